@@ -1,0 +1,26 @@
+/*
+ * What the public functions share. A builder has this shape:
+ *
+ *     shf_error seen;
+ *     bool ok = api_expect_kind(site, &SITE_KIND, &seen) && site_add_open(site, ..., &seen);
+ *     return api_built(site, ok, &seen, error);
+ */
+#ifndef API_HANDLES_H
+#define API_HANDLES_H
+
+#include "core/problem/kind.h"
+
+/* SHF_OK, or the status of `seen`, which is copied to `error` unless that is NULL. */
+shf_status api_status(bool ok, const shf_error *seen, shf_error *error);
+/* The same for a builder: a failure also keeps the problem from being checked. */
+shf_status api_built(problem *question, bool ok, const shf_error *seen, shf_error *error);
+
+/* Refuses NULL and a problem of another kind. */
+bool api_expect_kind(const problem *question, const problem_kind *kind, shf_error *error);
+/* Refuses a NULL argument, by name. */
+bool api_expect(const void *argument, const char *name, shf_error *error);
+
+/* Gives the buffer's bytes to the caller as a string for shf_free, and empties the buffer. */
+bool api_hand_over(buffer *written, char **out, shf_error *error);
+
+#endif

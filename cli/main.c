@@ -1,0 +1,5 @@
+#include "sheafcheck.h"
+
+int main(void) {
+    return SHF_FAILED;
+}

@@ -1,0 +1,25 @@
+/* Many small allocations that are freed together. A zeroed arena is empty. */
+#ifndef CORE_BASE_ARENA_H
+#define CORE_BASE_ARENA_H
+
+#include "core/base/error.h"
+
+typedef struct arena {
+    struct arena_block *blocks;
+    char *free;
+    size_t room;
+    bool failed; /* stays set, so that a series of allocations can be checked once */
+} arena;
+
+/* `count` zeroed items, aligned to 8 bytes; NULL on failure. */
+void *arena_allocate(arena *pool, size_t count, size_t item_size);
+/* Both end in a NUL that the length leaves out. On failure they give "" and set `failed`. */
+text arena_copy(arena *pool, text value);
+text arena_format(arena *pool, const char *format, ...) PRINTF_LIKE(2);
+/* False, with `error` set, if any allocation failed. */
+bool arena_check(const arena *pool, shf_error *error);
+/* Forgets every allocation but keeps the newest block for reuse. */
+void arena_reset(arena *pool);
+void arena_clear(arena *pool);
+
+#endif

@@ -1,0 +1,17 @@
+/* The bytes of a file: mapped if it is a regular file, read to its end if it is a pipe. */
+#ifndef CORE_BASE_INPUT_FILE_H
+#define CORE_BASE_INPUT_FILE_H
+
+#include "core/base/error.h"
+
+typedef struct input_file {
+    text contents; /* nothing may be read past its end */
+    bool mapped;
+} input_file;
+
+/* "-" is standard input. Messages call the file `shown`. No descriptor stays open. */
+bool input_file_open(input_file *file, const char *path, const char *shown, shf_error *error);
+/* Accepts a zeroed file. */
+void input_file_close(input_file *file);
+
+#endif

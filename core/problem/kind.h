@@ -1,0 +1,36 @@
+/* What each kind of problem provides. */
+#ifndef CORE_PROBLEM_KIND_H
+#define CORE_PROBLEM_KIND_H
+
+#include "core/problem/problem.h"
+#include "core/problem/run.h"
+#include "core/result/result.h"
+
+typedef struct problem_kind {
+    const char *name;
+    /* Its own top-level fields, ended by NULL. */
+    const char *const *fields;
+    /* Whether `check` honours run.part. If not, it is run whole for the first part only. */
+    bool divides;
+
+    /* Sets question->body, which `destroy` frees. */
+    bool (*create)(problem *question, shf_error *error);
+    /* Reads its fields from question->source, after the common ones have been read. */
+    bool (*load)(problem *question, const json_node *root, shf_error *error);
+    /* May be called again on the same problem. It calls result_set_views first. */
+    bool (*check)(problem *question, run *options, result *found, shf_error *error);
+    /*
+     * Like `check` with no tolerance, and writes request->out if no obstruction is left. Mismatches
+     * that request->prefer settles are no obstructions: they go in the section "overridden".
+     */
+    bool (*glue)(problem *question, run *options, const shf_glue_options *request, result *found,
+                 shf_error *error);
+    /*
+     * Turns the merged tallies and facts into "summary", warnings and the figure. It gets no
+     * problem, since parts are merged without one. The listings are sorted by then. May be NULL.
+     */
+    bool (*finish)(result *found, shf_error *error);
+    void (*destroy)(void *body);
+} problem_kind;
+
+#endif

@@ -1,0 +1,74 @@
+/* What problems of every kind share: their source, name, tolerance and input files. */
+#ifndef CORE_PROBLEM_PROBLEM_H
+#define CORE_PROBLEM_PROBLEM_H
+
+#include "core/base/digest.h"
+#include "core/base/input_file.h"
+#include "core/base/names.h"
+#include "core/base/timings.h"
+#include "core/compare/judge.h"
+#include "core/formats/json.h"
+
+#define PROBLEM_FORMAT_VERSION 1
+
+/* A file that a problem reads. The strings live in the problem's pool. */
+typedef struct problem_input {
+    const char *shown; /* as the problem names it: for reports and messages */
+    const char *path;  /* as the system finds it */
+    input_file stream; /* what a pipe held, since it can be read only once */
+} problem_input;
+
+typedef struct shf_problem {
+    const struct problem_kind *kind;
+    void *body;
+    const char *name; /* NULL if it has none */
+    tolerance allowed;
+    bool allow_disjoint;
+
+    /* The problem file, which stays parsed so that kinds can borrow from it; else zeroed. */
+    json_document source;
+    input_file source_file;
+    const char *folder; /* what paths are relative to: "" or ending in '/' */
+
+    problem_input *inputs;
+    size_t input_count;
+    size_t input_capacity;
+    name_table input_paths;
+
+    bool broken;   /* a builder failed, so it must not be checked */
+    timings clock; /* of loading; a check continues from it */
+    arena pool;    /* also for what a kind keeps as long as the problem */
+} problem;
+
+bool problem_create(const struct problem_kind *kind, problem **question, shf_error *error);
+void problem_destroy(problem *question);
+
+/* Registers a file by its exact name, and gives its index in `inputs`. The same path, the same. */
+bool problem_add_input(problem *question, text name, position at, size_t *index, shf_error *error);
+
+/* Indices in `inputs`. The caller frees `items`. */
+typedef struct input_list {
+    size_t *items;
+    size_t count;
+    size_t capacity;
+} input_list;
+
+/*
+ * Registers the files that a glob matches, in byte order, and appends them to `found`. A file with
+ * exactly that name wins over the pattern, and no match is an error at `at`.
+ */
+bool problem_add_inputs(problem *question, text pattern, position at, input_list *found,
+                        shf_error *error);
+
+/*
+ * The bytes of an input, until problem_close_input. Regular files may be opened from any thread
+ * and any number of times; a pipe is read at its first opening and then kept.
+ */
+bool problem_open_input(problem *question, size_t index, input_file *file, shf_error *error);
+void problem_close_input(input_file *file);
+
+/* Reads {"abs", "rel"}; a NULL node leaves `out` as it is. */
+bool problem_read_tolerance(const json_document *document, const json_node *node, tolerance *out,
+                            shf_error *error);
+
+#endif

@@ -1,0 +1,43 @@
+/*
+ * Recording obstructions and witnesses. Every obstruction is counted, and only those that will be
+ * listed are described:
+ *
+ *     found->by_kind[kind]++;
+ *     if (finding_wanted(found, kind, order)) {
+ *         entry item = finding_begin(found, kind, order);
+ *         datum *at = datum_add_record(&item.pool, item.record, "at");
+ *         ...
+ *         ok = finding_keep(found, &item, error);
+ *     }
+ *
+ * `order` places a finding among those of its kind, and is unique among them. Add the fields in
+ * this order, where they apply: at, cover, views, gap, values, provenance, others, message, hint.
+ * A message is one plain sentence that makes sense beside `at`.
+ */
+#ifndef CORE_RESULT_FINDING_H
+#define CORE_RESULT_FINDING_H
+
+#include "core/result/result.h"
+
+bool finding_wanted(result *found, obstruction_kind kind, text order);
+/* The record starts with its "kind". */
+entry finding_begin(result *found, obstruction_kind kind, text order);
+bool finding_keep(result *found, entry *item, shf_error *error);
+
+/* Adds a view's name to the "views" of `record`: a finding, or one group of its "values". */
+void finding_add_view(const result *found, entry *item, datum *record, size_t view);
+/* Adds a record to "values". The caller adds its "value", and then its views. */
+datum *finding_add_value(entry *item);
+/*
+ * Adds {"view", "file", "line", "column"} to "provenance", less what `at` lacks. The caller may add
+ * "text" (the spelling in the file), "rows" (of a roll-up), "index" (in the view) or "path".
+ */
+datum *finding_add_provenance(const result *found, entry *item, size_t view, position at);
+
+/*
+ * A witness is wanted if listing_wants(&found->witnesses, order). Its record starts with "view";
+ * the caller adds "at", "value" and "path", and passes it to listing_take.
+ */
+entry witness_begin(const result *found, size_t view, text order);
+
+#endif

@@ -1,0 +1,42 @@
+/* A finished result, with all that a writer needs. It depends on no problem. */
+#ifndef CORE_RESULT_REPORT_H
+#define CORE_RESULT_REPORT_H
+
+#include "core/result/result.h"
+
+#define REPORT_FORMAT_VERSION 1
+
+typedef struct shf_result {
+    result found; /* finished: its listings are sorted */
+    const char *command;
+    const char *kind;
+    const char *name;
+    bool allow_disjoint;
+    size_t max_findings; /* how many to show; `found` may hold more, for a baseline */
+    size_t max_witnesses;
+
+    bool has_baseline;
+    uint64_t accepted;
+    uint64_t stale;
+
+    /*
+     * The JSON report, as docs/reports.md describes it. Its "coverage", which can be long, stays
+     * empty until report_list_coverage fills it; `found` has the same figures.
+     */
+    datum *fields;
+    /* These live in found.pool and are attached to `fields`. */
+    datum *tolerance;
+    datum *inputs;
+    datum *backend;
+    datum *theorems;
+    datum *timings; /* NULL unless they were asked for */
+} report;
+
+/* Builds `fields` from the rest, once. */
+bool report_assemble(report *done, shf_error *error);
+bool report_list_coverage(report *done, shf_error *error);
+/* Whether it is compatible, or a baseline accepts every obstruction. */
+bool report_passes(const report *done);
+void report_destroy(report *done);
+
+#endif

@@ -1,0 +1,70 @@
+/*
+ * What a run found. Results over disjoint sets of places merge into the result of their union:
+ * counts add, gaps take the maximum, and the first findings in a total order are kept. Threads,
+ * parts, checkpoints and ranks all use this one merge. What needs the whole picture, such as
+ * nothing_compared, is derived at the end.
+ */
+#ifndef CORE_RESULT_RESULT_H
+#define CORE_RESULT_RESULT_H
+
+#include "core/result/listing.h"
+#include "core/result/obstruction.h"
+#include "core/result/tally.h"
+
+typedef struct view_coverage {
+    uint64_t claims;
+    uint64_t compared; /* its claims at overlaps */
+    bool met;          /* whether it escapes nothing_compared */
+    uint32_t group;    /* a view that it is linked to; see result_link_views */
+} view_coverage;
+
+typedef struct result {
+    /* These merge. A kind changes the counters directly. */
+    uint64_t checked_overlaps;
+    uint64_t restriction_witnesses;
+    uint64_t by_kind[OBSTRUCTION_KIND_COUNT];
+    number max_gap;
+    bool has_radius;
+    number radius; /* a site's consistency radius */
+    view_coverage *coverage;
+    size_t view_count;
+    listing findings;
+    listing witnesses;
+    name_table warnings;
+    tally_set tallies;
+
+    /* Every part of a run sets these alike. A fork lacks them, but for `view_names`. */
+    text *view_names;
+    bool without_gaps; /* over Z/n: max_gap is null */
+    datum *facts;      /* a record for the kind's own `finish`, such as the names of its columns */
+    datum *sections;   /* a record of further report fields, such as "summary" or "cohomology" */
+    datum *evidence;   /* lists of sentences, which follow the general ones */
+    datum *non_claims;
+    datum *figure; /* a record of what the HTML report draws; the JSON report leaves it out */
+    arena pool;    /* holds all of these */
+
+    buffer scratch;
+} result;
+
+/* Call result_clear afterwards, even if these fail. */
+bool result_init(result *found, size_t max_findings, size_t max_witnesses, shf_error *error);
+/* An empty result for one worker, with the views and limits of `whole`, which must outlive it. */
+bool result_fork(result *share, const result *whole, shf_error *error);
+void result_clear(result *found);
+
+/* A kind calls this once, before anything else. The names are copied. */
+bool result_set_views(result *found, const text *names, size_t count, shf_error *error);
+/* Moves what `share` found into `whole`; `share` can then only be cleared. */
+bool result_merge(result *whole, result *share, shf_error *error);
+
+void result_raise_gap(result *found, const number *gap);
+void result_raise_radius(result *found, const number *difference);
+/* Notes that two views share an overlap, so that separate groups can be reported. */
+void result_link_views(result *found, size_t view, size_t other);
+/* The same warning from several workers or parts is kept once. */
+bool result_warn(result *found, shf_error *error, const char *kind, const char *format, ...)
+    PRINTF_LIKE(4);
+
+uint64_t result_obstructions(const result *found);
+
+#endif

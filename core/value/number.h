@@ -1,0 +1,75 @@
+/*
+ * An exact rational. A decimal that fits in 64 bits is held inline; anything else is in GMP.
+ * A zeroed number is 0. A number owns its GMP part: copy it with number_set, end it with
+ * number_clear. An output may be one of the inputs.
+ */
+#ifndef CORE_VALUE_NUMBER_H
+#define CORE_VALUE_NUMBER_H
+
+#include "core/base/buffer.h"
+
+#include <gmp.h>
+
+/* The most bits in a numerator, denominator or modulus. */
+#define NUMBER_MAX_BITS (1UL << 20)
+#define NUMBER_MAX_SCALE 18
+
+typedef struct number {
+    union {
+        int64_t digits; /* the value is digits / 10^scale; 1.5 and 1.50 may differ here */
+        mpq_ptr big;
+    };
+    int32_t scale; /* 0 to NUMBER_MAX_SCALE */
+    bool is_big;   /* only for a value that has no inline form */
+} number;
+
+extern const int64_t POWERS_OF_TEN[NUMBER_MAX_SCALE + 1];
+
+/* An inline number, which needs no number_clear. */
+static inline number number_decimal(int64_t digits, int32_t scale) {
+    return (number){.digits = digits, .scale = scale};
+}
+
+/* Frees the GMP part and leaves 0. */
+void number_clear(number *value);
+void number_set(number *out, const number *value);
+void number_set_int64(number *out, int64_t value);
+void number_set_uint64(number *out, uint64_t value);
+/* The rational that a finite double encodes. */
+void number_set_double(number *out, double value);
+void number_set_mpz(number *out, mpz_srcptr value);
+void number_set_mpq(number *out, mpq_srcptr value);
+/* `out` is already initialised. */
+void number_get_mpq(mpq_ptr out, const number *value);
+/* False unless it is an integer that fits. */
+bool number_get_int64(const number *value, int64_t *out);
+/* The greatest double that is not above it, for filters that must err on the safe side. */
+double number_round_down(const number *value);
+
+int number_sign(const number *value);
+int number_compare(const number *a, const number *b);
+bool number_equal(const number *a, const number *b);
+bool number_is_integer(const number *value);
+/* Whether it is within NUMBER_MAX_BITS. Check each result before it feeds the next operation. */
+bool number_within_limit(const number *value);
+
+void number_negate(number *out, const number *value);
+void number_abs(number *out, const number *value);
+void number_add(number *out, const number *a, const number *b);
+void number_subtract(number *out, const number *a, const number *b);
+void number_multiply(number *out, const number *a, const number *b);
+/* `b` is not 0. */
+void number_divide(number *out, const number *a, const number *b);
+/* a - b * floor(a / b), which has the sign of `b`; `b` is not 0. */
+void number_modulo(number *out, const number *a, const number *b);
+
+/* An integer, else a finite decimal without exponent, else p/q. Equal values print alike. */
+void number_write(buffer *out, const number *value);
+
+/*
+ * Reads "-12", "0.5", "15e-1" or "3/2". Anything else, a zero denominator, an exponent of more than
+ * three digits or a value past the limit is an input error made NOWHERE: the caller locates it.
+ */
+bool number_parse(number *out, text spelling, shf_error *error);
+
+#endif

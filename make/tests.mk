@@ -1,0 +1,34 @@
+# Unit tests (Check) and end-to-end tests (pytest).
+
+PYTEST = SHEAFCHECK_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -p no:cacheprovider
+
+UNIT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/*_test.c)))
+UNIT_SUPPORT := $(filter-out %_test.c,$(wildcard tests/unit/*/*.c))
+# FLINT and libcsv are the tests' oracles.
+UNIT_LIBS = -Wl,--as-needed $(shell pkg-config --libs check) -lflint -lcsv
+
+# Check's macros convert freely between integer types.
+$(BUILD)/tests/unit/%.o: WARNINGS := -Wall -Wextra
+
+$(BUILD)/tests/unit/libsupport.a: $(UNIT_SUPPORT:%.c=$(BUILD)/%.o)
+	rm -f $@
+	$(AR) rcsT $@ $^
+
+$(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/tests/unit/libsupport.a \
+		$(BUILD)/libinternal.a
+	$(LINK) -o $@ $^ $(UNIT_LIBS) $(LIBS)
+
+UNIT_RUNS := $(UNIT_PROGRAMS:$(BUILD)/%=run/%)
+.PHONY: test-unit test-cli $(UNIT_RUNS)
+
+# `make run/tests/unit/AREA/NAME_test` runs one program, and `make test-unit AREA=...` one folder.
+$(UNIT_RUNS): run/%: $(BUILD)/%
+	$<
+
+test-unit: $(filter run/tests/unit/$(AREA)%,$(UNIT_RUNS)) ## the unit tests
+
+TESTS ?= tests/cli
+test-cli: $(BUILD)/sheafcheck ## the command line's tests; TESTS=FILE picks some
+	$(PYTEST) $(TESTS)
+
+TEST_TARGETS += test-unit test-cli

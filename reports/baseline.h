@@ -1,0 +1,21 @@
+/* A baseline: obstructions that are known and accepted. */
+#ifndef REPORTS_BASELINE_H
+#define REPORTS_BASELINE_H
+
+#include "core/result/report.h"
+
+typedef struct baseline baseline;
+
+bool baseline_load(const char *path, baseline **known, shf_error *error);
+void baseline_destroy(baseline *known);
+
+/*
+ * For a result that holds every finding and is not yet assembled: marks the accepted findings with
+ * "accepted": true and moves them behind the others, sets the counts, and adds the section "stale".
+ */
+bool baseline_apply(const baseline *known, report *done, shf_error *error);
+
+/* The results hold every finding. */
+bool baseline_write(buffer *out, report *const *reports, size_t count, shf_error *error);
+
+#endif

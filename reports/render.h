@@ -1,0 +1,11 @@
+/* Reports in every format. */
+#ifndef REPORTS_RENDER_H
+#define REPORTS_RENDER_H
+
+#include "core/result/report.h"
+
+/* Appends one report on `count` (at least 1) assembled results. */
+bool render_reports(buffer *out, report *const *reports, size_t count, shf_format format,
+                    shf_error *error);
+
+#endif

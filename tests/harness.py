@@ -1,0 +1,63 @@
+"""Runs the built programs as a user would."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("SHEAFCHECK_BUILD", ROOT / "build"))
+PROGRAM = BUILD / "sheafcheck"
+SECONDS = 120
+
+Json = dict[str, Any]
+
+
+def problem(kind: str, **fields: Any) -> Json:
+    return {"sheafcheck": 1, "kind": kind, **fields}
+
+
+def mismatch_places(report: Json) -> list[Json]:
+    return [found["at"] for found in report["obstructions"] if found["kind"] == "mismatch"]
+
+
+class Cli:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def write(self, name: str, contents: Any) -> str:
+        """Writes bytes or text as they are, and anything else as JSON. Returns the name."""
+        if not isinstance(contents, (bytes, str)):
+            contents = json.dumps(contents)
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+        return name
+
+    def run(self, *arguments: Any, **options: Any) -> "subprocess.CompletedProcess[str]":
+        """Options are those of subprocess.run; `env` adds to the environment."""
+        environment = {**os.environ, **options.pop("env", {})}
+        done = subprocess.run(
+            [str(PROGRAM), *map(str, arguments)], cwd=self.folder, env=environment,
+            capture_output=True, encoding="utf-8", timeout=SECONDS, check=False, **options)
+        assert done.returncode in (0, 1, 2, 3) and "Sanitizer" not in done.stderr, done.stderr
+        return done
+
+    def report(self, *arguments: Any, **options: Any) -> Json:
+        """The JSON report of a run that must give a verdict."""
+        done = self.run(*arguments, "--format", "json", **options)
+        assert done.returncode in (0, 1), done.stderr
+        report: Json = json.loads(done.stdout)
+        if "accepted" not in done.stdout:
+            assert (done.returncode == 0) == (report["verdict"] == "compatible")
+        return report
+
+    def check(self, question: Any, *arguments: Any, **options: Any) -> Json:
+        return self.report("check", self.write("problem.json", question), *arguments, **options)
+
+    def refusal(self, question: Any, *arguments: Any, command: str = "check") -> str:
+        """The message for a problem that must be refused as bad input."""
+        done = self.run(command, self.write("problem.json", question), *arguments)
+        assert (done.returncode, done.stdout) == (2, ""), done.stdout + done.stderr
+        return done.stderr
