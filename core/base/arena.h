@@ -4,6 +4,8 @@
 
 #include "core/base/error.h"
 
+#include <stdarg.h>
+
 typedef struct arena {
     struct arena_block *blocks;
     char *free;
@@ -13,9 +15,10 @@ typedef struct arena {
 
 /* `count` zeroed items, aligned to 8 bytes; NULL on failure. */
 void *arena_allocate(arena *pool, size_t count, size_t item_size);
-/* Both end in a NUL that the length leaves out. On failure they give "" and set `failed`. */
+/* These end in a NUL that the length leaves out. On failure they give "" and set `failed`. */
 text arena_copy(arena *pool, text value);
 text arena_format(arena *pool, const char *format, ...) PRINTF_LIKE(2);
+text arena_format_list(arena *pool, const char *format, va_list arguments);
 /* False, with `error` set, if any allocation failed. */
 bool arena_check(const arena *pool, shf_error *error);
 /* Forgets every allocation but keeps the newest block for reuse. */

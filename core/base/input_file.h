@@ -7,11 +7,15 @@
 typedef struct input_file {
     text contents; /* nothing may be read past its end */
     bool mapped;
+    bool borrowed; /* closing it frees nothing */
 } input_file;
 
 /* "-" is standard input. Messages call the file `shown`. No descriptor stays open. */
 bool input_file_open(input_file *file, const char *path, const char *shown, shf_error *error);
 /* Accepts a zeroed file. */
 void input_file_close(input_file *file);
+
+/* Reports an errno from reading: bad input, unless the machine is at fault. */
+bool fail_reading(shf_error *error, const char *shown, int cause);
 
 #endif

@@ -14,6 +14,12 @@ typedef struct text {
 /* The arguments of "%.*s" for a text in a message; a long one is cut. */
 #define TEXT_ARG(value) text_shown_length(value), (value).bytes
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static inline bool is_continuation_byte(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
 static inline text text_of(const char *string) {
     return (text){string, strlen(string)};
 }
@@ -24,6 +30,11 @@ static inline bool text_equal(text a, text b) {
 
 static inline bool text_is(text a, const char *string) {
     return text_equal(a, text_of(string));
+}
+
+/* All but the first `count` bytes. */
+static inline text text_after(text whole, size_t count) {
+    return (text){whole.bytes + count, whole.length - count};
 }
 
 /* Byte order; a prefix comes first. */

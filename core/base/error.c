@@ -1,0 +1,84 @@
+#include "core/base/error.h"
+
+#include "core/base/printable.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Takes no memory, since it also reports that there is none. */
+static void store_message(shf_error *error, shf_status status, const char *raw) {
+    text rest = text_of(raw);
+    size_t length = 0;
+    char escape[ESCAPE_SIZE];
+    while (rest.length > 0) {
+        text shown = printable_next(&rest, escape);
+        if (length + shown.length >= sizeof error->message) {
+            break;
+        }
+        memcpy(error->message + length, shown.bytes, shown.length);
+        length += shown.length;
+    }
+    error->message[length] = '\0';
+    error->status = status;
+}
+
+/* Leaves at least half of the message for the cause. */
+static size_t write_position(char raw[SHF_MESSAGE_SIZE], position at) {
+    enum {
+        LONGEST_FILE = SHF_MESSAGE_SIZE / 2 - 64
+    };
+    int length = 0;
+    if (at.file != NULL) {
+        length += sprintf(raw, "%.*s:", LONGEST_FILE, at.file);
+        if (at.line > 0) {
+            length += sprintf(raw + length, "%" PRIu64 ":", at.line);
+        }
+        if (at.line > 0 && at.column > 0) {
+            length += sprintf(raw + length, "%" PRIu64 ":", at.column);
+        }
+        length += sprintf(raw + length, " ");
+    }
+    return (size_t)length;
+}
+
+void error_set_input(shf_error *error, position at, const char *format, ...) {
+    char raw[SHF_MESSAGE_SIZE];
+    size_t used = write_position(raw, at);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(raw + used, sizeof raw - used, format, arguments);
+    va_end(arguments);
+    store_message(error, SHF_BAD_INPUT, raw);
+}
+
+void error_set_failure(shf_error *error, const char *format, ...) {
+    char raw[SHF_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(raw, sizeof raw, format, arguments);
+    va_end(arguments);
+    store_message(error, SHF_FAILED, raw);
+}
+
+void error_locate(shf_error *error, position at) {
+    if (error->status == SHF_BAD_INPUT) {
+        error_set_input(error, at, "%s", error->message);
+    }
+}
+
+position position_of(const char *file, text whole, size_t offset) {
+    position at = {file, 1, 1};
+    size_t start = text_starts_with(whole, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    for (size_t i = start; i < offset && i < whole.length; i++) {
+        char byte = whole.bytes[i];
+        bool line_feed_follows = i + 1 < whole.length && whole.bytes[i + 1] == '\n';
+        if (byte == '\n' || (byte == '\r' && !line_feed_follows)) {
+            at.line++;
+            at.column = 1;
+        } else if (!is_continuation_byte(byte)) {
+            at.column++;
+        }
+    }
+    return at;
+}

@@ -1,0 +1,81 @@
+#include "core/base/input_file.h"
+
+#include "core/base/buffer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    READ_SIZE = 1 << 16
+};
+
+bool fail_reading(shf_error *error, const char *shown, int cause) {
+    if (cause == ENOMEM || cause == EIO || cause == EMFILE || cause == ENFILE) {
+        return fail_run(error, "%s: cannot read it: %s", shown, strerror(cause));
+    }
+    return fail_input(error, (position){.file = shown}, "cannot read it: %s", strerror(cause));
+}
+
+static bool read_to_end(input_file *file, int descriptor, const char *shown, shf_error *error) {
+    buffer bytes = {0};
+    ssize_t got = 0;
+    do {
+        char *end = buffer_extend(&bytes, READ_SIZE);
+        if (end == NULL) {
+            buffer_clear(&bytes);
+            return fail_memory(error);
+        }
+        got = TEMP_FAILURE_RETRY(read(descriptor, end, READ_SIZE));
+        bytes.length -= READ_SIZE - (got > 0 ? (size_t)got : 0);
+    } while (got > 0);
+    if (got < 0) {
+        fail_reading(error, shown, errno);
+        buffer_clear(&bytes);
+        return false;
+    }
+    *file = (input_file){.contents = {bytes.bytes, bytes.length}};
+    return true;
+}
+
+static bool map_or_read(input_file *file, int descriptor, const char *shown, shf_error *error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) {
+        return fail_reading(error, shown, errno);
+    }
+    if (!S_ISREG(status.st_mode) || status.st_size == 0) {
+        return read_to_end(file, descriptor, shown, error);
+    }
+    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (bytes == MAP_FAILED) {
+        return fail_reading(error, shown, errno);
+    }
+    *file = (input_file){.contents = {bytes, (size_t)status.st_size}, .mapped = true};
+    return true;
+}
+
+bool input_file_open(input_file *file, const char *path, const char *shown, shf_error *error) {
+    *file = (input_file){0};
+    if (strcmp(path, "-") == 0) {
+        return read_to_end(file, STDIN_FILENO, shown, error);
+    }
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return fail_reading(error, shown, errno);
+    }
+    bool ok = map_or_read(file, descriptor, shown, error);
+    close(descriptor);
+    return ok;
+}
+
+void input_file_close(input_file *file) {
+    if (file->mapped) {
+        munmap((void *)file->contents.bytes, file->contents.length);
+    } else if (!file->borrowed) {
+        free((void *)file->contents.bytes);
+    }
+    *file = (input_file){0};
+}

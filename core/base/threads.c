@@ -1,0 +1,96 @@
+#include "core/base/threads.h"
+
+#include "core/base/memory.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* No task recurses deeply, and small stacks leave room under a limit on address space. */
+enum {
+    STACK_SIZE = 2 << 20
+};
+
+typedef struct task_queue {
+    task_function work;
+    void *shared;
+    size_t task_count;
+    atomic_size_t next;
+    atomic_bool stopped;
+} task_queue;
+
+typedef struct worker {
+    task_queue *queue;
+    size_t index;
+    pthread_t thread;
+    size_t failed_task; /* SIZE_MAX if none */
+    shf_error error;
+} worker;
+
+static void *work_through_queue(void *argument) {
+    worker *self = argument;
+    task_queue *queue = self->queue;
+    while (!atomic_load(&queue->stopped)) {
+        size_t task = atomic_fetch_add(&queue->next, 1);
+        if (task >= queue->task_count) {
+            break;
+        }
+        if (!queue->work(queue->shared, task, self->index, &self->error)) {
+            self->failed_task = task;
+            atomic_store(&queue->stopped, true);
+        }
+    }
+    return NULL;
+}
+
+/* Gives the number of workers that run, the caller included. Fewer than asked only costs time. */
+static size_t start_workers(worker *workers, size_t count) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    size_t running = 1;
+    while (running < count && pthread_create(&workers[running].thread, &attributes,
+                                             work_through_queue, &workers[running]) == 0) {
+        running++;
+    }
+    pthread_attr_destroy(&attributes);
+    return running;
+}
+
+bool run_tasks(size_t threads, size_t task_count, task_function work, void *shared,
+               shf_error *error) {
+    size_t count = threads < task_count ? threads : task_count;
+    if (count <= 1) {
+        bool ok = true;
+        for (size_t task = 0; ok && task < task_count; task++) {
+            ok = work(shared, task, 0, error);
+        }
+        return ok;
+    }
+    worker *workers = allocate(count, sizeof *workers, error);
+    if (workers == NULL) {
+        return false;
+    }
+    task_queue queue = {.work = work, .shared = shared, .task_count = task_count};
+    for (size_t i = 0; i < count; i++) {
+        workers[i].queue = &queue;
+        workers[i].index = i;
+        workers[i].failed_task = SIZE_MAX;
+    }
+    size_t running = start_workers(workers, count);
+    work_through_queue(&workers[0]);
+
+    const worker *first_failed = &workers[0];
+    for (size_t i = 1; i < running; i++) {
+        pthread_join(workers[i].thread, NULL);
+        if (workers[i].failed_task < first_failed->failed_task) {
+            first_failed = &workers[i];
+        }
+    }
+    bool ok = first_failed->failed_task == SIZE_MAX;
+    if (!ok) {
+        *error = first_failed->error;
+    }
+    free(workers);
+    return ok;
+}
