@@ -4,6 +4,8 @@
 
 #include "core/result/report.h"
 
+#define BASELINE_FORMAT_VERSION 1
+
 typedef struct baseline baseline;
 
 bool baseline_load(const char *path, baseline **known, shf_error *error);

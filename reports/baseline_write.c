@@ -1,0 +1,87 @@
+/* Writing a baseline: problems by name, then a line for each finding in the order of a report. */
+#include "core/base/memory.h"
+#include "core/formats/json_write.h"
+#include "reports/baseline.h"
+#include "reports/identity.h"
+#include "reports/writers.h"
+
+#include <stdlib.h>
+
+static void write_finding(buffer *out, const datum *finding) {
+    const char *separator = "{";
+    for (const datum *field = datum_first(finding); field != NULL; field = field->next) {
+        if (is_identifying_field(field)) {
+            buffer_add_string(out, separator);
+            json_write_string(out, text_of(field->name));
+            buffer_add_string(out, ": ");
+            write_json_line(out, field);
+            separator = ", ";
+        }
+    }
+    buffer_add_char(out, '}');
+}
+
+/* A text to sort by, and the position of what it stands for. */
+typedef struct sort_key {
+    text key;
+    size_t index;
+} sort_key;
+
+static int compare_keys(const void *left, const void *right) {
+    const sort_key *a = left;
+    const sort_key *b = right;
+    int order = text_compare(a->key, b->key);
+    return order != 0 ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static bool write_problem(buffer *out, const report *done, shf_error *error) {
+    const listing *findings = &done->found.findings;
+    if (findings->count != result_obstructions(&done->found)) {
+        return fail_input(error, NOWHERE,
+                          "the result of \"%s\" does not hold every obstruction; call "
+                          "shf_context_set_record_baseline before the check",
+                          done->name);
+    }
+    /* An earlier baseline may have moved the findings that it accepted. */
+    sort_key *keys = allocate(findings->count, sizeof *keys, error);
+    if (keys == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < findings->count; i++) {
+        keys[i] = (sort_key){findings->entries[i].order, i};
+    }
+    qsort(keys, findings->count, sizeof *keys, compare_keys);
+
+    buffer_add_string(out, "\n    {\n      \"name\": ");
+    json_write_string(out, text_of(done->name));
+    buffer_add_string(out, ",\n      \"obstructions\": [");
+    for (size_t i = 0; i < findings->count; i++) {
+        buffer_add_string(out, i > 0 ? ",\n        " : "\n        ");
+        write_finding(out, findings->entries[keys[i].index].record);
+    }
+    buffer_add_string(out, findings->count > 0 ? "\n      ]\n    }" : "]\n    }");
+    free(keys);
+    return true;
+}
+
+bool baseline_write(buffer *out, report *const *reports, size_t count, shf_error *error) {
+    sort_key *keys = allocate(count, sizeof *keys, error);
+    if (keys == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = (sort_key){text_of(reports[i]->name), i};
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+
+    buffer_format(out, "{\n  \"sheafcheck_baseline\": %d,\n  \"problems\": [",
+                  BASELINE_FORMAT_VERSION);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        buffer_add_string(out, i > 0 ? "," : "");
+        ok = write_problem(out, reports[keys[i].index], error);
+    }
+    buffer_add_string(out, "\n  ]\n}\n");
+    free(keys);
+    return ok && buffer_check(out, error);
+}
