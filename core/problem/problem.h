@@ -11,7 +11,7 @@
 
 #define PROBLEM_FORMAT_VERSION 1
 
-/* A file that a problem reads. The strings live in the problem's pool. */
+/* A file that a problem reads. The strings live as long as the problem. */
 typedef struct problem_input {
     const char *shown; /* as the problem names it: for reports and messages */
     const char *path;  /* as the system finds it */

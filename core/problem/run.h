@@ -6,6 +6,14 @@
 #include "core/compare/backend.h"
 #include "core/compare/judge.h"
 
+typedef struct progress {
+    shf_progress_function report;
+    void *user;
+    _Atomic uint64_t done;
+    _Atomic uint64_t total;
+    atomic_bool reporting;
+} progress;
+
 typedef struct run {
     tolerance allowed; /* the problem's, or what replaces it */
     size_t threads;    /* at least 1 */
@@ -28,7 +36,7 @@ typedef struct run {
     const char *fallback_reason;
 
     timings *clock;
-    struct progress *progress;
+    progress *progress; /* may be NULL */
 } run;
 
 /* Filters on the device if it takes the batch, else on the CPU. Any thread may call it. */

@@ -40,14 +40,15 @@ void datum_add_text(arena *pool, datum *parent, const char *name, text value);
 void datum_add_string(arena *pool, datum *parent, const char *name, const char *value);
 void datum_add_format(arena *pool, datum *parent, const char *name, const char *format, ...)
     PRINTF_LIKE(4);
-/* These three are bare JSON numbers; `value` of datum_add_numeral is an integer of any size. */
+/* These four are bare JSON numbers; `value` of datum_add_numeral is an integer of any size. */
+void datum_add_literal(arena *pool, datum *parent, const char *name, text literal);
 void datum_add_integer(arena *pool, datum *parent, const char *name, int64_t value);
 void datum_add_count(arena *pool, datum *parent, const char *name, uint64_t value);
 void datum_add_numeral(arena *pool, datum *parent, const char *name, const number *value);
 /* An exact number, which a report holds as a string. NULL adds null. */
 void datum_add_exact(arena *pool, datum *parent, const char *name, const number *value);
 datum *datum_add_copy(arena *pool, datum *parent, const char *name, const datum *value);
-/* Appends without copying. `value` must outlive `parent` and be in no other container. */
+/* Appends without copying. Both must outlive `parent`, and `value` leaves any other container. */
 void datum_attach(datum *parent, const char *name, datum *value);
 
 /* The readers accept NULL and a datum of another type, and then give NULL, "" or 0. */

@@ -2,7 +2,7 @@
 #ifndef CORE_RESULT_OBSTRUCTION_H
 #define CORE_RESULT_OBSTRUCTION_H
 
-/* Part files store these by name, so new kinds can go anywhere. */
+/* Part files store these by number: a change here needs a new version of that format. */
 typedef enum obstruction_kind {
     OBSTRUCTION_INVALID_COVER,
     OBSTRUCTION_INVALID_OVERLAP,

@@ -11,6 +11,9 @@ typedef struct shf_result {
     const char *command;
     const char *kind;
     const char *name;
+    const char *problem_file; /* NULL if there is none */
+    const char **input_paths; /* so that no output is written over an input */
+    size_t input_count;
     bool allow_disjoint;
     size_t max_findings; /* how many to show; `found` may hold more, for a baseline */
     size_t max_witnesses;
@@ -32,6 +35,9 @@ typedef struct shf_result {
     datum *timings; /* NULL unless they were asked for */
 } report;
 
+/* NULL on failure. `command` is borrowed. Its listings keep what the report is to show. */
+report *report_create(const char *command, size_t max_findings, size_t max_witnesses,
+                      shf_error *error);
 /* Builds `fields` from the rest, once. */
 bool report_assemble(report *done, shf_error *error);
 bool report_list_coverage(report *done, shf_error *error);

@@ -30,7 +30,7 @@ typedef struct result {
     size_t view_count;
     listing findings;
     listing witnesses;
-    name_table warnings;
+    name_table warnings; /* each is a kind, a NUL and a message */
     tally_set tallies;
 
     /* Every part of a run sets these alike. A fork lacks them, but for `view_names`. */
@@ -54,13 +54,15 @@ void result_clear(result *found);
 
 /* A kind calls this once, before anything else. The names are copied. */
 bool result_set_views(result *found, const text *names, size_t count, shf_error *error);
-/* Moves what `share` found into `whole`; `share` can then only be cleared. */
+/* Moves what `share` found, over the same views, into `whole`; it can then only be cleared. */
 bool result_merge(result *whole, result *share, shf_error *error);
 
 void result_raise_gap(result *found, const number *gap);
 void result_raise_radius(result *found, const number *difference);
 /* Notes that two views share an overlap, so that separate groups can be reported. */
 void result_link_views(result *found, size_t view, size_t other);
+/* The least view that is linked to this one, directly or through others. */
+size_t result_group_of(result *found, size_t view);
 /* The same warning from several workers or parts is kept once. */
 bool result_warn(result *found, shf_error *error, const char *kind, const char *format, ...)
     PRINTF_LIKE(4);

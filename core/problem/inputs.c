@@ -1,0 +1,124 @@
+/* The files that a problem reads. */
+#include "core/problem/problem.h"
+
+#include "core/base/memory.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char GLOB_CHARACTERS[] = "*?[\\";
+
+static const char *folder_for(const problem *question, text name) {
+    return text_starts_with(name, "/") || text_is(name, "-") ? "" : question->folder;
+}
+
+static bool check_name(text name, position at, shf_error *error) {
+    if (name.length == 0 || memchr(name.bytes, '\0', name.length) != NULL) {
+        return fail_input(error, at, "a file name must not be empty or hold a NUL");
+    }
+    return true;
+}
+
+static bool add_path(problem *question, text path, size_t folder_length, size_t *index,
+                     shf_error *error) {
+    uint32_t id = 0;
+    if (!reserve(&question->inputs, &question->input_capacity, question->input_count + 1,
+                 sizeof *question->inputs, error) ||
+        !name_table_add(&question->input_paths, path, &id, error)) {
+        return false;
+    }
+    if (id == question->input_count) {
+        const char *kept = question->input_paths.names[id].bytes;
+        question->inputs[question->input_count++] =
+            (problem_input){.shown = kept + folder_length, .path = kept};
+    }
+    *index = id;
+    return true;
+}
+
+bool problem_add_input(problem *question, text name, position at, size_t *index, shf_error *error) {
+    const char *folder = folder_for(question, name);
+    buffer path = {0};
+    buffer_add_string(&path, folder);
+    buffer_add(&path, name);
+    bool ok = check_name(name, at, error) && buffer_check(&path, error) &&
+              add_path(question, buffer_text(&path), strlen(folder), index, error);
+    buffer_clear(&path);
+    return ok;
+}
+
+static bool append(problem *question, const char *path, const char *folder, input_list *found,
+                   shf_error *error) {
+    return reserve(&found->items, &found->capacity, found->count + 1, sizeof(size_t), error) &&
+           add_path(question, text_of(path), strlen(folder), &found->items[found->count++], error);
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool append_matches(problem *question, text pattern, position at, input_list *found,
+                           shf_error *error) {
+    const char *folder = folder_for(question, pattern);
+    buffer full = {0};
+    for (const char *character = folder; *character != '\0'; character++) {
+        buffer_add_string(&full, strchr(GLOB_CHARACTERS, *character) == NULL ? "" : "\\");
+        buffer_add_char(&full, *character);
+    }
+    buffer_add(&full, pattern);
+    glob_t matches = {0};
+    /* glob's own sorting follows the locale. */
+    int status =
+        full.failed ? GLOB_NOSPACE : glob(buffer_string(&full), GLOB_NOSORT, NULL, &matches);
+    bool ok = status == 0;
+    if (ok) {
+        qsort(matches.gl_pathv, matches.gl_pathc, sizeof *matches.gl_pathv, compare_paths);
+    } else if (status == GLOB_NOSPACE) {
+        ok = fail_memory(error);
+    } else {
+        ok = fail_input(error, at, "no file matches \"%s%.*s\"%s", folder, TEXT_ARG(pattern),
+                        *folder == '\0' ? "" : "; paths are relative to the problem file");
+    }
+    for (size_t i = 0; ok && i < matches.gl_pathc; i++) {
+        ok = append(question, matches.gl_pathv[i], folder, found, error);
+    }
+    globfree(&matches);
+    buffer_clear(&full);
+    return ok;
+}
+
+bool problem_add_inputs(problem *question, text pattern, position at, input_list *found,
+                        shf_error *error) {
+    const char *folder = folder_for(question, pattern);
+    buffer path = {0};
+    buffer_add_string(&path, folder);
+    buffer_add(&path, pattern);
+    bool ok = check_name(pattern, at, error) && buffer_check(&path, error);
+    if (ok && (text_is(pattern, "-") || access(buffer_string(&path), F_OK) == 0)) {
+        ok = append(question, buffer_string(&path), folder, found, error);
+    } else if (ok) {
+        ok = append_matches(question, pattern, at, found, error);
+    }
+    buffer_clear(&path);
+    return ok;
+}
+
+bool problem_open_input(problem *question, size_t index, input_file *file, shf_error *error) {
+    problem_input *input = &question->inputs[index];
+    if (input->stream.contents.bytes == NULL) {
+        if (!input_file_open(file, input->path, input->shown, error)) {
+            return false;
+        }
+        if (file->mapped) {
+            return true;
+        }
+        input->stream = *file;
+    }
+    *file = (input_file){.contents = input->stream.contents, .borrowed = true};
+    return true;
+}
+
+void problem_close_input(input_file *file) {
+    input_file_close(file);
+}

@@ -1,0 +1,208 @@
+#include "core/result/datum.h"
+
+#include "core/formats/json_write.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+static bool is_container(const datum *value) {
+    return value != NULL && (value->type == SHF_FIELD_LIST || value->type == SHF_FIELD_RECORD);
+}
+
+static bool is_spelled(const datum *value) {
+    return value != NULL && (value->type == SHF_FIELD_TEXT || value->type == SHF_FIELD_NUMBER);
+}
+
+static datum *make(arena *pool, shf_field_type type) {
+    datum *value = arena_allocate(pool, 1, sizeof *value);
+    if (value != NULL) {
+        value->type = type;
+    }
+    return value;
+}
+
+datum *datum_new_record(arena *pool) {
+    return make(pool, SHF_FIELD_RECORD);
+}
+
+datum *datum_new_list(arena *pool) {
+    return make(pool, SHF_FIELD_LIST);
+}
+
+void datum_attach(datum *parent, const char *name, datum *value) {
+    if (parent == NULL || value == NULL) {
+        return;
+    }
+    value->name = name;
+    value->next = NULL;
+    if (parent->last == NULL) {
+        parent->first = value;
+    } else {
+        parent->last->next = value;
+    }
+    parent->last = value;
+}
+
+static datum *add(arena *pool, datum *parent, const char *name, shf_field_type type) {
+    datum *value = make(pool, type);
+    datum_attach(parent, name == NULL ? NULL : arena_copy(pool, text_of(name)).bytes, value);
+    return value;
+}
+
+/* `spelling` is already in the pool. */
+static datum *add_spelled(arena *pool, datum *parent, const char *name, shf_field_type type,
+                          text spelling) {
+    datum *value = add(pool, parent, name, type);
+    if (value != NULL) {
+        value->spelling = spelling;
+    }
+    return value;
+}
+
+datum *datum_add_record(arena *pool, datum *parent, const char *name) {
+    return add(pool, parent, name, SHF_FIELD_RECORD);
+}
+
+datum *datum_add_list(arena *pool, datum *parent, const char *name) {
+    return add(pool, parent, name, SHF_FIELD_LIST);
+}
+
+void datum_add_null(arena *pool, datum *parent, const char *name) {
+    add(pool, parent, name, SHF_FIELD_NULL);
+}
+
+void datum_add_bool(arena *pool, datum *parent, const char *name, bool value) {
+    datum *added = add(pool, parent, name, SHF_FIELD_BOOL);
+    if (added != NULL) {
+        added->truth = value;
+    }
+}
+
+void datum_add_text(arena *pool, datum *parent, const char *name, text value) {
+    add_spelled(pool, parent, name, SHF_FIELD_TEXT, arena_copy(pool, value));
+}
+
+void datum_add_string(arena *pool, datum *parent, const char *name, const char *value) {
+    if (value == NULL) {
+        datum_add_null(pool, parent, name);
+    } else {
+        datum_add_text(pool, parent, name, text_of(value));
+    }
+}
+
+void datum_add_format(arena *pool, datum *parent, const char *name, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_spelled(pool, parent, name, SHF_FIELD_TEXT, arena_format_list(pool, format, arguments));
+    va_end(arguments);
+}
+
+void datum_add_literal(arena *pool, datum *parent, const char *name, text literal) {
+    add_spelled(pool, parent, name, SHF_FIELD_NUMBER, arena_copy(pool, literal));
+}
+
+void datum_add_integer(arena *pool, datum *parent, const char *name, int64_t value) {
+    add_spelled(pool, parent, name, SHF_FIELD_NUMBER, arena_format(pool, "%" PRId64, value));
+}
+
+void datum_add_count(arena *pool, datum *parent, const char *name, uint64_t value) {
+    add_spelled(pool, parent, name, SHF_FIELD_NUMBER, arena_format(pool, "%" PRIu64, value));
+}
+
+static text spell_number(arena *pool, const number *value) {
+    buffer written = {0};
+    number_write(&written, value);
+    text spelling = arena_copy(pool, buffer_text(&written));
+    pool->failed |= written.failed;
+    buffer_clear(&written);
+    return spelling;
+}
+
+void datum_add_numeral(arena *pool, datum *parent, const char *name, const number *value) {
+    add_spelled(pool, parent, name, SHF_FIELD_NUMBER, spell_number(pool, value));
+}
+
+void datum_add_exact(arena *pool, datum *parent, const char *name, const number *value) {
+    if (value == NULL) {
+        datum_add_null(pool, parent, name);
+    } else {
+        add_spelled(pool, parent, name, SHF_FIELD_TEXT, spell_number(pool, value));
+    }
+}
+
+datum *datum_add_copy(arena *pool, datum *parent, const char *name, const datum *value) {
+    if (is_spelled(value)) {
+        return add_spelled(pool, parent, name, value->type, arena_copy(pool, value->spelling));
+    }
+    datum *copy = add(pool, parent, name, value == NULL ? SHF_FIELD_NULL : value->type);
+    if (copy != NULL && value != NULL && value->type == SHF_FIELD_BOOL) {
+        copy->truth = value->truth;
+    }
+    for (const datum *item = datum_first(value); item != NULL; item = item->next) {
+        datum_add_copy(pool, copy, item->name, item);
+    }
+    return copy;
+}
+
+datum *datum_first(const datum *container) {
+    return is_container(container) ? container->first : NULL;
+}
+
+datum *datum_get(const datum *record, const char *name) {
+    for (datum *member = datum_first(record); member != NULL; member = member->next) {
+        if (member->name != NULL && strcmp(member->name, name) == 0) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
+size_t datum_count(const datum *container) {
+    size_t count = 0;
+    for (const datum *item = datum_first(container); item != NULL; item = item->next) {
+        count++;
+    }
+    return count;
+}
+
+text datum_text(const datum *value) {
+    return is_spelled(value) ? value->spelling : text_of("");
+}
+
+int64_t datum_integer(const datum *value) {
+    if (value == NULL || value->type != SHF_FIELD_NUMBER) {
+        return value != NULL && value->type == SHF_FIELD_BOOL && value->truth;
+    }
+    errno = 0;
+    int64_t integer = strtoll(value->spelling.bytes, NULL, 10);
+    return errno == 0 ? integer : 0;
+}
+
+static void write_items(buffer *out, const datum *container) {
+    bool is_record = container->type == SHF_FIELD_RECORD;
+    buffer_add_char(out, is_record ? '{' : '[');
+    for (const datum *item = container->first; item != NULL; item = item->next) {
+        if (is_record) {
+            json_write_string(out, text_of(item->name));
+            buffer_add_char(out, ':');
+        }
+        datum_write_json(out, item);
+        buffer_add_string(out, item->next == NULL ? "" : ",");
+    }
+    buffer_add_char(out, is_record ? '}' : ']');
+}
+
+void datum_write_json(buffer *out, const datum *value) {
+    if (value == NULL || value->type == SHF_FIELD_NULL) {
+        buffer_add_string(out, "null");
+    } else if (value->type == SHF_FIELD_BOOL) {
+        buffer_add_string(out, value->truth ? "true" : "false");
+    } else if (value->type == SHF_FIELD_NUMBER) {
+        buffer_add(out, value->spelling);
+    } else if (value->type == SHF_FIELD_TEXT) {
+        json_write_string(out, value->spelling);
+    } else {
+        write_items(out, value);
+    }
+}

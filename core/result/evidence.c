@@ -1,0 +1,72 @@
+#include "core/result/evidence.h"
+
+#include <inttypes.h>
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void state_comparison(report *done, datum *sentences) {
+    const result *found = &done->found;
+    arena *pool = &done->found.pool;
+    datum_add_format(pool, sentences, NULL,
+                     "Compared %" PRIu64 " claim%s of %zu view%s at %" PRIu64 " overlap%s.",
+                     found->restriction_witnesses, plural(found->restriction_witnesses),
+                     found->view_count, plural(found->view_count), found->checked_overlaps,
+                     plural(found->checked_overlaps));
+    text absolute = datum_text(datum_get(done->tolerance, "abs"));
+    text relative = datum_text(datum_get(done->tolerance, "rel"));
+    if (!text_is(absolute, "0") || !text_is(relative, "0")) {
+        datum_add_format(pool, sentences, NULL,
+                         "The problem's tolerance, applied exactly, was %.*s absolute and %.*s "
+                         "relative.",
+                         TEXT_ARG(absolute), TEXT_ARG(relative));
+    }
+}
+
+static void state_findings(report *done, datum *sentences) {
+    arena *pool = &done->found.pool;
+    uint64_t total = result_obstructions(&done->found);
+    if (total == 0) {
+        datum_add_string(pool, sentences, NULL, "Found no obstruction.");
+    } else if (total <= done->max_findings) {
+        datum_add_format(pool, sentences, NULL, "Found and listed %" PRIu64 " obstruction%s.",
+                         total, plural(total));
+    } else {
+        datum_add_format(pool, sentences, NULL, "Found %" PRIu64 " obstruction%s and listed %zu.",
+                         total, plural(total), done->max_findings);
+    }
+}
+
+static void state_digests(report *done, datum *sentences) {
+    size_t count = datum_count(done->inputs);
+    if (datum_text(datum_get(datum_first(done->inputs), "sha256")).length > 0) {
+        datum_add_format(&done->found.pool, sentences, NULL,
+                         "Recorded the SHA-256 digest%s of %zu input file%s.", plural(count), count,
+                         plural(count));
+    }
+}
+
+static void append_copies(arena *pool, datum *sentences, const datum *more) {
+    for (const datum *sentence = datum_first(more); sentence != NULL; sentence = sentence->next) {
+        datum_add_copy(pool, sentences, NULL, sentence);
+    }
+}
+
+void evidence_state(report *done) {
+    arena *pool = &done->found.pool;
+    datum *evidence = datum_add_list(pool, done->fields, "evidence");
+    datum *non_claims = datum_add_list(pool, done->fields, "non_claims");
+    if (strcmp(done->command, "cohomology") != 0) {
+        state_comparison(done, evidence);
+        state_findings(done, evidence);
+        datum_add_string(pool, non_claims, NULL, "Views that agree may still all be wrong.");
+        datum_add_string(pool, non_claims, NULL,
+                         "A value that only one view holds was compared with nothing.");
+    }
+    append_copies(pool, evidence, done->found.evidence);
+    append_copies(pool, non_claims, done->found.non_claims);
+    state_digests(done, evidence);
+    datum_add_string(pool, non_claims, NULL,
+                     "The program that wrote this report is tested, not proved.");
+}

@@ -1,0 +1,161 @@
+#include "core/result/report.h"
+
+#include "core/base/memory.h"
+#include "core/result/evidence.h"
+
+#include <stdlib.h>
+
+report *report_create(const char *command, size_t max_findings, size_t max_witnesses,
+                      shf_error *error) {
+    report *done = allocate(1, sizeof *done, error);
+    if (done == NULL) {
+        return NULL;
+    }
+    bool ok = result_init(&done->found, max_findings, max_witnesses, error);
+    arena *pool = &done->found.pool;
+    done->command = command;
+    done->max_findings = max_findings;
+    done->max_witnesses = max_witnesses;
+    done->tolerance = datum_new_record(pool);
+    done->inputs = datum_new_list(pool);
+    done->backend = datum_new_record(pool);
+    done->theorems = datum_new_list(pool);
+    if (!ok || !arena_check(pool, error)) {
+        report_destroy(done);
+        return NULL;
+    }
+    return done;
+}
+
+void report_destroy(report *done) {
+    if (done != NULL) {
+        result_clear(&done->found);
+        free(done);
+    }
+}
+
+bool report_passes(const report *done) {
+    return result_obstructions(&done->found) == done->accepted;
+}
+
+static void add_counts(report *done) {
+    result *found = &done->found;
+    arena *pool = &found->pool;
+    datum *counts = datum_add_record(pool, done->fields, "counts");
+    datum_add_count(pool, counts, "views", found->view_count);
+    datum_add_count(pool, counts, "checked_overlaps", found->checked_overlaps);
+    datum_add_count(pool, counts, "restriction_witnesses", found->restriction_witnesses);
+    datum_add_count(pool, counts, "obstructions", result_obstructions(found));
+    if (done->has_baseline) {
+        datum_add_count(pool, counts, "accepted", done->accepted);
+        datum_add_count(pool, counts, "stale", done->stale);
+    }
+    datum *by_kind = datum_add_record(pool, counts, "by_kind");
+    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        if (found->by_kind[kind] > 0) {
+            datum_add_count(pool, by_kind, OBSTRUCTION_NAMES[kind], found->by_kind[kind]);
+        }
+    }
+}
+
+static void add_gaps(report *done) {
+    result *found = &done->found;
+    datum_add_exact(&found->pool, done->fields, "max_gap",
+                    found->without_gaps ? NULL : &found->max_gap);
+    if (strcmp(done->kind, "site") == 0) {
+        bool has_radius = found->has_radius && !found->without_gaps;
+        datum_add_exact(&found->pool, done->fields, "consistency_radius",
+                        has_radius ? &found->radius : NULL);
+    }
+}
+
+static void add_limit(arena *pool, datum *limits, const char *name, size_t limit) {
+    if (limit == SHF_ALL) {
+        datum_add_string(pool, limits, name, "all");
+    } else {
+        datum_add_count(pool, limits, name, limit);
+    }
+}
+
+static void add_listing(report *done, const char *name, const listing *list, size_t limit) {
+    datum *shown = datum_add_list(&done->found.pool, done->fields, name);
+    for (size_t i = 0; i < list->count && i < limit; i++) {
+        datum_attach(shown, NULL, list->entries[i].record);
+    }
+}
+
+static void add_sections(report *done) {
+    datum *section = datum_first(done->found.sections);
+    while (section != NULL) {
+        datum *next = section->next;
+        datum_attach(done->fields, section->name, section);
+        section = next;
+    }
+    done->found.sections = NULL;
+}
+
+static int compare_texts(const void *a, const void *b) {
+    return text_compare(*(const text *)a, *(const text *)b);
+}
+
+static void add_warnings(report *done) {
+    arena *pool = &done->found.pool;
+    const name_table *warnings = &done->found.warnings;
+    datum *list = datum_add_list(pool, done->fields, "warnings");
+    text *sorted = arena_allocate(pool, warnings->count, sizeof *sorted);
+    if (sorted == NULL || warnings->count == 0) {
+        return;
+    }
+    memcpy(sorted, warnings->names, warnings->count * sizeof *sorted);
+    qsort(sorted, warnings->count, sizeof *sorted, compare_texts);
+    for (size_t i = 0; i < warnings->count; i++) {
+        text kind = text_of(sorted[i].bytes);
+        datum *warning = datum_add_record(pool, list, NULL);
+        datum_add_text(pool, warning, "kind", kind);
+        datum_add_text(pool, warning, "message", text_after(sorted[i], kind.length + 1));
+    }
+}
+
+bool report_assemble(report *done, shf_error *error) {
+    result *found = &done->found;
+    arena *pool = &found->pool;
+    datum *fields = done->fields = datum_new_record(pool);
+    datum_add_integer(pool, fields, "sheafcheck_report", REPORT_FORMAT_VERSION);
+    datum_add_string(pool, fields, "version", SHF_VERSION);
+    datum_add_string(pool, fields, "command", done->command);
+    datum_add_string(pool, fields, "kind", done->kind);
+    datum_add_string(pool, fields, "name", done->name);
+    datum_add_string(pool, fields, "problem", done->problem_file);
+    datum_add_string(pool, fields, "verdict",
+                     result_obstructions(found) == 0 ? "compatible" : "obstructed");
+    add_counts(done);
+    add_gaps(done);
+    datum_attach(fields, "tolerance", done->tolerance);
+    datum *limits = datum_add_record(pool, fields, "limits");
+    add_limit(pool, limits, "findings", done->max_findings);
+    add_limit(pool, limits, "witnesses", done->max_witnesses);
+    add_listing(done, "obstructions", &found->findings, done->max_findings);
+    add_sections(done);
+    add_listing(done, "witnesses", &found->witnesses, done->max_witnesses);
+    add_warnings(done);
+    datum_add_list(pool, fields, "coverage");
+    datum_attach(fields, "inputs", done->inputs);
+    datum_attach(fields, "backend", done->backend);
+    datum_attach(fields, "theorems", done->theorems);
+    evidence_state(done);
+    datum_attach(fields, "timings", done->timings);
+    return arena_check(pool, error) && buffer_check(&found->scratch, error);
+}
+
+bool report_list_coverage(report *done, shf_error *error) {
+    result *found = &done->found;
+    datum *list = datum_get(done->fields, "coverage");
+    bool listed = datum_first(list) != NULL;
+    for (size_t view = 0; !listed && view < found->view_count; view++) {
+        datum *record = datum_add_record(&found->pool, list, NULL);
+        datum_add_text(&found->pool, record, "view", found->view_names[view]);
+        datum_add_count(&found->pool, record, "claims", found->coverage[view].claims);
+        datum_add_count(&found->pool, record, "compared", found->coverage[view].compared);
+    }
+    return arena_check(&found->pool, error);
+}

@@ -1,0 +1,154 @@
+#include "core/result/result.h"
+
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+
+bool result_init(result *found, size_t max_findings, size_t max_witnesses, shf_error *error) {
+    *found = (result){.findings.limit = max_findings, .witnesses.limit = max_witnesses};
+    found->facts = datum_new_record(&found->pool);
+    found->sections = datum_new_record(&found->pool);
+    found->evidence = datum_new_list(&found->pool);
+    found->non_claims = datum_new_list(&found->pool);
+    found->figure = datum_new_record(&found->pool);
+    return arena_check(&found->pool, error);
+}
+
+static bool start_coverage(result *found, size_t count, shf_error *error) {
+    found->coverage = allocate(count, sizeof *found->coverage, error);
+    if (found->coverage == NULL) {
+        return false;
+    }
+    found->view_count = count;
+    for (size_t view = 0; view < count; view++) {
+        found->coverage[view].group = (uint32_t)view;
+    }
+    return true;
+}
+
+bool result_fork(result *share, const result *whole, shf_error *error) {
+    *share = (result){
+        .findings.limit = whole->findings.limit,
+        .witnesses.limit = whole->witnesses.limit,
+        .view_names = whole->view_names,
+    };
+    return start_coverage(share, whole->view_count, error);
+}
+
+void result_clear(result *found) {
+    number_clear(&found->max_gap);
+    number_clear(&found->radius);
+    free(found->coverage);
+    listing_clear(&found->findings);
+    listing_clear(&found->witnesses);
+    name_table_clear(&found->warnings);
+    tally_set_clear(&found->tallies);
+    arena_clear(&found->pool);
+    buffer_clear(&found->scratch);
+    *found = (result){0};
+}
+
+bool result_set_views(result *found, const text *names, size_t count, shf_error *error) {
+    found->view_names = arena_allocate(&found->pool, count, sizeof *names);
+    for (size_t view = 0; found->view_names != NULL && view < count; view++) {
+        found->view_names[view] = arena_copy(&found->pool, names[view]);
+    }
+    return arena_check(&found->pool, error) && start_coverage(found, count, error);
+}
+
+void result_raise_gap(result *found, const number *gap) {
+    if (number_compare(gap, &found->max_gap) > 0) {
+        number_set(&found->max_gap, gap);
+    }
+}
+
+void result_raise_radius(result *found, const number *difference) {
+    found->has_radius = true;
+    if (number_compare(difference, &found->radius) > 0) {
+        number_set(&found->radius, difference);
+    }
+}
+
+size_t result_group_of(result *found, size_t view) {
+    view_coverage *views = found->coverage;
+    while (views[view].group != view) {
+        views[view].group = views[views[view].group].group;
+        view = views[view].group;
+    }
+    return view;
+}
+
+void result_link_views(result *found, size_t view, size_t other) {
+    size_t first = result_group_of(found, view);
+    size_t second = result_group_of(found, other);
+    if (first < second) {
+        found->coverage[second].group = (uint32_t)first;
+    } else {
+        found->coverage[first].group = (uint32_t)second;
+    }
+}
+
+bool result_warn(result *found, shf_error *error, const char *kind, const char *format, ...) {
+    arena pool = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text message = arena_format_list(&pool, format, arguments);
+    va_end(arguments);
+    text warning = arena_format(&pool, "%s%c%s", kind, '\0', message.bytes);
+    uint32_t id = 0;
+    bool ok = arena_check(&pool, error) && name_table_add(&found->warnings, warning, &id, error);
+    arena_clear(&pool);
+    return ok;
+}
+
+uint64_t result_obstructions(const result *found) {
+    uint64_t total = 0;
+    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        total += found->by_kind[kind];
+    }
+    return total;
+}
+
+static void merge_figures(result *whole, const result *share) {
+    whole->checked_overlaps += share->checked_overlaps;
+    whole->restriction_witnesses += share->restriction_witnesses;
+    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        whole->by_kind[kind] += share->by_kind[kind];
+    }
+    result_raise_gap(whole, &share->max_gap);
+    if (share->has_radius) {
+        result_raise_radius(whole, &share->radius);
+    }
+    for (size_t view = 0; view < share->view_count; view++) {
+        whole->coverage[view].claims += share->coverage[view].claims;
+        whole->coverage[view].compared += share->coverage[view].compared;
+        whole->coverage[view].met |= share->coverage[view].met;
+        result_link_views(whole, view, share->coverage[view].group);
+    }
+}
+
+static bool merge_listing(listing *whole, listing *share, shf_error *error) {
+    while (share->count > 0) {
+        if (!listing_take(whole, &share->entries[--share->count], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool result_merge(result *whole, result *share, shf_error *error) {
+    if (share->view_count > whole->view_count) {
+        return fail_run(error, "results over different views cannot be merged");
+    }
+    merge_figures(whole, share);
+    for (size_t i = 0; i < share->warnings.count; i++) {
+        uint32_t id = 0;
+        if (!name_table_add(&whole->warnings, share->warnings.names[i], &id, error)) {
+            return false;
+        }
+    }
+    return buffer_check(&share->scratch, error) &&
+           merge_listing(&whole->findings, &share->findings, error) &&
+           merge_listing(&whole->witnesses, &share->witnesses, error) &&
+           tally_set_merge(&whole->tallies, &share->tallies, error);
+}

@@ -1,0 +1,5 @@
+#include "core/result/theorems.h"
+
+void theorems_cite(report *done) {
+    (void)done;
+}
