@@ -1,0 +1,43 @@
+/* What an expression computes with. */
+#ifndef CORE_EXPR_VALUE_H
+#define CORE_EXPR_VALUE_H
+
+#include "core/value/numeral.h"
+
+/* How the cells of a column are written. Zeroed, it is the default dialect. */
+typedef struct cell_format {
+    numeral_marks marks;
+    const char *date_format; /* borrowed; may be NULL */
+    bool empty_is_text;      /* "" is not among the spellings of blank */
+} cell_format;
+
+typedef enum expr_type {
+    EXPR_BLANK,
+    EXPR_NUMBER,
+    EXPR_TRUTH,
+    EXPR_TEXT,
+    EXPR_CELL /* text whose reading the operator decides */
+} expr_type;
+
+/* A zeroed value is blank. It owns its number, and borrows its text and format. */
+typedef struct expr_value {
+    expr_type type;
+    bool truth;
+    union {
+        number number;
+        text text;
+    };
+    const cell_format *format; /* of a text or a cell: how to read it as a number or a date */
+} expr_value;
+
+static inline void expr_value_clear(expr_value *value) {
+    if (value->type == EXPR_NUMBER) {
+        number_clear(&value->number);
+    }
+    *value = (expr_value){0};
+}
+
+/* Appends it as it would stand in a cell: nothing, a number, true or false, or its text. */
+void expr_value_write(buffer *out, const expr_value *value);
+
+#endif

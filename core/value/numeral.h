@@ -1,0 +1,87 @@
+/* Reads a cell as a number, in the ways that the column types auto, number and money name. */
+#ifndef CORE_VALUE_NUMERAL_H
+#define CORE_VALUE_NUMERAL_H
+
+#include "core/value/number.h"
+
+typedef enum numeral_style {
+    NUMERAL_AUTO,   /* 007 is not a numeral */
+    NUMERAL_NUMBER, /* 007 is 7 */
+    NUMERAL_MONEY   /* also a currency sign, any usual grouping mark, and (12.00) for -12 */
+} numeral_style;
+
+typedef enum decimal_mark {
+    DECIMAL_POINT,
+    DECIMAL_COMMA,
+    DECIMAL_EITHER /* as in a semicolon file, where a cell may use one or the other */
+} decimal_mark;
+
+/* How a file writes numbers. Zeroed, it has a decimal point and no grouping. */
+typedef struct numeral_marks {
+    decimal_mark decimal;
+    text thousands; /* borrowed; may be empty. It must stand between groups of digits */
+} numeral_marks;
+
+typedef enum numeral_reading {
+    NUMERAL_NONE,     /* the cell is not a numeral */
+    NUMERAL_TOO_LONG, /* it is one, but past the limit: an input error in every style */
+    NUMERAL_WHOLE,    /* this and the next two are successes, and tell the decimal mark used */
+    NUMERAL_WITH_POINT,
+    NUMERAL_WITH_COMMA
+} numeral_reading;
+
+static inline bool numeral_found(numeral_reading reading) {
+    return reading >= NUMERAL_WHOLE;
+}
+
+/* The general case of numeral_read, which is the one to call. */
+numeral_reading numeral_read_any(number *out, text cell, numeral_style style,
+                                 const numeral_marks *marks);
+
+/* Reads "-12.50" and its like: at most 18 digits, with nothing else. False for anything else. */
+static inline bool numeral_read_plain(text cell, char point, bool leading_zeros, number *out) {
+    const char *end = cell.bytes + cell.length;
+    bool negative = cell.length > 0 && cell.bytes[0] == '-';
+    const char *first = cell.bytes + negative;
+    const char *next = first;
+    uint64_t digits = 0;
+    for (; next < end && (unsigned char)(*next - '0') < 10; next++) {
+        digits = digits * 10 + (unsigned char)(*next - '0');
+    }
+    ptrdiff_t whole = next - first;
+    if (whole == 0 || (!leading_zeros && whole > 1 && *first == '0')) {
+        return false;
+    }
+    ptrdiff_t scale = 0;
+    if (next < end) {
+        scale = end - next - 1;
+        if (*next != point || scale == 0) {
+            return false;
+        }
+        for (next++; next < end && (unsigned char)(*next - '0') < 10; next++) {
+            digits = digits * 10 + (unsigned char)(*next - '0');
+        }
+    }
+    if (next < end || whole + scale > NUMBER_MAX_SCALE) {
+        return false;
+    }
+    *out = number_decimal(negative ? -(int64_t)digits : (int64_t)digits, (int32_t)scale);
+    return true;
+}
+
+/* Spaces and tabs around the cell are ignored. `out` is a valid number before and after. */
+static inline numeral_reading numeral_read(number *out, text cell, numeral_style style,
+                                           const numeral_marks *marks) {
+    bool comma = marks->decimal == DECIMAL_COMMA;
+    if (!out->is_big && marks->thousands.length == 0 &&
+        numeral_read_plain(cell, comma ? ',' : '.', style != NUMERAL_AUTO, out)) {
+        return out->scale == 0 ? NUMERAL_WHOLE : comma ? NUMERAL_WITH_COMMA : NUMERAL_WITH_POINT;
+    }
+    return numeral_read_any(out, cell, style, marks);
+}
+
+/* Makes the input error, NOWHERE, for a reading that failed, with its remedy; gives false. */
+bool fail_numeral(shf_error *error, numeral_reading reading, text cell, numeral_style style,
+                  const numeral_marks *marks);
+
+#endif
