@@ -1,0 +1,19 @@
+/* Day counts in the Gregorian calendar; day 0 is 1970-01-01. */
+#ifndef CORE_VALUE_CALENDAR_H
+#define CORE_VALUE_CALENDAR_H
+
+#include "core/value/moment.h"
+
+#define SECONDS_PER_DAY 86400
+#define LAST_YEAR 9999
+
+/* Whether its year, month and day name a day. */
+bool moment_day_exists(const moment *when);
+/* Sets the year, month and day. */
+void moment_set_day(moment *out, int64_t day_number);
+
+/* The two halves of moment_read, for a cell with no spaces around it. */
+bool moment_read_iso(moment *out, text cell);
+bool moment_read_format(moment *out, text cell, const char *format);
+
+#endif

@@ -1,0 +1,123 @@
+/* The calendar, and writing dates and instants. */
+#include "core/value/moment.h"
+
+#include "core/value/calendar.h"
+
+#define DAYS_IN_400_YEARS 146097
+/* Counting starts 400 years before the year 0, so that nothing is negative. */
+#define YEAR_SHIFT 400
+#define DAYS_BEFORE_1970 865625
+
+static const int DAYS_BEFORE_MONTH[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+
+static bool is_leap_year(int year) {
+    return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+}
+
+/* Month 13 gives the length of the year. */
+static int days_before_month(int year, int month) {
+    return DAYS_BEFORE_MONTH[month - 1] + (month > 2 && is_leap_year(year));
+}
+
+static int64_t first_day_of_year(int year) {
+    int64_t years = (int64_t)year + YEAR_SHIFT;
+    int64_t leap_days = (years + 3) / 4 - (years + 99) / 100 + (years + 399) / 400;
+    return years * 365 + leap_days - DAYS_BEFORE_1970;
+}
+
+bool moment_day_exists(const moment *when) {
+    if (when->year < 0 || when->year > LAST_YEAR || when->month < 1 || when->month > 12 ||
+        when->day < 1) {
+        return false;
+    }
+    return when->day <= 28 || when->day <= days_before_month(when->year, when->month + 1) -
+                                               days_before_month(when->year, when->month);
+}
+
+int64_t moment_day_number(const moment *when) {
+    return first_day_of_year(when->year) + days_before_month(when->year, when->month) + when->day -
+           1;
+}
+
+void moment_set_day(moment *out, int64_t day_number) {
+    /* The mean length of a year gives a guess that is at most one out. */
+    out->year = (int)((day_number + DAYS_BEFORE_1970) * 400 / DAYS_IN_400_YEARS) - YEAR_SHIFT + 1;
+    while (first_day_of_year(out->year) > day_number) {
+        out->year--;
+    }
+    int day_of_year = (int)(day_number - first_day_of_year(out->year));
+    out->month = 12;
+    while (days_before_month(out->year, out->month) > day_of_year) {
+        out->month--;
+    }
+    out->day = day_of_year - days_before_month(out->year, out->month) + 1;
+}
+
+bool moment_read(moment *out, text cell, const char *format) {
+    cell = text_trim(cell);
+    return (format != NULL && moment_read_format(out, cell, format)) || moment_read_iso(out, cell);
+}
+
+bool fail_moment(shf_error *error, text cell, const char *format) {
+    if (format != NULL) {
+        return fail_input(error, NOWHERE,
+                          "\"%.*s\" is not a date by the date_format \"%.*s\", nor by ISO 8601",
+                          TEXT_ARG(cell), TEXT_ARG(text_of(format)));
+    }
+    return fail_input(error, NOWHERE,
+                      "\"%.*s\" is not an ISO 8601 date, such as 2024-03-09 or "
+                      "2024-03-09T10:00:00Z; for another spelling, give the view a "
+                      "\"date_format\" such as \"%%d/%%m/%%Y\"",
+                      TEXT_ARG(cell));
+}
+
+void moment_instant(number *out, const moment *when) {
+    const number whole =
+        number_decimal(moment_day_number(when) * SECONDS_PER_DAY + when->second - when->zone, 0);
+    /* The readers keep a fraction far shorter than the limit. */
+    (void)number_set_digits(out, (text){"", 0}, when->fraction, 0);
+    number_add(out, out, &whole);
+}
+
+static void spell_two_digits(char *out, int value) {
+    out[0] = (char)('0' + value / 10);
+    out[1] = (char)('0' + value % 10);
+}
+
+void moment_spell_day(char out[DATE_LENGTH], const moment *when) {
+    spell_two_digits(out, when->year / 100);
+    spell_two_digits(out + 2, when->year % 100);
+    out[4] = '-';
+    spell_two_digits(out + 5, when->month);
+    out[7] = '-';
+    spell_two_digits(out + 8, when->day);
+}
+
+void day_number_write(buffer *out, int64_t day_number) {
+    moment when = {0};
+    moment_set_day(&when, day_number);
+    if (moment_day_exists(&when)) {
+        char spelling[DATE_LENGTH];
+        moment_spell_day(spelling, &when);
+        buffer_add_bytes(out, spelling, sizeof spelling);
+    } else {
+        /* A zone can carry an instant just past the years that have four digits. */
+        buffer_format(out, "%+05d-%02d-%02d", when.year, when.month, when.day);
+    }
+}
+
+void instant_write(buffer *out, const number *seconds) {
+    number part = {0};
+    int64_t whole = 0;
+    number_floor(&part, seconds);
+    (void)number_get_int64(&part, &whole);
+    int second = (int)((whole % SECONDS_PER_DAY + SECONDS_PER_DAY) % SECONDS_PER_DAY);
+    day_number_write(out, (whole - second) / SECONDS_PER_DAY);
+    buffer_format(out, "T%02d:%02d:%d", second / 3600, second / 60 % 60, second % 60 / 10);
+    /* The last digit of the seconds is written with their fraction, as one number. */
+    const number tens = number_decimal(whole - second % 10, 0);
+    number_subtract(&part, seconds, &tens);
+    number_write(out, &part);
+    buffer_add_char(out, 'Z');
+    number_clear(&part);
+}

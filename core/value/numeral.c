@@ -1,0 +1,224 @@
+#include "core/value/numeral.h"
+
+#include "core/value/scan.h"
+
+#include <utf8proc.h>
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define NARROW_NO_BREAK_SPACE "\xe2\x80\xaf"
+#define THIN_SPACE "\xe2\x80\x89"
+#define RIGHT_QUOTE "\xe2\x80\x99"
+#define MINUS_SIGN "\xe2\x88\x92"
+
+static const char *const SPACES[] = {" ", NO_BREAK_SPACE, NARROW_NO_BREAK_SPACE, THIN_SPACE, NULL};
+static const char *const MONEY_GROUPING[] = {
+    ",", ".", "'", RIGHT_QUOTE, " ", NO_BREAK_SPACE, NARROW_NO_BREAK_SPACE, THIN_SPACE, NULL};
+
+typedef struct numeral_parts {
+    text whole; /* with its grouping marks */
+    text fraction;
+    char point; /* 0 if there is none */
+    int exponent;
+} numeral_parts;
+
+static bool take_text(text *rest, text wanted) {
+    if (wanted.length == 0 || rest->length < wanted.length ||
+        memcmp(rest->bytes, wanted.bytes, wanted.length) != 0) {
+        return false;
+    }
+    *rest = text_after(*rest, wanted.length);
+    return true;
+}
+
+/* Gives the choice that it took, or an empty text. */
+static text take_one_of(text *rest, const char *const *choices) {
+    for (; *choices != NULL; choices++) {
+        if (take_text(rest, text_of(*choices))) {
+            return text_of(*choices);
+        }
+    }
+    return (text){"", 0};
+}
+
+static void skip_spaces(text *rest) {
+    while (take_one_of(rest, SPACES).length > 0) {
+    }
+}
+
+static bool is_decimal_mark(char byte, const numeral_marks *marks) {
+    if (marks->thousands.length == 1 && marks->thousands.bytes[0] == byte) {
+        return false;
+    }
+    return (byte == '.' && marks->decimal != DECIMAL_COMMA) ||
+           (byte == ',' && marks->decimal != DECIMAL_POINT);
+}
+
+/* The mark that groups an amount's digits, where `rest` follows the first of them. */
+static text money_grouping(text rest, const numeral_marks *marks) {
+    if (take_text(&rest, marks->thousands)) {
+        return marks->thousands;
+    }
+    text mark = take_one_of(&rest, MONEY_GROUPING);
+    if (mark.length == 0 || !is_decimal_mark(mark.bytes[0], marks)) {
+        return mark;
+    }
+    /* Where either mark could be the decimal one, only a later mark shows that this is not. */
+    take_digits(&rest);
+    bool followed = take_char(&rest, '.') || take_char(&rest, ',');
+    return marks->decimal == DECIMAL_EITHER && followed ? mark : (text){"", 0};
+}
+
+/* Takes ",234,567", or ",23,456" as in India. A mark anywhere else, as in 1,50, is left. */
+static bool take_groups(text *rest, text mark) {
+    bool grouped = false;
+    text ahead = *rest;
+    while (take_text(&ahead, mark)) {
+        size_t length = take_digits(&ahead).length;
+        if (length == 3) {
+            *rest = ahead;
+            grouped = true;
+        } else if (length != 2) {
+            break;
+        }
+    }
+    return grouped;
+}
+
+static bool take_exponent(text *rest, int *exponent) {
+    if (!take_char(rest, 'e') && !take_char(rest, 'E')) {
+        return true;
+    }
+    bool downward = take_sign(rest);
+    text digits = take_digits(rest);
+    if (digits.length == 0 || digits.length > MAX_EXPONENT_DIGITS) {
+        return false;
+    }
+    *exponent = downward ? -value_of_digits(digits) : value_of_digits(digits);
+    return true;
+}
+
+static bool take_unsigned(text *rest, numeral_style style, const numeral_marks *marks,
+                          numeral_parts *parts) {
+    parts->whole = take_digits(rest);
+    text mark = style == NUMERAL_MONEY ? money_grouping(*rest, marks) : marks->thousands;
+    bool leading_zero = parts->whole.length > 0 && parts->whole.bytes[0] == '0';
+    bool grouped = parts->whole.length > 0 && !leading_zero && take_groups(rest, mark);
+    parts->whole.length = (size_t)(rest->bytes - parts->whole.bytes);
+    if (style == NUMERAL_AUTO && leading_zero && parts->whole.length > 1) {
+        return false;
+    }
+    if (rest->length > 0 && is_decimal_mark(rest->bytes[0], marks) &&
+        !(grouped && mark.bytes[0] == rest->bytes[0])) {
+        parts->point = rest->bytes[0];
+        *rest = text_after(*rest, 1);
+        parts->fraction = take_digits(rest);
+    }
+    return parts->whole.length + parts->fraction.length > 0 &&
+           take_exponent(rest, &parts->exponent);
+}
+
+/* Any of Unicode's currency signs, and a dollar's country, as in US$ and R$. */
+static bool take_currency(text *rest) {
+    size_t letters = 0;
+    while (letters < 2 && letters < rest->length && rest->bytes[letters] >= 'A' &&
+           rest->bytes[letters] <= 'Z') {
+        letters++;
+    }
+    text sign = text_after(*rest, letters);
+    utf8proc_int32_t code = 0;
+    utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)sign.bytes,
+                                             (utf8proc_ssize_t)sign.length, &code);
+    if (size <= 0 || utf8proc_category(code) != UTF8PROC_CATEGORY_SC ||
+        (letters > 0 && code != '$')) {
+        return false;
+    }
+    *rest = text_after(sign, (size_t)size);
+    skip_spaces(rest);
+    return true;
+}
+
+/* The currency sign may stand on either side of the amount, and of its sign or brackets. */
+static bool take_money(text *rest, const numeral_marks *marks, numeral_parts *parts,
+                       bool *negative) {
+    bool has_currency = take_currency(rest);
+    bool bracketed = take_char(rest, '(');
+    *negative = bracketed || take_text(rest, text_of(MINUS_SIGN)) || take_sign(rest);
+    skip_spaces(rest);
+    has_currency = has_currency || take_currency(rest);
+    if (!take_unsigned(rest, NUMERAL_MONEY, marks, parts)) {
+        return false;
+    }
+    skip_spaces(rest);
+    has_currency = has_currency || take_currency(rest);
+    if (bracketed && !take_char(rest, ')')) {
+        return false;
+    }
+    skip_spaces(rest);
+    if (!has_currency) {
+        take_currency(rest);
+    }
+    return true;
+}
+
+numeral_reading numeral_read_any(number *out, text cell, numeral_style style,
+                                 const numeral_marks *marks) {
+    text rest = text_trim(cell);
+    if (rest.length == 0) {
+        return NUMERAL_NONE;
+    }
+    numeral_parts parts = {0};
+    bool negative = style != NUMERAL_MONEY && take_sign(&rest);
+    bool taken = style == NUMERAL_MONEY ? take_money(&rest, marks, &parts, &negative)
+                                        : take_unsigned(&rest, style, marks, &parts);
+    if (!taken || rest.length > 0) {
+        return NUMERAL_NONE;
+    }
+    if (!number_set_digits(out, parts.whole, parts.fraction, parts.exponent)) {
+        number_clear(out);
+        return NUMERAL_TOO_LONG;
+    }
+    if (negative) {
+        number_negate(out, out);
+    }
+    if (parts.point == 0) {
+        return NUMERAL_WHOLE;
+    }
+    return parts.point == '.' ? NUMERAL_WITH_POINT : NUMERAL_WITH_COMMA;
+}
+
+static bool reads_as(text cell, numeral_style style, decimal_mark decimal, text thousands) {
+    const numeral_marks marks = {decimal, thousands};
+    number value = {0};
+    bool found = numeral_found(numeral_read_any(&value, cell, style, &marks));
+    number_clear(&value);
+    return found;
+}
+
+static const char *remedy_for(text cell, numeral_style style, const numeral_marks *marks) {
+    static const char *const grouping[] = {",", ".", " ", "'", NO_BREAK_SPACE, NULL};
+    decimal_mark other = marks->decimal == DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
+    for (const char *const *mark = grouping; *mark != NULL; mark++) {
+        if (memmem(cell.bytes, cell.length, *mark, strlen(*mark)) != NULL &&
+            reads_as(cell, style, DECIMAL_EITHER, text_of(*mark))) {
+            return "; say what its marks mean with the view's \"thousands\" and \"decimal\"";
+        }
+    }
+    if (reads_as(cell, style, other, (text){"", 0})) {
+        return other == DECIMAL_COMMA ? "; for a decimal comma, give the view \"decimal\": \",\""
+                                      : "; for a decimal point, give the view \"decimal\": \".\"";
+    }
+    if (reads_as(cell, NUMERAL_MONEY, DECIMAL_EITHER, (text){"", 0})) {
+        return "; a column of \"type\": \"money\" reads such amounts";
+    }
+    return "; if it stands for no value, list it in the view's \"blanks\"";
+}
+
+bool fail_numeral(shf_error *error, numeral_reading reading, text cell, numeral_style style,
+                  const numeral_marks *marks) {
+    if (reading == NUMERAL_TOO_LONG) {
+        return fail_number_limit(error);
+    }
+    return fail_input(error, NOWHERE, "\"%.*s\" is not %s%s", TEXT_ARG(cell),
+                      style == NUMERAL_MONEY ? "an amount of money" : "a number",
+                      remedy_for(cell, style, marks));
+}
