@@ -18,8 +18,8 @@ typedef struct operand {
     bool swapped; /* its byte order is not this machine's */
     bool on_device;
     void *stream;
-    bool has_nodata; /* a place where any operand holds nodata is a suspect */
-    uint64_t nodata_bits;
+    bool has_nodata;      /* a place where any operand holds nodata is a suspect */
+    uint64_t nodata_bits; /* matched by value: a NaN stands for every NaN, a zero for both */
 } operand;
 
 typedef struct filter_rule {
@@ -35,6 +35,7 @@ typedef struct batch {
     size_t operand_count;
     const operand *operands;
     filter_rule rule;
+    uint64_t overlaps; /* how many overlaps the places stand for; 0 means one each */
     /*
      * If set, the first operands are this program's int64 inputs and the rest are what its outputs
      * should be. A place is cleared only if nothing overflows or fails and all are equal.
@@ -52,12 +53,27 @@ typedef struct filter_answer {
     uint64_t widest;     /* a cleared place whose exact gap no other cleared place exceeds */
 } filter_answer;
 
-/* Any thread may call either function. */
+/* Any thread may call these. `filter` overwrites all of `answer` but its capacity. */
 typedef struct backend {
     bool (*takes)(void *state, const batch *work);
     bool (*filter)(void *state, const batch *work, filter_answer *answer, shf_error *error);
+    /*
+     * Copies elements out of device or host memory; NULL for the CPU. bits[i * operand_count + k]
+     * gets operand k at places[i], zero-extended, in this machine's byte order. NULL `places`
+     * stands for 0 to count - 1.
+     */
+    bool (*fetch)(void *state, const batch *work, const uint64_t *places, size_t count,
+                  uint64_t *bits, shf_error *error);
     void *state;
 } backend;
+
+static inline uint64_t batch_places(const batch *work) {
+    uint64_t places = 1;
+    for (size_t axis = 0; axis < work->rank; axis++) {
+        places *= (uint64_t)work->extents[axis];
+    }
+    return places;
+}
 
 /* The CPU's filters take every batch in host memory that has no program. */
 backend cpu_backend(instruction_set isa);

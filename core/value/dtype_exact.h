@@ -1,0 +1,22 @@
+/* Array elements as exact numbers, and back. */
+#ifndef CORE_VALUE_DTYPE_EXACT_H
+#define CORE_VALUE_DTYPE_EXACT_H
+
+#include "core/value/dtype.h"
+#include "core/value/number.h"
+
+/* The element is finite. */
+void element_to_number(number *out, shf_dtype dtype, uint64_t bits);
+
+/*
+ * The element nearest to `value`, with ties to even. False if it lies beyond the type's range, or
+ * is a fraction and the type is no float.
+ */
+bool element_round(shf_dtype dtype, const number *value, uint64_t *bits);
+/* False unless the type holds exactly this value. */
+bool element_of_number(shf_dtype dtype, const number *value, uint64_t *bits);
+
+/* The shortest decimal, without an exponent, that reads back as this finite double. */
+void write_shortest_decimal(buffer *out, double value);
+
+#endif
