@@ -69,7 +69,8 @@ static void write_indented(buffer *out, const datum *value, size_t depth, size_t
     buffer_add_char(out, is_record ? '}' : ']');
 }
 
-void write_json_report(buffer *out, report *const *reports, size_t count) {
+void write_json_report(page *sheet, report *const *reports, size_t count) {
+    buffer *out = sheet->out;
     if (count == 1) {
         write_indented(out, reports[0]->fields, 0, OPEN_LEVELS);
         buffer_add_char(out, '\n');

@@ -2,14 +2,31 @@
 
 #include "reports/writers.h"
 
+typedef struct writer {
+    void (*write)(page *sheet, report *const *reports, size_t count);
+    bool lists_coverage;
+} writer;
+
+static const writer WRITERS[] = {
+    [SHF_FORMAT_TEXT] = {write_text_report, false},
+    [SHF_FORMAT_COLOUR_TEXT] = {write_text_report, false},
+    [SHF_FORMAT_JSON] = {write_json_report, true},
+};
+
 bool render_reports(buffer *out, report *const *reports, size_t count, shf_format format,
                     shf_error *error) {
-    (void)format;
-    for (size_t i = 0; i < count; i++) {
+    if ((size_t)format >= sizeof WRITERS / sizeof WRITERS[0]) {
+        return fail_input(error, NOWHERE, "unknown report format %d", (int)format);
+    }
+    const writer *chosen = &WRITERS[format];
+    for (size_t i = 0; chosen->lists_coverage && i < count; i++) {
         if (!report_list_coverage(reports[i], error)) {
             return false;
         }
     }
-    write_json_report(out, reports, count);
-    return buffer_check(out, error);
+    page sheet = {.out = out, .colour = format == SHF_FORMAT_COLOUR_TEXT};
+    chosen->write(&sheet, reports, count);
+    bool ok = arena_check(&sheet.pool, error) && buffer_check(out, error);
+    arena_clear(&sheet.pool);
+    return ok;
 }

@@ -1,12 +1,22 @@
-/* One writer for each format. Each appends a report on `count` results; `out` records failure. */
+/* One writer for each format. Each appends a report on `count` assembled results. */
 #ifndef REPORTS_WRITERS_H
 #define REPORTS_WRITERS_H
 
 #include "core/result/report.h"
+#include "reports/prose/story.h"
 
-void write_json_report(buffer *out, report *const *reports, size_t count);
+/* Where a writer works. Both the buffer and the pool record failure, to be checked at the end. */
+typedef struct page {
+    buffer *out;
+    arena pool;
+    bool colour; /* for text */
+} page;
+
+void write_json_report(page *sheet, report *const *reports, size_t count);
+void write_text_report(page *sheet, report *const *reports, size_t count);
 
 /* A value on one line, with a space after each comma and colon. */
 void write_json_line(buffer *out, const datum *value);
+void write_text_finding(page *sheet, const datum *finding);
 
 #endif

@@ -1,0 +1,37 @@
+/* One finding in words: who says what, by how much they differ, and where in their files. */
+#ifndef REPORTS_PROSE_STORY_H
+#define REPORTS_PROSE_STORY_H
+
+#include "reports/prose/phrase.h"
+
+#define STORY_MOST_LINES 40
+#define STORY_MOST_NOTES 8
+
+/* Any of these may be empty. */
+typedef struct story_line {
+    text value;
+    text view; /* empty if `source` starts with the view's name */
+    text source;
+    text remark; /* its spelling, the rows of a roll-up, a path, or how many were left out */
+} story_line;
+
+typedef struct story {
+    text kind;
+    text place;
+    text gap;
+    text message; /* empty where the lines say the same */
+    text hint;
+    bool accepted;
+    story_line lines[STORY_MOST_LINES];
+    size_t line_count;
+    text notes[STORY_MOST_NOTES]; /* "name: value" for each further field */
+    size_t note_count;
+} story;
+
+/* `finding` may also be a baseline's entry, which can hold anything. The texts live in `pool`. */
+void story_of(arena *pool, const datum *finding, story *told);
+
+/* "mismatch at /db/port". */
+text story_title(arena *pool, const story *told);
+
+#endif
