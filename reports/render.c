@@ -11,7 +11,15 @@ static const writer WRITERS[] = {
     [SHF_FORMAT_TEXT] = {write_text_report, false},
     [SHF_FORMAT_COLOUR_TEXT] = {write_text_report, false},
     [SHF_FORMAT_JSON] = {write_json_report, true},
+    [SHF_FORMAT_MARKDOWN] = {write_markdown_report, true},
+    [SHF_FORMAT_HTML] = {write_html_report, true},
+    [SHF_FORMAT_JUNIT] = {write_junit_report, false},
 };
+
+void page_release(page *sheet, arena *used) {
+    sheet->pool.failed = sheet->pool.failed || used->failed;
+    arena_clear(used);
+}
 
 bool render_reports(buffer *out, report *const *reports, size_t count, shf_format format,
                     shf_error *error) {

@@ -132,8 +132,7 @@ void write_text_finding(page *sheet, const datum *finding) {
         paint(&own, CYAN, text_of("hint:"));
         write_line(&own, " ", told.hint);
     }
-    sheet->pool.failed = sheet->pool.failed || own.pool.failed;
-    arena_clear(&own.pool);
+    page_release(sheet, &own.pool);
 }
 
 static void write_verdict(page *sheet, const outline *said) {
@@ -148,37 +147,49 @@ static void write_verdict(page *sheet, const outline *said) {
     buffer_add_char(sheet->out, '\n');
 }
 
-static void write_warnings(page *sheet, const datum *warnings) {
-    buffer_add_string(sheet->out, datum_first(warnings) != NULL ? "\n" : "");
-    for (const datum *warning = datum_first(warnings); warning != NULL; warning = warning->next) {
+static void write_warnings(page *sheet, const grid *warnings) {
+    for (size_t row = 0; warnings != NULL && row < warnings->rows; row++) {
+        buffer_add_string(sheet->out, row == 0 ? "\n" : "");
         paint(sheet, YELLOW, text_of("warning:"));
-        write_line(sheet, " ",
-                   phrase_plain(&sheet->pool, datum_text(datum_get(warning, "message"))));
+        write_line(sheet, " ", grid_row(warnings, row)[0]);
     }
 }
 
-static void write_problem(page *sheet, const report *done) {
-    arena *pool = &sheet->pool;
-    outline said;
-    outline_of(pool, done, &said);
-    write_verdict(sheet, &said);
-    for (size_t i = 0; i < said.sentence_count; i++) {
-        write_line(sheet, "", said.sentences[i]);
+static void write_opening(page *sheet, const report *done, outline *said) {
+    outline_of(&sheet->pool, done, said);
+    write_verdict(sheet, said);
+    for (size_t i = 0; i < said->sentence_count; i++) {
+        write_line(sheet, "", said->sentences[i]);
     }
-    write_line(sheet, "", outline_device(pool, done));
-    write_grids(sheet, sections_answers(pool, done, MOST_ROWS));
+    write_grids(sheet, sections_answers(&sheet->pool, done, MOST_ROWS));
+}
+
+static void write_closing(page *sheet, const report *done, const outline *said) {
+    arena *pool = &sheet->pool;
+    write_line(sheet, "\n", said->cut);
+    write_grids(sheet, sections_stale(pool, done));
+    if (result_obstructions(&done->found) > FEW_FINDINGS) {
+        write_grids(sheet, sections_summaries(pool, done, MOST_ROWS));
+    }
+    write_warnings(sheet, sections_warnings(pool, done));
+    write_grids(sheet, sections_timings(pool, done));
+}
+
+void write_text_summary(page *sheet, const report *done) {
+    outline said;
+    write_opening(sheet, done, &said);
+    write_closing(sheet, done, &said);
+}
+
+static void write_problem(page *sheet, const report *done) {
+    outline said;
+    write_opening(sheet, done, &said);
     for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
          finding != NULL; finding = finding->next) {
         buffer_add_char(sheet->out, '\n');
         write_text_finding(sheet, finding);
     }
-    write_line(sheet, "\n", said.cut);
-    write_grids(sheet, sections_stale(pool, done));
-    if (result_obstructions(&done->found) > FEW_FINDINGS) {
-        write_grids(sheet, sections_summaries(pool, done, MOST_ROWS));
-    }
-    write_warnings(sheet, datum_get(done->fields, "warnings"));
-    write_grids(sheet, sections_timings(pool, done));
+    write_closing(sheet, done, &said);
     if (said.listed > FEW_FINDINGS) {
         buffer_add_char(sheet->out, '\n');
         write_verdict(sheet, &said);

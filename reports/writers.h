@@ -12,11 +12,19 @@ typedef struct page {
     bool colour; /* for text */
 } page;
 
+/* Frees a pool that served one finding, and keeps its failure. */
+void page_release(page *sheet, arena *used);
+
 void write_json_report(page *sheet, report *const *reports, size_t count);
 void write_text_report(page *sheet, report *const *reports, size_t count);
+void write_markdown_report(page *sheet, report *const *reports, size_t count);
+void write_html_report(page *sheet, report *const *reports, size_t count);
+void write_junit_report(page *sheet, report *const *reports, size_t count);
 
 /* A value on one line, with a space after each comma and colon. */
 void write_json_line(buffer *out, const datum *value);
+/* The text report's two halves: all but the findings, and one finding. */
+void write_text_summary(page *sheet, const report *done);
 void write_text_finding(page *sheet, const datum *finding);
 
 #endif

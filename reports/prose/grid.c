@@ -226,7 +226,8 @@ grid *grid_of_sentences(arena *pool, text title, const datum *sentences) {
     table->styles[0] = CELL_PROSE;
     text *cell = table->cells;
     for (const datum *item = datum_first(sentences); item != NULL; item = item->next) {
-        *cell++ = phrase_plain(pool, datum_text(item));
+        const datum *message = datum_get(item, "message");
+        *cell++ = phrase_plain(pool, datum_text(message != NULL ? message : item));
     }
     return table;
 }

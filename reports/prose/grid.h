@@ -32,6 +32,7 @@ grid *grid_new(arena *pool, text title, size_t columns, size_t rows);
 grid *grid_of_records(arena *pool, text title, const datum *records, size_t most);
 /* A row for each field that is not null. */
 grid *grid_of_fields(arena *pool, text title, const datum *record);
+/* A plain list of texts, or of records' messages. */
 grid *grid_of_sentences(arena *pool, text title, const datum *sentences);
 
 static inline text *grid_row(const grid *table, size_t row) {

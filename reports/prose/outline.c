@@ -105,6 +105,18 @@ static void describe_gluing(arena *pool, const report *done, outline *said) {
     }
 }
 
+static text describe_device(arena *pool, const datum *backend) {
+    const datum *device = datum_get(backend, "device");
+    const datum *name = datum_get(device, "name");
+    const datum *oracle = datum_get(backend, "cpu_oracle_matches");
+    const char *checked = "its results were not compared with the CPU's";
+    if (oracle != NULL && oracle->type == SHF_FIELD_BOOL) {
+        checked = oracle->truth ? "the CPU oracle matched" : "the CPU oracle did not match";
+    }
+    return arena_format(pool, "Kernels ran on %s; %s.",
+                        phrase_value(pool, name != NULL ? name : device).bytes, checked);
+}
+
 static void choose_verdict(arena *pool, const report *done, outline *said) {
     bool obstructed = result_obstructions(&done->found) > 0;
     if (obstructed && report_passes(done)) {
@@ -135,6 +147,10 @@ void outline_of(arena *pool, const report *done, outline *said) {
     }
     if (strcmp(done->command, "glue") == 0) {
         describe_gluing(pool, done, said);
+    }
+    const datum *backend = datum_get(done->fields, "backend");
+    if (datum_integer(datum_get(backend, "hip_executed")) != 0) {
+        say(said, describe_device(pool, backend));
     }
     if (done->has_baseline) {
         say(said, describe_baseline(pool, done));
@@ -168,20 +184,4 @@ void outline_of_all(arena *pool, report *const *reports, size_t count, outline *
         obstructed > failed ? arena_format(pool, ", %zu accepted", obstructed - failed) : NO_TEXT;
     said->tally = arena_format(pool, "%zu failed%s, %zu compatible", failed, accepted.bytes,
                                count - obstructed);
-}
-
-text outline_device(arena *pool, const report *done) {
-    const datum *backend = datum_get(done->fields, "backend");
-    if (datum_integer(datum_get(backend, "hip_executed")) == 0) {
-        return NO_TEXT;
-    }
-    const datum *device = datum_get(backend, "device");
-    const datum *name = datum_get(device, "name");
-    const datum *oracle = datum_get(backend, "cpu_oracle_matches");
-    const char *checked = "its results were not compared with the CPU's";
-    if (oracle != NULL && oracle->type == SHF_FIELD_BOOL) {
-        checked = oracle->truth ? "the CPU oracle matched" : "the CPU oracle did not match";
-    }
-    return arena_format(pool, "Kernels ran on %s; %s.",
-                        phrase_value(pool, name != NULL ? name : device).bytes, checked);
 }

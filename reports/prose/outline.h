@@ -29,7 +29,4 @@ void outline_of(arena *pool, const report *done, outline *said);
 /* The name, verdict, mood and tally of several problems together. */
 void outline_of_all(arena *pool, report *const *reports, size_t count, outline *said);
 
-/* Where the comparisons ran; empty for a run on the CPU that nobody asked to run elsewhere. */
-text outline_device(arena *pool, const report *done);
-
 #endif

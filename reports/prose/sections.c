@@ -141,6 +141,10 @@ grid *sections_stale(arena *pool, const report *done) {
     return table;
 }
 
+grid *sections_warnings(arena *pool, const report *done) {
+    return grid_of_sentences(pool, text_of("Warnings"), datum_get(done->fields, "warnings"));
+}
+
 grid *sections_timings(arena *pool, const report *done) {
     return table_of(pool, done, "Timings", "timings", SIZE_MAX);
 }

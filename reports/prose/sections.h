@@ -14,6 +14,7 @@ grid *sections_answers(arena *pool, const report *done, size_t most);
 grid *sections_summaries(arena *pool, const report *done, size_t most);
 /* A baseline's entries that no longer occur. */
 grid *sections_stale(arena *pool, const report *done);
+grid *sections_warnings(arena *pool, const report *done);
 grid *sections_timings(arena *pool, const report *done);
 /* Coverage, witnesses, inputs, back end, theorems, evidence, non-claims and timings. */
 grid *sections_evidence(arena *pool, const report *done, size_t most);

@@ -1,0 +1,104 @@
+/* An array from above: its tiles, and the boxes that hold its mismatches. */
+#include "reports/html/html.h"
+
+#define MOST_MAPS 4
+/* In pixels. */
+#define LONG_SIDE 420
+#define SHORTEST_SIDE 60
+#define SMALLEST_BOX 7
+#define MARGIN 5
+
+typedef struct axis {
+    int64_t extent;
+    int pixels;
+} axis;
+
+typedef struct span {
+    int start;
+    int length;
+} span;
+
+static int pixel_of(axis along, double index) {
+    double within = index < 0 ? 0 : index;
+    within = within > (double)along.extent ? (double)along.extent : within;
+    return (int)(within * along.pixels / (double)along.extent + 0.5);
+}
+
+/* From index `from` to index `to` inclusive, widened about its middle to `least` pixels. */
+static span span_of(axis along, const datum *from, const datum *to, int least) {
+    int start = pixel_of(along, (double)datum_integer(from));
+    int length = pixel_of(along, (double)datum_integer(to) + 1) - start;
+    if (length < least) {
+        return (span){start - (least - length) / 2, least};
+    }
+    return (span){start, length};
+}
+
+static void open_rectangle(buffer *out, const char *style, const axis *axes, const datum *corners,
+                           int least) {
+    const datum *from = datum_first(datum_get(corners, "from"));
+    const datum *to = datum_first(datum_get(corners, "to"));
+    span rows = span_of(axes[0], from, to, least);
+    span columns = span_of(axes[1], from->next, to->next, least);
+    buffer_format(out, "<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"><title>",
+                  style, columns.start, rows.start, columns.length, rows.length);
+}
+
+static void draw_contents(page *sheet, const datum *map, const axis *axes) {
+    arena *pool = &sheet->pool;
+    for (const datum *tile = datum_first(datum_get(map, "tiles")); tile != NULL;
+         tile = tile->next) {
+        open_rectangle(sheet->out, "tile", axes, tile, 1);
+        markup_add_between(sheet->out, "", phrase_value(pool, datum_get(tile, "view")),
+                           "</title></rect>\n");
+    }
+    for (const datum *box = datum_first(datum_get(map, "boxes")); box != NULL; box = box->next) {
+        open_rectangle(sheet->out, "box", axes, box, SMALLEST_BOX);
+        buffer_format(sheet->out, "%s from %s to %s</title></rect>\n",
+                      phrase_value(pool, datum_get(box, "mismatches")).bytes,
+                      phrase_value(pool, datum_get(box, "from")).bytes,
+                      phrase_value(pool, datum_get(box, "to")).bytes);
+    }
+}
+
+static void draw_map(page *sheet, const datum *map, text remark) {
+    arena *pool = &sheet->pool;
+    const datum *shape = datum_first(datum_get(map, "shape"));
+    axis axes[2] = {{datum_integer(shape), 0}, {datum_integer(shape->next), 0}};
+    if (axes[0].extent <= 0 || axes[1].extent <= 0) {
+        return;
+    }
+    int64_t longer = axes[0].extent > axes[1].extent ? axes[0].extent : axes[1].extent;
+    for (size_t i = 0; i < 2; i++) {
+        int pixels = (int)((double)axes[i].extent / (double)longer * LONG_SIDE);
+        axes[i].pixels = pixels < SHORTEST_SIDE ? SHORTEST_SIDE : pixels;
+    }
+    const datum *name = datum_get(map, "array");
+    text shown = datum_text(name).length > 0 ? phrase_value(pool, name) : text_of("the array");
+    html_open_figure(sheet->out, "map", arena_format(pool, "Map of %s", shown.bytes));
+    int width = axes[1].pixels + 2 * MARGIN;
+    int height = axes[0].pixels + 2 * MARGIN;
+    buffer_format(sheet->out,
+                  "<svg role=\"img\" aria-label=\"Tiles and mismatches\" width=\"%d\" "
+                  "height=\"%d\" viewBox=\"%d %d %d %d\">\n"
+                  "<rect class=\"frame\" width=\"%d\" height=\"%d\"/>\n",
+                  width, height, -MARGIN, -MARGIN, width, height, axes[1].pixels, axes[0].pixels);
+    draw_contents(sheet, map, axes);
+    buffer_add_string(sheet->out, "</svg>\n");
+    html_close_figure(
+        sheet->out, arena_format(pool,
+                                 "%s down by %s across. Tiles are blue, darker where they "
+                                 "overlap; red boxes hold the mismatches.%s",
+                                 phrase_count(pool, (uint64_t)axes[0].extent).bytes,
+                                 phrase_count(pool, (uint64_t)axes[1].extent).bytes, remark.bytes));
+}
+
+void html_draw_maps(page *sheet, const report *done) {
+    const datum *maps = datum_get(done->found.figure, "maps");
+    size_t count = datum_count(maps);
+    const datum *map = datum_first(maps);
+    for (size_t i = 0; i < count && i < MOST_MAPS; i++, map = map->next) {
+        bool ends_early = i + 1 == MOST_MAPS && count > MOST_MAPS;
+        draw_map(sheet, map, ends_early ? text_of(" Further arrays are not drawn.") : NO_TEXT);
+    }
+}

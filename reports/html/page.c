@@ -1,0 +1,206 @@
+/* One self-contained page: no scripts, and nothing to fetch. */
+#include "reports/html/html.h"
+#include "reports/prose/outline.h"
+#include "reports/prose/sections.h"
+
+#define MOST_ROWS 200
+
+static const char *const TONES[] = {
+    [TONE_PLAIN] = "plain", [TONE_GOOD] = "good", [TONE_ACCEPTED] = "accepted", [TONE_BAD] = "bad"};
+
+static void add_if_any(buffer *out, const char *before, text phrase, const char *after) {
+    if (phrase.length > 0) {
+        markup_add_between(out, before, phrase, after);
+    }
+}
+
+void html_open_figure(buffer *out, const char *name, text title) {
+    buffer_format(out, "<figure class=\"%s\">", name);
+    markup_add_between(out, "<h3>", title, "</h3>\n<div class=\"scroll\">\n");
+}
+
+void html_close_figure(buffer *out, text caption) {
+    markup_add_between(out, "</div><figcaption>", caption, "</figcaption></figure>\n");
+}
+
+text html_short_label(arena *pool, text phrase, size_t characters) {
+    buffer out = {0};
+    phrase_add_shortened(&out, phrase, characters);
+    return phrase_keep(pool, &out);
+}
+
+static void add_cell(buffer *out, cell_style style, text phrase) {
+    if (style == CELL_CODE) {
+        add_if_any(out, "<code>", phrase, "</code>");
+    } else {
+        markup_add_escaped(out, phrase);
+    }
+}
+
+static void write_list(buffer *out, const grid *list) {
+    buffer_add_string(out, "<ul>\n");
+    for (size_t row = 0; row < list->rows; row++) {
+        buffer_add_string(out, "<li>");
+        add_cell(out, list->styles[0], grid_row(list, row)[0]);
+        buffer_add_string(out, "</li>\n");
+    }
+    buffer_add_string(out, "</ul>\n");
+}
+
+static void write_table(buffer *out, const grid *table) {
+    buffer_add_string(out, "<div class=\"scroll\"><table class=\"grid\">\n<tr>");
+    for (size_t i = 0; i < table->columns; i++) {
+        markup_add_between(out, table->styles[i] == CELL_NUMBER ? "<th class=\"number\">" : "<th>",
+                           table->headers[i], "</th>");
+    }
+    for (size_t row = 0; row < table->rows; row++) {
+        buffer_add_string(out, "</tr>\n<tr>");
+        for (size_t i = 0; i < table->columns; i++) {
+            buffer_add_string(out,
+                              table->styles[i] == CELL_NUMBER ? "<td class=\"number\">" : "<td>");
+            add_cell(out, table->styles[i], grid_row(table, row)[i]);
+            buffer_add_string(out, "</td>");
+        }
+    }
+    buffer_add_string(out, "</tr>\n</table></div>\n");
+}
+
+static void write_grids(buffer *out, const grid *table) {
+    for (; table != NULL; table = table->next) {
+        markup_add_between(out, "<h3>", table->title, "</h3>\n");
+        if (table->headers == NULL) {
+            write_list(out, table);
+        } else {
+            write_table(out, table);
+        }
+        add_if_any(out, "<p class=\"note\">", table->note, "</p>\n");
+    }
+}
+
+static void write_story_lines(buffer *out, const story *told) {
+    buffer_add_string(out, told->line_count > 0 ? "<div class=\"claims\">" : "");
+    for (size_t i = 0; i < told->line_count; i++) {
+        const story_line *line = &told->lines[i];
+        markup_add_between(out, "<code>", line->value, "</code><span>");
+        add_if_any(out, "", line->view, " ");
+        add_if_any(out, line->view.length > 0 ? "<code class=\"source\">" : "<code>", line->source,
+                   "</code> ");
+        add_if_any(out, "<span class=\"note\">", line->remark, "</span>");
+        buffer_add_string(out, "</span>");
+    }
+    buffer_add_string(out, told->line_count > 0 ? "</div>" : "");
+}
+
+static void write_finding(page *sheet, const datum *finding) {
+    buffer *out = sheet->out;
+    arena pool = {0};
+    story told;
+    story_of(&pool, finding, &told);
+    buffer_format(out, "<tr class=\"%s\">", TONES[told.accepted ? TONE_ACCEPTED : TONE_BAD]);
+    markup_add_between(out, "<td class=\"kind\">", told.kind,
+                       told.accepted ? " (accepted)</td>" : "</td>");
+    markup_add_between(out, "<td><code>", told.place, "</code></td><td>");
+    add_if_any(out, "<p>", told.message, "</p>");
+    write_story_lines(out, &told);
+    for (size_t i = 0; i < told.note_count; i++) {
+        add_if_any(out, "<p class=\"note\">", told.notes[i], "</p>");
+    }
+    add_if_any(out, "<p class=\"hint\">Hint: ", told.hint, "</p>");
+    markup_add_between(out, "</td><td class=\"number\">", told.gap, "</td></tr>\n");
+    page_release(sheet, &pool);
+}
+
+static void write_findings(page *sheet, const report *done, const outline *said) {
+    if (said->listed > 0) {
+        buffer_add_string(
+            sheet->out, "<h3>Findings</h3>\n<div class=\"scroll\"><table class=\"grid findings\">\n"
+                        "<tr><th>finding</th><th>at</th><th>who says what</th>"
+                        "<th class=\"number\">gap</th></tr>\n");
+        for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
+             finding != NULL; finding = finding->next) {
+            write_finding(sheet, finding);
+        }
+        buffer_add_string(sheet->out, "</table></div>\n");
+    }
+    add_if_any(sheet->out, "<p class=\"note\">", said->cut, "</p>\n");
+}
+
+static void write_header(buffer *out, int level, const outline *said) {
+    buffer_format(out, "<header class=\"%s\"><h%d>", TONES[said->mood], level);
+    markup_add_between(out, "", said->name, ": ");
+    markup_add_between(out, "<span class=\"verdict\">", said->verdict, "</span>");
+    buffer_format(out, "</h%d>\n", level);
+    add_if_any(out, "<p><strong>", said->tally, ".</strong></p>\n");
+    for (size_t i = 0; i < said->sentence_count; i++) {
+        add_if_any(out, "<p>", said->sentences[i], "</p>\n");
+    }
+    buffer_add_string(out, "</header>\n");
+}
+
+static void write_problem(page *sheet, const report *done, int level) {
+    arena *pool = &sheet->pool;
+    buffer *out = sheet->out;
+    outline said;
+    outline_of(pool, done, &said);
+    write_header(out, level, &said);
+    buffer_add_string(out, "<div class=\"figures\">\n");
+    html_draw_site(sheet, done);
+    html_draw_maps(sheet, done);
+    html_draw_matrix(sheet, done);
+    html_draw_bars(sheet, done);
+    buffer_add_string(out, "</div>\n");
+    write_grids(out, sections_answers(pool, done, MOST_ROWS));
+    write_findings(sheet, done, &said);
+    write_grids(out, sections_stale(pool, done));
+    write_grids(out, sections_warnings(pool, done));
+    write_grids(out, sections_summaries(pool, done, MOST_ROWS));
+    buffer_add_string(out, "<details><summary>Evidence</summary>\n");
+    write_grids(out, sections_evidence(pool, done, MOST_ROWS));
+    buffer_add_string(out, "</details>\n");
+}
+
+static void write_contents(page *sheet, report *const *reports, size_t count) {
+    buffer_add_string(sheet->out, "<nav><ol>\n");
+    for (size_t i = 0; i < count; i++) {
+        outline said;
+        outline_of(&sheet->pool, reports[i], &said);
+        buffer_format(sheet->out, "<li class=\"%s\"><a href=\"#problem-%zu\">", TONES[said.mood],
+                      i + 1);
+        markup_add_between(sheet->out, "", said.name, "</a>: ");
+        markup_add_between(sheet->out, "<span class=\"verdict\">", said.verdict, "</span></li>\n");
+    }
+    buffer_add_string(sheet->out, "</ol></nav>\n");
+}
+
+static void write_head(buffer *out, const outline *said) {
+    buffer_add_string(out,
+                      "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                      "<meta http-equiv=\"Content-Security-Policy\" "
+                      "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
+    markup_add_between(out, "<title>", said->name, ": ");
+    markup_add_between(out, "", said->verdict, "</title>\n");
+    html_write_style(out);
+    buffer_add_string(out, "</head>\n<body>\n");
+}
+
+void write_html_report(page *sheet, report *const *reports, size_t count) {
+    outline said;
+    if (count == 1) {
+        outline_of(&sheet->pool, reports[0], &said);
+    } else {
+        outline_of_all(&sheet->pool, reports, count, &said);
+    }
+    write_head(sheet->out, &said);
+    if (count > 1) {
+        write_header(sheet->out, 1, &said);
+        write_contents(sheet, reports, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        buffer_format(sheet->out, "<article id=\"problem-%zu\">\n", i + 1);
+        write_problem(sheet, reports[i], count > 1 ? 2 : 1);
+        buffer_add_string(sheet->out, "</article>\n");
+    }
+    buffer_add_string(sheet->out,
+                      "<footer>sheafcheck " SHF_VERSION "</footer>\n</body>\n</html>\n");
+}

@@ -1,0 +1,170 @@
+/* A site as a Hasse diagram: a row for each level, with larger opens above smaller ones. */
+#include "reports/html/html.h"
+
+#include <stdlib.h>
+
+/* In pixels. A character is that of the style sheet's 12-pixel fixed-width font. */
+enum {
+    CHARACTER_WIDTH = 8,
+    NODE_HEIGHT = 26,
+    PADDING = 14,
+    SPACING = 10,
+    ROW_HEIGHT = 72,
+    MARGIN = 8,
+    LONGEST_LABEL = 20
+};
+
+typedef struct node {
+    const datum *fields;
+    text label;
+    int level;
+    int width;
+    int x; /* of its middle */
+} node;
+
+typedef struct diagram {
+    node *nodes;
+    size_t count;
+    const datum *edges;
+    int levels;
+    int width;
+} diagram;
+
+typedef struct seat {
+    node *taken_by;
+    int wanted_x;
+} seat;
+
+static int top_of(const node *open) {
+    return MARGIN + open->level * ROW_HEIGHT;
+}
+
+static const node *upper_end(const diagram *drawn, const datum *edge) {
+    return &drawn->nodes[datum_integer(datum_first(edge))];
+}
+
+static const node *lower_end(const diagram *drawn, const datum *edge) {
+    return &drawn->nodes[datum_integer(datum_first(edge)->next)];
+}
+
+static int row_width(const diagram *drawn, int level) {
+    int width = 0;
+    for (size_t i = 0; i < drawn->count; i++) {
+        width += drawn->nodes[i].level == level ? drawn->nodes[i].width + SPACING : 0;
+    }
+    return width;
+}
+
+/* An open under the middle of those above it keeps edges short and crossings few. */
+static int wanted_x(const diagram *drawn, const node *open) {
+    long sum = 0;
+    long count = 0;
+    for (const datum *edge = datum_first(drawn->edges); edge != NULL; edge = edge->next) {
+        if (lower_end(drawn, edge) == open) {
+            sum += upper_end(drawn, edge)->x;
+            count++;
+        }
+    }
+    return count > 0 ? (int)(sum / count) : 0;
+}
+
+static int compare_seats(const void *left, const void *right) {
+    const seat *a = left;
+    const seat *b = right;
+    if (a->wanted_x != b->wanted_x) {
+        return a->wanted_x < b->wanted_x ? -1 : 1;
+    }
+    return (a->taken_by > b->taken_by) - (a->taken_by < b->taken_by);
+}
+
+static void place_row(diagram *drawn, int level, seat *seats) {
+    size_t count = 0;
+    for (size_t i = 0; i < drawn->count; i++) {
+        if (drawn->nodes[i].level == level) {
+            seats[count++] = (seat){&drawn->nodes[i], wanted_x(drawn, &drawn->nodes[i])};
+        }
+    }
+    qsort(seats, count, sizeof *seats, compare_seats);
+    int slack = drawn->width - row_width(drawn, level);
+    int used = 0;
+    for (size_t i = 0; i < count; i++) {
+        node *open = seats[i].taken_by;
+        int share = slack * (int)(2 * i + 1) / (int)(2 * count);
+        open->x = MARGIN + used + share + (open->width + SPACING) / 2;
+        used += open->width + SPACING;
+    }
+}
+
+static bool lay_out(arena *pool, const datum *graph, diagram *drawn) {
+    const datum *nodes = datum_get(graph, "nodes");
+    *drawn = (diagram){.count = datum_count(nodes), .edges = datum_get(graph, "edges")};
+    drawn->nodes = arena_allocate(pool, drawn->count, sizeof *drawn->nodes);
+    seat *seats = arena_allocate(pool, drawn->count, sizeof *seats);
+    if (drawn->nodes == NULL || seats == NULL) {
+        return false;
+    }
+    node *open = drawn->nodes;
+    for (const datum *fields = datum_first(nodes); fields != NULL; fields = fields->next, open++) {
+        open->fields = fields;
+        open->label =
+            html_short_label(pool, phrase_value(pool, datum_get(fields, "name")), LONGEST_LABEL);
+        open->level = (int)datum_integer(datum_get(fields, "level"));
+        open->width = (int)phrase_width(open->label) * CHARACTER_WIDTH + PADDING;
+        drawn->levels = open->level >= drawn->levels ? open->level + 1 : drawn->levels;
+    }
+    for (int level = 0; level < drawn->levels; level++) {
+        int width = row_width(drawn, level);
+        drawn->width = width > drawn->width ? width : drawn->width;
+    }
+    for (int level = 0; level < drawn->levels; level++) {
+        place_row(drawn, level, seats);
+    }
+    return true;
+}
+
+static void draw_edge(buffer *out, const node *upper, const node *lower) {
+    int start = top_of(upper) + NODE_HEIGHT;
+    int end = top_of(lower);
+    /* An edge that skips a row bows out, so that it does not hide behind the others. */
+    int bow = lower->level - upper->level > 1 ? ROW_HEIGHT : 0;
+    buffer_format(out, "<path class=\"edge\" d=\"M%d %dQ%d %d %d %d\"/>\n", upper->x, start,
+                  (upper->x + lower->x) / 2 + bow, (start + end) / 2, lower->x, end);
+}
+
+static void draw_node(page *sheet, const node *open) {
+    bool has_section = datum_integer(datum_get(open->fields, "has_section")) != 0;
+    bool obstructed = datum_integer(datum_get(open->fields, "obstructed")) != 0;
+    markup_add_between(sheet->out, "<g><title>",
+                       phrase_value(&sheet->pool, datum_get(open->fields, "name")),
+                       obstructed ? ": obstructed</title>" : "</title>");
+    buffer_format(sheet->out,
+                  "<rect class=\"open%s%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"6\"/>"
+                  "<text x=\"%d\" y=\"%d\">",
+                  has_section ? " section" : "", obstructed ? " obstructed" : "",
+                  open->x - open->width / 2, top_of(open), open->width, NODE_HEIGHT, open->x,
+                  top_of(open) + NODE_HEIGHT * 2 / 3);
+    markup_add_between(sheet->out, "", open->label, "</text></g>\n");
+}
+
+void html_draw_site(page *sheet, const report *done) {
+    const datum *graph = datum_get(done->found.figure, "graph");
+    diagram drawn;
+    if (datum_first(datum_get(graph, "nodes")) == NULL || !lay_out(&sheet->pool, graph, &drawn)) {
+        return;
+    }
+    html_open_figure(sheet->out, "site", text_of("The site"));
+    buffer_format(sheet->out,
+                  "<svg role=\"img\" aria-label=\"Opens and restrictions\" width=\"%d\" "
+                  "height=\"%d\">\n",
+                  drawn.width + 2 * MARGIN,
+                  (drawn.levels - 1) * ROW_HEIGHT + NODE_HEIGHT + 2 * MARGIN);
+    for (const datum *edge = datum_first(drawn.edges); edge != NULL; edge = edge->next) {
+        draw_edge(sheet->out, upper_end(&drawn, edge), lower_end(&drawn, edge));
+    }
+    for (size_t i = 0; i < drawn.count; i++) {
+        draw_node(sheet, &drawn.nodes[i]);
+    }
+    buffer_add_string(sheet->out, "</svg>\n");
+    html_close_figure(sheet->out, text_of("Restrictions run downwards. A blue open has a section; "
+                                          "a red one with a heavy border is obstructed."));
+}

@@ -1,0 +1,145 @@
+/*
+ * JUnit XML: a suite for each problem, with one case for its verdict and one for each listed
+ * finding. The verdict's case fails whenever the run does, however few findings are listed.
+ */
+#include "reports/markup.h"
+#include "reports/prose/outline.h"
+#include "reports/writers.h"
+
+typedef struct case_counts {
+    size_t tests;
+    size_t failures;
+    size_t skipped;
+} case_counts;
+
+static void count_cases(const report *done, case_counts *counts) {
+    counts->tests++;
+    counts->failures += !report_passes(done);
+    for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
+         finding != NULL; finding = finding->next) {
+        bool accepted = datum_get(finding, "accepted") != NULL;
+        counts->tests++;
+        counts->failures += !accepted;
+        counts->skipped += accepted;
+    }
+}
+
+static void add_counts(buffer *out, case_counts counts) {
+    buffer_format(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
+                  counts.tests, counts.failures, counts.skipped);
+}
+
+static void open_case(buffer *out, text problem, text name) {
+    markup_add_between(out, "    <testcase classname=\"", problem, "\"");
+    markup_add_between(out, " name=\"", name, "\"");
+}
+
+static void add_failure(buffer *out, text type, text message, text body) {
+    markup_add_between(out, "      <failure type=\"", type, "\"");
+    markup_add_between(out, " message=\"", message, "\">");
+    markup_add_between(out, "", body, "</failure>\n");
+}
+
+/* What one of the text writer's functions wrote to `draft`, which is then cleared. */
+static text keep_draft(arena *pool, page *draft) {
+    pool->failed = pool->failed || draft->pool.failed;
+    arena_clear(&draft->pool);
+    return phrase_keep(pool, draft->out);
+}
+
+static void write_verdict_case(page *sheet, const report *done, const outline *said) {
+    buffer written = {0};
+    page draft = {.out = &written};
+    write_text_summary(&draft, done);
+    text summary = keep_draft(&sheet->pool, &draft);
+    open_case(sheet->out, said->name, text_of(done->command));
+    buffer_add_string(sheet->out, ">\n");
+    if (!report_passes(done)) {
+        add_failure(sheet->out, said->verdict, said->tally, summary);
+    } else {
+        markup_add_between(sheet->out, "      <system-out>", summary, "</system-out>\n");
+    }
+    buffer_add_string(sheet->out, "    </testcase>\n");
+}
+
+/* CI servers follow a case by its name, and drop one whose name is taken. */
+static text name_case(arena *pool, const datum *finding, const story *told, name_table *taken) {
+    text name = story_title(pool, told);
+    const datum *views = datum_get(finding, "views");
+    if (datum_first(views) != NULL) {
+        name = arena_format(pool, "%s: %s", name.bytes, phrase_names(pool, views).bytes);
+    }
+    if (name_table_find(taken, name) != NO_NAME) {
+        name = arena_format(pool, "%s (finding %zu)", name.bytes, taken->count + 1);
+    }
+    uint32_t id = 0;
+    shf_error ignored;
+    pool->failed = pool->failed || !name_table_add(taken, name, &id, &ignored);
+    return name;
+}
+
+static void add_location(arena *pool, buffer *out, const datum *source) {
+    text file = phrase_plain(pool, datum_text(datum_get(source, "file")));
+    const datum *line = datum_get(source, "line");
+    if (file.length > 0) {
+        markup_add_between(out, " file=\"", file, "\"");
+    }
+    if (file.length > 0 && line != NULL) {
+        markup_add_between(out, " line=\"", datum_text(line), "\"");
+    }
+}
+
+static void write_finding_case(page *sheet, text problem, const datum *finding, name_table *taken) {
+    buffer *out = sheet->out;
+    arena pool = {0};
+    story told;
+    story_of(&pool, finding, &told);
+    buffer written = {0};
+    page draft = {.out = &written};
+    write_text_finding(&draft, finding);
+    text body = keep_draft(&pool, &draft);
+
+    open_case(out, problem, name_case(&pool, finding, &told, taken));
+    add_location(&pool, out, datum_first(datum_get(finding, "provenance")));
+    buffer_add_string(out, ">\n");
+    if (told.accepted) {
+        buffer_add_string(out, "      <skipped message=\"accepted by the baseline\"/>\n");
+        markup_add_between(out, "      <system-out>", body, "</system-out>\n");
+    } else {
+        text message = phrase_plain(&pool, datum_text(datum_get(finding, "message")));
+        add_failure(out, told.kind, message, body);
+    }
+    buffer_add_string(out, "    </testcase>\n");
+    page_release(sheet, &pool);
+}
+
+static void write_suite(page *sheet, const report *done) {
+    outline said;
+    outline_of(&sheet->pool, done, &said);
+    case_counts counts = {0};
+    count_cases(done, &counts);
+    markup_add_between(sheet->out, "  <testsuite name=\"", said.name, "\"");
+    add_counts(sheet->out, counts);
+    write_verdict_case(sheet, done, &said);
+    name_table taken = {0};
+    for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
+         finding != NULL; finding = finding->next) {
+        write_finding_case(sheet, said.name, finding, &taken);
+    }
+    name_table_clear(&taken);
+    buffer_add_string(sheet->out, "  </testsuite>\n");
+}
+
+void write_junit_report(page *sheet, report *const *reports, size_t count) {
+    case_counts counts = {0};
+    for (size_t i = 0; i < count; i++) {
+        count_cases(reports[i], &counts);
+    }
+    buffer_add_string(sheet->out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                                  "<testsuites name=\"sheafcheck\"");
+    add_counts(sheet->out, counts);
+    for (size_t i = 0; i < count; i++) {
+        write_suite(sheet, reports[i]);
+    }
+    buffer_add_string(sheet->out, "</testsuites>\n");
+}

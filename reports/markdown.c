@@ -1,0 +1,221 @@
+/* GitHub-flavoured Markdown, for a pull-request comment or a job summary. */
+#include "reports/markup.h"
+#include "reports/prose/outline.h"
+#include "reports/prose/sections.h"
+#include "reports/writers.h"
+
+#define MOST_ROWS 50
+/* Findings past these are folded away. */
+#define OPEN_FINDINGS 15
+
+static bool is_among(char character, const char *set) {
+    return character != '\0' && strchr(set, character) != NULL;
+}
+
+static bool is_letter(char character) {
+    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
+}
+
+/* Whether the character at `i` could start emphasis, a link, a formula, an emoji or a cell. */
+static bool needs_backslash(text phrase, size_t i) {
+    char character = phrase.bytes[i];
+    bool inside = i > 0 && i + 1 < phrase.length;
+    if (character == '_') {
+        return !(inside && is_letter(phrase.bytes[i - 1]) && is_letter(phrase.bytes[i + 1]));
+    }
+    if (character == ':') {
+        return i + 1 < phrase.length && phrase.bytes[i + 1] != ' ';
+    }
+    if (character == '.' || character == ')') {
+        bool ends_www = i >= 3 && memcmp(phrase.bytes + i - 3, "www", 3) == 0;
+        return ends_www || (i > 0 && strspn(phrase.bytes, " 0123456789") == i);
+    }
+    bool opens_list = is_among(character, "-+") && strspn(phrase.bytes, " ") == i;
+    return opens_list || is_among(character, "\\`*[]~$#");
+}
+
+static void add_prose(buffer *out, text phrase) {
+    for (size_t i = 0; i < phrase.length; i++) {
+        if (phrase.bytes[i] == '|') {
+            buffer_add_string(out, "&#124;");
+            continue;
+        }
+        buffer_add_string(out, needs_backslash(phrase, i) ? "\\" : "");
+        markup_add_escaped(out, (text){phrase.bytes + i, 1});
+        /* Forges notify @names and link #numbers even when they are escaped. */
+        buffer_add_string(out, is_among(phrase.bytes[i], "@#") ? "<!-- -->" : "");
+    }
+}
+
+/* A code span where every Markdown reader treats it alike, else the same in HTML. */
+static void add_code(buffer *out, text phrase) {
+    if (phrase.length > 0 && strpbrk(phrase.bytes, "`|<") == NULL) {
+        buffer_format(out, "`%s`", phrase.bytes);
+    } else if (phrase.length > 0) {
+        buffer_add_string(out, "<code>");
+        add_prose(out, phrase);
+        buffer_add_string(out, "</code>");
+    }
+}
+
+static void add_paragraph(buffer *out, text phrase) {
+    if (phrase.length > 0) {
+        buffer_add_char(out, '\n');
+        add_prose(out, phrase);
+        buffer_add_char(out, '\n');
+    }
+}
+
+static void add_cell(buffer *out, cell_style style, text phrase) {
+    if (style == CELL_CODE) {
+        add_code(out, phrase);
+    } else if (style == CELL_NUMBER) {
+        buffer_add(out, phrase);
+    } else {
+        add_prose(out, phrase);
+    }
+}
+
+static void write_table_head(buffer *out, const grid *table) {
+    for (size_t i = 0; i < table->columns; i++) {
+        buffer_add_string(out, "| ");
+        add_prose(out, table->headers[i]);
+        buffer_add_char(out, ' ');
+    }
+    buffer_add_string(out, "|\n");
+    for (size_t i = 0; i < table->columns; i++) {
+        buffer_add_string(out, table->styles[i] == CELL_NUMBER ? "| --: " : "| --- ");
+    }
+    buffer_add_string(out, "|\n");
+}
+
+static void write_grids(buffer *out, const grid *table) {
+    for (; table != NULL; table = table->next) {
+        buffer_add_string(out, "\n### ");
+        add_prose(out, table->title);
+        buffer_add_string(out, "\n\n");
+        bool is_list = table->headers == NULL;
+        if (!is_list) {
+            write_table_head(out, table);
+        }
+        for (size_t row = 0; row < table->rows; row++) {
+            for (size_t i = 0; i < table->columns; i++) {
+                buffer_add_string(out, is_list ? "- " : "| ");
+                add_cell(out, table->styles[i], grid_row(table, row)[i]);
+                buffer_add_string(out, is_list ? "" : " ");
+            }
+            buffer_add_string(out, is_list ? "\n" : "|\n");
+        }
+        add_paragraph(out, table->note);
+    }
+}
+
+/* Starts a line of a cell that began at `start`. */
+static void break_line(buffer *out, size_t start) {
+    buffer_add_string(out, out->length > start ? "<br>" : "");
+}
+
+static void add_story_line(buffer *out, const story_line *line) {
+    if (line->value.length > 0) {
+        buffer_add_string(out, "**");
+        add_code(out, line->value);
+        buffer_add_string(out, "** ");
+    }
+    add_prose(out, line->view);
+    buffer_add_string(out, line->view.length > 0 && line->source.length > 0 ? ", " : "");
+    add_code(out, line->source);
+    bool follows = line->view.length + line->source.length > 0;
+    buffer_add_string(out, follows && line->remark.length > 0 ? ", " : "");
+    add_prose(out, line->remark);
+}
+
+static void write_finding(page *sheet, const datum *finding) {
+    buffer *out = sheet->out;
+    arena pool = {0};
+    story told;
+    story_of(&pool, finding, &told);
+    buffer_add_string(out, "| ");
+    add_prose(out, told.kind);
+    buffer_add_string(out, told.accepted ? " (accepted) | " : " | ");
+    add_code(out, told.place);
+    buffer_add_string(out, " | ");
+    size_t start = out->length;
+    add_prose(out, told.message);
+    for (size_t i = 0; i < told.line_count; i++) {
+        break_line(out, start);
+        add_story_line(out, &told.lines[i]);
+    }
+    for (size_t i = 0; i < told.note_count; i++) {
+        break_line(out, start);
+        add_prose(out, told.notes[i]);
+    }
+    if (told.hint.length > 0) {
+        break_line(out, start);
+        buffer_add_string(out, "*Hint:* ");
+        add_prose(out, told.hint);
+    }
+    buffer_format(out, " | %s |\n", told.gap.bytes);
+    page_release(sheet, &pool);
+}
+
+static void write_findings(page *sheet, const report *done, const outline *said) {
+    static const char HEAD[] = "\n| finding | at | who says what | gap |\n"
+                               "| --- | --- | --- | --: |\n";
+    size_t written = 0;
+    for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
+         finding != NULL; finding = finding->next) {
+        if (written == OPEN_FINDINGS) {
+            buffer_format(
+                sheet->out, "\n<details><summary>%s</summary>\n",
+                phrase_counted(&sheet->pool, said->listed - written, "more finding").bytes);
+        }
+        buffer_add_string(sheet->out, written == 0 || written == OPEN_FINDINGS ? HEAD : "");
+        write_finding(sheet, finding);
+        written++;
+    }
+    buffer_add_string(sheet->out, written > OPEN_FINDINGS ? "\n</details>\n" : "");
+    add_paragraph(sheet->out, said->cut);
+}
+
+static void write_verdict(buffer *out, const char *level, const outline *said) {
+    static const char *const MARKS[] = {
+        [TONE_PLAIN] = "", [TONE_GOOD] = "✅ ", [TONE_ACCEPTED] = "🟡 ", [TONE_BAD] = "❌ "};
+    buffer_format(out, "%s %s", level, MARKS[said->mood]);
+    add_prose(out, said->name);
+    buffer_add_string(out, ": ");
+    add_prose(out, said->verdict);
+    buffer_add_char(out, '\n');
+    if (said->tally.length > 0) {
+        buffer_format(out, "\n**%s.**\n", said->tally.bytes);
+    }
+}
+
+static void write_problem(page *sheet, const report *done) {
+    arena *pool = &sheet->pool;
+    outline said;
+    outline_of(pool, done, &said);
+    write_verdict(sheet->out, "##", &said);
+    for (size_t i = 0; i < said.sentence_count; i++) {
+        add_paragraph(sheet->out, said.sentences[i]);
+    }
+    write_findings(sheet, done, &said);
+    write_grids(sheet->out, sections_answers(pool, done, MOST_ROWS));
+    write_grids(sheet->out, sections_stale(pool, done));
+    write_grids(sheet->out, sections_warnings(pool, done));
+    buffer_add_string(sheet->out, "\n<details><summary>Evidence</summary>\n");
+    write_grids(sheet->out, sections_summaries(pool, done, MOST_ROWS));
+    write_grids(sheet->out, sections_evidence(pool, done, MOST_ROWS));
+    buffer_add_string(sheet->out, "\n</details>\n");
+}
+
+void write_markdown_report(page *sheet, report *const *reports, size_t count) {
+    if (count > 1) {
+        outline said;
+        outline_of_all(&sheet->pool, reports, count, &said);
+        write_verdict(sheet->out, "#", &said);
+    }
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_string(sheet->out, count > 1 ? "\n" : "");
+        write_problem(sheet, reports[i]);
+    }
+}
