@@ -54,7 +54,7 @@ $(BUILD)/libinternal.a: $(LIBRARY_OBJECTS)
 	rm -f $@
 	$(AR) rcsT $@ $^
 
-$(BUILD)/sheafcheck: $(BUILD)/cli/main.o $(CLI_OBJECTS) $(BUILD)/libinternal.a
+$(BUILD)/sheafcheck: $(BUILD)/cli/main.o $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	$(LINK) -o $@ $^ $(LIBS)
 
 clean: ## remove everything that was built

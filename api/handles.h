@@ -15,10 +15,16 @@ shf_status api_status(bool ok, const shf_error *seen, shf_error *error);
 /* The same for a builder: a failure also keeps the problem from being checked. */
 shf_status api_built(problem *question, bool ok, const shf_error *seen, shf_error *error);
 
-/* Refuses NULL and a problem of another kind. */
+/* Refuses NULL, a problem of another kind, and one whose building failed. */
 bool api_expect_kind(const problem *question, const problem_kind *kind, shf_error *error);
 /* Refuses a NULL argument, by name. */
-bool api_expect(const void *argument, const char *name, shf_error *error);
+static inline bool api_expect(const void *argument, const char *name, shf_error *error) {
+    return argument != NULL || fail_input(error, NOWHERE, "the argument \"%s\" is NULL", name);
+}
+
+/* A NULL half is 0. A failure leaves `out` as it was. */
+bool api_read_tolerance(const char *absolute, const char *relative, tolerance *out,
+                        shf_error *error);
 
 /* Gives the buffer's bytes to the caller as a string for shf_free, and empties the buffer. */
 bool api_hand_over(buffer *written, char **out, shf_error *error);

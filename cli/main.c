@@ -1,5 +1,5 @@
-#include "sheafcheck.h"
+#include "cli/cli.h"
 
-int main(void) {
-    return SHF_FAILED;
+int main(int argc, char **argv) {
+    return cli_main(argc, argv, NULL);
 }

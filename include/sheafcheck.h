@@ -100,7 +100,7 @@ void shf_context_set_threads(shf_context *context, size_t threads);
 /* How many obstructions and witnesses a result lists (default 100). Counts are always whole. */
 void shf_context_set_max_findings(shf_context *context, size_t limit);
 void shf_context_set_max_witnesses(shf_context *context, size_t limit);
-void shf_context_set_backend(shf_context *context, shf_backend backend);
+void shf_context_set_backend(shf_context *context, shf_backend choice);
 void shf_context_set_oracle(shf_context *context, shf_oracle oracle);
 /* Whether results give the SHA-256 of each input file (default false). */
 void shf_context_set_digests(shf_context *context, bool wanted);
@@ -111,7 +111,7 @@ void shf_context_set_generators(shf_context *context, bool wanted);
 /* Tables that need more spill to a temporary folder. 0, the default, asks the machine. */
 void shf_context_set_memory(shf_context *context, uint64_t bytes);
 /* `user` is borrowed. */
-void shf_context_set_progress(shf_context *context, shf_progress_function report, void *user);
+void shf_context_set_progress(shf_context *context, shf_progress_function notify, void *user);
 /* Replaces each problem's own tolerance. NULL leaves that half as the problem has it. */
 shf_status shf_context_set_tolerance(shf_context *context, const char *absolute,
                                      const char *relative, shf_error *error);
@@ -308,7 +308,7 @@ shf_status shf_cohomology(const shf_context *context, shf_problem *site, const c
 /* Checks part `part` (from 1) of `part_count`, and writes it to `out`. */
 shf_status shf_check_part(const shf_context *context, shf_problem *problem, size_t part,
                           size_t part_count, const char *out, shf_error *error);
-/* The whole run's result, from all of its part files in any order. */
+/* The whole run's result, from all of its part files in any order. It lists as much as they do. */
 shf_status shf_merge_parts(const shf_context *context, const char *const *paths, size_t count,
                            shf_result **result, shf_error *error);
 
@@ -331,6 +331,12 @@ typedef struct shf_team {
     void *user;
 } shf_team;
 
+/*
+ * Every rank calls this with the outcome of its own preparations, so that none waits for a rank
+ * that has failed. All get the status and `error` (not NULL) of the lowest rank that failed, or
+ * SHF_OK.
+ */
+shf_status shf_team_agree(const shf_team *team, shf_status status, shf_error *error);
 /* Every rank calls this with the same problem and options, and gets the same result or error. */
 shf_status shf_check_together(const shf_context *context, shf_problem *problem,
                               const shf_team *team, shf_result **result, shf_error *error);
@@ -399,8 +405,11 @@ typedef enum shf_format {
     SHF_FORMAT_JUNIT
 } shf_format;
 
-/* One report on one or more results. It ends in a NUL; release it with shf_free. */
-shf_status shf_render(shf_result *const *results, size_t count, shf_format format, char **report,
+/*
+ * One report on one or more results. It ends in a NUL; release it with shf_free. Among several, a
+ * NULL result stands for a problem that could not be checked.
+ */
+shf_status shf_render(shf_result *const *results, size_t count, shf_format format, char **rendered,
                       shf_error *error);
 /* The same into a file. If that fails, an earlier file at `path` stays whole. */
 shf_status shf_write_report(shf_result *const *results, size_t count, shf_format format,

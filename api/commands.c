@@ -1,0 +1,103 @@
+/* check, glue and cohomology in one process. */
+#include "api/checkpoint.h"
+#include "api/deliver.h"
+#include "api/handles.h"
+#ifdef HAVE_site_cohomology
+#include "core/site/algebra/site_algebra.h"
+#include "core/site/kind.h"
+#endif
+
+static bool wants_digests(const shf_context *context) {
+    return context != NULL && context->digests;
+}
+
+shf_status shf_check(const shf_context *context, shf_problem *question, shf_result **out,
+                     shf_error *error) {
+    shf_error seen;
+    job work = {0};
+    report *done = NULL;
+    bool resumable = context != NULL && context->checkpoint != NULL;
+    bool ok = deliver_prepare(out, &seen) &&
+              job_begin(&work, context, question, resumable || wants_digests(context), &seen);
+    if (ok) {
+        ok = resumable ? checkpoint_run(&work, &done, &seen)
+                       : job_check_share(&work, 0, 1, &done, &seen);
+    }
+    ok = deliver(ok, context, &work.clock, done, out, &seen);
+    job_end(&work);
+    return api_status(ok, &seen, error);
+}
+
+static bool glue_step(job *work, const void *detail, report *done, shf_error *error) {
+    const shf_glue_options *request = detail;
+    result *found = &done->found;
+    if (!refuse_overwriting_input(done, request->out, error) ||
+        !work->question->kind->glue(work->question, &work->options, request, found, error)) {
+        return false;
+    }
+    datum_add_string(&found->pool, found->sections, "output",
+                     result_obstructions(found) == 0 ? request->out : NULL);
+    return true;
+}
+
+static bool check_glue_options(const shf_glue_options *options, shf_error *error) {
+    if (!api_expect(options, "options", error)) {
+        return false;
+    }
+    if (options->size < sizeof *options) {
+        return fail_input(error, NOWHERE, "set options.size to sizeof(shf_glue_options)");
+    }
+    return api_expect(options->out, "options.out", error) &&
+           (options->prefer_count == 0 || api_expect(options->prefer, "options.prefer", error));
+}
+
+/* Gluing and cohomology are exact, whatever tolerance the problem has. */
+static shf_status run_exactly(const shf_context *context, problem *question, const char *command,
+                              job_step step, const void *detail, shf_result **out,
+                              shf_error *error) {
+    shf_error seen;
+    job work;
+    report *done = NULL;
+    bool ok = job_begin(&work, context, question, wants_digests(context), &seen);
+    tolerance_clear(&work.options.allowed);
+    ok = ok && job_run(&work, command, step, detail, &done, &seen);
+    ok = deliver(ok, context, &work.clock, done, out, &seen);
+    job_end(&work);
+    return api_status(ok, &seen, error);
+}
+
+shf_status shf_glue(const shf_context *context, shf_problem *question,
+                    const shf_glue_options *options, shf_result **out, shf_error *error) {
+    shf_error seen;
+    if (!deliver_prepare(out, &seen) || !check_glue_options(options, &seen)) {
+        return api_status(false, &seen, error);
+    }
+    return run_exactly(context, question, "glue", glue_step, options, out, error);
+}
+
+typedef struct cohomology_request {
+    const char *ring_name;
+    size_t cover;
+} cohomology_request;
+
+static bool cohomology_step(job *work, const void *detail, report *done, shf_error *error) {
+    const cohomology_request *request = detail;
+#ifdef HAVE_site_cohomology
+    return api_expect_kind(work->question, &SITE_KIND, error) &&
+           site_cohomology(work->question, &work->options, request->ring_name, request->cover,
+                           work->context->generators, &done->found, error);
+#else
+    (void)work, (void)request, (void)done;
+    return fail_run(error, "cohomology is not built yet");
+#endif
+}
+
+shf_status shf_cohomology(const shf_context *context, shf_problem *question, const char *ring_name,
+                          size_t cover, shf_result **out, shf_error *error) {
+    shf_error seen;
+    if (!deliver_prepare(out, &seen)) {
+        return api_status(false, &seen, error);
+    }
+    cohomology_request request = {ring_name, cover};
+    return run_exactly(context, question, "cohomology", cohomology_step, &request, out, error);
+}

@@ -1,0 +1,138 @@
+#include "api/context.h"
+
+#include "api/handles.h"
+#include "core/base/suggest.h"
+
+#include <stdlib.h>
+
+shf_context *shf_context_create(void) {
+    shf_context *context = malloc(sizeof *context);
+    if (context == NULL) {
+        return NULL;
+    }
+    *context = (shf_context){
+        .isa = machine_best_instruction_set(),
+        .max_findings = DEFAULT_LISTED,
+        .max_witnesses = DEFAULT_LISTED,
+        .devices = device_pool_create(),
+    };
+    if (context->devices == NULL) {
+        free(context);
+        return NULL;
+    }
+    return context;
+}
+
+void shf_context_destroy(shf_context *context) {
+    if (context == NULL) {
+        return;
+    }
+    device_pool_destroy(context->devices);
+    baseline_destroy(context->known);
+    tolerance_clear(&context->allowed);
+    free(context->checkpoint);
+    free(context);
+}
+
+void shf_context_set_threads(shf_context *context, size_t threads) {
+    context->threads = threads;
+}
+
+void shf_context_set_max_findings(shf_context *context, size_t limit) {
+    context->max_findings = limit;
+    context->max_findings_chosen = true;
+}
+
+void shf_context_set_max_witnesses(shf_context *context, size_t limit) {
+    context->max_witnesses = limit;
+    context->max_witnesses_chosen = true;
+}
+
+void shf_context_set_backend(shf_context *context, shf_backend choice) {
+    context->backend = choice;
+}
+
+void shf_context_set_oracle(shf_context *context, shf_oracle oracle) {
+    context->oracle = oracle;
+}
+
+void shf_context_set_digests(shf_context *context, bool wanted) {
+    context->digests = wanted;
+}
+
+void shf_context_set_timings(shf_context *context, bool wanted) {
+    context->timings = wanted;
+}
+
+void shf_context_set_generators(shf_context *context, bool wanted) {
+    context->generators = wanted;
+}
+
+void shf_context_set_memory(shf_context *context, uint64_t bytes) {
+    context->memory = bytes;
+}
+
+void shf_context_set_progress(shf_context *context, shf_progress_function notify, void *user) {
+    context->report_progress = notify;
+    context->progress_user = user;
+}
+
+void shf_context_set_record_baseline(shf_context *context, bool wanted) {
+    context->record_baseline = wanted;
+}
+
+shf_status shf_context_set_tolerance(shf_context *context, const char *absolute,
+                                     const char *relative, shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect(context, "context", &seen) &&
+              api_read_tolerance(absolute, relative, &context->allowed, &seen);
+    if (ok) {
+        context->replaces_absolute = absolute != NULL;
+        context->replaces_relative = relative != NULL;
+    }
+    return api_status(ok, &seen, error);
+}
+
+static bool choose_instruction_set(shf_context *context, const char *name, shf_error *error) {
+    size_t index = machine_best_instruction_set();
+    if (strcmp(name, "auto") != 0 && !choose_word(text_of(name), INSTRUCTION_SET_NAMES,
+                                                  "instruction set", NOWHERE, &index, error)) {
+        return false;
+    }
+    if (!machine_supports((instruction_set)index)) {
+        return fail_input(error, NOWHERE, "this processor lacks the instruction set \"%s\"", name);
+    }
+    context->isa = (instruction_set)index;
+    return true;
+}
+
+shf_status shf_context_set_instruction_set(shf_context *context, const char *name,
+                                           shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect(context, "context", &seen) && api_expect(name, "name", &seen) &&
+              choose_instruction_set(context, name, &seen);
+    return api_status(ok, &seen, error);
+}
+
+shf_status shf_context_load_baseline(shf_context *context, const char *path, shf_error *error) {
+    shf_error seen;
+    baseline *known = NULL;
+    bool ok = api_expect(context, "context", &seen) && api_expect(path, "path", &seen) &&
+              baseline_load(path, &known, &seen);
+    if (ok) {
+        baseline_destroy(context->known);
+        context->known = known;
+    }
+    return api_status(ok, &seen, error);
+}
+
+shf_status shf_context_set_checkpoint(shf_context *context, const char *folder, shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect(context, "context", &seen);
+    if (ok) {
+        free(context->checkpoint);
+        context->checkpoint = folder == NULL ? NULL : strdup(folder);
+        ok = folder == NULL || context->checkpoint != NULL || fail_memory(&seen);
+    }
+    return api_status(ok, &seen, error);
+}

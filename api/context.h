@@ -1,0 +1,45 @@
+#ifndef API_CONTEXT_H
+#define API_CONTEXT_H
+
+#include "hip/device.h"
+#include "reports/baseline.h"
+
+enum {
+    DEFAULT_LISTED = 100
+};
+
+struct shf_context {
+    size_t threads;  /* 0: ask the machine */
+    uint64_t memory; /* 0: ask the machine */
+    instruction_set isa;
+    shf_backend backend;
+    shf_oracle oracle;
+    device_pool *devices;
+
+    size_t max_findings;
+    size_t max_witnesses;
+    /* Merged parts list as much as they hold, unless a limit was chosen. */
+    bool max_findings_chosen;
+    bool max_witnesses_chosen;
+    bool digests;
+    bool timings;
+    bool generators;
+
+    tolerance allowed;
+    bool replaces_absolute;
+    bool replaces_relative;
+
+    baseline *known; /* may be NULL */
+    bool record_baseline;
+    char *checkpoint; /* may be NULL */
+
+    shf_progress_function report_progress;
+    void *progress_user;
+};
+
+/* A baseline is about every obstruction, not only the listed ones. */
+static inline bool context_keeps_all(const shf_context *context) {
+    return context->known != NULL || context->record_baseline;
+}
+
+#endif

@@ -1,0 +1,76 @@
+#include "api/handles.h"
+
+#include "core/base/suggest.h"
+
+#include <stdlib.h>
+
+const char *shf_version(void) {
+    return SHF_VERSION;
+}
+
+const char *shf_suggest(const char *word, const char *const *known, size_t known_count) {
+    suggestion search = suggestion_for(text_of(word));
+    for (size_t i = 0; i < known_count; i++) {
+        suggestion_offer(&search, text_of(known[i]));
+    }
+    return search.nearest.bytes;
+}
+
+void shf_free(void *memory) {
+    free(memory);
+}
+
+shf_status api_status(bool ok, const shf_error *seen, shf_error *error) {
+    if (ok) {
+        return SHF_OK;
+    }
+    if (error != NULL) {
+        *error = *seen;
+    }
+    return seen->status == SHF_BAD_INPUT ? SHF_BAD_INPUT : SHF_FAILED;
+}
+
+shf_status api_built(problem *question, bool ok, const shf_error *seen, shf_error *error) {
+    if (!ok && question != NULL) {
+        question->broken = true;
+    }
+    return api_status(ok, seen, error);
+}
+
+bool api_expect_kind(const problem *question, const problem_kind *kind, shf_error *error) {
+    if (!api_expect(question, "problem", error)) {
+        return false;
+    }
+    if (question->kind != kind) {
+        return fail_input(error, (position){.file = question->source.file},
+                          "this needs a problem of the kind \"%s\", not \"%s\"", kind->name,
+                          question->kind->name);
+    }
+    return !question->broken ||
+           fail_input(error, NOWHERE, "an earlier call failed to build this problem");
+}
+
+bool api_hand_over(buffer *written, char **out, shf_error *error) {
+    buffer_add_char(written, '\0');
+    *out = NULL;
+    if (!buffer_check(written, error)) {
+        buffer_clear(written);
+        return false;
+    }
+    *out = written->bytes;
+    *written = (buffer){0};
+    return true;
+}
+
+bool api_read_tolerance(const char *absolute, const char *relative, tolerance *out,
+                        shf_error *error) {
+    tolerance read = {0};
+    bool ok = (absolute == NULL || number_parse(&read.absolute, text_of(absolute), error)) &&
+              (relative == NULL || number_parse(&read.relative, text_of(relative), error)) &&
+              tolerance_validate(&read, error);
+    if (ok) {
+        tolerance_set(out, &read);
+    }
+    tolerance_clear(&read);
+    return ok;
+}

@@ -1,0 +1,197 @@
+#include "api/job.h"
+
+#include "api/handles.h"
+#include "core/base/wire.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_THREADS = 1024
+};
+
+static void choose_options(job *work) {
+    const shf_context *context = work->context;
+    run *options = &work->options;
+    options->threads = context->threads > 0 ? context->threads : machine_processors();
+    if (options->threads > MOST_THREADS) {
+        options->threads = MOST_THREADS;
+    }
+    options->memory = context->memory > 0 ? context->memory : machine_memory();
+    options->isa = context->isa;
+    options->cpu = cpu_backend(context->isa);
+    options->part_count = 1;
+    options->clock = &work->clock;
+    tolerance_set(&options->allowed, &work->question->allowed);
+    if (context->replaces_absolute) {
+        number_set(&options->allowed.absolute, &context->allowed.absolute);
+    }
+    if (context->replaces_relative) {
+        number_set(&options->allowed.relative, &context->allowed.relative);
+    }
+    if (context->report_progress != NULL) {
+        work->meter.report = context->report_progress;
+        work->meter.user = context->progress_user;
+        options->progress = &work->meter;
+    }
+}
+
+static bool take_fingerprints(job *work, bool hashed, shf_error *error) {
+    problem *question = work->question;
+    uint64_t started = clock_nanoseconds();
+    work->prints = fingerprints_take(question, hashed, work->options.threads, error);
+    if (work->prints == NULL) {
+        return false;
+    }
+    work->print_count = question->input_count;
+    uint64_t bytes = 0;
+    for (size_t i = 0; hashed && i < work->print_count; i++) {
+        bytes += work->prints[i].size;
+    }
+    bool ok = !hashed || digest_of(question->source.source, &work->problem_sum, error);
+    timings_record(&work->clock, STAGE_READ, started, bytes);
+    return ok;
+}
+
+bool job_begin(job *work, const shf_context *context, problem *question, bool hashed,
+               shf_error *error) {
+    *work = (job){.context = context, .question = question};
+    if (!api_expect(context, "context", error) || !api_expect(question, "problem", error) ||
+        !api_expect_kind(question, question->kind, error)) {
+        return false;
+    }
+    choose_options(work);
+    /* Loading is charged to the first run only. */
+    work->clock = question->clock;
+    question->clock = (timings){0};
+    return take_fingerprints(work, hashed, error);
+}
+
+void job_end(job *work) {
+    tolerance_clear(&work->options.allowed);
+    free(work->prints);
+}
+
+bool job_expect_source(const job *work, shf_error *error) {
+    return work->question->source.file != NULL ||
+           fail_input(error, NOWHERE,
+                      "parts and checkpoints need a problem that was loaded from JSON");
+}
+
+bool job_note_inputs(const job *work, report *done, shf_error *error) {
+    arena *pool = &done->found.pool;
+    const char **paths = arena_allocate(pool, work->print_count + 1, sizeof *paths);
+    if (paths == NULL) {
+        return fail_memory(error);
+    }
+    size_t count = 0;
+    for (; count < work->print_count; count++) {
+        paths[count] = arena_copy(pool, text_of(work->question->inputs[count].path)).bytes;
+    }
+    if (done->problem_file != NULL) {
+        paths[count++] = done->problem_file;
+    }
+    done->input_paths = paths;
+    done->input_count = count;
+    return arena_check(pool, error);
+}
+
+static void list_input(report *done, const char *shown, const digest *sum) {
+    arena *pool = &done->found.pool;
+    datum *input = datum_add_record(pool, done->inputs, NULL);
+    datum_add_string(pool, input, "file", shown);
+    datum_add_string(pool, input, "sha256", sum->hex[0] == '\0' ? NULL : sum->hex);
+}
+
+static bool describe_problem(const job *work, report *done, shf_error *error) {
+    const problem *question = work->question;
+    arena *pool = &done->found.pool;
+    done->kind = question->kind->name;
+    done->allow_disjoint = question->allow_disjoint;
+    done->name =
+        arena_copy(pool, text_of(question->name != NULL ? question->name : done->kind)).bytes;
+    datum_add_exact(pool, done->tolerance, "abs", &work->options.allowed.absolute);
+    datum_add_exact(pool, done->tolerance, "rel", &work->options.allowed.relative);
+
+    if (question->source.file != NULL) {
+        done->problem_file = arena_copy(pool, text_of(question->source.file)).bytes;
+        list_input(done, done->problem_file, &work->problem_sum);
+    }
+    for (size_t i = 0; i < work->print_count; i++) {
+        list_input(done, question->inputs[i].shown, &work->prints[i].sum);
+    }
+    return job_note_inputs(work, done, error);
+}
+
+bool job_run(job *work, const char *command, job_step step, const void *detail, report **done,
+             shf_error *error) {
+    const shf_context *context = work->context;
+    *done = report_create(command, context->max_findings, context->max_witnesses, error);
+    if (*done == NULL) {
+        return false;
+    }
+    result *found = &(*done)->found;
+    if (context_keeps_all(context)) {
+        found->findings.limit = SHF_ALL;
+    }
+    device_session *session = NULL;
+    work->options.fallback_reason = NULL;
+    bool ok = describe_problem(work, *done, error) &&
+              device_session_begin(context->devices, context->backend, context->oracle,
+                                   &work->options, &session, error) &&
+              step(work, detail, *done, error) &&
+              fingerprints_hold(work->question, work->prints, error);
+    if (ok) {
+        device_session_describe(session, &work->options, found, &found->pool, (*done)->backend);
+    }
+    device_session_end(session);
+    return ok && arena_check(&found->pool, error);
+}
+
+static bool check_step(job *work, const void *detail, report *done, shf_error *error) {
+    (void)detail;
+    const problem_kind *kind = work->question->kind;
+    if (!kind->divides && work->options.part > 0) {
+        return true;
+    }
+    return kind->check(work->question, &work->options, &done->found, error);
+}
+
+bool job_check_share(job *work, size_t index, size_t count, report **share, shf_error *error) {
+    work->options.part = index;
+    work->options.part_count = count;
+    return job_run(work, "check", check_step, NULL, share, error);
+}
+
+static void put_inputs(const job *work, buffer *out) {
+    for (size_t i = 0; i < work->print_count; i++) {
+        wire_put_text(out, text_of(work->question->inputs[i].shown));
+        wire_put_integer(out, work->prints[i].size);
+        wire_put_text(out, text_of(work->prints[i].sum.hex));
+    }
+}
+
+static void put_options(const job *work, buffer *out) {
+    wire_put_integer(out, work->context->max_findings);
+    wire_put_integer(out, work->context->max_witnesses);
+    wire_put_integer(out, context_keeps_all(work->context));
+    wire_put_integer(out, work->question->allow_disjoint);
+    number_write(out, &work->options.allowed.absolute);
+    buffer_add_char(out, ' ');
+    number_write(out, &work->options.allowed.relative);
+}
+
+bool job_identity(const job *work, run_identity *identity, shf_error *error) {
+    buffer inputs = {0};
+    buffer options = {0};
+    put_inputs(work, &inputs);
+    put_options(work, &options);
+    digest *facets = identity->facets;
+    bool ok = buffer_check(&inputs, error) && buffer_check(&options, error) &&
+              digest_of(text_of(SHF_VERSION), &facets[FACET_ENGINE], error) &&
+              digest_of(work->question->source.source, &facets[FACET_PROBLEM], error) &&
+              digest_of(buffer_text(&inputs), &facets[FACET_INPUTS], error) &&
+              digest_of(buffer_text(&options), &facets[FACET_OPTIONS], error);
+    buffer_clear(&inputs);
+    buffer_clear(&options);
+    return ok;
+}

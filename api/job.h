@@ -1,0 +1,43 @@
+/* One command on one problem: it joins the options, the kind, the device and the report. */
+#ifndef API_JOB_H
+#define API_JOB_H
+
+#include "api/context.h"
+#include "core/problem/fingerprint.h"
+#include "core/problem/kind.h"
+#include "core/result/part.h"
+
+/* It points into itself, so it must stay where it began. */
+typedef struct job {
+    const shf_context *context;
+    problem *question;
+    run options;
+    timings clock;
+    progress meter;
+    fingerprint *prints;
+    size_t print_count;
+    digest problem_sum; /* empty if it was not hashed */
+} job;
+
+/* Call job_end afterwards, even if it fails. */
+bool job_begin(job *work, const shf_context *context, problem *question, bool hashed,
+               shf_error *error);
+void job_end(job *work);
+
+/* What a command does: `detail` is its own. */
+typedef bool (*job_step)(job *work, const void *detail, report *done, shf_error *error);
+
+/* Gives a report that is not concluded yet; the caller destroys it, even on failure. */
+bool job_run(job *work, const char *command, job_step step, const void *detail, report **done,
+             shf_error *error);
+/* Checks share `index` of `count`. */
+bool job_check_share(job *work, size_t index, size_t count, report **share, shf_error *error);
+
+/* What the parts of this run must have in common. */
+bool job_identity(const job *work, run_identity *identity, shf_error *error);
+/* Refuses a problem that was built by calls: a stored part could not tell it from another. */
+bool job_expect_source(const job *work, shf_error *error);
+/* Tells a report which files were read, which a decoded part does not know. */
+bool job_note_inputs(const job *work, report *done, shf_error *error);
+
+#endif

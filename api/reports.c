@@ -1,0 +1,72 @@
+/* Rendering results, and writing them to files. */
+#include "api/deliver.h"
+#include "api/handles.h"
+#include "core/base/output_file.h"
+#include "reports/render.h"
+
+static bool expect_results(shf_result *const *results, size_t count, shf_error *error) {
+    for (size_t i = 0; results != NULL && i < count; i++) {
+        if (results[i] != NULL) {
+            return true;
+        }
+    }
+    return fail_input(error, NOWHERE, "there is no result to report");
+}
+
+static bool expect_output(shf_result *const *results, size_t count, const char *path,
+                          shf_error *error) {
+    bool ok = expect_results(results, count, error) && api_expect(path, "path", error);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = results[i] == NULL || refuse_overwriting_input(results[i], path, error);
+    }
+    return ok;
+}
+
+shf_status shf_render(shf_result *const *results, size_t count, shf_format format, char **rendered,
+                      shf_error *error) {
+    shf_error seen;
+    buffer written = {0};
+    if (rendered != NULL) {
+        *rendered = NULL;
+    }
+    bool ok = api_expect(rendered, "rendered", &seen) && expect_results(results, count, &seen) &&
+              render_reports(&written, results, count, format, &seen) &&
+              api_hand_over(&written, rendered, &seen);
+    buffer_clear(&written);
+    return api_status(ok, &seen, error);
+}
+
+shf_status shf_write_report(shf_result *const *results, size_t count, shf_format format,
+                            const char *path, shf_error *error) {
+    shf_error seen;
+    buffer written = {0};
+    bool ok = expect_output(results, count, path, &seen) &&
+              render_reports(&written, results, count, format, &seen) &&
+              buffer_check(&written, &seen) && write_whole_file(path, buffer_text(&written), &seen);
+    buffer_clear(&written);
+    return api_status(ok, &seen, error);
+}
+
+static bool expect_complete(shf_result *const *results, size_t count, shf_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (results[i] == NULL ||
+            results[i]->found.findings.count < result_obstructions(&results[i]->found)) {
+            return fail_input(error, NOWHERE,
+                              "a baseline needs every obstruction of every problem; call "
+                              "shf_context_set_record_baseline before checking");
+        }
+    }
+    return true;
+}
+
+shf_status shf_write_baseline(shf_result *const *results, size_t count, const char *path,
+                              shf_error *error) {
+    shf_error seen;
+    buffer written = {0};
+    bool ok = expect_output(results, count, path, &seen) &&
+              expect_complete(results, count, &seen) &&
+              baseline_write(&written, results, count, &seen) && buffer_check(&written, &seen) &&
+              write_whole_file(path, buffer_text(&written), &seen);
+    buffer_clear(&written);
+    return api_status(ok, &seen, error);
+}

@@ -1,0 +1,9 @@
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "sheafcheck.h"
+
+/* Runs a command line and gives its exit status. `team` is NULL outside MPI. */
+int cli_main(int argc, char **argv, const shf_team *team);
+
+#endif

@@ -1,0 +1,63 @@
+#include "core/problem/fingerprint.h"
+
+#include "core/base/memory.h"
+#include "core/base/threads.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+typedef struct fingerprinting {
+    problem *question;
+    bool hashed;
+    fingerprint *prints;
+} fingerprinting;
+
+static bool take_one(void *shared, size_t index, size_t worker, shf_error *error) {
+    (void)worker;
+    fingerprinting *work = shared;
+    const problem_input *input = &work->question->inputs[index];
+    fingerprint *print = &work->prints[index];
+    struct stat status;
+    if (strcmp(input->path, "-") != 0 && stat(input->path, &status) == 0 &&
+        S_ISREG(status.st_mode)) {
+        print->is_regular = true;
+        print->size = (uint64_t)status.st_size;
+        print->modified = status.st_mtim;
+        return !work->hashed || digest_of_file(input->path, input->shown, &print->sum, error);
+    }
+    input_file stream;
+    if (!problem_open_input(work->question, index, &stream, error)) {
+        return false;
+    }
+    print->size = stream.contents.length;
+    bool ok = !work->hashed || digest_of(stream.contents, &print->sum, error);
+    problem_close_input(&stream);
+    return ok;
+}
+
+fingerprint *fingerprints_take(problem *question, bool hashed, size_t threads, shf_error *error) {
+    fingerprinting work = {question, hashed,
+                           allocate(question->input_count, sizeof(fingerprint), error)};
+    if (work.prints != NULL && !run_tasks(threads, question->input_count, take_one, &work, error)) {
+        free(work.prints);
+        return NULL;
+    }
+    return work.prints;
+}
+
+static bool is_unchanged(const char *path, const fingerprint *print) {
+    struct stat status;
+    return stat(path, &status) == 0 && (uint64_t)status.st_size == print->size &&
+           status.st_mtim.tv_sec == print->modified.tv_sec &&
+           status.st_mtim.tv_nsec == print->modified.tv_nsec;
+}
+
+bool fingerprints_hold(const problem *question, const fingerprint *prints, shf_error *error) {
+    for (size_t i = 0; i < question->input_count; i++) {
+        if (prints[i].is_regular && !is_unchanged(question->inputs[i].path, &prints[i])) {
+            return fail_run(error, "%s: it changed while it was being checked; run again",
+                            question->inputs[i].shown);
+        }
+    }
+    return true;
+}
