@@ -33,8 +33,7 @@ static void add_json(arena *pool, datum *parent, const char *name, const json_no
     } else if (type == JSON_STRING) {
         datum_add_text(pool, parent, name, json_text(node));
     } else if (type == JSON_NUMBER) {
-        datum literal = {.type = SHF_FIELD_NUMBER, .spelling = json_text(node)};
-        datum_add_copy(pool, parent, name, &literal);
+        datum_add_literal(pool, parent, name, json_text(node));
     } else if (type == JSON_LIST) {
         datum *list = datum_add_list(pool, parent, name);
         for (const json_node *item = json_first(node); item != NULL; item = json_next(item)) {

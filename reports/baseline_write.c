@@ -36,12 +36,6 @@ static int compare_keys(const void *left, const void *right) {
 
 static bool write_problem(buffer *out, const report *done, shf_error *error) {
     const listing *findings = &done->found.findings;
-    if (findings->count != result_obstructions(&done->found)) {
-        return fail_input(error, NOWHERE,
-                          "the result of \"%s\" does not hold every obstruction; call "
-                          "shf_context_set_record_baseline before the check",
-                          done->name);
-    }
     /* An earlier baseline may have moved the findings that it accepted. */
     sort_key *keys = allocate(findings->count, sizeof *keys, error);
     if (keys == NULL) {

@@ -69,23 +69,32 @@ static void write_indented(buffer *out, const datum *value, size_t depth, size_t
     buffer_add_char(out, is_record ? '}' : ']');
 }
 
-void write_json_report(page *sheet, report *const *reports, size_t count) {
+static const char *joint_verdict(const report_set *run) {
+    for (size_t i = 0; i < run->count; i++) {
+        if (result_obstructions(&run->reports[i]->found) > 0) {
+            return "\"obstructed\"";
+        }
+    }
+    return run->unchecked > 0 ? "null" : "\"compatible\"";
+}
+
+void write_json_report(page *sheet, const report_set *run) {
     buffer *out = sheet->out;
-    if (count == 1) {
-        write_indented(out, reports[0]->fields, 0, OPEN_LEVELS);
+    if (!is_several(run)) {
+        write_indented(out, run->reports[0]->fields, 0, OPEN_LEVELS);
         buffer_add_char(out, '\n');
         return;
     }
-    bool obstructed = false;
-    for (size_t i = 0; i < count; i++) {
-        obstructed = obstructed || result_obstructions(&reports[i]->found) > 0;
+    buffer_format(out, "{\n  \"sheafcheck_report\": %d,\n  \"verdict\": %s,\n",
+                  REPORT_FORMAT_VERSION, joint_verdict(run));
+    if (run->unchecked > 0) {
+        buffer_format(out, "  \"unchecked\": %zu,\n", run->unchecked);
     }
-    buffer_format(out, "{\n  \"sheafcheck_report\": %d,\n  \"verdict\": \"%s\",\n  \"reports\": [",
-                  REPORT_FORMAT_VERSION, obstructed ? "obstructed" : "compatible");
-    for (size_t i = 0; i < count; i++) {
+    buffer_add_string(out, "  \"reports\": [");
+    for (size_t i = 0; i < run->count; i++) {
         buffer_add_string(out, i > 0 ? "," : "");
         start_line(out, 2);
-        write_indented(out, reports[i]->fields, 2, OPEN_LEVELS);
+        write_indented(out, run->reports[i]->fields, 2, OPEN_LEVELS);
     }
     buffer_add_string(out, "\n  ]\n}\n");
 }

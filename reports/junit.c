@@ -9,6 +9,7 @@
 typedef struct case_counts {
     size_t tests;
     size_t failures;
+    size_t errors;
     size_t skipped;
 } case_counts;
 
@@ -25,8 +26,8 @@ static void count_cases(const report *done, case_counts *counts) {
 }
 
 static void add_counts(buffer *out, case_counts counts) {
-    buffer_format(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
-                  counts.tests, counts.failures, counts.skipped);
+    buffer_format(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
+                  counts.tests, counts.failures, counts.errors, counts.skipped);
 }
 
 static void open_case(buffer *out, text problem, text name) {
@@ -130,16 +131,30 @@ static void write_suite(page *sheet, const report *done) {
     buffer_add_string(sheet->out, "  </testsuite>\n");
 }
 
-void write_junit_report(page *sheet, report *const *reports, size_t count) {
-    case_counts counts = {0};
-    for (size_t i = 0; i < count; i++) {
-        count_cases(reports[i], &counts);
+static void write_unchecked_suite(page *sheet, size_t unchecked, case_counts counts) {
+    buffer_add_string(sheet->out, "  <testsuite name=\"sheafcheck\"");
+    add_counts(sheet->out, counts);
+    open_case(sheet->out, text_of("sheafcheck"), text_of("every problem was checked"));
+    buffer_format(sheet->out,
+                  ">\n      <error message=\"%s could not be checked; the log says why\"/>\n"
+                  "    </testcase>\n  </testsuite>\n",
+                  phrase_counted(&sheet->pool, unchecked, "problem").bytes);
+}
+
+void write_junit_report(page *sheet, const report_set *run) {
+    const case_counts unchecked = {.tests = run->unchecked > 0, .errors = run->unchecked > 0};
+    case_counts counts = unchecked;
+    for (size_t i = 0; i < run->count; i++) {
+        count_cases(run->reports[i], &counts);
     }
     buffer_add_string(sheet->out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                                   "<testsuites name=\"sheafcheck\"");
     add_counts(sheet->out, counts);
-    for (size_t i = 0; i < count; i++) {
-        write_suite(sheet, reports[i]);
+    for (size_t i = 0; i < run->count; i++) {
+        write_suite(sheet, run->reports[i]);
+    }
+    if (run->unchecked > 0) {
+        write_unchecked_suite(sheet, run->unchecked, unchecked);
     }
     buffer_add_string(sheet->out, "</testsuites>\n");
 }

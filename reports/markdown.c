@@ -208,14 +208,14 @@ static void write_problem(page *sheet, const report *done) {
     buffer_add_string(sheet->out, "\n</details>\n");
 }
 
-void write_markdown_report(page *sheet, report *const *reports, size_t count) {
-    if (count > 1) {
+void write_markdown_report(page *sheet, const report_set *run) {
+    if (is_several(run)) {
         outline said;
-        outline_of_all(&sheet->pool, reports, count, &said);
+        outline_of_all(&sheet->pool, run, &said);
         write_verdict(sheet->out, "#", &said);
     }
-    for (size_t i = 0; i < count; i++) {
-        buffer_add_string(sheet->out, count > 1 ? "\n" : "");
-        write_problem(sheet, reports[i]);
+    for (size_t i = 0; i < run->count; i++) {
+        buffer_add_string(sheet->out, is_several(run) ? "\n" : "");
+        write_problem(sheet, run->reports[i]);
     }
 }

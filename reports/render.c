@@ -1,9 +1,12 @@
 #include "reports/render.h"
 
+#include "core/base/memory.h"
 #include "reports/writers.h"
 
+#include <stdlib.h>
+
 typedef struct writer {
-    void (*write)(page *sheet, report *const *reports, size_t count);
+    void (*write)(page *sheet, const report_set *run);
     bool lists_coverage;
 } writer;
 
@@ -27,14 +30,22 @@ bool render_reports(buffer *out, report *const *reports, size_t count, shf_forma
         return fail_input(error, NOWHERE, "unknown report format %d", (int)format);
     }
     const writer *chosen = &WRITERS[format];
-    for (size_t i = 0; chosen->lists_coverage && i < count; i++) {
-        if (!report_list_coverage(reports[i], error)) {
-            return false;
+    report_set run = {.reports = allocate(count, sizeof(report *), error)};
+    bool ok = run.reports != NULL;
+    for (size_t i = 0; ok && i < count; i++) {
+        if (reports[i] == NULL) {
+            run.unchecked++;
+            continue;
         }
+        run.reports[run.count++] = reports[i];
+        ok = !chosen->lists_coverage || report_list_coverage(reports[i], error);
     }
     page sheet = {.out = out, .colour = format == SHF_FORMAT_COLOUR_TEXT};
-    chosen->write(&sheet, reports, count);
-    bool ok = arena_check(&sheet.pool, error) && buffer_check(out, error);
+    if (ok) {
+        chosen->write(&sheet, &run);
+    }
+    ok = ok && arena_check(&sheet.pool, error) && buffer_check(out, error);
     arena_clear(&sheet.pool);
+    free(run.reports);
     return ok;
 }

@@ -4,7 +4,10 @@
 
 #include "core/result/report.h"
 
-/* Appends one report on `count` (at least 1) assembled results. */
+/*
+ * Appends one report on `count` assembled results. NULL stands for a problem that could not be
+ * checked; at least one is not NULL.
+ */
 bool render_reports(buffer *out, report *const *reports, size_t count, shf_format format,
                     shf_error *error);
 

@@ -196,14 +196,14 @@ static void write_problem(page *sheet, const report *done) {
     }
 }
 
-void write_text_report(page *sheet, report *const *reports, size_t count) {
-    for (size_t i = 0; i < count; i++) {
+void write_text_report(page *sheet, const report_set *run) {
+    for (size_t i = 0; i < run->count; i++) {
         buffer_add_string(sheet->out, i > 0 ? "\n" : "");
-        write_problem(sheet, reports[i]);
+        write_problem(sheet, run->reports[i]);
     }
-    if (count > 1) {
+    if (is_several(run)) {
         outline said;
-        outline_of_all(&sheet->pool, reports, count, &said);
+        outline_of_all(&sheet->pool, run, &said);
         buffer_add_char(sheet->out, '\n');
         write_verdict(sheet, &said);
     }

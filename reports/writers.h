@@ -1,9 +1,9 @@
-/* One writer for each format. Each appends a report on `count` assembled results. */
+/* One writer for each format. */
 #ifndef REPORTS_WRITERS_H
 #define REPORTS_WRITERS_H
 
-#include "core/result/report.h"
 #include "reports/prose/story.h"
+#include "reports/report_set.h"
 
 /* Where a writer works. Both the buffer and the pool record failure, to be checked at the end. */
 typedef struct page {
@@ -15,11 +15,11 @@ typedef struct page {
 /* Frees a pool that served one finding, and keeps its failure. */
 void page_release(page *sheet, arena *used);
 
-void write_json_report(page *sheet, report *const *reports, size_t count);
-void write_text_report(page *sheet, report *const *reports, size_t count);
-void write_markdown_report(page *sheet, report *const *reports, size_t count);
-void write_html_report(page *sheet, report *const *reports, size_t count);
-void write_junit_report(page *sheet, report *const *reports, size_t count);
+void write_json_report(page *sheet, const report_set *run);
+void write_text_report(page *sheet, const report_set *run);
+void write_markdown_report(page *sheet, const report_set *run);
+void write_html_report(page *sheet, const report_set *run);
+void write_junit_report(page *sheet, const report_set *run);
 
 /* A value on one line, with a space after each comma and colon. */
 void write_json_line(buffer *out, const datum *value);

@@ -159,11 +159,11 @@ static void write_problem(page *sheet, const report *done, int level) {
     buffer_add_string(out, "</details>\n");
 }
 
-static void write_contents(page *sheet, report *const *reports, size_t count) {
+static void write_contents(page *sheet, const report_set *run) {
     buffer_add_string(sheet->out, "<nav><ol>\n");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < run->count; i++) {
         outline said;
-        outline_of(&sheet->pool, reports[i], &said);
+        outline_of(&sheet->pool, run->reports[i], &said);
         buffer_format(sheet->out, "<li class=\"%s\"><a href=\"#problem-%zu\">", TONES[said.mood],
                       i + 1);
         markup_add_between(sheet->out, "", said.name, "</a>: ");
@@ -184,21 +184,21 @@ static void write_head(buffer *out, const outline *said) {
     buffer_add_string(out, "</head>\n<body>\n");
 }
 
-void write_html_report(page *sheet, report *const *reports, size_t count) {
+void write_html_report(page *sheet, const report_set *run) {
     outline said;
-    if (count == 1) {
-        outline_of(&sheet->pool, reports[0], &said);
+    if (!is_several(run)) {
+        outline_of(&sheet->pool, run->reports[0], &said);
     } else {
-        outline_of_all(&sheet->pool, reports, count, &said);
+        outline_of_all(&sheet->pool, run, &said);
     }
     write_head(sheet->out, &said);
-    if (count > 1) {
+    if (is_several(run)) {
         write_header(sheet->out, 1, &said);
-        write_contents(sheet, reports, count);
+        write_contents(sheet, run);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < run->count; i++) {
         buffer_format(sheet->out, "<article id=\"problem-%zu\">\n", i + 1);
-        write_problem(sheet, reports[i], count > 1 ? 2 : 1);
+        write_problem(sheet, run->reports[i], is_several(run) ? 2 : 1);
         buffer_add_string(sheet->out, "</article>\n");
     }
     buffer_add_string(sheet->out,

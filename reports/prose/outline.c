@@ -117,6 +117,11 @@ static text describe_device(arena *pool, const datum *backend) {
                         phrase_value(pool, name != NULL ? name : device).bytes, checked);
 }
 
+static text describe_cpu(arena *pool, const datum *backend) {
+    text reason = phrase_plain(pool, field_text(backend, "fallback_reason"));
+    return arena_format(pool, "Ran on the CPU%s%s.", reason.length > 0 ? ": " : "", reason.bytes);
+}
+
 static void choose_verdict(arena *pool, const report *done, outline *said) {
     bool obstructed = result_obstructions(&done->found) > 0;
     if (obstructed && report_passes(done)) {
@@ -151,6 +156,8 @@ void outline_of(arena *pool, const report *done, outline *said) {
     const datum *backend = datum_get(done->fields, "backend");
     if (datum_integer(datum_get(backend, "hip_executed")) != 0) {
         say(said, describe_device(pool, backend));
+    } else if (datum_get(done->fields, "timings") != NULL) {
+        say(said, describe_cpu(pool, backend));
     }
     if (done->has_baseline) {
         say(said, describe_baseline(pool, done));
@@ -163,25 +170,37 @@ void outline_of(arena *pool, const report *done, outline *said) {
     }
 }
 
-void outline_of_all(arena *pool, report *const *reports, size_t count, outline *said) {
+static void add_share(buffer *out, size_t count, const char *words) {
+    if (count > 0) {
+        buffer_format(out, "%s%zu %s", out->length > 0 ? ", " : "", count, words);
+    }
+}
+
+void outline_of_all(arena *pool, const report_set *run, outline *said) {
     size_t failed = 0;
     size_t obstructed = 0;
-    for (size_t i = 0; i < count; i++) {
-        failed += !report_passes(reports[i]);
-        obstructed += result_obstructions(&reports[i]->found) > 0;
+    for (size_t i = 0; i < run->count; i++) {
+        failed += !report_passes(run->reports[i]);
+        obstructed += result_obstructions(&run->reports[i]->found) > 0;
     }
-    *said = (outline){.name = phrase_counted(pool, count, "problem"),
+    *said = (outline){.name = phrase_counted(pool, run->count + run->unchecked, "problem"),
                       .verdict = text_of("compatible"),
                       .mood = TONE_GOOD,
                       .tally = NO_TEXT,
                       .cut = NO_TEXT};
-    if (obstructed == 0) {
+    if (failed > 0 || run->unchecked > 0) {
+        said->verdict = text_of(failed > 0 ? "obstructed" : "incomplete");
+        said->mood = TONE_BAD;
+    } else if (obstructed > 0) {
+        said->verdict = text_of("obstructed, all accepted");
+        said->mood = TONE_ACCEPTED;
+    } else {
         return;
     }
-    said->verdict = text_of(failed > 0 ? "obstructed" : "obstructed, all accepted");
-    said->mood = failed > 0 ? TONE_BAD : TONE_ACCEPTED;
-    text accepted =
-        obstructed > failed ? arena_format(pool, ", %zu accepted", obstructed - failed) : NO_TEXT;
-    said->tally = arena_format(pool, "%zu failed%s, %zu compatible", failed, accepted.bytes,
-                               count - obstructed);
+    buffer out = {0};
+    add_share(&out, run->unchecked, "could not be checked");
+    add_share(&out, failed, "obstructed");
+    add_share(&out, obstructed - failed, "accepted");
+    add_share(&out, run->count - obstructed, "compatible");
+    said->tally = phrase_keep(pool, &out);
 }

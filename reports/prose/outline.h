@@ -2,8 +2,8 @@
 #ifndef REPORTS_PROSE_OUTLINE_H
 #define REPORTS_PROSE_OUTLINE_H
 
-#include "core/result/report.h"
 #include "reports/prose/phrase.h"
+#include "reports/report_set.h"
 
 #define OUTLINE_MOST_SENTENCES 6
 
@@ -27,6 +27,6 @@ typedef struct outline {
 
 void outline_of(arena *pool, const report *done, outline *said);
 /* The name, verdict, mood and tally of several problems together. */
-void outline_of_all(arena *pool, report *const *reports, size_t count, outline *said);
+void outline_of_all(arena *pool, const report_set *run, outline *said);
 
 #endif

@@ -1,0 +1,17 @@
+/* The problems of one run. */
+#ifndef REPORTS_REPORT_SET_H
+#define REPORTS_REPORT_SET_H
+
+#include "core/result/report.h"
+
+typedef struct report_set {
+    report **reports; /* assembled; at least one */
+    size_t count;
+    size_t unchecked; /* further problems that got no verdict, so that the run cannot pass */
+} report_set;
+
+static inline bool is_several(const report_set *run) {
+    return run->count + run->unchecked > 1;
+}
+
+#endif
