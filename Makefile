@@ -1,72 +1,33 @@
 # `make` builds the library and the command line in build/. `make help` lists the other targets.
 
-BUILD ?= build
-CFLAGS ?= -O2 -g
-# Debian's Python packages belong to the system's interpreter.
-PYTHON ?= /usr/bin/python3
+SETUP_GOALS := $(filter setup setup-tests,$(MAKECMDGOALS))
+OTHER_GOALS := $(filter-out $(SETUP_GOALS),$(MAKECMDGOALS))
 
-VERSION := $(shell sed -n 's/^\#define SHF_VERSION "\(.*\)"/\1/p' include/sheafcheck.h)
-SONAME := libsheafcheck.so.0
+ifneq ($(SETUP_GOALS),)
 
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-# CI sets this to -Werror; a newer compiler's new warning must not stop a user's build.
-WERROR ?=
-LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iinclude -I$(BUILD)/generated
-# The filters' error bounds assume that each floating-point operation is rounded by itself.
-CODE := -fPIC -fvisibility=hidden -fno-semantic-interposition -ffp-contract=off -pthread
-COMPILE = $(CC) $(LANGUAGE) $(CODE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(CC) $(CFLAGS) $(LDFLAGS)
-LIBS := -lgmp -lcjson -lcrypto -lutf8proc -lz -lm -ldl -pthread
+# The other goals get a make of their own, which sees the packages that were just installed.
+.NOTPARALLEL:
+.PHONY: $(MAKECMDGOALS) after-setup
 
-LIBRARY_SOURCES := $(sort $(shell find core hip reports api -name '*.c'))
-LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
-CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out cli/main.c,$(wildcard cli/*.c)))
+setup: ## install the packages that the build needs
+	tools/setup build
 
-.DELETE_ON_ERROR:
-.SECONDARY:
-.PHONY: all clean help
+setup-tests: ## install the packages that the build and the tests need
+	tools/setup build tests
 
-all: $(BUILD)/sheafcheck $(BUILD)/libsheafcheck.a $(BUILD)/libsheafcheck.so ## the program and libraries
+$(OTHER_GOALS): after-setup ;
+after-setup: $(SETUP_GOALS)
+	$(MAKE) -j$(shell nproc) --output-sync=target $(OTHER_GOALS)
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+else
 
-# Only these files may use AVX2; the code that calls them asks the processor first.
-ifneq ($(findstring x86_64,$(shell $(CC) -dumpmachine)),)
-$(BUILD)/%_avx2.o: CODE += -mavx2 -mbmi -mbmi2 -mpopcnt -mpclmul -mf16c
-endif
+include make/build.mk
+include $(filter-out make/build.mk,$(sort $(wildcard make/*.mk)))
 
-# One object with its inner names made local, so that the static library exports only shf_ names.
-$(BUILD)/libsheafcheck.a: $(LIBRARY_OBJECTS)
-	$(LD) -r -o $(BUILD)/sheafcheck.o $^
-	objcopy --localize-hidden $(BUILD)/sheafcheck.o
-	rm -f $@
-	$(AR) rcs $@ $(BUILD)/sheafcheck.o
-
-$(BUILD)/libsheafcheck.so: $(LIBRARY_OBJECTS)
-	$(LINK) -shared -Wl,-soname,$(SONAME) -o $@.$(VERSION) $^ $(LIBS)
-	ln -sf libsheafcheck.so.$(VERSION) $(BUILD)/$(SONAME)
-	ln -sf $(SONAME) $@
-
-# The same objects with their inner names, for unit tests.
-$(BUILD)/libinternal.a: $(LIBRARY_OBJECTS)
-	rm -f $@
-	$(AR) rcsT $@ $^
-
-$(BUILD)/sheafcheck: $(BUILD)/cli/main.o $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK) -o $@ $^ $(LIBS)
-
-clean: ## remove everything that was built
-	rm -rf $(BUILD)
-
-help: ## this list
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile make/*.mk | sort | expand -t 16
-
-include $(sort $(wildcard make/*.mk))
-
-# Parts of the project add their own targets to TEST_TARGETS.
+# Each part of the project adds its own targets to TEST_TARGETS.
 .PHONY: test
 test: $(TEST_TARGETS) ## every test that needs no GPU
 
--include $(shell find $(BUILD) -name '*.d' -path '$(BUILD)/*' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,api cli core hip reports tests) -name '*.d' 2>/dev/null)
+
+endif

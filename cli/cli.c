@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 
 #include "cli/devices.h"
-#include "cli/fatal.h"
 #include "cli/help.h"
 #include "cli/ranks.h"
 #include "cli/settings.h"
@@ -47,7 +46,6 @@ static int dispatch(const arguments *parsed, shf_context *context, const shf_tea
 }
 
 int cli_main(int argc, char **argv, const shf_team *team) {
-    catch_fatal_events();
     shf_error error;
     arguments parsed;
     shf_context *context = shf_context_create();

@@ -1,5 +1,7 @@
 #include "cli/cli.h"
+#include "cli/fatal.h"
 
 int main(int argc, char **argv) {
+    catch_fatal_events();
     return cli_main(argc, argv, NULL);
 }
