@@ -19,7 +19,7 @@ $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/tests/unit/lib
 	$(LINK) -o $@ $^ $(UNIT_LIBS) $(LIBS)
 
 UNIT_RUNS := $(UNIT_PROGRAMS:$(BUILD)/%=run/%)
-.PHONY: test-unit test-cli $(UNIT_RUNS)
+.PHONY: test-unit test-cli test-docs $(UNIT_RUNS)
 
 # `make run/tests/unit/AREA/NAME_test` runs one program, and `make test-unit AREA=...` one folder.
 $(UNIT_RUNS): run/%: $(BUILD)/%
@@ -31,4 +31,7 @@ TESTS ?= tests/cli
 test-cli: $(BUILD)/sheafcheck ## the command line's tests; TESTS=FILE picks some
 	$(PYTEST) $(TESTS)
 
-TEST_TARGETS += test-unit test-cli
+test-docs: $(BUILD)/sheafcheck theory ## run the manual's examples
+	$(PYTEST) tests/docs
+
+TEST_TARGETS += test-unit test-cli test-docs

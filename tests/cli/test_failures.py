@@ -1,0 +1,79 @@
+"""A run that fails gives status 3 and no verdict, and harms no file."""
+
+import os
+import resource
+import signal
+import subprocess
+
+import pytest
+
+import samples
+from harness import PROGRAM, problem
+
+
+@pytest.fixture
+def earlier(cli):
+    """The folder as it is before a run that is to write report.json."""
+    cli.write("problem.json", samples.documents(cli))
+    cli.write("report.json", "earlier")
+    return samples.listing(cli.folder)
+
+
+def test_a_report_that_does_not_fit(cli, earlier):
+    done = cli.run("check", "problem.json", "--report", "report.json",
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)))
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "report.json: cannot write it" in done.stderr
+    assert samples.listing(cli.folder) == earlier
+
+
+def test_a_report_in_a_folder_that_is_not_there(cli, earlier):
+    done = cli.run("check", "problem.json", "--report", "absent/report.json")
+    assert (done.returncode, done.stdout) == (3, "")
+
+
+def closed_pipe():
+    reading, writing = os.pipe()
+    os.close(reading)
+    return writing
+
+
+@pytest.mark.parametrize("sink", [closed_pipe, lambda: os.open("/dev/full", os.O_WRONLY)])
+@pytest.mark.parametrize("arguments", [["check", "problem.json"], ["--help"]])
+def test_standard_output_that_takes_nothing(cli, earlier, sink, arguments):
+    done = subprocess.run([PROGRAM, *arguments], cwd=cli.folder, stdout=sink(),
+                          stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 3 and "standard output" in done.stderr
+
+
+def start_waiting_on_a_pipe(cli, padding=""):
+    """Returns once the program has mapped its problem file and is reading the pipe."""
+    os.mkfifo(cli.folder / "pipe.json")
+    views = [{"file": "pipe.json"}, {"name": "inline", "data": {"x": "mapped"}}]
+    cli.write("waiting.json", problem("documents", description=padding, views=views))
+    process = subprocess.Popen([PROGRAM, "check", "waiting.json", "--report", "report.json"],
+                               cwd=cli.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    return process, open(cli.folder / "pipe.json", "w")
+
+
+def assert_failed(cli, process, says):
+    output, errors = process.communicate(timeout=60)
+    assert (process.returncode, output) == (3, b"") and says in errors
+    assert (cli.folder / "report.json").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt(cli, earlier, interrupt):
+    process, pipe = start_waiting_on_a_pipe(cli)
+    with pipe:
+        process.send_signal(interrupt)
+        assert_failed(cli, process, b"interrupted")
+
+
+def test_an_input_that_is_cut_while_it_is_mapped(cli, earlier):
+    process, pipe = start_waiting_on_a_pipe(cli, padding=" " * 100_000)
+    with pipe:
+        os.truncate(cli.folder / "waiting.json", 0)
+        pipe.write('{"x": "mapped"}')
+    assert_failed(cli, process, b"cut short")

@@ -1,0 +1,93 @@
+"""sheafcheck-mpi on ranks of this machine."""
+
+import json
+import os
+import subprocess
+from fractions import Fraction
+
+import pytest
+
+import samples
+from harness import BUILD
+from samples import PLANTED, SAMPLES, comparable
+
+PROGRAM = BUILD / "sheafcheck-mpi"
+# Shared memory and the loopback interface only.
+MPIRUN = ["mpirun", "--oversubscribe", "--mca", "pml", "ob1", "--mca", "btl", "self,vader",
+          "--mca", "oob_tcp_if_include", "lo", "--mca", "odls_base_sigkill_timeout", "0",
+          *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
+
+
+def mpirun(cli, *arguments):
+    return subprocess.run([*MPIRUN, *map(str, arguments)], cwd=cli.folder, text=True,
+                          stdin=subprocess.DEVNULL, capture_output=True, timeout=120)
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_ranks_give_the_single_report(cli, sample):
+    arguments = ["check", cli.write("problem.json", sample(cli)), "--format", "json"]
+    expected = comparable(cli.run(*arguments).stdout)
+    for ranks in (1, 2, 3, 7):
+        done = mpirun(cli, "-n", ranks, PROGRAM, *arguments)
+        assert done.returncode == 1, done.stderr
+        assert comparable(done.stdout) == expected
+        assert json.loads(done.stdout)["counts"]["by_kind"]["mismatch"] == PLANTED
+
+
+def test_the_means_sample_would_expose_a_mean_of_means(cli):
+    samples.means(cli)
+    lines = [line.split(",") for line in (cli.folder / "lines.csv").read_text().split()[1:]]
+
+    def mean(rows):
+        amounts = [Fraction(amount) for account, amount in rows if account == "20"]
+        return sum(amounts) / len(amounts)
+
+    # Halves of the file, cut after the large line of this account and before its small ones.
+    assert mean(lines) == 21
+    for cut in (40, len(lines) // 3, len(lines) // 2):
+        assert (mean(lines[:cut]) + mean(lines[cut:])) / 2 != 21
+
+
+def test_a_compatible_run_has_status_zero_and_one_report(cli):
+    samples.tables(cli)
+    done = mpirun(cli, "-n", 3, PROGRAM, "tables", "a.csv", "c.csv", "--key", "id", "--partial",
+                  "--format", "json")
+    assert done.returncode == 0 and json.loads(done.stdout)["verdict"] == "compatible"
+
+
+def test_bad_input_in_one_ranks_range_gives_the_single_runs_error(cli):
+    cli.write("problem.json", samples.tables(cli))
+    with open(cli.folder / "b.csv", "a") as file:
+        file.write("1,2,3,4\n")
+    done = mpirun(cli, "-n", 3, PROGRAM, "check", "problem.json")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cli.run("check", "problem.json").stderr in done.stderr
+
+
+@pytest.mark.parametrize("other, says", [
+    (["problem.json", "--abs-tol", "1"], "different options"),
+    (["other.json"], "different problem"),
+    (["absent.json"], "absent.json"),
+    (["problem.json", "--fromat"], "--format"),
+])
+def test_ranks_must_agree_on_the_run(cli, other, says):
+    question = samples.tables(cli, rows=50)
+    cli.write("problem.json", question)
+    cli.write("other.json", {**question, "partial": True})
+    done = mpirun(cli, "-n", 1, PROGRAM, "check", "problem.json", ":",
+                  "-n", 1, PROGRAM, "check", *other)
+    assert (done.returncode, done.stdout) == (2, "") and says in done.stderr
+
+
+def test_a_rank_that_dies_leaves_no_verdict(cli):
+    cli.write("problem.json", samples.tables(cli, rows=50))
+    os.mkfifo(cli.folder / "never.json")
+    # The second rank is killed once it is waiting for its problem.
+    dying = f'"{PROGRAM}" check never.json & exec 3>never.json; kill -9 $!; wait $!'
+    done = mpirun(cli, "-n", 1, PROGRAM, "check", "problem.json", ":", "-n", 1, "sh", "-c", dying)
+    assert done.returncode not in (0, 1) and done.stdout == ""
+
+
+def test_a_message_above_two_gibibytes(cli):
+    done = mpirun(cli, "-n", 2, BUILD / "tests/mpi/long_message")
+    assert done.returncode == 0 and f"rank 1 received {2**31 + 12345} bytes" in done.stdout
