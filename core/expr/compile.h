@@ -31,6 +31,7 @@ typedef struct expr_scope {
     const ring *numbers; /* NULL is Q */
     name_resolver *resolve;
     const void *state;
+    bool empty_is_text; /* "" is not among the view's spellings of blank */
 } expr_scope;
 
 /*

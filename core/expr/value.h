@@ -8,7 +8,6 @@
 typedef struct cell_format {
     numeral_marks marks;
     const char *date_format; /* borrowed; may be NULL */
-    bool empty_is_text;      /* "" is not among the spellings of blank */
 } cell_format;
 
 typedef enum expr_type {
@@ -27,7 +26,7 @@ typedef struct expr_value {
         number number;
         text text;
     };
-    const cell_format *format; /* of a text or a cell: how to read it as a number or a date */
+    const cell_format *format; /* how to read its text as a number or date; NULL is the default */
 } expr_value;
 
 static inline void expr_value_clear(expr_value *value) {
@@ -37,6 +36,8 @@ static inline void expr_value_clear(expr_value *value) {
     *value = (expr_value){0};
 }
 
+/* `out` owns nothing yet. The number is copied, and the text stays borrowed. */
+void expr_value_copy(expr_value *out, const expr_value *value);
 /* Appends it as it would stand in a cell: nothing, a number, true or false, or its text. */
 void expr_value_write(buffer *out, const expr_value *value);
 
