@@ -1,0 +1,21 @@
+/* What every computation on matrices is given: its ring, and the budgets at which it stops. */
+#ifndef CORE_ALGEBRA_ALGEBRA_H
+#define CORE_ALGEBRA_ALGEBRA_H
+
+#include "core/algebra/integer.h"
+#include "core/value/ring.h"
+
+typedef struct algebra {
+    const ring *numbers; /* borrowed */
+    uint64_t budget;     /* the bytes that one matrix may take, fill-in included */
+} algebra;
+
+/* A failure of the run if `bytes` is over the budget. */
+bool algebra_check_fill(const algebra *setting, uint64_t bytes, shf_error *error);
+/* An input error if the value has more than NUMBER_MAX_BITS. */
+bool algebra_check_size(const number *value, shf_error *error);
+
+/* Adds a * b to `sum`. Over Q they may be fractions; over Z/n the sum may be left negative. */
+void algebra_add_product(const algebra *setting, number *sum, const number *a, const number *b);
+
+#endif

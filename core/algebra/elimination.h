@@ -1,0 +1,41 @@
+/*
+ * Sparse Gaussian elimination. Each pivot clears its column from the rows that have no pivot yet,
+ * and divides every entry of its own row, so the pivots are a diagonal form of the matrix. Over Q
+ * and Z/n nothing is left. Over Z there may be a remainder in which no entry can be such a pivot.
+ */
+#ifndef CORE_ALGEBRA_ELIMINATION_H
+#define CORE_ALGEBRA_ELIMINATION_H
+
+#include "core/algebra/column_queue.h"
+#include "core/algebra/tableau.h"
+
+typedef struct pivot {
+    uint32_t row;
+    uint32_t column;
+} pivot;
+
+typedef struct elimination {
+    tableau table;
+    pivot *pivots; /* in the order in which they were taken */
+    size_t pivot_count;
+    size_t unit_count; /* the first so many are units of the ring */
+    bool has_remainder;
+
+    column_queue queue;
+    uint32_t *lone_rows; /* rows that were seen with one entry, whose pivot causes no fill-in */
+    size_t lone_count;
+    size_t lone_capacity;
+} elimination;
+
+/* The arguments are those of tableau_init. Call elimination_clear afterwards, even if it fails. */
+bool eliminate(elimination *work, const matrix *source, const bool *left_out,
+               const algebra *setting, bool logs, shf_error *error);
+void elimination_clear(elimination *work);
+
+const number *elimination_pivot_value(const elimination *work, size_t index);
+/* Over Z and Z/n: the positive number, a divisor of n, that has the same multiples as the pivot. */
+void elimination_pivot_ideal(const elimination *work, size_t index, number *ideal);
+/* After a logged elimination over Q: the size of the minor of the pivots' rows and columns. */
+bool elimination_minor(const elimination *work, number *minor, shf_error *error);
+
+#endif

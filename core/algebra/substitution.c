@@ -1,0 +1,159 @@
+#include "core/algebra/substitution.h"
+
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+
+/* Applies one operation to a vector; adding goes from `from` to `to`. */
+static bool apply_step(const tableau *table, const operation *step, number *vector, uint32_t from,
+                       uint32_t to, shf_error *error) {
+    if (number_sign(&vector[from]) == 0) {
+        return true;
+    }
+    if (step->kind == SCALE_ROW) {
+        number_multiply(&vector[to], &vector[to], &step->factor);
+    } else {
+        algebra_add_product(&table->setting, &vector[to], &step->factor, &vector[from]);
+    }
+    return algebra_check_size(&vector[to], error);
+}
+
+bool reduce_right_side(const elimination *work, number *right, shf_error *error) {
+    const tableau *table = &work->table;
+    bool ok = true;
+    for (size_t i = 0; ok && i < table->log_length; i++) {
+        const operation *step = &table->log[i];
+        if (step->kind != ADD_COLUMN) {
+            ok = apply_step(table, step, right, step->source, step->target, error);
+        }
+    }
+    return ok;
+}
+
+bool restore_weights(const elimination *work, number *weights, shf_error *error) {
+    const tableau *table = &work->table;
+    bool ok = true;
+    for (size_t i = table->log_length; ok && i-- > 0;) {
+        const operation *step = &table->log[i];
+        if (step->kind != ADD_COLUMN) {
+            ok = apply_step(table, step, weights, step->target, step->source, error);
+        }
+    }
+    return ok;
+}
+
+static matrix_row row_of_pivot(const elimination *work, size_t index) {
+    const tableau_row *row = &work->table.rows[work->pivots[index].row];
+    return (matrix_row){row->entries, row->length};
+}
+
+/* Divides a value by a pivot that divides it in the ring. */
+static void divide_by_pivot(const elimination *work, size_t index, number *value) {
+    const ring *numbers = work->table.setting.numbers;
+    const number *divisor = elimination_pivot_value(work, index);
+    if (numbers->kind == RING_RATIONALS) {
+        number_divide(value, value, divisor);
+        return;
+    }
+    number quotient = {0};
+    number cofactor = {0};
+    elimination_pivot_ideal(work, index, &quotient);
+    integer_divide(&quotient, value, &quotient);
+    integer_cofactor(&cofactor, divisor, &numbers->modulus);
+    number_clear(value);
+    integer_add_product(value, &quotient, &cofactor, &numbers->modulus);
+    number_clear(&quotient);
+    number_clear(&cofactor);
+}
+
+bool substitute_back(const elimination *work, const number *right, number *unknowns,
+                     shf_error *error) {
+    const tableau *table = &work->table;
+    size_t steps = table->log_length;
+    uint64_t bytes = 0;
+    bool ok = true;
+    for (size_t index = work->pivot_count; ok && index-- > 0;) {
+        number *unknown = &unknowns[work->pivots[index].column];
+        number known = {0};
+        number_clear(unknown);
+        matrix_add_dot(&known, row_of_pivot(work, index), unknowns, &table->setting);
+        ok = algebra_check_size(&known, error);
+        number_subtract(unknown, &right[work->pivots[index].row], &known);
+        number_clear(&known);
+        if (ok) {
+            divide_by_pivot(work, index, unknown);
+        }
+        bytes += heap_bytes_of(unknown);
+        ok = ok && algebra_check_fill(&table->setting, bytes, error);
+
+        /* Earlier pivots' rows are in the unknowns as they were before these column operations. */
+        for (; ok && steps > 0 && table->log[steps - 1].retired_rows >= index; steps--) {
+            const operation *step = &table->log[steps - 1];
+            if (step->kind == ADD_COLUMN) {
+                ok = apply_step(table, step, unknowns, step->target, step->source, error);
+            }
+        }
+    }
+    return ok;
+}
+
+/* Appends the row that gives a pivot's unknown in terms of the free ones. */
+static bool express_pivot(matrix *terms, const elimination *work, size_t index,
+                          const uint32_t *row_of_unknown, shf_error *error) {
+    const algebra *setting = &work->table.setting;
+    matrix_row row = row_of_pivot(work, index);
+    number factor = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < row.count; i++) {
+        uint32_t column = row.entries[i].column;
+        if (column != work->pivots[index].column) {
+            number_negate(&factor, &row.entries[i].value);
+            divide_by_pivot(work, index, &factor);
+            ok = matrix_add_row(terms, &factor, terms, row_of_unknown[column], 0, setting, error);
+        }
+    }
+    number_clear(&factor);
+    return ok && matrix_end_row(terms, setting, error);
+}
+
+/* Gives every unknown a row of `terms`, whose columns are the free unknowns. */
+static bool express_unknowns(matrix *terms, const elimination *work, const bool *left_out,
+                             uint32_t *row_of_unknown, shf_error *error) {
+    const tableau *table = &work->table;
+    bool ok = true;
+    for (size_t column = 0; ok && column < table->column_count; column++) {
+        if (table->columns[column].retired) {
+            continue;
+        }
+        row_of_unknown[column] = (uint32_t)terms->row_count;
+        if (left_out == NULL || !left_out[column]) {
+            ok = matrix_add(terms, terms->column_count++, &INTEGER_ONE, error);
+        }
+        ok = ok && matrix_end_row(terms, &table->setting, error);
+    }
+    for (size_t index = work->pivot_count; ok && index-- > 0;) {
+        row_of_unknown[work->pivots[index].column] = (uint32_t)terms->row_count;
+        ok = express_pivot(terms, work, index, row_of_unknown, error);
+    }
+    return ok;
+}
+
+bool kernel_basis(matrix *basis, const elimination *work, const bool *left_out, shf_error *error) {
+    const tableau *table = &work->table;
+    uint32_t *row_of_unknown = allocate(table->column_count, sizeof *row_of_unknown, error);
+    matrix terms = {0};
+    matrix in_order = {0};
+    bool ok =
+        row_of_unknown != NULL && express_unknowns(&terms, work, left_out, row_of_unknown, error);
+    in_order.column_count = terms.column_count;
+    for (size_t column = 0; ok && column < table->column_count; column++) {
+        ok = matrix_add_row(&in_order, &INTEGER_ONE, &terms, row_of_unknown[column], 0,
+                            &table->setting, error) &&
+             matrix_end_row(&in_order, &table->setting, error);
+    }
+    matrix_clear(&terms);
+    ok = ok && matrix_transpose(basis, &in_order, error);
+    matrix_clear(&in_order);
+    free(row_of_unknown);
+    return ok;
+}
