@@ -58,8 +58,8 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool append_matches(problem *question, text pattern, position at, input_list *found,
-                           shf_error *error) {
+bool problem_add_some_inputs(problem *question, text pattern, position at, path_filter *accepts,
+                             const void *state, input_list *found, shf_error *error) {
     const char *folder = folder_for(question, pattern);
     buffer full = {0};
     for (const char *character = folder; *character != '\0'; character++) {
@@ -81,7 +81,10 @@ static bool append_matches(problem *question, text pattern, position at, input_l
                         *folder == '\0' ? "" : "; paths are relative to the problem file");
     }
     for (size_t i = 0; ok && i < matches.gl_pathc; i++) {
-        ok = append(question, matches.gl_pathv[i], folder, found, error);
+        const char *path = matches.gl_pathv[i];
+        if (accepts == NULL || accepts(state, text_of(path + strlen(folder)))) {
+            ok = append(question, path, folder, found, error);
+        }
     }
     globfree(&matches);
     buffer_clear(&full);
@@ -98,7 +101,7 @@ bool problem_add_inputs(problem *question, text pattern, position at, input_list
     if (ok && (text_is(pattern, "-") || access(buffer_string(&path), F_OK) == 0)) {
         ok = append(question, buffer_string(&path), folder, found, error);
     } else if (ok) {
-        ok = append_matches(question, pattern, at, found, error);
+        ok = problem_add_some_inputs(question, pattern, at, NULL, NULL, found, error);
     }
     buffer_clear(&path);
     return ok;

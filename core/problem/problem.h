@@ -60,6 +60,12 @@ typedef struct input_list {
 bool problem_add_inputs(problem *question, text pattern, position at, input_list *found,
                         shf_error *error);
 
+typedef bool path_filter(const void *state, text shown);
+
+/* The same, less the matches that `accepts` refuses. To have none left is no error. */
+bool problem_add_some_inputs(problem *question, text pattern, position at, path_filter *accepts,
+                             const void *state, input_list *found, shf_error *error);
+
 /*
  * The bytes of an input, until problem_close_input. Regular files may be opened from any thread
  * and any number of times; a pipe is read at its first opening and then kept.
