@@ -1,0 +1,23 @@
+# What CI runs beyond `make test`. Each sanitizer has a build folder of its own.
+
+.PHONY: lint test-sanitized test-threads coverage
+
+lint: $(BUILD)/sheafcheck ## formatting, linters and the order of includes
+	$(PYTHON) tools/check_layers.py
+	tools/lint
+
+# With clang, so that the second compiler builds and tests everything too.
+test-sanitized: ## the tests under ASan and UBSan
+	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/sanitized CC=clang \
+		CFLAGS='-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all' \
+		test-unit test-cli test-faults
+
+test-threads: ## the threaded paths under ThreadSanitizer
+	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/threads CC=clang \
+		CFLAGS='-O1 -gline-tables-only -fsanitize=thread' \
+		run/tests/unit/api/library_test test-cli TESTS='tests/cli/test_parts.py -k threads'
+
+coverage: ## the share of lines that the tests run
+	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage -fprofile-update=atomic' \
+		test-unit test-cli test-faults test-mpi
+	gcovr --root . --filter core/ --fail-under-line 90 $(BUILD)/coverage

@@ -1,0 +1,89 @@
+"""Every allocation and write of each kind of run is failed in turn."""
+
+import gzip
+import json
+import subprocess
+
+import pytest
+
+import samples
+from harness import BUILD, ROOT, problem
+
+FIXTURES = [path for path in sorted(ROOT.glob("fixtures/*/*.json"))
+            if '"sheafcheck":' in path.read_text()]
+FEW = ["--threads", "2", "--witnesses", "3", "--max-findings", "5"]
+
+
+def sweep(cli, output, *arguments, statuses=(0, 1)):
+    done = subprocess.run([BUILD / "tests/faults/sweep", output, *map(str, arguments), *FEW],
+                          cwd=cli.folder, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[:2000] + done.stderr[:4000]
+    assert any(f"clean status {status}," in done.stdout for status in statuses)
+
+
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_fixtures(cli, path):
+    question = json.loads(path.read_text())
+    if question["kind"] == "site" and "sections" not in question:
+        sweep(cli, "out.json", "cohomology", path, "--report", "out.json")
+    else:
+        sweep(cli, "out.json", "check", path, "--report", "out.json")
+
+
+@pytest.mark.parametrize("report", ["out.md", "out.html", "out.xml"])
+def test_report_formats(cli, report):
+    sweep(cli, report, "check", ROOT / "fixtures/demo/sales.json", "--report", report)
+
+
+def test_bad_input(cli):
+    cli.write("problem.json", problem("site", opens=["north"], sections={"nort": 1}))
+    sweep(cli, "out.json", "check", "problem.json", "--report", "out.json", statuses=[2])
+
+
+def test_shortcuts(cli):
+    cli.write("a.csv.gz", gzip.compress(b"id;v;w\n1;2,5;\xe9\n2;NA;x\n2;1;y\n"))
+    cli.write("b.jsonl", '{"id": 1, "v": 3, "w": "E"}\n{"id": "3", "v": null, "w": [1]}\n')
+    sweep(cli, "out.json", "tables", "a.csv.gz", "b.jsonl", "--key", "id", "--type", "v=number",
+          "--fold", "w=case,accents", "--blanks", "NA", "--encoding", "latin1", "--report", "out.json")
+    samples.replicas(cli, length=100)
+    sweep(cli, "out.json", "arrays", "rank0.npy", "rank1.npy", "--report", "out.json")
+    samples.documents(cli, fields=20)
+    sweep(cli, "out.json", "documents", "a.json", "b.json", "--report", "out.json")
+
+
+def test_baselines(cli):
+    cli.write("problem.json", samples.documents(cli, fields=4))
+    cli.run("check", "problem.json", "--write-baseline", "known.json")
+    samples.documents(cli, fields=3)
+    sweep(cli, "new.json", "check", "problem.json", "--baseline", "known.json",
+          "--write-baseline", "new.json")
+
+
+def test_parts(cli):
+    cli.write("problem.json", samples.means(cli, accounts=3))
+    sweep(cli, "1.part", "check", "problem.json", "--part", "1/2", "--out", "1.part")
+    cli.run("check", "problem.json", "--part", "2/2", "--out", "2.part", *FEW)
+    sweep(cli, "out.json", "merge-parts", "1.part", "2.part", "--report", "out.json")
+
+
+@pytest.mark.parametrize("make, out, prefer", [
+    (lambda cli: samples.documents(cli, fields=20), "out.json", "a.json"),
+    (lambda cli: samples.means(cli, accounts=3), "out.csv", "means.csv"),
+    (lambda cli: samples.replicas(cli, length=100), "out.npy", "rank0.npy"),
+])
+def test_gluing(cli, make, out, prefer):
+    cli.write("problem.json", make(cli))
+    sweep(cli, out, "glue", "problem.json", "--out", out, "--prefer", prefer, statuses=[0])
+
+
+@pytest.mark.parametrize("ring", ["Q", "Z", "Z/5"])
+def test_algebra(cli, ring):
+    maps = {"U": [[2, 4]], "V": [[6, 2]]}
+    cli.write("problem.json", problem(
+        "site", ring=ring, opens=["X", "U", "V"], sections={"U": 2, "V": 4},
+        restrictions=[{"from": "X", "to": to, "map": {"matrix": maps[to]}} for to in maps],
+        covers=[{"target": "X", "members": ["U", "V"]}]))
+    sweep(cli, "out.json", "glue", "problem.json", "--out", "out.json")
+    cli.write("problem.json", problem("site", ring=ring, complex=[[0, 1, 2], [2, 3], [0, 3]]))
+    sweep(cli, "out.json", "cohomology", "problem.json", "--report", "out.json",
+          *([] if ring == "Z" else ["--generators"]))
