@@ -31,7 +31,7 @@ TESTS ?= tests/cli
 test-cli: $(BUILD)/sheafcheck ## the command line's tests; TESTS=FILE picks some
 	$(PYTEST) $(TESTS)
 
-test-docs: $(BUILD)/sheafcheck theory ## run the manual's examples
+test-docs: all theory ## run the manual's examples
 	$(PYTEST) tests/docs
 
 TEST_TARGETS += test-unit test-cli test-docs

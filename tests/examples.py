@@ -31,7 +31,7 @@ def replay_page(page: Path) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "build").symlink_to(BUILD)
-        for shared in ("fixtures", "examples", "schemas", "tests"):
+        for shared in ("fixtures", "examples", "include", "schemas", "tests"):
             (folder / shared).symlink_to(ROOT / shared)
         return BLOCK.sub(lambda block: replay(block[0], folder), page.read_text())
 
