@@ -116,7 +116,7 @@ typedef struct site {
     site_map *maps;
     size_t map_count;
     size_t map_capacity;
-    name_table map_names; /* of the first maps; those that are written in place have none */
+    name_table map_names; /* a map that is written in place goes by its text */
 
     site_restriction *restrictions; /* only those that were listed */
     size_t restriction_count;
@@ -176,6 +176,7 @@ typedef struct face_name {
 text site_open_name(const site *space, uint32_t open, face_name *room);
 /* NO_OPEN if there is none of that name. */
 uint32_t site_find_open(const site *space, text name);
+uint32_t site_find_face(const site *space, text name);
 
 /* Where an origin is. For 0 it is the problem file alone, or NOWHERE for a site that was built. */
 position site_position(const site *space, size_t origin);

@@ -1,0 +1,137 @@
+/* Counting paths gives an upper bound at once. Only if that is too high are the claims counted. */
+#include "core/site/claim_limit.h"
+
+#include "core/base/memory.h"
+#include "core/site/walk.h"
+
+#include <stdlib.h>
+
+enum {
+    WORD_BITS = 64,
+    SET_WORDS = 4,
+    VIEWS_AT_ONCE = SET_WORDS * WORD_BITS
+};
+
+typedef struct path_count {
+    uint64_t opens;  /* at least the number of opens at or below this one */
+    uint64_t claims; /* at least the claims of a cover of it */
+} path_count;
+
+typedef struct view_set {
+    uint64_t words[SET_WORDS];
+} view_set;
+
+typedef struct claim_counter {
+    const site *space;
+    site_walk cover;
+    site_walk below;
+    view_set *views_above; /* for each open */
+    uint64_t *known;       /* the claims of a cover of each open; 0 until they are counted */
+} claim_counter;
+
+static uint64_t at_most(uint64_t value, uint64_t most) {
+    return value < most ? value : most;
+}
+
+static uint64_t bound_claims(const site *space, uint64_t limit, path_count *counts) {
+    const site_edges *down = &space->shape.down;
+    uint64_t whole = 0;
+    for (size_t i = space->open_count; i-- > 0;) {
+        uint32_t open = space->shape.order[i];
+        path_count sum = {1, 0};
+        for (uint32_t edge = down->start[open]; edge < down->start[open + 1]; edge++) {
+            sum.opens += counts[down->edges[edge].open].opens;
+            sum.claims += counts[down->edges[edge].open].claims;
+        }
+        sum.opens = at_most(sum.opens, space->open_count - i);
+        uint64_t own = site_section_of(space, open) == NULL ? 0 : sum.opens;
+        whole += own;
+        counts[open] = (path_count){sum.opens, at_most(sum.claims + own, limit + 1)};
+    }
+    uint64_t total = 0;
+    for (size_t cover = 0; cover < space->cover_count; cover++) {
+        total += at_most(counts[space->covers[cover].target].claims, whole);
+    }
+    return space->cover_count == 0 ? whole : total;
+}
+
+/* Hands the sets of views down through what `below` has reached, and empties them. */
+static uint64_t count_group(claim_counter *counter) {
+    const site_edges *down = &counter->space->shape.down;
+    uint64_t claims = 0;
+    for (size_t i = counter->below.count; i-- > 0;) {
+        uint32_t open = counter->below.reached[i];
+        view_set views = counter->views_above[open];
+        counter->views_above[open] = (view_set){0};
+        for (size_t word = 0; word < SET_WORDS; word++) {
+            claims += (uint64_t)__builtin_popcountll(views.words[word]);
+        }
+        for (uint32_t edge = down->start[open]; edge < down->start[open + 1]; edge++) {
+            for (size_t word = 0; word < SET_WORDS; word++) {
+                counter->views_above[down->edges[edge].open].words[word] |= views.words[word];
+            }
+        }
+    }
+    site_walk_reset(&counter->below);
+    return claims;
+}
+
+/* It stops once the count is past the limit. */
+static uint64_t count_cover(claim_counter *counter, size_t cover, uint64_t limit) {
+    const site *space = counter->space;
+    site_walk_cover(&counter->cover, space, cover);
+    uint64_t claims = 0;
+    size_t grouped = 0;
+    for (size_t i = counter->cover.count; i-- > 0 && claims <= limit;) {
+        uint32_t open = counter->cover.reached[i];
+        if (site_section_of(space, open) == NULL) {
+            continue;
+        }
+        site_walk_extend(&counter->below, &space->shape.down, open);
+        counter->views_above[open].words[grouped / WORD_BITS] = (uint64_t)1 << grouped % WORD_BITS;
+        if (++grouped == VIEWS_AT_ONCE) {
+            claims += count_group(counter);
+            grouped = 0;
+        }
+    }
+    return claims + count_group(counter);
+}
+
+static uint64_t count_claims(claim_counter *counter, uint64_t limit) {
+    const site *space = counter->space;
+    uint64_t claims = space->cover_count == 0 ? count_cover(counter, 0, limit) : 0;
+    for (size_t cover = 0; cover < space->cover_count && claims <= limit; cover++) {
+        uint64_t *known = &counter->known[space->covers[cover].target];
+        if (*known == 0) {
+            *known = count_cover(counter, cover, limit);
+        }
+        claims += *known;
+    }
+    return claims;
+}
+
+bool site_within_claim_limit(const site *space, uint64_t limit, bool *within, shf_error *error) {
+    path_count *counts = allocate(space->open_count, sizeof *counts, error);
+    if (counts == NULL) {
+        return false;
+    }
+    *within = bound_claims(space, limit, counts) <= limit;
+    free(counts);
+    if (*within) {
+        return true;
+    }
+    claim_counter counter = {
+        .space = space,
+        .views_above = allocate(space->open_count, sizeof *counter.views_above, error),
+        .known = allocate(space->open_count, sizeof *counter.known, error),
+    };
+    bool ok = counter.views_above != NULL && counter.known != NULL &&
+              site_walk_init(&counter.cover, space, error) &&
+              site_walk_init(&counter.below, space, error);
+    *within = ok && count_claims(&counter, limit) <= limit;
+    site_walk_clear(&counter.cover);
+    site_walk_clear(&counter.below);
+    free(counter.views_above);
+    free(counter.known);
+    return ok;
+}

@@ -1,0 +1,232 @@
+#include "core/site/intersections.h"
+
+enum {
+    /* From this many opens said to be disjoint from one, it pays to find all that meet it. */
+    MANY_DISJOINT = 16
+};
+
+static uint64_t unordered_key(uint32_t a, uint32_t b) {
+    return a < b ? pair_key(a, b) : pair_key(b, a);
+}
+
+static size_t mention_count(const intersection_index *index, uint32_t open) {
+    return index->start[open + 1] - index->start[open];
+}
+
+static uint32_t partner_in(const site *space, uint32_t mention) {
+    return space->intersections[mention / 2].of[1 - mention % 2];
+}
+
+static bool build_index(const site *space, intersection_index *index, shf_error *error) {
+    size_t count = space->intersection_count;
+    index->start = arena_allocate(&index->pool, space->open_count + 1, sizeof *index->start);
+    index->mentions = arena_allocate(&index->pool, 2 * count, sizeof *index->mentions);
+    index->is_nested = arena_allocate(&index->pool, count, sizeof *index->is_nested);
+    index->is_wrong = arena_allocate(&index->pool, count, sizeof *index->is_wrong);
+    index->related = arena_allocate(&index->pool, space->open_count, sizeof *index->related);
+    if (!arena_check(&index->pool, error) || !site_walk_init(&index->second_walk, space, error) ||
+        !pair_table_reserve(&index->first_of, count, error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t *pair = space->intersections[i].of;
+        uint64_t key = unordered_key(pair[0], pair[1]);
+        index->start[pair[0]]++;
+        index->start[pair[1]]++;
+        if (pair_table_find(&index->first_of, key) == PAIR_ABSENT &&
+            !pair_table_add(&index->first_of, key, i, error)) {
+            return false;
+        }
+    }
+    for (size_t open = 1; open <= space->open_count; open++) {
+        index->start[open] += index->start[open - 1];
+    }
+    for (uint32_t mention = 0; mention < 2 * count; mention++) {
+        uint32_t open = space->intersections[mention / 2].of[mention % 2];
+        index->mentions[--index->start[open]] = mention;
+    }
+    return true;
+}
+
+/* The greatest open below `open` that job->walk has reached, or NO_OPEN. */
+static uint32_t find_shared(const inspection *job, intersection_index *index, uint32_t open) {
+    site_walk *below = &index->second_walk;
+    site_walk_from(below, &job->space->shape.down, open);
+    for (size_t i = below->count; i-- > 0;) {
+        if (job->walk.has[below->reached[i]]) {
+            return below->reached[i];
+        }
+    }
+    return NO_OPEN;
+}
+
+static void reach_all_that_meet(const inspection *job, intersection_index *index) {
+    site_walk_reset(&index->second_walk);
+    for (size_t i = 0; i < job->walk.count; i++) {
+        site_walk_extend(&index->second_walk, &job->space->shape.up, job->walk.reached[i]);
+    }
+}
+
+/* Tests this open's side of each listing that names it. */
+static void test_listings_of(inspection *job, intersection_index *index, uint32_t open) {
+    const site *space = job->space;
+    site_walk_from(&job->walk, &space->shape.down, open);
+    size_t disjoint = 0;
+    for (uint32_t i = index->start[open]; i < index->start[open + 1]; i++) {
+        uint32_t declared = index->mentions[i] / 2;
+        uint32_t partner = partner_in(space, index->mentions[i]);
+        uint32_t inner = space->intersections[declared].is;
+        index->is_nested[declared] |= job->walk.has[partner];
+        if (inner != NO_OPEN) {
+            index->is_wrong[declared] |= !job->walk.has[inner];
+        } else if (mention_count(index, open) >= mention_count(index, partner)) {
+            if (++disjoint == MANY_DISJOINT) {
+                reach_all_that_meet(job, index);
+            }
+            index->is_wrong[declared] = disjoint >= MANY_DISJOINT
+                                            ? index->second_walk.has[partner]
+                                            : find_shared(job, index, partner) != NO_OPEN;
+        }
+    }
+}
+
+static bool report_wrong_listing(inspection *job, intersection_index *index, size_t declared,
+                                 shf_error *error) {
+    const site_intersection *listed = &job->space->intersections[declared];
+    entry item;
+    inspection_count(job, OBSTRUCTION_INVALID_OVERLAP, listed->is);
+    if (!inspection_begin(job, OBSTRUCTION_INVALID_OVERLAP, (finding_rank){0, declared, 0},
+                          listed->is, &item)) {
+        return true;
+    }
+    text first = entry_open_name(job, &item, listed->of[0]);
+    text second = entry_open_name(job, &item, listed->of[1]);
+    entry_add_views(job, &item, listed->of, 2);
+    entry_add_origin(job, &item, listed->of[0], listed->origin);
+    site_walk_from(&job->walk, &job->space->shape.down, listed->of[0]);
+    if (listed->is == NO_OPEN) {
+        text shared = entry_open_name(job, &item, find_shared(job, index, listed->of[1]));
+        datum_add_format(&item.pool, item.record, "message",
+                         "\"%.*s\" and \"%.*s\" are listed as disjoint, but \"%.*s\" lies in both.",
+                         TEXT_ARG(first), TEXT_ARG(second), TEXT_ARG(shared));
+    } else {
+        text inner = entry_open_name(job, &item, listed->is);
+        text outside = job->walk.has[listed->is] ? second : first;
+        datum_add_format(&item.pool, item.record, "message",
+                         "\"%.*s\" is listed as the intersection of \"%.*s\" and \"%.*s\", but "
+                         "does not lie inside \"%.*s\".",
+                         TEXT_ARG(inner), TEXT_ARG(first), TEXT_ARG(second), TEXT_ARG(outside));
+    }
+    return finding_keep(job->found, &item, error);
+}
+
+bool inspect_intersections(inspection *job, intersection_index *index, shf_error *error) {
+    const site *space = job->space;
+    if (!build_index(space, index, error)) {
+        return false;
+    }
+    for (uint32_t open = 0; open < space->open_count; open++) {
+        if (mention_count(index, open) > 0) {
+            test_listings_of(job, index, open);
+        }
+    }
+    for (size_t declared = 0; declared < space->intersection_count; declared++) {
+        if (index->is_wrong[declared] && !report_wrong_listing(job, index, declared, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The members that are listed with this one and not nested with it, by the shorter of two ways. */
+static uint32_t count_listed(const site *space, const intersection_index *index,
+                             const cover_members *members, uint32_t open) {
+    uint32_t count = 0;
+    if (mention_count(index, open) > members->count) {
+        for (size_t i = 0; i < members->count; i++) {
+            uint32_t first =
+                pair_table_find(&index->first_of, unordered_key(open, members->opens[i]));
+            count += first != PAIR_ABSENT && !index->is_nested[first];
+        }
+        return count;
+    }
+    for (uint32_t i = index->start[open]; i < index->start[open + 1]; i++) {
+        uint32_t declared = index->mentions[i] / 2;
+        uint32_t partner = partner_in(space, index->mentions[i]);
+        count += members->number_of[partner] != 0 && !index->is_nested[declared] &&
+                 pair_table_find(&index->first_of, unordered_key(open, partner)) == declared;
+    }
+    return count;
+}
+
+static uint64_t count_missing(inspection *job, intersection_index *index,
+                              const cover_members *members) {
+    for (size_t i = 0; i < members->count; i++) {
+        index->related[i] = count_listed(job->space, index, members, members->opens[i]);
+    }
+    for (size_t i = 0; i < members->count; i++) {
+        site_walk_from(&job->walk, &job->space->shape.down, members->opens[i]);
+        /* The member itself is reached last. */
+        for (size_t below = 0; below + 1 < job->walk.count; below++) {
+            uint32_t inner = members->number_of[job->walk.reached[below]];
+            if (inner != 0) {
+                index->related[i]++;
+                index->related[inner - 1]++;
+            }
+        }
+    }
+    uint64_t ends = 0;
+    for (size_t i = 0; i < members->count; i++) {
+        ends += members->count - 1 - index->related[i];
+    }
+    return ends / 2;
+}
+
+static bool describe_missing(inspection *job, size_t cover, const uint32_t pair[2], entry *item,
+                             shf_error *error) {
+    text first = entry_open_name(job, item, pair[0]);
+    text second = entry_open_name(job, item, pair[1]);
+    entry_add_views(job, item, pair, 2);
+    entry_add_origin(job, item, pair[0], job->space->covers[cover].origin);
+    datum_add_format(&item->pool, item->record, "message",
+                     "The intersection of the members \"%.*s\" and \"%.*s\" is not listed.",
+                     TEXT_ARG(first), TEXT_ARG(second));
+    datum_add_string(&item->pool, item->record, "hint",
+                     "Add the pair to \"intersections\", with \"is\": null if they are disjoint.");
+    return finding_keep(job->found, item, error);
+}
+
+bool inspect_member_pairs(inspection *job, intersection_index *index, const cover_members *members,
+                          shf_error *error) {
+    const obstruction_kind kind = OBSTRUCTION_MISSING_OVERLAP;
+    const site_shape *shape = &job->space->shape;
+    bool list_is_full = job->found->by_kind[kind] >= job->found->findings.limit;
+    job->found->by_kind[kind] += count_missing(job, index, members);
+    for (size_t i = 0; !list_is_full && i < members->count; i++) {
+        if (index->related[i] == members->count - 1) {
+            continue;
+        }
+        site_walk_from(&job->walk, &shape->down, members->opens[i]);
+        site_walk_from(&index->second_walk, &shape->up, members->opens[i]);
+        for (size_t j = i + 1; !list_is_full && j < members->count; j++) {
+            const uint32_t pair[2] = {members->opens[i], members->opens[j]};
+            if (job->walk.has[pair[1]] || index->second_walk.has[pair[1]] ||
+                pair_table_find(&index->first_of, unordered_key(pair[0], pair[1])) != PAIR_ABSENT) {
+                continue;
+            }
+            entry item;
+            finding_rank rank = {members->cover, i, j};
+            list_is_full = !inspection_begin(job, kind, rank, NO_OPEN, &item);
+            if (!list_is_full && !describe_missing(job, members->cover, pair, &item, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+void intersection_index_clear(intersection_index *index) {
+    pair_table_clear(&index->first_of);
+    site_walk_clear(&index->second_walk);
+    arena_clear(&index->pool);
+}

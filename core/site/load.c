@@ -1,0 +1,219 @@
+#include "core/site/load.h"
+
+#include "core/formats/json_fields.h"
+#include "core/site/check.h"
+
+typedef bool field_loader(site_loader *loader, const json_node *node, shf_error *error);
+
+bool located(const site_loader *loader, const json_node *node, bool done, shf_error *error) {
+    return done || json_locate_error(loader->source, node, error);
+}
+
+static bool read_open(const site_loader *loader, const json_node *node, uint32_t *open,
+                      shf_error *error) {
+    return json_expect(loader->source, node, JSON_STRING, "the name of an open", error) &&
+           located(loader, node, site_require_open(loader->space, json_text(node), open, error),
+                   error);
+}
+
+static bool load_each(site_loader *loader, const json_node *container, json_type type,
+                      field_loader *load_item, shf_error *error) {
+    if (json_type_of(container) != type) {
+        loader->scratch.length = 0;
+        buffer_add(&loader->scratch, json_text(json_name(container)));
+        const char *what = buffer_string(&loader->scratch);
+        return buffer_check(&loader->scratch, error) &&
+               json_expect(loader->source, container, type, what, error);
+    }
+    for (const json_node *item = json_first(container); item != NULL; item = json_next(item)) {
+        if (!load_item(loader, item, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load_ring(site_loader *loader, const json_node *node, shf_error *error) {
+    return json_expect(loader->source, node, JSON_STRING, "ring", error) &&
+           located(loader, node, site_set_ring(loader->space, json_text(node), error), error);
+}
+
+static bool load_open(site_loader *loader, const json_node *node, shf_error *error) {
+    return json_expect(loader->source, node, JSON_STRING, "the name of an open", error) &&
+           located(loader, node, site_add_open(loader->space, json_text(node), error), error);
+}
+
+static bool load_opens(site_loader *loader, const json_node *list, shf_error *error) {
+    return load_each(loader, list, JSON_LIST, load_open, error);
+}
+
+static bool load_dimension(site_loader *loader, const json_node *node, shf_error *error) {
+    uint32_t open = 0;
+    int64_t dimension = 0;
+    return read_open(loader, json_name(node), &open, error) &&
+           json_read_integer(loader->source, node, "a dimension", 0, SITE_MAX_DIMENSION, &dimension,
+                             error) &&
+           site_state_dimension(loader->space, open, (size_t)dimension,
+                                json_offset(loader->source, node), error);
+}
+
+static bool load_restriction(site_loader *loader, const json_node *node, shf_error *error) {
+    static const char *const FIELDS[] = {"from", "to", "map", NULL};
+    const json_document *source = loader->source;
+    if (json_type_of(node) != JSON_OBJECT) {
+        return json_expect(source, node, JSON_OBJECT, "a restriction", error);
+    }
+    site_restriction listed = {NO_OPEN, NO_OPEN, IDENTITY_MAP, json_offset(source, node)};
+    for (const json_node *value = json_first(node); value != NULL; value = json_next(value)) {
+        text name = json_text(json_name(value));
+        bool ok = false;
+        if (text_is(name, "from")) {
+            ok = read_open(loader, value, &listed.from, error);
+        } else if (text_is(name, "to")) {
+            ok = read_open(loader, value, &listed.to, error);
+        } else if (text_is(name, "map")) {
+            ok = load_restriction_map(loader, value, &listed.map, error);
+        } else {
+            ok = json_expect_fields(source, node, FIELDS, "a restriction", error);
+        }
+        if (!ok) {
+            return false;
+        }
+    }
+    if (listed.from == NO_OPEN || listed.to == NO_OPEN) {
+        return fail_input(error, json_position(source, node),
+                          "a restriction needs both \"from\" and \"to\"");
+    }
+    return site_add_restriction(loader->space, listed, error);
+}
+
+static bool load_intersection(site_loader *loader, const json_node *node, shf_error *error) {
+    static const char *const FIELDS[] = {"of", "is", NULL};
+    const json_document *source = loader->source;
+    const json_node *pair = NULL;
+    const json_node *inner = NULL;
+    if (!json_expect_fields(source, node, FIELDS, "an intersection", error) ||
+        !json_require(source, node, "of", &pair, error) ||
+        !json_require(source, node, "is", &inner, error)) {
+        return false;
+    }
+    if (json_type_of(pair) != JSON_LIST || json_count(pair) != 2) {
+        return fail_input(error, json_position(source, pair), "\"of\" must list two opens");
+    }
+    site_intersection listed = {.is = NO_OPEN, .origin = json_offset(source, node)};
+    return read_open(loader, json_first(pair), &listed.of[0], error) &&
+           read_open(loader, json_next(json_first(pair)), &listed.of[1], error) &&
+           (json_type_of(inner) == JSON_NULL || read_open(loader, inner, &listed.is, error)) &&
+           site_add_intersection(loader->space, listed, error);
+}
+
+static bool load_cover(site_loader *loader, const json_node *node, shf_error *error) {
+    static const char *const FIELDS[] = {"target", "members", NULL};
+    const json_document *source = loader->source;
+    const json_node *target_name = NULL;
+    const json_node *list = NULL;
+    uint32_t target = 0;
+    site_member *member = NULL;
+    if (!json_expect_fields(source, node, FIELDS, "a cover", error) ||
+        !json_require(source, node, "target", &target_name, error) ||
+        !json_require(source, node, "members", &list, error) ||
+        !read_open(loader, target_name, &target, error) ||
+        !json_expect(source, list, JSON_LIST, "members", error) ||
+        !site_add_cover(loader->space, target, json_count(list), json_offset(source, node), &member,
+                        error)) {
+        return false;
+    }
+    for (const json_node *item = json_first(list); item != NULL; item = json_next(item), member++) {
+        member->origin = json_offset(source, item);
+        if (!read_open(loader, item, &member->open, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load_section(site_loader *loader, const json_node *node, shf_error *error) {
+    const json_document *source = loader->source;
+    bool is_list = json_type_of(node) == JSON_LIST;
+    size_t count = is_list ? json_count(node) : 1;
+    uint32_t open = 0;
+    number *values = NULL;
+    if (!read_open(loader, json_name(node), &open, error)) {
+        return false;
+    }
+    if (!site_set_section(loader->space, open, count, json_offset(source, node), &values, error)) {
+        return json_locate_error(source, node, error);
+    }
+    const json_node *item = is_list ? json_first(node) : node;
+    for (size_t i = 0; i < count; i++, item = json_next(item)) {
+        if (!json_read_number(source, item, "a value of a section", &values[i], error) ||
+            !located(loader, item, ring_admit(&loader->space->numbers, &values[i], error), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The fields that give names to the others. A face keeps its name if "opens" also lists it. */
+static bool load_declarations(site_loader *loader, const json_node *root, shf_error *error) {
+    static const struct {
+        const char *name;
+        field_loader *load;
+    } DECLARATIONS[] = {
+        {"ring", load_ring},
+        {"complex", load_complex},
+        {"opens", load_opens},
+        {"maps", load_map_names},
+    };
+    for (size_t i = 0; i < sizeof DECLARATIONS / sizeof DECLARATIONS[0]; i++) {
+        const json_node *node = json_get(root, DECLARATIONS[i].name);
+        if (node != NULL && !DECLARATIONS[i].load(loader, node, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load_field(site_loader *loader, const json_node *node, shf_error *error) {
+    text name = json_text(json_name(node));
+    if (text_is(name, "maps")) {
+        return load_maps(loader, node, error);
+    }
+    if (text_is(name, "dims")) {
+        return load_each(loader, node, JSON_OBJECT, load_dimension, error);
+    }
+    if (text_is(name, "restrictions")) {
+        return load_each(loader, node, JSON_LIST, load_restriction, error);
+    }
+    if (text_is(name, "intersections")) {
+        loader->space->has_intersections = true;
+        return load_each(loader, node, JSON_LIST, load_intersection, error);
+    }
+    if (text_is(name, "covers")) {
+        return load_each(loader, node, JSON_LIST, load_cover, error);
+    }
+    if (text_is(name, "sections")) {
+        return load_each(loader, node, JSON_OBJECT, load_section, error);
+    }
+    return true;
+}
+
+bool site_load(problem *question, const json_node *root, shf_error *error) {
+    site *space = question->body;
+    site_loader loader = {space, &question->source, &question->clock, {0}};
+    bool ok = load_declarations(&loader, root, error);
+    for (const json_node *node = json_first(root); ok && node != NULL; node = json_next(node)) {
+        if (text_is(json_text(json_name(node)), "tolerance")) {
+            ok = located(&loader, node, site_admit_tolerance(space, &question->allowed, error),
+                         error);
+        } else {
+            ok = load_field(&loader, node, error);
+        }
+    }
+    buffer_clear(&loader.scratch);
+    if (ok) {
+        /* The site has copied all that it needs, and its memory can take the nodes' place. */
+        json_drop_nodes(&question->source);
+    }
+    return ok;
+}

@@ -1,0 +1,71 @@
+#include "core/site/walk.h"
+
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+
+typedef struct walk_step {
+    uint32_t open;
+    uint32_t next_edge;
+} walk_step;
+
+bool site_walk_init(site_walk *walk, const site *space, shf_error *error) {
+    *walk = (site_walk){
+        .has = allocate(space->open_count, sizeof *walk->has, error),
+        .reached = allocate(space->open_count, sizeof *walk->reached, error),
+        .trail = allocate((size_t)space->shape.height + 1, sizeof *walk->trail, error),
+    };
+    return walk->has != NULL && walk->reached != NULL && walk->trail != NULL;
+}
+
+void site_walk_reset(site_walk *walk) {
+    while (walk->count > 0) {
+        walk->has[walk->reached[--walk->count]] = false;
+    }
+}
+
+void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start) {
+    if (walk->has[start]) {
+        return;
+    }
+    size_t depth = 0;
+    walk->has[start] = true;
+    walk->trail[depth++] = (walk_step){start, edges->start[start]};
+    while (depth > 0) {
+        walk_step *step = &walk->trail[depth - 1];
+        if (step->next_edge == edges->start[step->open + 1]) {
+            walk->reached[walk->count++] = step->open;
+            depth--;
+            continue;
+        }
+        uint32_t next = edges->edges[step->next_edge++].open;
+        if (!walk->has[next]) {
+            walk->has[next] = true;
+            walk->trail[depth++] = (walk_step){next, edges->start[next]};
+        }
+    }
+}
+
+void site_walk_from(site_walk *walk, const site_edges *edges, uint32_t start) {
+    site_walk_reset(walk);
+    site_walk_extend(walk, edges, start);
+}
+
+void site_walk_cover(site_walk *walk, const site *space, size_t cover) {
+    if (space->cover_count > 0) {
+        site_walk_from(walk, &space->shape.down, space->covers[cover].target);
+        return;
+    }
+    walk->count = space->open_count;
+    for (size_t i = 0; i < walk->count; i++) {
+        walk->has[i] = true;
+        walk->reached[i] = space->shape.order[walk->count - 1 - i];
+    }
+}
+
+void site_walk_clear(site_walk *walk) {
+    free(walk->has);
+    free(walk->reached);
+    free(walk->trail);
+    *walk = (site_walk){0};
+}

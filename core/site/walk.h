@@ -1,0 +1,26 @@
+/* Finding the opens below or above others, with no recursion. The cost is that of what is found. */
+#ifndef CORE_SITE_WALK_H
+#define CORE_SITE_WALK_H
+
+#include "core/site/site.h"
+
+typedef struct site_walk {
+    bool *has;         /* for each open, whether it was reached */
+    uint32_t *reached; /* each open comes after all those that it leads to */
+    size_t count;
+    struct walk_step *trail;
+} site_walk;
+
+/* Call site_walk_clear afterwards, even if this fails. */
+bool site_walk_init(site_walk *walk, const site *space, shf_error *error);
+/* Forgets what was reached. */
+void site_walk_reset(site_walk *walk);
+/* Also reaches `start` and all that it leads to. `edges` is a shape's `down` or `up`. */
+void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start);
+/* Reaches only `start` and what it leads to. */
+void site_walk_from(site_walk *walk, const site_edges *edges, uint32_t start);
+/* Reaches the opens at or below a cover's target, or every open if the site has no cover. */
+void site_walk_cover(site_walk *walk, const site *space, size_t cover);
+void site_walk_clear(site_walk *walk);
+
+#endif
