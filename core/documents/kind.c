@@ -1,0 +1,85 @@
+#include "core/documents/kind.h"
+
+#include "core/base/memory.h"
+#include "core/base/output_file.h"
+#include "core/documents/merge.h"
+
+#include <stdlib.h>
+
+static const char *const FIELDS[] = {"views", "ignore", NULL};
+
+static bool create(problem *question, shf_error *error) {
+    question->body = allocate(1, sizeof(document_set), error);
+    return question->body != NULL;
+}
+
+static void destroy(void *body) {
+    if (body != NULL) {
+        documents_clear(body);
+        free(body);
+    }
+}
+
+static bool compare(problem *question, run *options, const size_t *preference, buffer *merged,
+                    result *found, shf_error *error) {
+    const document_set *documents = question->body;
+    open_documents opened = {0};
+    options->fallback_reason = "documents are compared on the CPU";
+    bool ok = result_set_views(found, documents->names.names, documents->names.count, error) &&
+              documents_open(&opened, question, options, error);
+    uint64_t started = clock_nanoseconds();
+    document_walk walk = {
+        .opened = &opened, .allowed = &options->allowed, .found = found, .preference = preference};
+    ok = ok && documents_merge(&walk, merged, error);
+    timings_record(options->clock, STAGE_JUDGE, started, found->checked_overlaps);
+    documents_close(&opened);
+    return ok;
+}
+
+static bool check(problem *question, run *options, result *found, shf_error *error) {
+    datum_add_string(&found->pool, found->non_claims, NULL,
+                     "A field that a document lacks was not counted against it.");
+    return arena_check(&found->pool, error) && compare(question, options, NULL, NULL, found, error);
+}
+
+static bool rank_views(const name_table *names, const shf_glue_options *request, size_t *preference,
+                       shf_error *error) {
+    for (size_t view = 0; view < names->count; view++) {
+        preference[view] = NOT_PREFERRED;
+    }
+    for (size_t i = 0; i < request->prefer_count; i++) {
+        uint32_t view = 0;
+        if (!name_table_require(names, text_of(request->prefer[i]), "view to prefer", NOWHERE,
+                                &view, error)) {
+            return false;
+        }
+        preference[view] = i < preference[view] ? i : preference[view];
+    }
+    return true;
+}
+
+static bool glue(problem *question, run *options, const shf_glue_options *request, result *found,
+                 shf_error *error) {
+    const document_set *documents = question->body;
+    buffer merged = {0};
+    size_t *preference = allocate(documents->names.count, sizeof *preference, error);
+    bool ok = preference != NULL && rank_views(&documents->names, request, preference, error) &&
+              compare(question, options, preference, &merged, found, error) &&
+              buffer_check(&merged, error);
+    if (ok && result_obstructions(found) == 0) {
+        ok = write_whole_file(request->out, buffer_text(&merged), error);
+    }
+    free(preference);
+    buffer_clear(&merged);
+    return ok;
+}
+
+const problem_kind DOCUMENTS_KIND = {
+    .name = "documents",
+    .fields = FIELDS,
+    .create = create,
+    .load = documents_load,
+    .check = check,
+    .glue = glue,
+    .destroy = destroy,
+};
