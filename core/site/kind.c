@@ -1,6 +1,7 @@
 #include "core/site/kind.h"
 
 #include "core/base/memory.h"
+#include "core/site/algebra/site_algebra.h"
 #include "core/site/check.h"
 #include "core/site/load.h"
 
@@ -32,5 +33,6 @@ const problem_kind SITE_KIND = {
     .create = create,
     .load = site_load,
     .check = site_check,
+    .glue = site_glue,
     .destroy = destroy,
 };

@@ -1,0 +1,105 @@
+#include "core/site/algebra/preference.h"
+
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+
+static bool find_section(const site *space, const char *name, uint32_t *section, shf_error *error) {
+    uint32_t open = site_find_open(space, text_of(name));
+    *section = open == NO_OPEN ? NO_SECTION : space->opens[open].section;
+    return *section != NO_SECTION ||
+           fail_input(error, site_position(space, 0),
+                      "--prefer names \"%.*s\", which is no view; name an open that has a section",
+                      TEXT_ARG(text_of(name)));
+}
+
+bool preference_init(preference *choice, const sheaf *values, const char *const *views,
+                     size_t view_count, shf_error *error) {
+    const site *space = values->space;
+    *choice = (preference){.section_count = space->section_count};
+    choice->priority = allocate(space->section_count, sizeof *choice->priority, error);
+    choice->given_up = allocate(space->section_count, sizeof *choice->given_up, error);
+    bool ok = choice->priority != NULL && choice->given_up != NULL &&
+              descent_init(&choice->walk, values, error);
+    for (size_t i = 0; ok && i < view_count; i++) {
+        uint32_t section = NO_SECTION;
+        ok = find_section(space, views[i], &section, error);
+        if (ok && choice->priority[section] == 0) {
+            choice->priority[section] = (uint32_t)(view_count - i);
+        }
+    }
+    return ok;
+}
+
+/* Marks the coordinates of a view's section that one coordinate of its claim at `open` reads. */
+static bool give_up(preference *choice, uint32_t view, uint32_t open, size_t coordinate,
+                    shf_error *error) {
+    descent *walk = &choice->walk;
+    const site *space = walk->values->space;
+    bool **marks = &choice->given_up[space->opens[view].section];
+    if (*marks == NULL) {
+        *marks = allocate(space->shape.dimension[view], sizeof **marks, error);
+        if (*marks == NULL) {
+            return false;
+        }
+    }
+    if (walk->step_count == 0 || walk->steps[0].open != view) {
+        descent_forget(walk);
+        if (!descent_walk(walk, view, error)) {
+            return false;
+        }
+    }
+    const matrix *map = descent_find(walk, open)->composite;
+    if (map == NULL) {
+        (*marks)[coordinate] = true;
+        return true;
+    }
+    matrix_row reads = matrix_row_at(map, coordinate + 1);
+    for (size_t i = 0; i < reads.count; i++) {
+        if (reads.entries[i].column > 0) {
+            (*marks)[reads.entries[i].column - 1] = true;
+        }
+    }
+    return true;
+}
+
+bool preference_settle(void *user, uint32_t open, size_t count, const uint32_t *views,
+                       const number *const *values, uint32_t *winner, shf_error *error) {
+    preference *choice = user;
+    const sheaf *glued = choice->walk.values;
+    const site *space = glued->space;
+    size_t best = 0;
+    uint32_t highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t priority = choice->priority[space->opens[views[i]].section];
+        if (priority > highest) {
+            best = i;
+            highest = priority;
+        }
+    }
+    *winner = highest == 0 ? NO_OPEN : views[best];
+    bool ok = true;
+    for (size_t i = 0; highest > 0 && i < count; i++) {
+        /* A view of another cover has no equations to give up. */
+        size_t dimension = glued->kept[views[i]] ? space->shape.dimension[open] : 0;
+        for (size_t coordinate = 0; ok && coordinate < dimension; coordinate++) {
+            ok = number_equal(&values[i][coordinate], &values[best][coordinate]) ||
+                 give_up(choice, views[i], open, coordinate, error);
+        }
+    }
+    return ok;
+}
+
+bool preference_gives_up(const preference *choice, size_t section, size_t coordinate) {
+    return choice->given_up[section] != NULL && choice->given_up[section][coordinate];
+}
+
+void preference_clear(preference *choice) {
+    for (size_t i = 0; choice->given_up != NULL && i < choice->section_count; i++) {
+        free(choice->given_up[i]);
+    }
+    free(choice->given_up);
+    free(choice->priority);
+    descent_clear(&choice->walk);
+    *choice = (preference){0};
+}

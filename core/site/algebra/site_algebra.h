@@ -1,0 +1,15 @@
+/* What linear algebra says about a site. Both refuse maps that are not affine or do not commute. */
+#ifndef CORE_SITE_ALGEBRA_SITE_ALGEBRA_H
+#define CORE_SITE_ALGEBRA_SITE_ALGEBRA_H
+
+#include "core/problem/kind.h"
+
+/* The site's problem_kind.glue: solves for a section of the first cover's target. */
+bool site_glue(problem *question, run *options, const shf_glue_options *request, result *found,
+               shf_error *error);
+
+/* A NULL `ring_name` is the site's own ring, and `cover` may be SHF_WHOLE_SITE. */
+bool site_cohomology(problem *question, run *options, const char *ring_name, size_t cover,
+                     bool generators, result *found, shf_error *error);
+
+#endif
