@@ -1,34 +1,75 @@
-#include "core/base/error.h"
+#include "api/handles.h"
+#include "hip/answers.h"
 
-static shf_status refuse(shf_format format, char **answer, shf_error *error) {
-    (void)format;
-    *answer = NULL;
-    if (error != NULL) {
-        error_set_failure(error, "this build has no device driver");
+static bool begin_answer(reply *out, const char *command, shf_format format, char **written,
+                         shf_error *error) {
+    *out = (reply){0};
+    if (!api_expect(written, "answer", error)) {
+        return false;
     }
-    return SHF_FAILED;
+    *written = NULL;
+    if (format != SHF_FORMAT_TEXT && format != SHF_FORMAT_COLOUR_TEXT &&
+        format != SHF_FORMAT_JSON) {
+        return fail_input(error, NOWHERE, "the format of \"%s\" must be text or json", command);
+    }
+    out->record = datum_new_record(&out->pool);
+    datum_add_integer(&out->pool, out->record, "sheafcheck_devices", ANSWER_FORMAT_VERSION);
+    datum_add_string(&out->pool, out->record, "command", command);
+    return true;
+}
+
+static shf_status end_answer(reply *out, bool ok, shf_format format, char **written,
+                             shf_error *seen, shf_error *error) {
+    ok = ok && arena_check(&out->pool, seen);
+    if (ok && format == SHF_FORMAT_JSON) {
+        buffer_clear(&out->words);
+        datum_write_json(&out->words, out->record);
+        buffer_add_char(&out->words, '\n');
+    }
+    ok = ok && api_hand_over(&out->words, written, seen);
+    buffer_clear(&out->words);
+    arena_clear(&out->pool);
+    return api_status(ok, seen, error);
 }
 
 shf_status shf_devices(shf_format format, char **answer, shf_error *error) {
-    return refuse(format, answer, error);
+    shf_error seen;
+    reply out;
+    bool ok = begin_answer(&out, "devices", format, answer, &seen);
+    if (ok) {
+        answer_devices(&out);
+    }
+    return end_answer(&out, ok, format, answer, &seen, error);
 }
 
 shf_status shf_kernels_build(const char *arch, shf_format format, char **answer, shf_error *error) {
-    (void)arch;
-    return refuse(format, answer, error);
+    shf_error seen;
+    reply out;
+    bool ok = begin_answer(&out, "kernels build", format, answer, &seen) &&
+              api_expect(arch, "arch", &seen) && answer_build(&out, arch, &seen);
+    return end_answer(&out, ok, format, answer, &seen, error);
 }
 
 shf_status shf_kernels_list(shf_format format, char **answer, shf_error *error) {
-    return refuse(format, answer, error);
+    shf_error seen;
+    reply out;
+    bool ok = begin_answer(&out, "kernels list", format, answer, &seen) && answer_list(&out, &seen);
+    return end_answer(&out, ok, format, answer, &seen, error);
 }
 
-shf_status shf_kernels_inspect(const char *entry, shf_format format, char **answer,
+shf_status shf_kernels_inspect(const char *name, shf_format format, char **answer,
                                shf_error *error) {
-    (void)entry;
-    return refuse(format, answer, error);
+    shf_error seen;
+    reply out;
+    bool ok = begin_answer(&out, "kernels inspect", format, answer, &seen) &&
+              api_expect(name, "name", &seen) && answer_inspect(&out, name, &seen);
+    return end_answer(&out, ok, format, answer, &seen, error);
 }
 
 shf_status shf_kernels_prune(bool all, shf_format format, char **answer, shf_error *error) {
-    (void)all;
-    return refuse(format, answer, error);
+    shf_error seen;
+    reply out;
+    bool ok = begin_answer(&out, "kernels prune", format, answer, &seen) &&
+              answer_prune(&out, all, &seen);
+    return end_answer(&out, ok, format, answer, &seen, error);
 }

@@ -19,7 +19,7 @@ typedef struct device_session device_session;
  * Sets options->device and options->device_forced. With SHF_BACKEND_HIP it fails if no device or
  * compiler is usable; with SHF_BACKEND_AUTO it looks for one only when a batch is worth it.
  */
-bool device_session_begin(device_pool *devices, shf_backend choice, shf_oracle oracle, run *options,
+bool device_session_begin(device_pool *devices, shf_backend choice, shf_oracle extent, run *options,
                           device_session **session, shf_error *error);
 /* Fills the report's "backend" record. */
 void device_session_describe(const device_session *session, const run *options, const result *found,

@@ -1,0 +1,210 @@
+#include "hip/workshop.h"
+
+#include "core/base/memory.h"
+#include "core/base/output_file.h"
+#include "core/base/timings.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    PRIVATE_FILE = 0600,
+    READ_SIZE = 1 << 16,
+    OPEN_FOLDERS = 16,
+    POLL_NANOSECONDS = 2000000,
+    NANOSECONDS = 1000000000,
+    COMPLAINT_BYTES = 600
+};
+
+/* These replace the caller's own. */
+static const char *const SETTINGS[] = {"TMPDIR=.", "HIP_PLATFORM=amd", "LC_ALL=C"};
+#define SETTING_COUNT (sizeof SETTINGS / sizeof *SETTINGS)
+
+bool workshop_open(workshop *shop, shf_error *error) {
+    const char *parent = getenv("TMPDIR");
+    if (parent == NULL || parent[0] == '\0') {
+        parent = "/tmp";
+    }
+    snprintf(shop->path, sizeof shop->path, "%s/sheafcheck-XXXXXX", parent);
+    bool made = mkdtemp(shop->path) != NULL;
+    shop->folder = made ? open(shop->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (shop->folder >= 0) {
+        return true;
+    }
+    error_set_failure(error, "%s: cannot make a folder there to compile kernels: %s; set TMPDIR",
+                      parent, strerror(errno));
+    if (made) {
+        rmdir(shop->path);
+    }
+    return false;
+}
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status;
+    (void)type;
+    (void)walk;
+    remove(path);
+    return 0;
+}
+
+void workshop_close(workshop *shop) {
+    close(shop->folder);
+    nftw(shop->path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+bool workshop_write(const workshop *shop, const char *name, text contents, shf_error *error) {
+    char path[PATH_MAX + NAME_MAX + 1];
+    snprintf(path, sizeof path, "%s/%s", shop->path, name);
+    return write_whole_file(path, contents, error);
+}
+
+bool read_descriptor(int descriptor, size_t limit, buffer *contents) {
+    while (limit > 0) {
+        size_t wanted = limit < READ_SIZE ? limit : READ_SIZE;
+        char *end = buffer_extend(contents, wanted);
+        if (end == NULL) {
+            errno = ENOMEM;
+            return false;
+        }
+        ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, end, wanted));
+        contents->length -= wanted - (got > 0 ? (size_t)got : 0);
+        if (got <= 0) {
+            return got == 0;
+        }
+        limit -= (size_t)got;
+    }
+    return true;
+}
+
+bool workshop_read(const workshop *shop, const char *name, size_t limit, buffer *contents,
+                   shf_error *error) {
+    int descriptor = openat(shop->folder, name, O_RDONLY | O_CLOEXEC);
+    bool ok = descriptor >= 0 ? read_descriptor(descriptor, limit, contents) : errno == ENOENT;
+    if (!ok) {
+        error_set_failure(error, "%s/%s: cannot read it: %s", shop->path, name, strerror(errno));
+    }
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    return ok;
+}
+
+static bool is_replaced(const char *variable) {
+    for (size_t i = 0; i < SETTING_COUNT; i++) {
+        if (strncmp(variable, SETTINGS[i], strcspn(SETTINGS[i], "=") + 1) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char **make_environment(shf_error *error) {
+    size_t count = 0;
+    while (environ != NULL && environ[count] != NULL) {
+        count++;
+    }
+    const char **variables = allocate(count + SETTING_COUNT + 1, sizeof *variables, error);
+    if (variables == NULL) {
+        return NULL;
+    }
+    memcpy(variables, SETTINGS, sizeof SETTINGS);
+    size_t kept = SETTING_COUNT;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_replaced(environ[i])) {
+            variables[kept++] = environ[i];
+        }
+    }
+    return variables;
+}
+
+/* The child leads a process group, so that one signal ends all that it starts. Gives an errno. */
+static int spawn(const workshop *shop, const char *const *arguments, const char **environment,
+                 pid_t *child) {
+    const int fresh = O_WRONLY | O_CREAT | O_TRUNC;
+    posix_spawn_file_actions_t files;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&files);
+    posix_spawnattr_init(&attributes);
+    bool prepared =
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP) == 0 &&
+        posix_spawn_file_actions_addfchdir_np(&files, shop->folder) == 0 &&
+        posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0) == 0 &&
+        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, WORKSHOP_OUTPUT, fresh,
+                                         PRIVATE_FILE) == 0 &&
+        posix_spawn_file_actions_addopen(&files, STDERR_FILENO, WORKSHOP_ERRORS, fresh,
+                                         PRIVATE_FILE) == 0;
+    int cause = prepared ? posix_spawn(child, arguments[0], &files, &attributes,
+                                       (char *const *)arguments, (char *const *)environment)
+                         : ENOMEM;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return cause;
+}
+
+/* It polls, since a library may not take over SIGCHLD. */
+static bool await_child(pid_t child, const char *name, unsigned seconds, int *status,
+                        shf_error *error) {
+    const struct timespec pause = {.tv_nsec = POLL_NANOSECONDS};
+    uint64_t deadline = clock_nanoseconds() + (uint64_t)seconds * NANOSECONDS;
+    pid_t ended = 0;
+    while ((ended = waitpid(child, status, WNOHANG)) == 0 && clock_nanoseconds() < deadline) {
+        nanosleep(&pause, NULL);
+    }
+    if (ended < 0) {
+        return fail_run(error, "cannot wait for the compiler %s: %s; SIGCHLD must not be ignored",
+                        name, strerror(errno));
+    }
+    if (ended == 0) {
+        kill(-child, SIGKILL);
+        (void)TEMP_FAILURE_RETRY(waitpid(child, status, 0));
+        return fail_run(error,
+                        "the compiler %s did not finish in %u s; SHEAFCHECK_COMPILE_SECONDS sets "
+                        "the time limit",
+                        name, seconds);
+    }
+    return true;
+}
+
+static bool fail_with_complaint(const workshop *shop, const char *name, int status,
+                                shf_error *error) {
+    buffer complaint = {0};
+    if (workshop_read(shop, WORKSHOP_ERRORS, COMPLAINT_BYTES, &complaint, error)) {
+        for (size_t i = 0; i < complaint.length; i++) {
+            if (complaint.bytes[i] == '\n') {
+                complaint.bytes[i] = ' ';
+            }
+        }
+        text said = text_trim(buffer_text(&complaint));
+        error_set_failure(error, "the compiler %s failed with %s %d%s%.*s", name,
+                          WIFEXITED(status) ? "status" : "signal",
+                          WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status),
+                          said.length > 0 ? ": " : "", (int)said.length, said.bytes);
+    }
+    buffer_clear(&complaint);
+    return false;
+}
+
+bool workshop_run(const workshop *shop, const char *const *arguments, unsigned seconds,
+                  shf_error *error) {
+    const char **environment = make_environment(error);
+    if (environment == NULL) {
+        return false;
+    }
+    pid_t child = 0;
+    int cause = spawn(shop, arguments, environment, &child);
+    free(environment);
+    if (cause != 0) {
+        return fail_run(error, "cannot run the compiler %s: %s", arguments[0], strerror(cause));
+    }
+    int status = 0;
+    return await_child(child, arguments[0], seconds, &status, error) &&
+           (status == 0 || fail_with_complaint(shop, arguments[0], status, error));
+}

@@ -1,0 +1,187 @@
+/* Values and sizes at which a filter on a device could go wrong. */
+#include "core/base/threads.h"
+#include "tests/gpu/memory.h"
+#include "tests/gpu/rig.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define COUNT_OF(list) (sizeof(list) / sizeof *(list))
+
+static const filter_rule EQUALITY = {0};
+
+static void filter_pair(rig *test, shf_dtype dtype, const void *a, const void *b, size_t count,
+                        filter_rule rule) {
+    row_batch row;
+    row_begin(&row, count, rule);
+    row_add(&row, dtype, a);
+    row_add(&row, dtype, b);
+    rig_filter(test, &row.work);
+}
+
+START_TEST(every_narrow_element_equals_its_double) {
+    static const shf_dtype NARROW[] = {SHF_INT8,     SHF_UINT8,         SHF_INT16,      SHF_FLOAT16,
+                                       SHF_BFLOAT16, SHF_FLOAT8_E4M3FN, SHF_FLOAT8_E5M2};
+    static const uint64_t NANS[] = {0, 0, 0, 2046, 254, 2, 6};
+    static unsigned char elements[2 << 16];
+    static double values[1 << 16];
+    rig test;
+    rig_open(&test, SHF_BACKEND_HIP, SHF_ORACLE_FULL);
+    for (size_t i = 0; i < COUNT_OF(NARROW); i++) {
+        size_t width = dtype_size(NARROW[i]);
+        size_t count = (size_t)1 << (8 * width);
+        for (size_t bits = 0; bits < count; bits++) {
+            element_store(elements + bits * width, width, bits);
+            values[bits] = element_to_double(NARROW[i], bits);
+        }
+        row_batch row;
+        row_begin(&row, count, EQUALITY);
+        row_add(&row, NARROW[i], elements);
+        row_add(&row, SHF_FLOAT64, values);
+        rig_filter(&test, &row.work);
+        assert_suspects(&test, NULL, 0);
+        ck_assert_uint_eq(test.answer.nan_places, NANS[i]);
+        filter_pair(&test, NARROW[i], elements, elements, count, EQUALITY);
+        assert_suspects(&test, NULL, 0);
+        ck_assert_uint_eq(test.answer.nan_places, NANS[i]);
+    }
+    rig_close(&test);
+}
+END_TEST
+
+START_TEST(rounding_never_clears_a_place_past_the_tolerance) {
+    /* Each of the first three gaps rounds to 1, and only the second exceeds it. */
+    const double a[] = {1, 1, 1, DBL_MAX, INFINITY, INFINITY, -0.0, NAN};
+    const double b[] = {0x1p-80, -0x1p-80, 0, -DBL_MAX, INFINITY, DBL_MAX, 0, 0};
+    rig test;
+    rig_open(&test, SHF_BACKEND_HIP, SHF_ORACLE_FULL);
+    filter_pair(&test, SHF_FLOAT64, a, b, COUNT_OF(a), (filter_rule){.absolute = 1});
+    assert_suspects(&test, (uint64_t[]){1, 3, 5, 7}, 4);
+    ck_assert(test.answer.has_widest);
+    ck_assert_uint_eq(test.answer.widest, 2);
+
+    /* Half of the least subnormal number times 3 rounds up to the gap. */
+    const double least[] = {DBL_TRUE_MIN};
+    const double thrice[] = {3 * DBL_TRUE_MIN};
+    filter_pair(&test, SHF_FLOAT64, least, thrice, 1, (filter_rule){.relative = 0.5});
+    assert_suspects(&test, (uint64_t[]){0}, 1);
+    rig_close(&test);
+}
+END_TEST
+
+START_TEST(integers_beyond_a_double_are_left_to_the_judge) {
+    const int64_t big = INT64_C(1) << 53;
+    const int64_t a[] = {big + 1, big + 1, INT64_MIN, INT64_MIN, big + 3, 5};
+    const int64_t b[] = {big + 1, big, INT64_MIN, INT64_MAX, big + 1, 6};
+    rig test;
+    rig_open(&test, SHF_BACKEND_HIP, SHF_ORACLE_FULL);
+    filter_pair(&test, SHF_INT64, a, b, COUNT_OF(a), EQUALITY);
+    assert_suspects(&test, (uint64_t[]){1, 3, 4, 5}, 4);
+    /* The CPU clears places 1 and 4, and the oracle must not take that for a disagreement. */
+    filter_pair(&test, SHF_INT64, a, b, COUNT_OF(a), (filter_rule){.absolute = 2});
+    assert_suspects(&test, (uint64_t[]){1, 3, 4}, 3);
+    ck_assert_uint_eq(test.answer.widest, 5);
+    rig_close(&test);
+}
+END_TEST
+
+/* The emulator is told to be so small that these take many chunks, and overflow the list. */
+START_TEST(long_rows_go_in_chunks_and_slices) {
+    enum {
+        PLACES = 100003
+    };
+    static uint16_t a[PLACES];
+    static uint16_t b[PLACES];
+    static uint64_t planted[PLACES];
+    size_t count = 0;
+    for (size_t i = 0; i < PLACES; i++) {
+        bool differs = (i > 30000 && i < 50000) || i % 1021 == 0 || i == PLACES - 1;
+        a[i] = (uint16_t)i;
+        b[i] = (uint16_t)(i + differs);
+        planted[count] = i;
+        count += differs;
+    }
+    setenv("SHEAFCHECK_EMULATOR_MEMORY", "900000", 1);
+    device_heap heap;
+    rig test;
+    heap_open(&heap, 0);
+    rig_open(&test, SHF_BACKEND_HIP, SHF_ORACLE_FULL);
+    row_batch row;
+    row_begin(&row, PLACES, EQUALITY);
+    row_add(&row, SHF_UINT16, a);
+    row_add(&row, SHF_UINT16, b);
+    for (size_t resident = 0; resident <= 2; resident++) {
+        if (resident > 0) {
+            operand *moved = &row.operands[resident - 1];
+            moved->data = heap_copy(&heap, moved->data, sizeof a);
+            moved->on_device = true;
+        }
+        rig_filter(&test, &row.work);
+        assert_suspects(&test, planted, count);
+    }
+    ck_assert_int_eq(datum_integer(rig_evidence(&test, "oracle_places")), 3 * (int64_t)PLACES);
+    ck_assert_uint_ge(test.clock.items[STAGE_UPLOAD], 3 * sizeof a);
+    ck_assert_uint_lt(test.clock.items[STAGE_UPLOAD], 3 * sizeof a + 64);
+    rig_close(&test);
+    heap_close(&heap);
+    unsetenv("SHEAFCHECK_EMULATOR_MEMORY");
+}
+END_TEST
+
+START_TEST(a_box_may_be_empty_or_have_no_axes) {
+    const float a = 1;
+    const float b = 2;
+    rig test;
+    rig_open(&test, SHF_BACKEND_HIP, SHF_ORACLE_FULL);
+    filter_pair(&test, SHF_FLOAT32, &a, &b, 0, EQUALITY);
+    assert_suspects(&test, NULL, 0);
+    assert_text(datum_text(rig_evidence(&test, "fallback_reason")),
+                "nothing that the device takes");
+    row_batch row;
+    row_begin(&row, 1, EQUALITY);
+    row_add(&row, SHF_FLOAT32, &a);
+    row_add(&row, SHF_FLOAT32, &b);
+    row.work.rank = 0;
+    rig_filter(&test, &row.work);
+    assert_suspects(&test, (uint64_t[]){0}, 1);
+    rig_close(&test);
+}
+END_TEST
+
+static bool filter_own_row(void *shared, size_t task, size_t worker, shf_error *error) {
+    (void)worker;
+    int32_t a[64] = {0};
+    int32_t b[64] = {0};
+    b[task] = 1;
+    row_batch row;
+    row_begin(&row, COUNT_OF(a), EQUALITY);
+    row_add(&row, SHF_INT32, a);
+    row_add(&row, SHF_INT32, b);
+    filter_answer answer = {0};
+    bool ok = run_filter(shared, &row.work, &answer, error) &&
+              ((answer.suspect_count == 1 && answer.suspects[0] == task) ||
+               fail_run(error, "task %zu got another's answer", task));
+    free(answer.suspects);
+    return ok;
+}
+
+START_TEST(threads_share_a_device) {
+    rig test;
+    rig_open(&test, SHF_BACKEND_HIP, SHF_ORACLE_FULL);
+    ck_assert_msg(run_tasks(4, 64, filter_own_row, &test.options, &test.error), "%s",
+                  test.error.message);
+    ck_assert_int_eq(datum_integer(rig_evidence(&test, "device_places")), 4096);
+    ck_assert_uint_eq(test.clock.items[STAGE_KERNEL_BUILD], 1);
+    rig_close(&test);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, every_narrow_element_equals_its_double);
+    tcase_add_test(tests, rounding_never_clears_a_place_past_the_tolerance);
+    tcase_add_test(tests, integers_beyond_a_double_are_left_to_the_judge);
+    tcase_add_test(tests, long_rows_go_in_chunks_and_slices);
+    tcase_add_test(tests, a_box_may_be_empty_or_have_no_axes);
+    tcase_add_test(tests, threads_share_a_device);
+}

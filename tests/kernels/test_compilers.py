@@ -1,0 +1,57 @@
+"""The real hipcc and nvcc build every standard kernel, and the driver table fits their headers."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import ROOT
+
+DTYPES = ["bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
+FLOATS = ["float16", "bfloat16", "float32", "float64", "float8_e4m3fn", "float8_e5m2", "mixed"]
+KERNELS = {"shf_gather",
+           *(f"shf_filter_{dtype}_{rule}" for dtype in DTYPES + FLOATS
+             for rule in ("equal", "tolerance")),
+           *(f"shf_filter_{dtype}_bits" for dtype in FLOATS)}
+
+
+def find_compiler(cli, platform):
+    found = json.loads(cli.run("devices", "--format", "json").stdout)["platforms"]
+    compiler = next(each["compiler"] for each in found if each["name"] == platform)
+    if "path" not in compiler and platform == "cuda":
+        pytest.skip(compiler["problem"])
+    assert "path" in compiler, compiler["problem"]
+    return Path(compiler["path"]).resolve()
+
+
+@pytest.mark.parametrize("platform, arch", [("rocm", "gfx90a"), ("rocm", "gfx1030"),
+                                            ("cuda", "sm_90")])
+def test_every_standard_kernel_compiles(cli, platform, arch):
+    find_compiler(cli, platform)
+    # These compilers pass their arguments through a shell.
+    awkward = cli.folder / "a b; $(touch ran) 'c"
+    awkward.mkdir()
+    done = cli.run("kernels", "build", "--arch", arch, "--format", "json",
+                   env={"SHEAFCHECK_CACHE": "store", "TMPDIR": str(awkward)})
+    assert done.returncode == 0, done.stderr
+    entry = json.loads(done.stdout)["entry"]
+    stored = (cli.folder / entry["file"]).read_bytes()
+    code_object = stored[-64 - entry["code_object_bytes"]:-64]
+    assert set(entry["kernels"]) == KERNELS
+    assert all(name.encode() in code_object for name in KERNELS)
+    assert arch.encode() in code_object
+    assert not list(awkward.iterdir())
+
+
+def test_an_arch_that_hipcc_lacks_fails_with_its_complaint(cli):
+    done = cli.run("kernels", "build", "--arch", "gfx000", env={"SHEAFCHECK_CACHE": "store"})
+    assert done.returncode == 3 and "gfx000" in done.stderr
+    assert not (cli.folder / "store").exists()
+
+
+@pytest.mark.parametrize("platform", ["rocm", "cuda"])
+def test_the_driver_table_fits_the_real_header(cli, platform):
+    headers = find_compiler(cli, platform).parents[1] / "include"
+    subprocess.run(["c++", "-std=c++17", "-fsyntax-only", f"-D{platform.upper()}", f"-I{ROOT}",
+                    f"-I{headers}", ROOT / "tests/kernels/driver_abi.cpp"], check=True)
