@@ -53,10 +53,14 @@ static bool is_decimal_mark(char byte, const numeral_marks *marks) {
            (byte == ',' && marks->decimal != DECIMAL_POINT);
 }
 
-/* The mark that groups an amount's digits, where `rest` follows the first of them. */
-static text money_grouping(text rest, const numeral_marks *marks) {
+/* The mark that groups the digits, where `rest` follows the first of them. */
+static text grouping_mark(text rest, numeral_style style, const numeral_marks *marks) {
     if (take_text(&rest, marks->thousands)) {
         return marks->thousands;
+    }
+    if (style != NUMERAL_MONEY) {
+        /* Spreadsheets write a no-break space where their users see a space. */
+        return text_is(marks->thousands, " ") ? take_one_of(&rest, SPACES) : (text){"", 0};
     }
     text mark = take_one_of(&rest, MONEY_GROUPING);
     if (mark.length == 0 || !is_decimal_mark(mark.bytes[0], marks)) {
@@ -100,7 +104,7 @@ static bool take_exponent(text *rest, int *exponent) {
 static bool take_unsigned(text *rest, numeral_style style, const numeral_marks *marks,
                           numeral_parts *parts) {
     parts->whole = take_digits(rest);
-    text mark = style == NUMERAL_MONEY ? money_grouping(*rest, marks) : marks->thousands;
+    text mark = grouping_mark(*rest, style, marks);
     bool leading_zero = parts->whole.length > 0 && parts->whole.bytes[0] == '0';
     bool grouped = parts->whole.length > 0 && !leading_zero && take_groups(rest, mark);
     parts->whole.length = (size_t)(rest->bytes - parts->whole.bytes);
