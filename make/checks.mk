@@ -1,16 +1,17 @@
 # What CI runs beyond `make test`. Each sanitizer has a build folder of its own.
 
+SANITIZED_CFLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
+
 .PHONY: lint test-sanitized test-threads coverage
 
-lint: $(BUILD)/sheafcheck ## formatting, linters and the order of includes
+lint: generated ## formatting, linters and the order of includes
 	$(PYTHON) tools/check_layers.py
 	tools/lint
 
 # With clang, so that the second compiler builds and tests everything too.
 test-sanitized: ## the tests under ASan and UBSan
-	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/sanitized CC=clang \
-		CFLAGS='-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all' \
-		test-unit test-cli test-faults
+	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS='$(SANITIZED_CFLAGS)' \
+		test-unit test-cli test-faults test-emulator
 
 test-threads: ## the threaded paths under ThreadSanitizer
 	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/threads CC=clang \

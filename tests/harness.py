@@ -18,6 +18,11 @@ def problem(kind: str, **fields: Any) -> Json:
     return {"sheafcheck": 1, "kind": kind, **fields}
 
 
+def fixture_problems() -> list[Path]:
+    return [path for path in sorted(ROOT.glob("fixtures/*/*.json"))
+            if '"sheafcheck":' in path.read_text()]
+
+
 def mismatch_places(report: Json) -> list[Json]:
     return [found["at"] for found in report["obstructions"] if found["kind"] == "mismatch"]
 

@@ -7,10 +7,8 @@ import subprocess
 import pytest
 
 import samples
-from harness import BUILD, ROOT, problem
+from harness import BUILD, ROOT, fixture_problems, problem
 
-FIXTURES = [path for path in sorted(ROOT.glob("fixtures/*/*.json"))
-            if '"sheafcheck":' in path.read_text()]
 FEW = ["--threads", "2", "--witnesses", "3", "--max-findings", "5"]
 
 
@@ -21,7 +19,8 @@ def sweep(cli, output, *arguments, statuses=(0, 1)):
     assert any(f"clean status {status}," in done.stdout for status in statuses)
 
 
-@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.parametrize("path", fixture_problems(),
+                         ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_fixtures(cli, path):
     question = json.loads(path.read_text())
     if question["kind"] == "site" and "sections" not in question:

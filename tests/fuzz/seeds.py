@@ -1,0 +1,95 @@
+"""seeds.py FOLDER: writes the first inputs of each fuzz target to FOLDER/TARGET/."""
+
+import hashlib
+import io
+import json
+import struct
+import sys
+import tempfile
+from pathlib import Path
+from typing import Iterator
+
+import numpy
+
+from harness import ROOT, Cli, fixture_problems, problem
+
+DIGEST_LENGTH = 64
+INLINE_PROBLEMS = [
+    problem("documents", name="fuzz", ignore=["/n*"], views=[
+        {"name": "a", "data": {"x": 1, "z": [{}]}}, {"name": "b", "data": {"x": 2, "n": "é"}}]),
+    problem("tables", key=["k"], columns={"v": {"type": "number", "tolerance": {"rel": 0.1}}}, views=[
+        {"name": "a", "rows": [{"k": 1, "v": 2}, {"k": 1, "v": 3}], "rollup": "sum", "where": "v > 0"},
+        {"name": "b", "rows": [{"k": 1, "w": 9}, {"k": 2}], "define": {"v": "w"}, "partial": True}]),
+    problem("arrays", shape=[2, 3], boundary="wrap", nodata="nan", views=[
+        {"name": "a", "dtype": "float16", "data": [[1, "inf"], [2, 3]], "origin": [-1, 0]},
+        {"name": "b", "dtype": "int8", "data": [[1, 2, 3, 4]], "origin": [0, 1], "expr": "x / 2"}]),
+]
+
+
+def problems() -> Iterator[bytes]:
+    yield from (json.dumps(each, ensure_ascii=False).encode() for each in INLINE_PROBLEMS)
+    yield from (path.read_bytes() for path in fixture_problems())
+
+
+def tables() -> Iterator[bytes]:
+    texts = ['k,v,w\n1,"a\n""b",2\n2,1.50,\n', "\ufeffTitle\r\nK;V\r\n1;1,5\r\n#x\r\n;\r\n",
+             "k\tv\n1\t2024-03-09T10:00:00.5+02:00\n", 'k,v\n1,"(€1,234.50)"\n1,NA\n',
+             '{"k": 1, "v": [2]}\n{"k": "x", "w": null}\n']
+    yield from (bytes([choice]) + text.encode() for choice in range(20) for text in texts)
+
+
+def expressions() -> Iterator[bytes]:
+    yield from (b"(x0 - 32) * 5 / 9 ^ -2 % 7", b"if(x0 in (1, 2) or not x1 >= 0, abs(x0), 1 / 0)",
+                b"round(min(x0, 1e3), 2) + floor(max(`x0`, .5))", b"coalesce(x0, year(x1))",
+                b"concat(upper(trim(x1)), substr(lower(x1), 2, 3), replace(x1, 'e', ''''))",
+                b"is_blank(x0) and month(x1) != date(x1)")
+
+
+def npy_files() -> Iterator[bytes]:
+    for dtype in ("<f8", ">i2", "|b1", "<f2"):
+        for order in (numpy.ascontiguousarray, numpy.asfortranarray):
+            file = io.BytesIO()
+            numpy.save(file, order(numpy.arange(6).reshape(2, 3).astype(dtype)))
+            yield file.getvalue()
+
+
+def safetensors_files() -> Iterator[bytes]:
+    header = json.dumps({"__metadata__": {"a": "b"},
+                         "w": {"dtype": "BF16", "shape": [2, 2], "data_offsets": [0, 8]},
+                         "b": {"dtype": "F8_E5M2", "shape": [], "data_offsets": [8, 9]}}).encode()
+    yield struct.pack("<Q", len(header)) + header + bytes(range(9))
+
+
+def store_entries() -> Iterator[bytes]:
+    code = b"object"
+    digest = hashlib.sha256(code).hexdigest().encode()
+    fields = [digest, b"gfx90a", b"compiler", digest, digest, digest, b"kernel\n", code]
+    yield b"sheafcheck kernels\n\x01" + b"".join(bytes([len(field)]) + field for field in fields)
+
+
+def written_by(*arguments: str) -> Iterator[bytes]:
+    """What the program writes to the last argument, for each small problem."""
+    with tempfile.TemporaryDirectory() as folder:
+        cli = Cli(Path(folder))
+        for each in [*INLINE_PROBLEMS, problem("site", complex=[[0, 1]], sections={"0": 1, "1": 2})]:
+            cli.run("check", cli.write("problem.json", each), "--witnesses", "2", *arguments)
+            yield (cli.folder / arguments[-1]).read_bytes()
+
+
+def main() -> None:
+    seeds = {
+        "json": (path.read_bytes() for path in sorted(ROOT.glob("fixtures/*/*.json"))),
+        "problem": problems(), "csv": tables(), "expression": expressions(), "npy": npy_files(),
+        "safetensors": safetensors_files(), "store": store_entries(),
+        "part": (part[:-DIGEST_LENGTH] for part in written_by("--part", "1/1", "--out", "out")),
+        "baseline": written_by("--write-baseline", "out"),
+    }
+    for target, inputs in seeds.items():
+        folder = Path(sys.argv[1]) / target
+        folder.mkdir(parents=True, exist_ok=True)
+        for number, contents in enumerate(inputs):
+            (folder / f"seed-{number}").write_bytes(contents)
+
+
+if __name__ == "__main__":
+    main()
