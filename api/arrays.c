@@ -1,0 +1,109 @@
+/* The builders of an arrays problem. */
+#include "api/handles.h"
+#include "core/arrays/kind.h"
+#include "core/arrays/model.h"
+#include "core/base/suggest.h"
+
+#include <stdlib.h>
+
+shf_status shf_arrays_set_shape(shf_problem *arrays, const int64_t *shape,
+                                const shf_boundary *boundary, size_t rank, shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) &&
+              arrays_set_shape(arrays, shape, boundary, rank, &seen);
+    return api_built(arrays, ok, &seen, error);
+}
+
+shf_status shf_arrays_set_partial(shf_problem *arrays, bool partial, shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen);
+    if (ok) {
+        arrays_edit(arrays)->partial = partial;
+    }
+    return api_built(arrays, ok, &seen, error);
+}
+
+shf_status shf_arrays_set_nodata(shf_problem *arrays, const char *nodata, shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(nodata, "nodata", &seen) &&
+              arrays_set_nodata(arrays, text_of(nodata), &seen);
+    return api_built(arrays, ok, &seen, error);
+}
+
+shf_status shf_arrays_set_floats(shf_problem *arrays, const char *meaning, shf_error *error) {
+    shf_error seen;
+    size_t choice = 0;
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) &&
+              api_expect(meaning, "meaning", &seen) &&
+              choose_word(text_of(meaning), FLOATS_NAMES, "floats", NOWHERE, &choice, &seen);
+    if (ok) {
+        arrays_edit(arrays)->by_bits = choice == 1;
+    }
+    return api_built(arrays, ok, &seen, error);
+}
+
+shf_status shf_arrays_compare(shf_problem *arrays, const char *tensor, shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(tensor, "tensor", &seen);
+    if (ok) {
+        array_model *model = arrays_edit(arrays);
+        model->has_compare = true;
+        ok = arrays_add_rule(arrays, &model->compare, (name_rule){.glob = text_of(tensor)}, &seen);
+    }
+    return api_built(arrays, ok, &seen, error);
+}
+
+shf_status shf_arrays_ignore(shf_problem *arrays, const char *glob, shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(glob, "glob", &seen) &&
+              arrays_add_rule(arrays, &arrays_edit(arrays)->ignore,
+                              (name_rule){.glob = text_of(glob)}, &seen);
+    return api_built(arrays, ok, &seen, error);
+}
+
+shf_status shf_arrays_add_sharded(shf_problem *arrays, const char *glob, size_t axis,
+                                  shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(glob, "glob", &seen) &&
+              arrays_add_rule(arrays, &arrays_edit(arrays)->sharded,
+                              (name_rule){.glob = text_of(glob), .axis = axis}, &seen);
+    return api_built(arrays, ok, &seen, error);
+}
+
+shf_status shf_arrays_add_file(shf_problem *arrays, const char *name, const char *path,
+                               const int64_t *origin, size_t rank, shf_error *error) {
+    shf_error seen;
+    const array_view view = {.origin = origin, .origin_rank = origin == NULL ? 0 : rank};
+    input_list found = {0};
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(path, "path", &seen) &&
+              problem_add_inputs(arrays, text_of(path), NOWHERE, &found, &seen);
+    for (size_t i = 0; ok && i < found.count; i++) {
+        ok = arrays_add_file(arrays, name == NULL ? (text){0} : text_of(name), view, &found, i,
+                             &seen);
+    }
+    free(found.items);
+    return api_built(arrays, ok, &seen, error);
+}
+
+static bool add_buffer(problem *arrays, text name, const shf_array *array, shf_error *error) {
+    const array_model *model = arrays->body;
+    if (array->size != sizeof *array) {
+        return fail_input(error, NOWHERE, "set the array's `size` to sizeof(shf_array)");
+    }
+    uint32_t view = name_table_find(&model->view_names, name);
+    if (view == NO_NAME) {
+        view = (uint32_t)model->view_names.count;
+        if (!arrays_add_view(arrays, name, (array_view){.input = NO_INPUT}, error)) {
+            return false;
+        }
+    }
+    return arrays_add_memory(arrays, view, array, error);
+}
+
+shf_status shf_arrays_add_buffer(shf_problem *arrays, const char *view, const shf_array *array,
+                                 shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(view, "view", &seen) &&
+              api_expect(array, "array", &seen) && add_buffer(arrays, text_of(view), array, &seen);
+    return api_built(arrays, ok, &seen, error);
+}

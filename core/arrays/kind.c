@@ -1,0 +1,77 @@
+#include "core/arrays/kind.h"
+
+#include "core/arrays/glue.h"
+#include "core/arrays/load.h"
+#include "core/arrays/structure.h"
+#include "core/arrays/summary.h"
+#include "core/base/memory.h"
+
+#include <fenv.h>
+
+static const char *const FIELDS[] = {"views",  "shape",  "boundary", "sharded", "partial",
+                                     "nodata", "floats", "compare",  "ignore",  NULL};
+
+static bool create_arrays(problem *question, shf_error *error) {
+    question->body = allocate(1, sizeof(array_model), error);
+    return question->body != NULL;
+}
+
+static bool compare_views(problem *question, run *options, preference *preferred, result *found,
+                          shf_error *error) {
+    const array_model *model = question->body;
+    if (model->by_bits && !tolerance_is_zero(&options->allowed)) {
+        return fail_input(
+            error, (position){.file = question->source.file},
+            "comparing floats by \"bits\" allows no tolerance; leave out one of them");
+    }
+    if (model->program_count > 0) {
+        options->fallback_reason = "an array's expression is evaluated exactly on the CPU";
+    }
+    return result_set_views(found, model->view_names.names, model->view_names.count, error) &&
+           plan_prepare(question, options, error) &&
+           summary_note_facts(model->plan, found, error) &&
+           (options->part > 0 || structure_report(question, found, error)) &&
+           survey_boxes(question, options, preferred, found, error);
+}
+
+/*
+ * A caller may round another way, trap on NaN, or read subnormal numbers as zero, as -ffast-math
+ * makes it do. Threads inherit the environment that this sets.
+ */
+static fenv_t use_default_floating_point(void) {
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    return callers;
+}
+
+static bool check_arrays(problem *question, run *options, result *found, shf_error *error) {
+    const fenv_t callers = use_default_floating_point();
+    bool ok = compare_views(question, options, NULL, found, error);
+    fesetenv(&callers);
+    return ok;
+}
+
+static bool glue_arrays(problem *question, run *options, const shf_glue_options *request,
+                        result *found, shf_error *error) {
+    const fenv_t callers = use_default_floating_point();
+    preference preferred = {.overridden.limit = found->findings.limit};
+    bool ok = glue_prepare(question, request, &preferred, error) &&
+              compare_views(question, options, &preferred, found, error) &&
+              glue_report_overridden(&preferred, found, error) &&
+              (result_obstructions(found) > 0 ||
+               glue_write(question, options, request->out, &preferred, error));
+    glue_forget_preference(&preferred);
+    fesetenv(&callers);
+    return ok;
+}
+
+const problem_kind ARRAYS_KIND = {.name = "arrays",
+                                  .fields = FIELDS,
+                                  .divides = true,
+                                  .create = create_arrays,
+                                  .load = arrays_load,
+                                  .check = check_arrays,
+                                  .glue = glue_arrays,
+                                  .finish = summary_finish,
+                                  .destroy = arrays_destroy};

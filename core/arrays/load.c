@@ -1,0 +1,139 @@
+#include "core/arrays/load.h"
+
+#include "core/formats/json_fields.h"
+
+bool load_shape(const json_document *source, const json_node *node, int64_t *shape, size_t *rank,
+                shf_error *error) {
+    if (!json_expect(source, node, JSON_LIST, "shape", error)) {
+        return false;
+    }
+    if (json_count(node) > ARRAY_MAX_RANK) {
+        return fail_input(error, json_position(source, node),
+                          "the rank of the shape passes the limit of %d", ARRAY_MAX_RANK);
+    }
+    *rank = 0;
+    for (const json_node *item = json_first(node); item != NULL; item = json_next(item)) {
+        if (!json_read_integer(source, item, "an extent", 0, ARRAY_MAX_INDEX, &shape[(*rank)++],
+                               error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load_boundary(const json_document *source, const json_node *node, size_t rank,
+                          shf_boundary *boundary, shf_error *error) {
+    bool is_list = node != NULL && json_type_of(node) == JSON_LIST;
+    if (is_list && json_count(node) != rank) {
+        return fail_input(error, json_position(source, node),
+                          "boundary must be one word, or one for each of the %zu axes of \"shape\"",
+                          rank);
+    }
+    const json_node *word = is_list ? json_first(node) : node;
+    size_t choice = SHF_BOUNDARY_ERROR;
+    if (!is_list && !json_read_choice(source, word, "boundary", BOUNDARY_NAMES, &choice, error)) {
+        return false;
+    }
+    for (size_t axis = 0; axis < rank; axis++) {
+        if (is_list) {
+            if (!json_read_choice(source, word, "boundary", BOUNDARY_NAMES, &choice, error)) {
+                return false;
+            }
+            word = json_next(word);
+        }
+        boundary[axis] = (shf_boundary)choice;
+    }
+    return true;
+}
+
+static bool load_grid(problem *question, const json_node *root, shf_error *error) {
+    const json_document *source = &question->source;
+    const json_node *node = json_get(root, "shape");
+    int64_t shape[ARRAY_MAX_RANK];
+    shf_boundary boundary[ARRAY_MAX_RANK];
+    size_t rank = 0;
+    return (node == NULL || load_shape(source, node, shape, &rank, error)) &&
+           load_boundary(source, json_get(root, "boundary"), rank, boundary, error) &&
+           (node == NULL || arrays_set_shape(question, shape, boundary, rank, error));
+}
+
+static bool load_nodata(problem *question, const json_node *node, shf_error *error) {
+    const json_document *source = &question->source;
+    if (node == NULL) {
+        return true;
+    }
+    if (json_type_of(node) != JSON_STRING &&
+        !json_expect(source, node, JSON_NUMBER, "nodata", error)) {
+        return false;
+    }
+    return arrays_set_nodata(question, json_text(node), error) ||
+           json_locate_error(source, node, error);
+}
+
+static bool load_names(problem *question, const json_node *node, const char *what, rule_list *list,
+                       shf_error *error) {
+    const json_document *source = &question->source;
+    if (node == NULL) {
+        return true;
+    }
+    bool ok = json_expect(source, node, JSON_LIST, what, error);
+    for (const json_node *item = json_first(node); ok && item != NULL; item = json_next(item)) {
+        name_rule rule = {.node = item};
+        ok = json_read_text(source, item, "a tensor's name", &rule.glob, error) &&
+             arrays_add_rule(question, list, rule, error);
+    }
+    return ok;
+}
+
+static bool load_sharded(problem *question, const json_node *node, shf_error *error) {
+    const json_document *source = &question->source;
+    array_model *model = question->body;
+    if (node == NULL) {
+        return true;
+    }
+    bool ok = json_expect(source, node, JSON_OBJECT, "sharded", error);
+    for (const json_node *item = json_first(node); ok && item != NULL; item = json_next(item)) {
+        int64_t axis = 0;
+        ok = json_read_integer(source, item, "an axis", 0, ARRAY_MAX_RANK - 1, &axis, error) &&
+             arrays_add_rule(question, &model->sharded,
+                             (name_rule){json_text(json_name(item)), (size_t)axis, item}, error);
+    }
+    return ok;
+}
+
+static bool load_views(problem *question, const json_node *root, shf_error *error) {
+    const json_document *source = &question->source;
+    const json_node *views = NULL;
+    if (!json_require(source, root, "views", &views, error) ||
+        !json_expect(source, views, JSON_LIST, "views", error)) {
+        return false;
+    }
+    if (json_count(views) == 0) {
+        return fail_input(error, json_position(source, views), "there are no views to compare");
+    }
+    for (const json_node *view = json_first(views); view != NULL; view = json_next(view)) {
+        if (!load_view(question, view, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool arrays_load(problem *question, const json_node *root, shf_error *error) {
+    const json_document *source = &question->source;
+    array_model *model = question->body;
+    size_t floats = 0;
+    bool ok =
+        load_grid(question, root, error) &&
+        json_read_bool(source, json_get(root, "partial"), "partial", &model->partial, error) &&
+        json_read_choice(source, json_get(root, "floats"), "floats", FLOATS_NAMES, &floats,
+                         error) &&
+        load_nodata(question, json_get(root, "nodata"), error) &&
+        load_names(question, json_get(root, "compare"), "compare", &model->compare, error) &&
+        load_names(question, json_get(root, "ignore"), "ignore", &model->ignore, error) &&
+        load_sharded(question, json_get(root, "sharded"), error) &&
+        load_views(question, root, error);
+    model->by_bits = floats == 1;
+    model->has_compare = json_get(root, "compare") != NULL;
+    return ok;
+}

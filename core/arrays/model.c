@@ -1,0 +1,225 @@
+#include "core/arrays/model.h"
+
+#include "core/arrays/plan.h"
+#include "core/base/memory.h"
+#include "core/value/dtype_exact.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <strings.h>
+
+const char *const BOUNDARY_NAMES[] = {"error", "wrap", "ignore", NULL};
+const char *const FLOATS_NAMES[] = {"value", "bits", NULL};
+
+array_model *arrays_edit(problem *question) {
+    array_model *model = question->body;
+    plan_destroy(model->plan);
+    model->plan = NULL;
+    return model;
+}
+
+void arrays_destroy(void *body) {
+    array_model *model = body;
+    plan_destroy(model->plan);
+    for (size_t i = 0; i < model->program_count; i++) {
+        program_destroy(model->programs[i]);
+    }
+    free((void *)model->programs);
+    free(model->pieces);
+    free(model->views);
+    name_table_clear(&model->view_names);
+    free(model->compare.rules);
+    free(model->ignore.rules);
+    free(model->sharded.rules);
+    number_clear(&model->nodata_value);
+    free(model);
+}
+
+const int64_t *copy_indices(arena *pool, const int64_t *indices, size_t count) {
+    int64_t *copy = arena_allocate(pool, count, sizeof *copy);
+    if (copy != NULL && count > 0) {
+        memcpy(copy, indices, count * sizeof *copy);
+    }
+    return copy;
+}
+
+const int64_t *dense_strides(arena *pool, const stored_array *array) {
+    int64_t *strides = arena_allocate(pool, array->rank, sizeof *strides);
+    int64_t stride = (int64_t)dtype_size(array->dtype);
+    for (size_t step = 0; strides != NULL && step < array->rank; step++) {
+        size_t axis = array->fortran_order ? step : array->rank - 1 - step;
+        strides[axis] = stride;
+        stride *= array->shape[axis];
+    }
+    return strides;
+}
+
+void write_indices(buffer *out, const int64_t *indices, size_t count) {
+    buffer_add_char(out, '[');
+    for (size_t axis = 0; axis < count; axis++) {
+        buffer_format(out, "%s%" PRId64, axis > 0 ? ", " : "", indices[axis]);
+    }
+    buffer_add_char(out, ']');
+}
+
+static bool check_indices(const int64_t *indices, size_t rank, int64_t least, const char *what,
+                          shf_error *error) {
+    if (rank > ARRAY_MAX_RANK) {
+        return fail_input(error, NOWHERE, "the rank of %s passes the limit of %d", what,
+                          ARRAY_MAX_RANK);
+    }
+    if (rank > 0 && indices == NULL) {
+        return fail_input(error, NOWHERE, "%s must not be NULL", what);
+    }
+    for (size_t axis = 0; axis < rank; axis++) {
+        if (indices[axis] < least || indices[axis] > ARRAY_MAX_INDEX) {
+            return fail_input(error, NOWHERE,
+                              "%s must hold integers from %s to the limit of 2^62, not %" PRId64,
+                              what, least == 0 ? "0" : "-2^62", indices[axis]);
+        }
+    }
+    return true;
+}
+
+bool arrays_set_shape(problem *question, const int64_t *shape, const shf_boundary *boundary,
+                      size_t rank, shf_error *error) {
+    array_model *model = arrays_edit(question);
+    if (!check_indices(shape, rank, 0, "the shape", error)) {
+        return false;
+    }
+    for (size_t axis = 0; axis < rank; axis++) {
+        model->shape[axis] = shape[axis];
+        model->boundary[axis] = boundary == NULL ? SHF_BOUNDARY_ERROR : boundary[axis];
+        if ((unsigned)model->boundary[axis] > SHF_BOUNDARY_IGNORE) {
+            return fail_input(error, NOWHERE, "axis %zu has an unknown boundary", axis);
+        }
+    }
+    model->rank = rank;
+    model->has_shape = true;
+    return true;
+}
+
+bool arrays_set_nodata(problem *question, text spelling, shf_error *error) {
+    array_model *model = arrays_edit(question);
+    bool is_nan = spelling.length == 3 && strncasecmp(spelling.bytes, "nan", 3) == 0;
+    model->nodata = is_nan ? NODATA_NAN : NODATA_NUMBER;
+    return is_nan || number_parse(&model->nodata_value, spelling, error);
+}
+
+bool arrays_nodata_bits(const array_model *model, shf_dtype dtype, uint64_t *bits) {
+    if (model->nodata == NODATA_NAN) {
+        return element_of_class(dtype, ELEMENT_NAN, bits);
+    }
+    return model->nodata == NODATA_NUMBER && element_round(dtype, &model->nodata_value, bits);
+}
+
+bool arrays_add_rule(problem *question, rule_list *list, name_rule rule, shf_error *error) {
+    if (!reserve(&list->rules, &list->capacity, list->count + 1, sizeof rule, error)) {
+        return false;
+    }
+    rule.glob = arena_copy(&question->pool, rule.glob);
+    list->rules[list->count++] = rule;
+    return arena_check(&question->pool, error);
+}
+
+bool arrays_add_view(problem *question, text name, array_view view, shf_error *error) {
+    array_model *model = arrays_edit(question);
+    const size_t count = model->view_names.count;
+    uint32_t id = 0;
+    if (view.origin != NULL) {
+        if (!check_indices(view.origin, view.origin_rank, -ARRAY_MAX_INDEX, "an origin", error)) {
+            return false;
+        }
+        view.origin = copy_indices(&question->pool, view.origin, view.origin_rank);
+    }
+    if (!arena_check(&question->pool, error) ||
+        !reserve(&model->views, &model->view_capacity, count + 1, sizeof view, error) ||
+        !name_table_add(&model->view_names, name, &id, error)) {
+        return false;
+    }
+    if (id < count) {
+        return fail_input(error, NOWHERE, "two views are named \"%.*s\"; give each its own name",
+                          TEXT_ARG(name));
+    }
+    model->views[id] = view;
+    return true;
+}
+
+bool arrays_add_file(problem *question, text name, array_view view, const input_list *files,
+                     size_t which, shf_error *error) {
+    view.input = files->items[which];
+    const char *path = question->inputs[view.input].shown;
+    if (name.bytes == NULL) {
+        name = text_of(path);
+    } else if (files->count > 1) {
+        name = arena_format(&question->pool, "%.*s:%s", TEXT_ARG(name), path);
+    }
+    return arrays_add_view(question, name, view, error);
+}
+
+/* So that no byte offset within the array can overflow. */
+static bool strides_are_in_range(const shf_array *array) {
+    int64_t reach = 0;
+    for (size_t axis = 0; array->strides != NULL && axis < array->rank; axis++) {
+        int64_t stride = array->strides[axis];
+        int64_t span = 0;
+        if (stride < -ARRAY_MAX_INDEX ||
+            __builtin_mul_overflow(imaxabs(stride), array->shape[axis], &span) ||
+            __builtin_add_overflow(reach, span, &reach)) {
+            return false;
+        }
+    }
+    return reach <= ARRAY_MAX_INDEX;
+}
+
+static bool check_descriptor(const shf_array *array, shf_error *error) {
+    uint64_t length = 0;
+    if ((unsigned)array->dtype >= DTYPE_COUNT || (unsigned)array->location > SHF_DEVICE) {
+        return fail_input(error, NOWHERE, "the array has an unknown dtype or location");
+    }
+    if (!check_indices(array->shape, array->rank, 0, "an array's shape", error) ||
+        (array->origin != NULL &&
+         !check_indices(array->origin, array->rank, -ARRAY_MAX_INDEX, "an origin", error))) {
+        return false;
+    }
+    if (!dense_length(array->dtype, array->rank, array->shape, &length) ||
+        !strides_are_in_range(array)) {
+        return fail_input(error, NOWHERE, "the array passes the limit of 2^62 bytes");
+    }
+    return array->data != NULL || length == 0 ||
+           fail_input(error, NOWHERE, "the array's data must not be NULL");
+}
+
+bool arrays_add_memory(problem *question, uint32_t view, const shf_array *array, shf_error *error) {
+    array_model *model = arrays_edit(question);
+    arena *pool = &question->pool;
+    if (!check_descriptor(array, error) ||
+        !reserve(&model->pieces, &model->piece_capacity, model->piece_count + 1,
+                 sizeof *model->pieces, error)) {
+        return false;
+    }
+    const stored_array dense = {.dtype = array->dtype, .rank = array->rank, .shape = array->shape};
+    model->pieces[model->piece_count++] = (array_piece){
+        .name = arena_copy(pool, text_of(array->name == NULL ? "" : array->name)),
+        .view = view,
+        .dtype = array->dtype,
+        .rank = array->rank,
+        .shape = copy_indices(pool, array->shape, array->rank),
+        .strides = array->strides == NULL ? dense_strides(pool, &dense)
+                                          : copy_indices(pool, array->strides, array->rank),
+        .origin = array->origin == NULL ? NULL : copy_indices(pool, array->origin, array->rank),
+        .origin_rank = array->rank,
+        .memory = array->data,
+        .on_device = array->location == SHF_DEVICE,
+        .stream = array->stream};
+    return arena_check(pool, error);
+}
+
+position arrays_view_position(const problem *question, size_t view) {
+    const array_view *stated = &((const array_model *)question->body)->views[view];
+    if (stated->node != NULL) {
+        return json_position(&question->source, stated->node);
+    }
+    return stated->input == NO_INPUT ? NOWHERE
+                                     : (position){.file = question->inputs[stated->input].shown};
+}

@@ -1,0 +1,125 @@
+/* An arrays problem as it was stated: by the loader or the public builders. No file is read yet. */
+#ifndef CORE_ARRAYS_MODEL_H
+#define CORE_ARRAYS_MODEL_H
+
+#include "core/expr/compile.h"
+#include "core/formats/stored_array.h"
+#include "core/problem/problem.h"
+
+#define NO_INPUT SIZE_MAX
+
+/* One array of one view. */
+typedef struct array_piece {
+    text name;
+    uint32_t view;
+    shf_dtype dtype;
+    bool swapped;
+    size_t rank;
+    const int64_t *shape;
+    const int64_t *strides; /* in bytes */
+    const int64_t *origin;  /* NULL if it is whole */
+    size_t origin_rank;
+
+    bool in_file; /* if so, it lies at `offset` in its view's file; else at `memory` */
+    uint64_t offset;
+    const unsigned char *memory;
+    bool on_device;
+    void *stream;
+
+    /* Planning sets these. */
+    bool has_nodata;
+    uint64_t nodata_bits;
+} array_piece;
+
+typedef struct array_view {
+    const json_node *node; /* NULL unless a problem file states it */
+    bool partial;
+    size_t expression; /* 1 plus its index in `programs`; 0 if it has none */
+
+    size_t input; /* NO_INPUT if it has no file; only a file's view uses the fields below */
+    const int64_t *origin;
+    size_t origin_rank;
+    const stored_array *raw; /* NULL unless the file is raw bytes */
+} array_view;
+
+/* A name or glob over tensor names. */
+typedef struct name_rule {
+    text glob;
+    size_t axis; /* of a sharded tensor */
+    const json_node *node;
+} name_rule;
+
+typedef struct rule_list {
+    name_rule *rules;
+    size_t count;
+    size_t capacity;
+} rule_list;
+
+typedef enum nodata_kind {
+    NODATA_NONE,
+    NODATA_NUMBER,
+    NODATA_NAN
+} nodata_kind;
+
+/* What it points to lives in the problem's pool, or is borrowed from the caller. */
+typedef struct array_model {
+    bool has_shape;
+    size_t rank;
+    int64_t shape[ARRAY_MAX_RANK];
+    shf_boundary boundary[ARRAY_MAX_RANK];
+    bool partial;
+    bool by_bits;
+    nodata_kind nodata;
+    number nodata_value;
+    bool has_compare;
+    rule_list compare;
+    rule_list ignore;
+    rule_list sharded;
+
+    name_table view_names;
+    array_view *views;
+    size_t view_capacity;
+    array_piece *pieces; /* those that are in memory */
+    size_t piece_count;
+    size_t piece_capacity;
+    program **programs;
+    size_t program_count;
+    size_t program_capacity;
+
+    struct array_plan *plan; /* NULL until a check, and after a change */
+} array_model;
+
+/* Indexed by shf_boundary and by `by_bits`; both end in NULL. */
+extern const char *const BOUNDARY_NAMES[];
+extern const char *const FLOATS_NAMES[];
+
+/* The problem's model, for a change, which discards its plan. */
+array_model *arrays_edit(problem *question);
+void arrays_destroy(void *body);
+
+/* Errors of the builders are made NOWHERE. A NULL boundary is SHF_BOUNDARY_ERROR on each axis. */
+bool arrays_set_shape(problem *question, const int64_t *shape, const shf_boundary *boundary,
+                      size_t rank, shf_error *error);
+bool arrays_set_nodata(problem *question, text spelling, shf_error *error);
+bool arrays_add_rule(problem *question, rule_list *list, name_rule rule, shf_error *error);
+/* Copies the origin. The view's number is the count of views before it. */
+bool arrays_add_view(problem *question, text name, array_view view, shf_error *error);
+/* Adds the view of one of a pattern's files. A name with NULL bytes stands for the path. */
+bool arrays_add_file(problem *question, text name, array_view view, const input_list *files,
+                     size_t which, shf_error *error);
+/* Copies what describes the array, and borrows its elements. */
+bool arrays_add_memory(problem *question, uint32_t view, const shf_array *array, shf_error *error);
+
+/* The bits that stand for nodata in a type; false if no element of the type does. */
+bool arrays_nodata_bits(const array_model *model, shf_dtype dtype, uint64_t *bits);
+/* Where a view is stated: in the problem file, else its own file, else NOWHERE. It is slow. */
+position arrays_view_position(const problem *question, size_t view);
+
+/* These return NULL if memory runs out. */
+const int64_t *copy_indices(arena *pool, const int64_t *indices, size_t count);
+const int64_t *dense_strides(arena *pool, const stored_array *array);
+
+/* As "[3, 7]". */
+void write_indices(buffer *out, const int64_t *indices, size_t count);
+
+#endif

@@ -1,0 +1,245 @@
+#include "core/arrays/painter.h"
+
+#include "core/base/memory.h"
+#include "core/value/dtype_exact.h"
+
+#include <stdlib.h>
+
+enum {
+    SLICE_BYTES = 16 << 20
+};
+
+bool painter_init(painter *brush, problem *question, const run *options, const uint32_t *standing,
+                  shf_error *error) {
+    *brush = (painter){.standing = standing};
+    return reader_init(&brush->reader, question, options, 1, error);
+}
+
+void painter_clear(painter *brush) {
+    reader_clear(&brush->reader);
+    free(brush->canvas);
+    free(brush->layers);
+}
+
+static bool is_copied(const painter *brush, const array_piece *piece, shf_dtype dtype) {
+    return piece->dtype == dtype && brush->reader.model->views[piece->view].expression == 0;
+}
+
+bool painter_copies_only(const painter *brush, const global_array *array, shf_dtype dtype) {
+    for (size_t i = 0; i < array->piece_count; i++) {
+        if (!is_copied(brush, &array->pieces[i], dtype)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The usual widening, without GMP. False if it does not apply. */
+static bool widen_natively(shf_dtype from, shf_dtype to, uint64_t *bits) {
+    if (dtype_size(from) == sizeof(double) || (to != SHF_FLOAT32 && to != SHF_FLOAT64) ||
+        element_classify(from, *bits) != ELEMENT_FINITE) {
+        return false;
+    }
+    const double value = element_to_double(from, *bits);
+    const float narrow = (float)value;
+    if (to == SHF_FLOAT32 && narrow != value) {
+        return false;
+    }
+    *bits = to == SHF_FLOAT32 ? element_load((const unsigned char *)&narrow, sizeof narrow)
+                              : element_load((const unsigned char *)&value, sizeof value);
+    return true;
+}
+
+static bool fail_misfit(painter *brush, size_t at, const char *complaint, shf_error *error) {
+    brush->found_misfit = true;
+    error_set_input(error, NOWHERE, "%s", complaint);
+    return reader_locate_error(&brush->reader, 0, at, error);
+}
+
+/* The bits to write for a place of the block that the fragment holds. */
+static bool convert(painter *brush, size_t at, uint64_t *bits, shf_error *error) {
+    slab_reader *reader = &brush->reader;
+    *bits = screen_element(&reader->sieve, 0, at);
+    if (reader->has_expression || !widen_natively(reader->operands->dtype, brush->dtype, bits)) {
+        if (!reader_claims(reader, at, error)) {
+            return false;
+        }
+        const claim *made = reader->claims;
+        if (made->sort == ELEMENT_FINITE ? !element_of_number(brush->dtype, &made->value, bits)
+                                         : !element_of_class(brush->dtype, made->sort, bits)) {
+            return fail_misfit(brush, at,
+                               "no dtype holds both this value and the others exactly, and glue "
+                               "never rounds",
+                               error);
+        }
+    }
+    if (brush->has_nodata &&
+        pattern_matches(pattern_of_value(brush->dtype, brush->nodata_bits), *bits)) {
+        return fail_misfit(brush, at, "once glued, its value would be read as \"nodata\"", error);
+    }
+    return true;
+}
+
+/* Paints `count` places of the block, from `at` on, which lie in one row. */
+static bool paint_run(painter *brush, size_t at, size_t count, bool copies, shf_error *error) {
+    const slab_reader *reader = &brush->reader;
+    const screen *sieve = &reader->sieve;
+    const size_t size = dtype_size(brush->dtype);
+    int64_t index[ARRAY_MAX_RANK];
+    int64_t place = 0;
+    slab_index(&reader->part, reader->first + at, index);
+    for (size_t axis = 0; axis < brush->slice.rank; axis++) {
+        place = place * brush->slice.extents[axis] + index[axis] - brush->slice.low[axis];
+    }
+    unsigned char *target = brush->canvas + (size_t)place * size;
+    if (copies && !sieve->has_voids) {
+        memcpy(target, sieve->elements[0] + at * size, count * size);
+        return true;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = screen_element(sieve, 0, at + i);
+        if (screen_holds(sieve, 0, at + i)) {
+            if (!copies && !convert(brush, at + i, &bits, error)) {
+                return false;
+            }
+            element_store(target + i * size, size, bits);
+        } else if (!brush->has_nodata) {
+            return fail_misfit(brush, at + i, "no dtype holds both \"nodata\" and the values",
+                               error);
+        }
+    }
+    return true;
+}
+
+/* How many places of `part` in a row are also next to each other in the slice. */
+static uint64_t run_length(const slab *part, const slab *slice) {
+    uint64_t length = 1;
+    for (size_t axis = part->rank; axis-- > 0;) {
+        length *= (uint64_t)part->extents[axis];
+        if (part->extents[axis] != slice->extents[axis]) {
+            break;
+        }
+    }
+    return length;
+}
+
+/* False if the fragment misses the slice. */
+static bool intersect(const slab *slice, const fragment *member, slab *part) {
+    int64_t low[ARRAY_MAX_RANK];
+    int64_t high[ARRAY_MAX_RANK];
+    for (size_t axis = 0; axis < slice->rank; axis++) {
+        const int64_t end = slice->low[axis] + slice->extents[axis];
+        low[axis] = member->low[axis] > slice->low[axis] ? member->low[axis] : slice->low[axis];
+        high[axis] = member->high[axis] < end ? member->high[axis] : end;
+        if (low[axis] >= high[axis]) {
+            return false;
+        }
+    }
+    slab_span(part, slice->rank, low, high);
+    return true;
+}
+
+static bool paint_fragment(painter *brush, const global_array *array, uint32_t id,
+                           shf_error *error) {
+    slab_reader *reader = &brush->reader;
+    const fragment *member = &reader->model->plan->fragments[id];
+    if (!intersect(&brush->slice, member, &reader->part)) {
+        return true;
+    }
+    const bool copies = is_copied(brush, member->piece, brush->dtype);
+    const uint64_t row = run_length(&reader->part, &brush->slice);
+    bool ok = reader_open(reader, array, &id, 1, error);
+    for (uint64_t first = 0; ok && first < reader->part.places; first += reader->count) {
+        if (!reader_load(reader, first, error)) {
+            return false;
+        }
+        screen_claims(&reader->sieve, reader->count);
+        for (size_t at = 0; ok && at < reader->count;) {
+            size_t count = row - (first + at) % row;
+            count = count < reader->count - at ? count : reader->count - at;
+            ok = paint_run(brush, at, count, copies, error);
+            at += count;
+        }
+    }
+    return ok;
+}
+
+/* The layers under one that claims the whole slice would be painted over. */
+static size_t count_visible_layers(const painter *brush, const global_array *array, bool *filled) {
+    *filled = false;
+    for (size_t layer = 0; layer < array->fragment_count; layer++) {
+        const fragment *member =
+            &brush->reader.model->plan->fragments[(uint32_t)brush->layers[layer]];
+        slab part;
+        if (!member->piece->has_nodata && intersect(&brush->slice, member, &part) &&
+            part.places == brush->slice.places) {
+            *filled = true;
+            return layer + 1;
+        }
+    }
+    return array->fragment_count;
+}
+
+static bool paint_slice(painter *brush, const global_array *array, shf_error *error) {
+    const size_t size = dtype_size(brush->dtype);
+    if (!reserve(&brush->canvas, &brush->canvas_capacity, brush->slice.places * size, 1, error)) {
+        return false;
+    }
+    bool filled = false;
+    size_t layer = count_visible_layers(brush, array, &filled);
+    for (size_t place = 0; !filled && brush->has_nodata && place < brush->slice.places; place++) {
+        element_store(brush->canvas + place * size, size, brush->nodata_bits);
+    }
+    while (layer-- > 0) {
+        if (!paint_fragment(brush, array, (uint32_t)brush->layers[layer], error)) {
+            return false;
+        }
+    }
+    for (size_t place = 0; MACHINE_IS_BIG_ENDIAN && place < brush->slice.places; place++) {
+        unsigned char *element = brush->canvas + place * size;
+        element_store(element, size, element_swap(element_load(element, size), size));
+    }
+    return true;
+}
+
+static int compare_layers(const void *left, const void *right) {
+    const uint64_t a = *(const uint64_t *)left;
+    const uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* A layer is its view's standing, and below that the number of its fragment. */
+static bool stack_layers(painter *brush, const global_array *array, shf_error *error) {
+    if (!reserve(&brush->layers, &brush->layer_capacity, array->fragment_count + 1,
+                 sizeof *brush->layers, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < array->fragment_count; i++) {
+        const size_t id = array->first_fragment + i;
+        const uint32_t view = brush->reader.model->plan->fragments[id].piece->view;
+        const uint32_t standing = brush->standing == NULL ? 0 : brush->standing[view];
+        brush->layers[i] = (uint64_t)(standing == 0 ? UINT32_MAX : standing) << 32 | id;
+    }
+    qsort(brush->layers, array->fragment_count, sizeof *brush->layers, compare_layers);
+    return true;
+}
+
+bool painter_paint(painter *brush, const global_array *array, shf_dtype dtype, output_file *file,
+                   shf_error *error) {
+    const uint64_t most_places = SLICE_BYTES / dtype_size(dtype);
+    brush->found_misfit = false;
+    brush->dtype = dtype;
+    brush->has_nodata = arrays_nodata_bits(brush->reader.model, dtype, &brush->nodata_bits);
+    slab whole;
+    slab_span(&whole, array->rank, NULL, array->shape);
+    const uint64_t slices = whole.places == 0 ? 0 : slab_slice_count(&whole, most_places);
+    bool ok = stack_layers(brush, array, error);
+    for (uint64_t slice = 0; ok && slice < slices; slice++) {
+        brush->slice = whole;
+        slab_narrow_to_slice(&brush->slice, most_places, slice);
+        ok = paint_slice(brush, array, error);
+        const text painted = {(const char *)brush->canvas, brush->slice.places * dtype_size(dtype)};
+        ok = ok && (file == NULL || output_file_write(file, painted, error));
+    }
+    return ok;
+}

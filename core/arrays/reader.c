@@ -1,0 +1,227 @@
+#include "core/arrays/reader.h"
+
+#include "core/base/memory.h"
+#include "core/value/dtype_exact.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static double round_up(const number *value) {
+    const double below = number_round_down(value);
+    number exact = {0};
+    number_set_double(&exact, below);
+    bool is_exact = number_equal(&exact, value);
+    number_clear(&exact);
+    return is_exact ? below : nextafter(below, INFINITY);
+}
+
+bool reader_init(slab_reader *reader, problem *question, const run *options, size_t most_members,
+                 shf_error *error) {
+    const array_model *model = question->body;
+    const tolerance *allowed = &options->allowed;
+    const filter_rule below = {model->by_bits, number_round_down(&allowed->absolute),
+                               number_round_down(&allowed->relative)};
+    const filter_rule above = {model->by_bits, round_up(&allowed->absolute),
+                               round_up(&allowed->relative)};
+    *reader = (slab_reader){.question = question,
+                            .model = model,
+                            .options = options,
+                            .filter = below,
+                            .rule = screen_rule_between(below, above),
+                            .capacity = most_members};
+    reader->runners = allocate(model->program_count, sizeof(evaluator *), error);
+    reader->columns = allocate(most_members, sizeof *reader->columns, error);
+    reader->operands = allocate(most_members, sizeof *reader->operands, error);
+    reader->claims = allocate(most_members, sizeof *reader->claims, error);
+    return reader->runners != NULL && reader->columns != NULL && reader->operands != NULL &&
+           reader->claims != NULL &&
+           sources_init(&reader->sources, question, most_members, options->threads, error);
+}
+
+void reader_clear(slab_reader *reader) {
+    for (size_t i = 0; reader->runners != NULL && i < reader->model->program_count; i++) {
+        evaluator_destroy(reader->runners[i]);
+    }
+    for (size_t i = 0; reader->claims != NULL && i < reader->capacity; i++) {
+        number_clear(&reader->claims[i].value);
+    }
+    free((void *)reader->runners);
+    free(reader->columns);
+    free(reader->operands);
+    free(reader->claims);
+    free(reader->fetched);
+    number_clear(&reader->input);
+    screen_clear(&reader->sieve);
+    sources_clear(&reader->sources);
+    *reader = (slab_reader){0};
+}
+
+static bool find_data(slab_reader *reader, size_t column, shf_error *error) {
+    const fragment *member = reader->columns[column].member;
+    const unsigned char *data = NULL;
+    if (!sources_open(&reader->sources, member->piece, &data, error)) {
+        return false;
+    }
+    reader->operands[column].data = data + slab_offset(&reader->part, member);
+    return true;
+}
+
+bool reader_open(slab_reader *reader, const global_array *array, const uint32_t *members,
+                 size_t count, shf_error *error) {
+    const array_model *model = reader->model;
+    reader->array = array;
+    reader->work = slab_batch(&reader->part, reader->extents);
+    reader->work.operand_count = count;
+    reader->work.operands = reader->operands;
+    reader->work.rule = reader->filter;
+    reader->has_expression = false;
+    reader->on_device = false;
+    reader->is_crowded = count > reader->sources.slot_count;
+    sources_release(&reader->sources);
+    bool ok =
+        screen_begin(&reader->sieve, kernels_for(reader->options->isa), reader->rule, count, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        reader_column *column = &reader->columns[i];
+        column->member = &model->plan->fragments[members[i]];
+        column->expression = model->views[column->member->piece->view].expression;
+        reader->operands[i] = slab_operand(&reader->part, column->member, column->strides);
+        reader->has_expression |= column->expression != 0;
+        reader->on_device |= reader->operands[i].on_device;
+        route_plan(&column->way, &reader->work, &reader->operands[i]);
+        screen_set_column(&reader->sieve, i, &reader->operands[i]);
+        ok = reader->is_crowded || find_data(reader, i, error);
+    }
+    if (ok && reader->on_device && (reader->options->device == NULL || reader->is_crowded)) {
+        return fail_input(error, NOWHERE,
+                          "views in device memory need a back end other than cpu, and cannot "
+                          "overlap thousands of files");
+    }
+    return ok;
+}
+
+bool reader_fetch(slab_reader *reader, const uint64_t *places, size_t count, shf_error *error) {
+    const backend *device = reader->options->device;
+    const size_t columns = reader->work.operand_count;
+    reader->listed = places;
+    reader->count = count;
+    if (!reserve(&reader->fetched, &reader->fetched_capacity, count * columns, sizeof(uint64_t),
+                 error) ||
+        !device->fetch(device->state, &reader->work, places, count, reader->fetched, error)) {
+        return false;
+    }
+    for (size_t column = 0; column < columns; column++) {
+        const size_t size = reader->columns[column].way.size;
+        for (size_t at = 0; at < count; at++) {
+            element_store(reader->sieve.columns[column].room + at * size, size,
+                          reader->fetched[at * columns + column]);
+        }
+        screen_use_room(&reader->sieve, column, count);
+    }
+    return true;
+}
+
+static bool fetch_consecutive(slab_reader *reader, shf_error *error) {
+    uint64_t places[BLOCK_PLACES];
+    for (size_t at = 0; at < reader->count; at++) {
+        places[at] = reader->first + at;
+    }
+    bool ok = reader_fetch(reader, places, reader->count, error);
+    reader->listed = NULL;
+    return ok;
+}
+
+/* Copies each column's block, so that its file can be closed before the next is opened. */
+static bool load_crowded(slab_reader *reader, shf_error *error) {
+    for (size_t column = 0; column < reader->work.operand_count; column++) {
+        sources_release(&reader->sources);
+        if (!find_data(reader, column, error)) {
+            return false;
+        }
+        route_gather(&reader->columns[column].way, reader->operands[column].data, reader->first,
+                     reader->count, reader->sieve.columns[column].room);
+        screen_use_room(&reader->sieve, column, reader->count);
+    }
+    return true;
+}
+
+bool reader_load(slab_reader *reader, uint64_t first, shf_error *error) {
+    const uint64_t rest = reader->part.places - first;
+    reader->first = first;
+    reader->listed = NULL;
+    reader->count = rest < reader->sieve.block_places ? rest : reader->sieve.block_places;
+    if (reader->on_device) {
+        return fetch_consecutive(reader, error);
+    }
+    if (reader->is_crowded) {
+        return load_crowded(reader, error);
+    }
+    for (size_t column = 0; column < reader->work.operand_count; column++) {
+        screen_load(&reader->sieve, column, &reader->columns[column].way,
+                    reader->operands[column].data, first, reader->count);
+    }
+    return true;
+}
+
+void reader_own_index(const slab_reader *reader, size_t column, size_t at, int64_t *index) {
+    const fragment *member = reader->columns[column].member;
+    slab_index(&reader->part, reader_place(reader, at), index);
+    for (size_t axis = 0; axis < reader->part.rank; axis++) {
+        index[axis] = member->start[axis] + (index[axis] - member->low[axis]);
+    }
+}
+
+const char *reader_file(const slab_reader *reader, size_t column) {
+    size_t input = reader->model->views[reader_view(reader, column)].input;
+    return input == NO_INPUT ? NULL : reader->question->inputs[input].shown;
+}
+
+bool reader_locate_error(const slab_reader *reader, size_t column, size_t at, shf_error *error) {
+    if (error->status != SHF_BAD_INPUT) {
+        return false;
+    }
+    const uint32_t view = reader_view(reader, column);
+    int64_t index[ARRAY_MAX_RANK];
+    buffer element = {0};
+    reader_own_index(reader, column, at, index);
+    buffer_add(&element, reader->array->name);
+    write_indices(&element, index, reader->part.rank);
+    if (buffer_check(&element, error)) {
+        error_set_input(error, arrays_view_position(reader->question, view),
+                        "element %.*s of the view \"%.*s\": %s", TEXT_ARG(buffer_text(&element)),
+                        TEXT_ARG(reader->model->view_names.names[view]), error->message);
+    }
+    buffer_clear(&element);
+    return false;
+}
+
+static bool apply_expression(slab_reader *reader, size_t expression, number *out,
+                             shf_error *error) {
+    evaluator **runner = &reader->runners[expression - 1];
+    return (*runner != NULL || evaluator_create(runner, reader->model->programs[expression - 1],
+                                                reader->options->isa, error)) &&
+           evaluate_map(*runner, &reader->input, out, NULL, error);
+}
+
+bool reader_claims(slab_reader *reader, size_t at, shf_error *error) {
+    reader->claim_count = 0;
+    for (size_t column = 0; column < reader->work.operand_count; column++) {
+        if (!screen_holds(&reader->sieve, column, at)) {
+            continue;
+        }
+        const shf_dtype dtype = reader->operands[column].dtype;
+        const size_t expression = reader->columns[column].expression;
+        claim *made = &reader->claims[reader->claim_count++];
+        made->column = column;
+        made->bits = screen_element(&reader->sieve, column, at);
+        made->sort = element_classify(dtype, made->bits);
+        made->is_float = dtype_is_float(dtype) && expression == 0;
+        if (made->sort != ELEMENT_FINITE) {
+            continue;
+        }
+        element_to_number(expression == 0 ? &made->value : &reader->input, dtype, made->bits);
+        if (expression != 0 && !apply_expression(reader, expression, &made->value, error)) {
+            return reader_locate_error(reader, column, at, error);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,126 @@
+#include "core/arrays/sources.h"
+
+#include "core/base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    USUAL_SLOTS = 128,
+    ALL_MAPPINGS = 16384, /* a quarter of Linux's default limit */
+    SMALL_FILE = 1 << 16  /* up to here, reading a file costs less than mapping it */
+};
+
+typedef struct source_slot {
+    bool in_use;
+    size_t input;
+    uint64_t turn; /* of its last use */
+    input_file file;
+    char *copy; /* kept for the next small file */
+    size_t copy_capacity;
+} source_slot;
+
+bool sources_init(source_cache *cache, problem *question, size_t wanted, size_t threads,
+                  shf_error *error) {
+    size_t count = wanted > USUAL_SLOTS ? wanted : USUAL_SLOTS;
+    count = count < ALL_MAPPINGS / threads + 1 ? count : ALL_MAPPINGS / threads + 1;
+    *cache = (source_cache){.question = question, .turn = 1, .slot_count = count};
+    if (question->input_count == 0) {
+        cache->slot_count = SIZE_MAX;
+        return true;
+    }
+    cache->slot_of_input = allocate(question->input_count, sizeof *cache->slot_of_input, error);
+    cache->slots = allocate(count, sizeof *cache->slots, error);
+    return cache->slot_of_input != NULL && cache->slots != NULL;
+}
+
+void sources_clear(source_cache *cache) {
+    for (size_t i = 0; cache->slots != NULL && i < cache->slot_count; i++) {
+        problem_close_input(&cache->slots[i].file);
+        free(cache->slots[i].copy);
+    }
+    free(cache->slots);
+    free(cache->slot_of_input);
+    *cache = (source_cache){0};
+}
+
+void sources_release(source_cache *cache) {
+    cache->turn++;
+}
+
+/* Slots are reused in turn, but for those that were used since the last release. */
+static source_slot *free_a_slot(source_cache *cache) {
+    source_slot *slot = NULL;
+    do {
+        slot = &cache->slots[cache->hand];
+        cache->hand = (cache->hand + 1) % cache->slot_count;
+    } while (slot->turn == cache->turn);
+    if (slot->in_use) {
+        cache->slot_of_input[slot->input] = 0;
+        problem_close_input(&slot->file);
+        slot->in_use = false;
+    }
+    return slot;
+}
+
+static bool read_small_file(source_slot *slot, const problem_input *input, size_t size,
+                            shf_error *error) {
+    if (!reserve(&slot->copy, &slot->copy_capacity, size, 1, error)) {
+        return false;
+    }
+    int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return fail_reading(error, input->shown, errno);
+    }
+    size_t length = 0;
+    ssize_t got = 1;
+    while (length < size && got > 0) {
+        got = TEMP_FAILURE_RETRY(read(descriptor, slot->copy + length, size - length));
+        length += got > 0 ? (size_t)got : 0;
+    }
+    int cause = errno;
+    close(descriptor);
+    slot->file = (input_file){.contents = {slot->copy, length}, .borrowed = true};
+    return got >= 0 || fail_reading(error, input->shown, cause);
+}
+
+static bool fill_slot(source_cache *cache, size_t input, uint64_t size, shf_error *error) {
+    const problem_input *named = &cache->question->inputs[input];
+    source_slot *slot = free_a_slot(cache);
+    const size_t position_in_cache = (size_t)(slot - cache->slots);
+    bool ok = size <= SMALL_FILE && position_in_cache < USUAL_SLOTS
+                  ? read_small_file(slot, named, size, error)
+                  : input_file_open(&slot->file, named->path, named->shown, error);
+    if (ok && slot->file.contents.length != size) {
+        ok = fail_input(error, (position){.file = named->shown},
+                        "it changed while it was being checked; run again when it is complete");
+    }
+    if (!ok) {
+        problem_close_input(&slot->file);
+        return false;
+    }
+    slot->in_use = true;
+    slot->input = input;
+    cache->slot_of_input[input] = (uint32_t)position_in_cache + 1;
+    return true;
+}
+
+bool sources_open(source_cache *cache, const array_piece *piece, const unsigned char **data,
+                  shf_error *error) {
+    if (!piece->in_file) {
+        *data = piece->memory;
+        return true;
+    }
+    const array_model *model = cache->question->body;
+    const size_t input = model->views[piece->view].input;
+    const uint64_t size = model->plan->files[piece->view].size;
+    if (cache->slot_of_input[input] == 0 && !fill_slot(cache, input, size, error)) {
+        return false;
+    }
+    source_slot *slot = &cache->slots[cache->slot_of_input[input] - 1];
+    slot->turn = cache->turn;
+    *data = (const unsigned char *)slot->file.contents.bytes + piece->offset;
+    return true;
+}

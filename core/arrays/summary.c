@@ -1,0 +1,301 @@
+#include "core/arrays/summary.h"
+
+#include "core/base/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    MOST_BOXES = 8,
+    MOST_MAPS = 4,
+    MOST_TILES = 4096,
+    MOST_NAMES = 5
+};
+
+/* One array's tallies of one topic. */
+typedef struct tally_run {
+    const tally *first;
+    size_t count;
+} tally_run;
+
+typedef struct mismatch_box {
+    int64_t low[ARRAY_MAX_RANK];
+    int64_t high[ARRAY_MAX_RANK]; /* inclusive */
+} mismatch_box;
+
+void datum_add_indices(arena *pool, datum *parent, const char *name, const int64_t *indices,
+                       size_t count) {
+    datum *list = datum_add_list(pool, parent, name);
+    for (size_t axis = 0; axis < count; axis++) {
+        datum_add_integer(pool, list, NULL, indices[axis]);
+    }
+}
+
+void datum_add_place(arena *pool, datum *parent, const global_array *array, const int64_t *index) {
+    datum *at = datum_add_record(pool, parent, "at");
+    datum_add_text(pool, at, "array", array->name);
+    if (index != NULL) {
+        datum_add_indices(pool, at, "index", index, array->rank);
+    }
+}
+
+/* A map shows the first two axes, and an array of rank 1 as one row. */
+static void add_point(arena *pool, datum *parent, const char *name, const int64_t *index,
+                      size_t rank, int64_t only_row, int64_t shift) {
+    const int64_t point[] = {rank == 1 ? only_row : index[0] + shift,
+                             index[rank == 1 ? 0 : 1] + shift};
+    datum_add_indices(pool, parent, name, point, 2);
+}
+
+static void note_tiles(const array_plan *plan, const global_array *array, result *found,
+                       datum *facts) {
+    datum *tiles = datum_add_list(&found->pool, facts, "tiles");
+    for (size_t i = 0; i < array->fragment_count; i++) {
+        const fragment *member = &plan->fragments[array->first_fragment + i];
+        datum *tile = datum_add_record(&found->pool, tiles, NULL);
+        datum_add_text(&found->pool, tile, "view", found->view_names[member->piece->view]);
+        add_point(&found->pool, tile, "from", member->low, array->rank, 0, 0);
+        add_point(&found->pool, tile, "to", member->high, array->rank, 0, -1);
+    }
+}
+
+static bool is_tiled(const global_array *array) {
+    for (size_t i = 0; i < array->piece_count; i++) {
+        if (array->pieces[i].origin != NULL) {
+            return array->rank > 0;
+        }
+    }
+    return false;
+}
+
+bool summary_note_facts(const array_plan *plan, result *found, shf_error *error) {
+    arena *pool = &found->pool;
+    datum *list = datum_add_list(pool, found->facts, "arrays");
+    size_t tiled = 0;
+    for (size_t i = 0; i < plan->array_count; i++) {
+        const global_array *array = &plan->arrays[i];
+        datum *facts = datum_add_record(pool, list, NULL);
+        datum_add_text(pool, facts, "array", array->name);
+        datum_add_indices(pool, facts, "shape", array->shape, array->rank);
+        if (array->misfit != NULL) {
+            continue;
+        }
+        if (array->rank > 0) {
+            add_point(pool, facts, "plane", array->shape, array->rank, 1, 0);
+        }
+        if (is_tiled(array) && array->fragment_count <= MOST_TILES && tiled++ < MOST_MAPS) {
+            note_tiles(plan, array, found, facts);
+        }
+    }
+    return arena_check(pool, error);
+}
+
+/* The set is sorted. */
+static tally_run find_run(const tally_set *set, array_topic topic, uint64_t array) {
+    size_t first = 0;
+    for (size_t end = set->count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        tally_key key = set->tallies[middle].key;
+        if (key.topic < topic || (key.topic == topic && key.subject < array)) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    size_t end = first;
+    while (end < set->count && set->tallies[end].key.topic == topic &&
+           set->tallies[end].key.subject == array) {
+        end++;
+    }
+    return (tally_run){end == first ? NULL : &set->tallies[first], end - first};
+}
+
+static uint64_t total_of(tally_run figures) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < figures.count; i++) {
+        total += figures.first[i].count;
+    }
+    return total;
+}
+
+/* 1 or less if they touch. */
+static int64_t distance_between(const mismatch_box *a, const mismatch_box *b, size_t rank) {
+    int64_t widest = 0;
+    for (size_t axis = 0; axis < rank; axis++) {
+        int64_t before = b->low[axis] - a->high[axis];
+        int64_t after = a->low[axis] - b->high[axis];
+        widest = before > widest ? before : widest;
+        widest = after > widest ? after : widest;
+    }
+    return widest;
+}
+
+/* Joins the nearest two boxes if they touch or there are too many; false if it joined none. */
+static bool join_nearest(mismatch_box *boxes, size_t *count, size_t rank) {
+    int64_t nearest = INT64_MAX;
+    size_t kept = 0;
+    size_t joined = 0;
+    for (size_t i = 0; i < *count && nearest > 1; i++) {
+        for (size_t j = i + 1; j < *count && nearest > 1; j++) {
+            int64_t distance = distance_between(&boxes[i], &boxes[j], rank);
+            if (distance < nearest) {
+                nearest = distance;
+                kept = i;
+                joined = j;
+            }
+        }
+    }
+    if (nearest > 1 && *count <= MOST_BOXES) {
+        return false;
+    }
+    for (size_t axis = 0; axis < rank; axis++) {
+        int64_t *low = &boxes[kept].low[axis];
+        int64_t *high = &boxes[kept].high[axis];
+        *low = boxes[joined].low[axis] < *low ? boxes[joined].low[axis] : *low;
+        *high = boxes[joined].high[axis] > *high ? boxes[joined].high[axis] : *high;
+    }
+    memmove(&boxes[joined], &boxes[joined + 1], (--*count - joined) * sizeof *boxes);
+    return true;
+}
+
+static bool add_boxes(arena *pool, datum *row, tally_run cells, shf_error *error) {
+    datum *list = datum_add_list(pool, row, "boxes");
+    if (cells.count == 0) {
+        return true;
+    }
+    mismatch_box *boxes = allocate(cells.count, sizeof *boxes, error);
+    if (boxes == NULL) {
+        return false;
+    }
+    const size_t rank = cells.first->rank;
+    size_t count = 0;
+    for (size_t i = 0; i < cells.count; i++) {
+        const tally *cell = &cells.first[i];
+        if (cell->box != NULL && cell->rank == rank && rank <= ARRAY_MAX_RANK) {
+            memcpy(boxes[count].low, cell->box, rank * sizeof(int64_t));
+            memcpy(boxes[count++].high, cell->box + rank, rank * sizeof(int64_t));
+        }
+    }
+    while (join_nearest(boxes, &count, rank)) {
+    }
+    for (size_t i = 0; i < count; i++) {
+        datum *box = datum_add_record(pool, list, NULL);
+        datum_add_indices(pool, box, "from", boxes[i].low, rank);
+        datum_add_indices(pool, box, "to", boxes[i].high, rank);
+    }
+    free(boxes);
+    return true;
+}
+
+static void add_odd_view(result *found, datum *row, tally_run views) {
+    const tally *most = NULL;
+    for (size_t i = 0; i < views.count; i++) {
+        const tally *view = &views.first[i];
+        if (view->key.detail < found->view_count && (most == NULL || view->count > most->count)) {
+            most = view;
+        }
+    }
+    if (most == NULL) {
+        datum_add_null(&found->pool, row, "odd_view");
+    } else {
+        datum_add_text(&found->pool, row, "odd_view", found->view_names[most->key.detail]);
+    }
+    datum_add_count(&found->pool, row, "odd_view_count", most == NULL ? 0 : most->count);
+}
+
+static bool add_row(result *found, datum *rows, const datum *facts, uint64_t array,
+                    shf_error *error) {
+    arena *pool = &found->pool;
+    const tally *overlaps = find_run(&found->tallies, TOPIC_OVERLAPS, array).first;
+    const tally_run cells = find_run(&found->tallies, TOPIC_CELL, array);
+    const number zero = {0};
+    datum *row = datum_add_record(pool, rows, NULL);
+    datum_add_text(pool, row, "array", datum_text(datum_get(facts, "array")));
+    datum_add_copy(pool, row, "shape", datum_get(facts, "shape"));
+    datum_add_count(pool, row, "checked_overlaps", overlaps == NULL ? 0 : overlaps->count);
+    datum_add_count(pool, row, "mismatches", total_of(cells));
+    datum_add_exact(pool, row, "max_gap", overlaps == NULL ? &zero : &overlaps->gap);
+    add_odd_view(found, row, find_run(&found->tallies, TOPIC_ODD_VIEW, array));
+    return add_boxes(pool, row, cells, error);
+}
+
+static void add_map(result *found, datum *maps, const datum *facts, tally_run cells) {
+    arena *pool = &found->pool;
+    datum *map = datum_add_record(pool, maps, NULL);
+    datum_add_text(pool, map, "array", datum_text(datum_get(facts, "array")));
+    datum_add_copy(pool, map, "shape", datum_get(facts, "plane"));
+    if (datum_get(facts, "tiles") != NULL) {
+        datum_add_copy(pool, map, "tiles", datum_get(facts, "tiles"));
+    }
+    datum *boxes = datum_add_list(pool, map, "boxes");
+    for (size_t i = 0; i < cells.count; i++) {
+        const tally *cell = &cells.first[i];
+        if (cell->box != NULL && cell->rank > 0) {
+            datum *box = datum_add_record(pool, boxes, NULL);
+            add_point(pool, box, "from", cell->box, cell->rank, 0, 0);
+            add_point(pool, box, "to", cell->box + cell->rank, cell->rank, 0, 0);
+            datum_add_count(pool, box, "mismatches", cell->count);
+        }
+    }
+}
+
+/* The arrays with mismatches, or the tiled ones if there are none. */
+static void add_maps(result *found, const datum *arrays) {
+    datum *maps = datum_add_list(&found->pool, found->figure, "maps");
+    const bool any_mismatch = found->by_kind[OBSTRUCTION_MISMATCH] > 0;
+    size_t count = 0;
+    uint64_t array = 0;
+    for (const datum *facts = datum_first(arrays); facts != NULL; facts = facts->next) {
+        tally_run cells = find_run(&found->tallies, TOPIC_CELL, array++);
+        bool is_wanted = any_mismatch ? cells.count > 0 : datum_get(facts, "tiles") != NULL;
+        if (is_wanted && datum_get(facts, "plane") != NULL && count++ < MOST_MAPS) {
+            add_map(found, maps, facts, cells);
+        }
+    }
+}
+
+static bool warn_of_nans(result *found, uint64_t array_count, shf_error *error) {
+    uint64_t count = 0;
+    for (uint64_t array = 0; array < array_count; array++) {
+        count += total_of(find_run(&found->tallies, TOPIC_NAN, array));
+    }
+    return count == 0 ||
+           result_warn(found, error, "nan_agreement",
+                       "Overlaps at which every view holds NaN, which counts as agreement: %" PRIu64
+                       ".",
+                       count);
+}
+
+static bool warn_of_lone_arrays(result *found, const datum *rows, shf_error *error) {
+    buffer names = {0};
+    size_t count = 0;
+    for (const datum *row = datum_first(rows); row != NULL; row = row->next) {
+        if (datum_integer(datum_get(row, "checked_overlaps")) == 0 && count++ < MOST_NAMES) {
+            buffer_format(&names, "%s\"%.*s\"", count > 1 ? ", " : "",
+                          TEXT_ARG(datum_text(datum_get(row, "array"))));
+        }
+    }
+    const char *listed = buffer_string(&names);
+    bool is_only_one_unnamed = datum_count(rows) == 1 && strcmp(listed, "\"\"") == 0;
+    bool ok = buffer_check(&names, error) &&
+              (count == 0 || is_only_one_unnamed ||
+               result_warn(found, error, "uncompared_arrays",
+                           "Arrays of which no element was compared: %zu (%s%s).", count, listed,
+                           count > MOST_NAMES ? ", ..." : ""));
+    buffer_clear(&names);
+    return ok;
+}
+
+bool summary_finish(result *found, shf_error *error) {
+    const datum *arrays = datum_get(found->facts, "arrays");
+    datum *summary = datum_add_record(&found->pool, found->sections, "summary");
+    datum *rows = datum_add_list(&found->pool, summary, "arrays");
+    bool ok = tally_set_sort(&found->tallies, error);
+    uint64_t count = 0;
+    for (const datum *facts = datum_first(arrays); ok && facts != NULL; facts = facts->next) {
+        ok = add_row(found, rows, facts, count++, error);
+    }
+    add_maps(found, arrays);
+    return ok && arena_check(&found->pool, error) && warn_of_nans(found, count, error) &&
+           warn_of_lone_arrays(found, rows, error);
+}

@@ -1,0 +1,328 @@
+#include "core/arrays/surveyor.h"
+
+#include "core/arrays/summary.h"
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+
+bool surveyor_init(surveyor *worker, problem *question, const run *options, size_t most_members,
+                   const result *whole, shf_error *error) {
+    worker->odd_counts = allocate(most_members, sizeof *worker->odd_counts, error);
+    return worker->odd_counts != NULL && result_fork(&worker->found, whole, error) &&
+           reader_init(&worker->reader, question, options, most_members, error);
+}
+
+void surveyor_clear(surveyor *worker) {
+    reader_clear(&worker->reader);
+    result_clear(&worker->found);
+    listing_clear(&worker->preferred.overridden);
+    number_clear(&worker->judged_gap);
+    mismatch_map_clear(&worker->map);
+    free(worker->odd_counts);
+    free(worker->answer.suspects);
+    number_clear(&worker->gap);
+    buffer_clear(&worker->order);
+}
+
+static void raise_judged_gap(surveyor *worker) {
+    if (number_compare(&worker->gap, &worker->judged_gap) > 0) {
+        number_set(&worker->judged_gap, &worker->gap);
+    }
+}
+
+bool surveyor_flush(surveyor *worker, shf_error *error) {
+    result *found = &worker->found;
+    if (!worker->has_array) {
+        return true;
+    }
+    number rest = {0};
+    number_set_double(&worker->gap, worker->screened_gap.rounded);
+    number_set_double(&rest, worker->screened_gap.rest);
+    number_add(&worker->gap, &worker->gap, &rest);
+    number_clear(&rest);
+    raise_judged_gap(worker);
+
+    tally *figure = tally_at(&found->tallies, (tally_key){TOPIC_OVERLAPS, worker->array, 0}, error);
+    if (figure == NULL) {
+        return false;
+    }
+    figure->count += worker->overlaps;
+    tally_raise_gap(figure, &worker->judged_gap);
+    found->checked_overlaps += worker->overlaps;
+    result_raise_gap(found, &worker->judged_gap);
+    worker->has_array = false;
+    return buffer_check(&worker->order, error) &&
+           tally_add(&found->tallies, (tally_key){TOPIC_NAN, worker->array, 0},
+                     worker->reader.model->by_bits ? 0 : worker->nan_places, error) &&
+           mismatch_map_flush(&worker->map, worker->array, &found->tallies, error);
+}
+
+static bool turn_to_array(surveyor *worker, uint32_t array, shf_error *error) {
+    if (worker->has_array && worker->array == array) {
+        return true;
+    }
+    if (!surveyor_flush(worker, error)) {
+        return false;
+    }
+    worker->has_array = true;
+    worker->array = array;
+    worker->overlaps = 0;
+    worker->nan_places = 0;
+    worker->screened_gap = (split_gap){0, 0};
+    number_clear(&worker->judged_gap);
+    return mismatch_map_begin(&worker->map, worker->reader.model->plan, array, error);
+}
+
+static void add_claims(surveyor *worker, size_t column, uint64_t claims, uint64_t compared) {
+    view_coverage *view = &worker->found.coverage[reader_view(&worker->reader, column)];
+    view->claims += claims;
+    view->compared += compared;
+    view->met |= compared > 0;
+    worker->found.restriction_witnesses += compared;
+}
+
+static void link_columns(surveyor *worker, size_t column, size_t other) {
+    result_link_views(&worker->found, reader_view(&worker->reader, column),
+                      reader_view(&worker->reader, other));
+}
+
+/* Links a column, at each of its overlaps, to the first column that claims there. */
+static void link_at_overlaps(surveyor *worker, size_t column, place_set *unlinked) {
+    const screen *sieve = &worker->reader.sieve;
+    uint64_t remaining = 1;
+    for (size_t other = 0; other < column && remaining != 0; other++) {
+        uint64_t shared = 0;
+        remaining = 0;
+        for (size_t group = 0; group < sieve->groups; group++) {
+            shared |= unlinked->words[group] & sieve->columns[other].held.words[group];
+            unlinked->words[group] &= ~sieve->columns[other].held.words[group];
+            remaining |= unlinked->words[group];
+        }
+        if (shared != 0) {
+            link_columns(worker, column, other);
+        }
+    }
+}
+
+static void count_claims(surveyor *worker) {
+    const screen *sieve = &worker->reader.sieve;
+    if (!sieve->has_voids) {
+        worker->full_places += sieve->count;
+        return;
+    }
+    worker->overlaps += screen_count(sieve, &sieve->overlap);
+    for (size_t column = 0; column < sieve->column_count; column++) {
+        const place_set *held = &sieve->columns[column].held;
+        place_set compared;
+        for (size_t group = 0; group < sieve->groups; group++) {
+            compared.words[group] = held->words[group] & sieve->overlap.words[group];
+        }
+        add_claims(worker, column, screen_count(sieve, held), screen_count(sieve, &compared));
+        if (!worker->is_linked) {
+            link_at_overlaps(worker, column, &compared);
+        }
+    }
+    worker->is_linked |= screen_count(sieve, &sieve->complete) > 0;
+}
+
+static bool judge_place(surveyor *worker, size_t at, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    screen *sieve = &reader->sieve;
+    if (!reader_claims(reader, at, error)) {
+        return false;
+    }
+    if (reader->claim_count < 2) {
+        return true;
+    }
+    if (!claims_agree(reader, &worker->gap)) {
+        const claim *odd = claims_outlier(reader);
+        place_set_add(&sieve->differ, at);
+        if (odd != NULL) {
+            place_set_add(&sieve->columns[odd->column].odd, at);
+        }
+    } else if (reader->claims[0].sort == ELEMENT_NAN) {
+        place_set_add(&sieve->all_nan, at);
+    }
+    raise_judged_gap(worker);
+    worker->judged_places++;
+    return true;
+}
+
+/* An expression is applied at every place, since it must not fail even where nothing overlaps. */
+static bool judge_block(surveyor *worker, shf_error *error) {
+    const screen *sieve = &worker->reader.sieve;
+    const bool everywhere = worker->reader.has_expression;
+    size_t at = everywhere ? 0 : place_set_next(&sieve->unsure, 0, sieve->count);
+    if (at == sieve->count) {
+        return true;
+    }
+    const uint64_t started = clock_nanoseconds();
+    while (at < sieve->count) {
+        if (!judge_place(worker, at, error)) {
+            return false;
+        }
+        at = everywhere ? at + 1 : place_set_next(&sieve->unsure, at + 1, sieve->count);
+    }
+    worker->judge_nanoseconds += clock_nanoseconds() - started;
+    return true;
+}
+
+static void map_mismatches(surveyor *worker) {
+    const slab_reader *reader = &worker->reader;
+    const place_set *differ = &reader->sieve.differ;
+    if (reader->listed == NULL) {
+        mismatch_map_add_block(&worker->map, &reader->part, reader->first, differ, reader->count);
+        return;
+    }
+    for (size_t at = place_set_next(differ, 0, reader->count); at < reader->count;
+         at = place_set_next(differ, at + 1, reader->count)) {
+        int64_t index[ARRAY_MAX_RANK];
+        slab_index(&reader->part, reader->listed[at], index);
+        mismatch_map_add(&worker->map, index);
+    }
+}
+
+static bool record_mismatches(surveyor *worker, shf_error *error) {
+    screen *sieve = &worker->reader.sieve;
+    if (worker->preferred.standing != NULL && !surveyor_settle(worker, &sieve->differ, error)) {
+        return false;
+    }
+    const uint64_t count = screen_count(sieve, &sieve->differ);
+    if (count == 0) {
+        return true;
+    }
+    worker->found.by_kind[OBSTRUCTION_MISMATCH] += count;
+    for (size_t column = 0; sieve->column_count > 2 && column < sieve->column_count; column++) {
+        place_set *odd = &sieve->columns[column].odd;
+        for (size_t group = 0; group < sieve->groups; group++) {
+            odd->words[group] &= sieve->differ.words[group];
+        }
+        worker->odd_counts[column] += screen_count(sieve, odd);
+    }
+    map_mismatches(worker);
+    return surveyor_list_mismatches(worker, &sieve->differ, error);
+}
+
+static bool check_block(surveyor *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    screen *sieve = &reader->sieve;
+    if (reader->has_expression) {
+        screen_claims(sieve, reader->count);
+    } else {
+        screen_block(sieve, reader->first, reader->count);
+    }
+    count_claims(worker);
+    if (!sieve->all_agree && !(judge_block(worker, error) && record_mismatches(worker, error))) {
+        return false;
+    }
+    worker->nan_places += screen_count(sieve, &sieve->all_nan);
+    return true;
+}
+
+static bool check_on_host(surveyor *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    for (uint64_t first = 0; first < reader->part.places; first += reader->count) {
+        if (!reader_load(reader, first, error) || !check_block(worker, error) ||
+            (surveyor_wants_witnesses(worker, first, first + reader->count - 1) &&
+             !surveyor_list_witnesses(worker, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool fetch_witnesses(surveyor *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    const uint64_t step = reader->sieve.block_places;
+    for (uint64_t first = 0; worker->lists_witnesses && first < reader->part.places;
+         first += step) {
+        uint64_t end = reader->part.places - first < step ? reader->part.places : first + step;
+        if (!surveyor_wants_witnesses(worker, first, end - 1)) {
+            continue;
+        }
+        if (!reader_load(reader, first, error)) {
+            return false;
+        }
+        screen_claims(&reader->sieve, reader->count);
+        if (!surveyor_list_witnesses(worker, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool measure_widest(surveyor *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    if (!reader_fetch(reader, &worker->answer.widest, 1, error)) {
+        return false;
+    }
+    screen_claims(&reader->sieve, 1);
+    if (!reader_claims(reader, 0, error)) {
+        return false;
+    }
+    claims_agree(reader, &worker->gap);
+    raise_judged_gap(worker);
+    return true;
+}
+
+/* Only the suspects, the widest cleared place and the witnesses come back from the device. */
+static bool check_on_device(surveyor *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    const backend *device = reader->options->device;
+    filter_answer *answer = &worker->answer;
+    if (!device->filter(device->state, &reader->work, answer, error)) {
+        return false;
+    }
+    worker->full_places += reader->part.places - answer->suspect_count;
+    worker->nan_places += reader->work.operand_count > 1 ? answer->nan_places : 0;
+    for (size_t done = 0; done < answer->suspect_count; done += reader->count) {
+        size_t rest = answer->suspect_count - done;
+        size_t count = rest < reader->sieve.block_places ? rest : reader->sieve.block_places;
+        if (!reader_fetch(reader, answer->suspects + done, count, error) ||
+            !check_block(worker, error)) {
+            return false;
+        }
+    }
+    return (!answer->has_widest || measure_widest(worker, error)) && fetch_witnesses(worker, error);
+}
+
+static bool close_slab(surveyor *worker, shf_error *error) {
+    const screen *sieve = &worker->reader.sieve;
+    const uint64_t overlaps = sieve->column_count > 1 ? worker->full_places : 0;
+    worker->overlaps += overlaps;
+    worker->screened_gap = sieve->widest;
+    for (size_t column = 0; column < sieve->column_count; column++) {
+        const tally_key odd = {TOPIC_ODD_VIEW, worker->array, reader_view(&worker->reader, column)};
+        add_claims(worker, column, worker->full_places, overlaps);
+        if (overlaps > 0 && column > 0) {
+            link_columns(worker, 0, column);
+        }
+        if (worker->odd_counts[column] > 0 &&
+            !tally_add(&worker->found.tallies, odd, worker->odd_counts[column], error)) {
+            return false;
+        }
+        worker->odd_counts[column] = 0;
+    }
+    return true;
+}
+
+bool surveyor_check_slab(surveyor *worker, const array_box *box, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    const backend *device = reader->options->device;
+    if (!turn_to_array(worker, box->array, error) ||
+        !reader_open(reader, &reader->model->plan->arrays[box->array], box->members,
+                     box->member_count, error)) {
+        return false;
+    }
+    reader->sieve.widest = worker->screened_gap;
+    worker->full_places = 0;
+    worker->is_linked = false;
+    worker->lists_witnesses = box->member_count > 1;
+    worker->lists_mismatches = true;
+    worker->lists_overridden = true;
+    bool uses_device = device != NULL && !reader->has_expression && !reader->is_crowded &&
+                       (box->member_count > 1 || reader->on_device) &&
+                       device->takes(device->state, &reader->work);
+    return (uses_device ? check_on_device(worker, error) : check_on_host(worker, error)) &&
+           close_slab(worker, error);
+}
