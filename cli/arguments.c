@@ -136,7 +136,7 @@ static bool take_option(arguments *parsed, char ***rest, shf_error *error) {
         return false;
     }
     if (OPTIONS[id].value == NULL) {
-        return value == NULL ? store_value(parsed, id, name, error)
+        return value == NULL ? words_add(&parsed->given[id], name, error)
                              : usage_error(error, "--%s takes no value", name);
     }
     if (value == NULL) {

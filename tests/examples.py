@@ -1,8 +1,9 @@
-"""The ```console blocks of the manual. Run this file to bring their output up to date."""
+"""The ```console blocks of the manual. `examples.py [PAGE...]` brings their output up to date."""
 
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -37,5 +38,5 @@ def replay_page(page: Path) -> str:
 
 
 if __name__ == "__main__":
-    for each in PAGES:
+    for each in [Path(name) for name in sys.argv[1:]] or PAGES:
         each.write_text(replay_page(each))

@@ -80,7 +80,7 @@ static buffer conclusion_of(report *done) {
 START_TEST(stored_parts_merge_to_the_whole) {
     uint64_t seed = (uint64_t)_i;
     size_t limit = random_below(&seed, 2 * (uint64_t)PLACES);
-    size_t count = 1 + random_below(&seed, MOST_PARTS);
+    size_t count = 1 + (size_t)_i % MOST_PARTS;
     report *single = empty_report(limit);
     part pieces[MOST_PARTS] = {0};
     for (size_t i = 0; i < count; i++) {
@@ -91,7 +91,7 @@ START_TEST(stored_parts_merge_to_the_whole) {
     }
     for (int64_t place = 0; place < PLACES; place++) {
         find_at(&single->found, place - 10);
-        find_at(&pieces[random_below(&seed, MOST_PARTS) % count].share->found, PLACES - 11 - place);
+        find_at(&pieces[random_below(&seed, count)].share->found, PLACES - 11 - place);
     }
     report *merged = NULL;
     for (size_t i = 0; i < count; i++) {
