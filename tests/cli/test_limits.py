@@ -39,6 +39,19 @@ def with_file(kind, name, contents, **fields):
     return make
 
 
+def with_cell(length):
+    return with_file("tables", "a.csv", lambda: "k,v\n1," + "x" * length, key=["k"])
+
+
+def nested(depth):
+    return two_opens(1, {"expr": ["(" * depth + "x0" + ")" * depth]})
+
+
+def simplices(count, vertices):
+    disjoint = [list(range(vertices * i, vertices * (i + 1))) for i in range(count)]
+    return problem("site", complex=disjoint, sections={"0": 1})
+
+
 def npy(shape):
     header = f"{{'descr': '<f8', 'fortran_order': False, 'shape': {shape}, }}\n".encode()
     return lambda: b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + bytes(8)
@@ -56,17 +69,16 @@ CASES = {
     "computed value": (lambda cli: two_opens(9, {"expr": ["x0 ^ 999999999"]}), "2^20"),
     "exponent": (lambda cli: json.dumps(two_opens("?")).replace('"?"', "1e1000"), "exponent"),
     "JSON nesting": (with_file("documents", "a.json", lambda: "[" * 201 + "]" * 201), "200"),
-    "expression nesting": (lambda cli: two_opens(1, {"expr": ["(" * 201 + "x0" + ")" * 201]}), "200"),
+    "expression nesting": (lambda cli: nested(201), "200"),
     "expression size": (lambda cli: two_opens(1, {"expr": ["x0" + " + 1" * 300_000]}), "1 MiB"),
-    "cell": (with_file("tables", "a.csv", lambda: "k,v\n1," + "x" * (2**24 + 1), key=["k"]), "16 MiB"),
-    "dimension": (lambda cli: two_opens(dims={"U": 10**6 + 1}), "10^6"),
-    "picked index": (lambda cli: two_opens(1, {"pick": [10**12]}), "10^6"),
-    "simplex": (lambda cli: problem("site", complex=[list(range(21))], sections={"0": 1}), "20"),
-    "faces": (lambda cli: problem("site", sections={"0": 1},
-                                  complex=[list(range(20 * i, 20 * i + 20)) for i in range(100)]), "10^8"),
+    "cell": (with_cell(2**24 + 1), "16 MiB"),
+    "dimension": (lambda cli: two_opens(dims={"U": 10**6 + 1}), "limit of 1000000"),
+    "picked index": (lambda cli: two_opens(1, {"pick": [10**12]}), "limit of 999999"),
+    "simplex": (lambda cli: simplices(1, vertices=21), "20"),
+    "faces": (lambda cli: simplices(100, vertices=20), "10^8"),
     "claims": (lambda cli: chain(50_000), "10^9"),
     "rank": (with_file("arrays", "a.npy", npy((1,) * 33)), "32"),
-    "index": (lambda cli: placed(2**62 + 1), "2^62"),
+    "index": (lambda cli: placed(2**62 + 1), f"limit of {2**62}"),
     "stated npy size": (with_file("arrays", "a.npy", npy((10**6, 10**6))), "bytes"),
     "stated header size": (with_file("arrays", "a.safetensors",
                                      lambda: struct.pack("<Q", 2**40) + b"{}"), "header"),
@@ -83,11 +95,11 @@ def test_past_a_limit(cli, name):
 
 @pytest.mark.parametrize("make", [
     lambda cli: two_opens("9" * 315_000, {"expr": ["x0 / x0"]}),
-    lambda cli: two_opens(1, {"expr": ["(" * 199 + "x0" + ")" * 199]}),
+    lambda cli: nested(200),
     lambda cli: two_opens(1, {"expr": ["x0" + " * 1" * 260_000]}),
     lambda cli: two_opens([1] * 10**6, {"pick": [10**6 - 1]}),
     with_file("documents", "a.json", lambda: "[" * 200 + "]" * 200),
-    with_file("tables", "a.csv", lambda: "k,v\n1," + "x" * 2**24, key=["k"]),
+    with_cell(2**24),
     with_file("arrays", "a.npy", npy((1,) * 32)),
 ])
 def test_just_within_a_limit(cli, make):

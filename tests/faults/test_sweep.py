@@ -43,7 +43,8 @@ def test_shortcuts(cli):
     cli.write("a.csv.gz", gzip.compress(b"id;v;w\n1;2,5;\xe9\n2;NA;x\n2;1;y\n"))
     cli.write("b.jsonl", '{"id": 1, "v": 3, "w": "E"}\n{"id": "3", "v": null, "w": [1]}\n')
     sweep(cli, "out.json", "tables", "a.csv.gz", "b.jsonl", "--key", "id", "--type", "v=number",
-          "--fold", "w=case,accents", "--blanks", "NA", "--encoding", "latin1", "--report", "out.json")
+          "--fold", "w=case,accents", "--blanks", "NA", "--encoding", "latin1",
+          "--report", "out.json")
     samples.replicas(cli, length=100)
     sweep(cli, "out.json", "arrays", "rank0.npy", "rank1.npy", "--report", "out.json")
     samples.documents(cli, fields=20)

@@ -15,11 +15,12 @@ from harness import ROOT, Cli, fixture_problems, problem
 
 DIGEST_LENGTH = 64
 INLINE_PROBLEMS = [
+    problem("site", complex=[[0, 1]], sections={"0": 1, "1": 2}),
     problem("documents", name="fuzz", ignore=["/n*"], views=[
         {"name": "a", "data": {"x": 1, "z": [{}]}}, {"name": "b", "data": {"x": 2, "n": "é"}}]),
-    problem("tables", key=["k"], columns={"v": {"type": "number", "tolerance": {"rel": 0.1}}}, views=[
-        {"name": "a", "rows": [{"k": 1, "v": 2}, {"k": 1, "v": 3}], "rollup": "sum", "where": "v > 0"},
-        {"name": "b", "rows": [{"k": 1, "w": 9}, {"k": 2}], "define": {"v": "w"}, "partial": True}]),
+    problem("tables", key=["k"], columns={"v": {"tolerance": {"rel": 0.1}}}, views=[
+        {"name": "a", "rows": [{"k": 1, "v": 2}, {"k": 1, "v": 3}], "rollup": "sum"},
+        {"name": "b", "rows": [{"k": 1, "w": 9}], "define": {"v": "w"}, "where": "k > 0"}]),
     problem("arrays", shape=[2, 3], boundary="wrap", nodata="nan", views=[
         {"name": "a", "dtype": "float16", "data": [[1, "inf"], [2, 3]], "origin": [-1, 0]},
         {"name": "b", "dtype": "int8", "data": [[1, 2, 3, 4]], "origin": [0, 1], "expr": "x / 2"}]),
@@ -71,7 +72,7 @@ def written_by(*arguments: str) -> Iterator[bytes]:
     """What the program writes to the last argument, for each small problem."""
     with tempfile.TemporaryDirectory() as folder:
         cli = Cli(Path(folder))
-        for each in [*INLINE_PROBLEMS, problem("site", complex=[[0, 1]], sections={"0": 1, "1": 2})]:
+        for each in INLINE_PROBLEMS:
             cli.run("check", cli.write("problem.json", each), "--witnesses", "2", *arguments)
             yield (cli.folder / arguments[-1]).read_bytes()
 

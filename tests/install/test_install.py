@@ -15,8 +15,8 @@ SENSORS = ROOT / "examples/sensors.c"
 FINDING = 'the views of "room" differ by 0.5\n'
 
 
-def run(*command, cwd=None, status=0, **environment):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, env={**CLEAN, **environment},
+def run(*command, status=0, **environment):
+    done = subprocess.run(list(map(str, command)), env={**CLEAN, **environment},
                           capture_output=True, text=True)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
@@ -42,7 +42,7 @@ def run_example(prefix, source, folder, compiler=("cc", "-std=c11")):
 
 def assert_works(prefix, folder):
     shutil.copytree(ROOT / "fixtures/demo", folder / "demo")
-    assert "28.1" in run(prefix / "bin/sheafcheck", "check", "demo/sales.json", cwd=folder, status=1)
+    assert "28.1" in run(prefix / "bin/sheafcheck", "check", folder / "demo/sales.json", status=1)
     assert run_example(prefix, SENSORS, folder) == FINDING
 
 
@@ -62,8 +62,8 @@ def test_the_header_serves_cpp(prefix, tmp_path):
 @pytest.mark.parametrize("library, option", [("libsheafcheck.so", "-D"), ("libsheafcheck.a", "-g")])
 def test_exactly_the_headers_functions_are_exported(prefix, library, option):
     symbols = run("nm", option, "--defined-only", prefix / "lib" / library)
-    header = (prefix / "include/sheafcheck.h").read_text()
-    assert set(re.findall(r"^\w+ \w (\S+)$", symbols, re.M)) == set(re.findall(r"(shf_\w+)\(", header))
+    declared = re.findall(r"(shf_\w+)\(", (prefix / "include/sheafcheck.h").read_text())
+    assert set(re.findall(r"^\w+ \w (\S+)$", symbols, re.M)) == set(declared)
 
 
 def test_the_soname(prefix):
@@ -102,7 +102,8 @@ def test_completion(prefix, typed, offered):
 
 def test_uninstall_removes_what_was_staged(tmp_path):
     make("install", f"DESTDIR={tmp_path}", "PREFIX=/opt/checker")
-    assert "prefix=/opt/checker\n" in (tmp_path / "opt/checker/lib/pkgconfig/sheafcheck.pc").read_text()
+    described = (tmp_path / "opt/checker/lib/pkgconfig/sheafcheck.pc").read_text()
+    assert "prefix=/opt/checker\n" in described
     make("uninstall", f"DESTDIR={tmp_path}", "PREFIX=/opt/checker")
     assert [path for path in tmp_path.rglob("*") if not path.is_dir()] == []
 

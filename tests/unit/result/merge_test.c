@@ -91,7 +91,9 @@ START_TEST(stored_parts_merge_to_the_whole) {
     }
     for (int64_t place = 0; place < PLACES; place++) {
         find_at(&single->found, place - 10);
-        find_at(&pieces[random_below(&seed, count)].share->found, PLACES - 11 - place);
+        size_t owner = random_below(&seed, count);
+        ck_assert_uint_lt(owner, count);
+        find_at(&pieces[owner].share->found, PLACES - 11 - place);
     }
     report *merged = NULL;
     for (size_t i = 0; i < count; i++) {
