@@ -215,10 +215,14 @@ bool compiler_key(const compiler *tool, const char *arch, text source, digest *k
     return ok;
 }
 
-/* A driver is not told an image's size, so it must get nothing that it could misread. */
-static bool check_object(const compiler *tool, text object, shf_error *error) {
-    bool known = text_starts_with(object, "\177ELF") || text_starts_with(object, "CCOB") ||
-                 text_starts_with(object, "__CLANG_OFFLOAD_BUNDLE__");
+/* A driver is not told an image's size. It knows ELF, and clang's plain and compressed bundles. */
+static bool check_object(const compiler *tool, const char *arch, text object, shf_error *error) {
+    bool bundle = text_starts_with(object, "__CLANG_OFFLOAD_BUNDLE__");
+    bool known = bundle || text_starts_with(object, "CCOB") || text_starts_with(object, "\177ELF");
+    /* hipcc drops some architectures without a word, and builds for its default. */
+    if (bundle && memmem(object.bytes, object.length, arch, strlen(arch)) == NULL) {
+        return fail_run(error, "the compiler %s cannot build for %s", tool->path, arch);
+    }
     if (object.length > CODE_OBJECT_LIMIT) {
         return fail_run(error, "the compiler %s wrote more than %zu bytes", tool->path,
                         CODE_OBJECT_LIMIT);
@@ -249,5 +253,5 @@ bool compiler_run(const compiler *tool, const char *arch, text source, buffer *o
               workshop_run(&shop, arguments, tool->seconds, error) &&
               workshop_read(&shop, OBJECT_FILE, CODE_OBJECT_LIMIT + 1, object, error);
     workshop_close(&shop);
-    return ok && check_object(tool, buffer_text(object), error);
+    return ok && check_object(tool, arch, buffer_text(object), error);
 }

@@ -35,6 +35,7 @@ struct device_session {
     shf_backend choice;
     backend table;
     oracle checker;
+    uint64_t earlier_overhead;
 
     pthread_mutex_t lock; /* of the rest */
     refusal reason;
@@ -132,6 +133,18 @@ static bool session_fetch(void *state, const batch *work, const uint64_t *places
                           bits, checker->options->clock, error);
 }
 
+static uint64_t overhead_nanoseconds(const timings *clock) {
+    return clock->nanoseconds[STAGE_KERNEL_BUILD] + clock->nanoseconds[STAGE_UPLOAD];
+}
+
+/* A kind times all of its filtering as one stage, with these two inside it. */
+static void separate_overhead(const device_session *session) {
+    timings *clock = session->checker.options->clock;
+    uint64_t overhead = overhead_nanoseconds(clock) - session->earlier_overhead;
+    uint64_t filtering = clock->nanoseconds[STAGE_FILTER];
+    clock->nanoseconds[STAGE_FILTER] = filtering > overhead ? filtering - overhead : 0;
+}
+
 static bool insist_on_device(device_pool *devices, shf_error *error) {
     shf_error cause;
     if (device_pool_prepare(devices, &cause)) {
@@ -161,6 +174,7 @@ bool device_session_begin(device_pool *devices, shf_backend choice, shf_oracle e
                               .seed = atomic_fetch_add(&devices->sessions, 1),
                               .devices = devices,
                               .options = options};
+    fresh->earlier_overhead = overhead_nanoseconds(options->clock);
     pthread_mutex_init(&fresh->lock, NULL);
     options->device = choice == SHF_BACKEND_CPU ? NULL : &fresh->table;
     options->device_forced = choice == SHF_BACKEND_HIP;
@@ -189,6 +203,7 @@ void device_session_describe(const device_session *session, const run *options, 
 
 void device_session_end(device_session *session) {
     if (session != NULL) {
+        separate_overhead(session);
         evidence_clear(&session->seen);
         pthread_mutex_destroy(&session->lock);
         free(session);

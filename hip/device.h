@@ -24,7 +24,7 @@ bool device_session_begin(device_pool *devices, shf_backend choice, shf_oracle e
 /* Fills the report's "backend" record. */
 void device_session_describe(const device_session *session, const run *options, const result *found,
                              arena *pool, datum *record);
-/* Accepts NULL. */
+/* Accepts NULL. The `options` that the session began with must still exist. */
 void device_session_end(device_session *session);
 
 #endif

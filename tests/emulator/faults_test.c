@@ -1,4 +1,5 @@
 /* What only the emulator can show: wrong answers, failing calls, leaks and a second device. */
+#include "core/expr/compile.h"
 #include "tests/gpu/memory.h"
 #include "tests/gpu/rig.h"
 
@@ -144,10 +145,59 @@ START_TEST(auto_keeps_host_data_on_the_cpu_and_opens_no_driver) {
 }
 END_TEST
 
+static const struct {
+    const char *fault;
+    shf_oracle extent;
+    int64_t rows;
+    const char *reason; /* NULL if the device takes them */
+} HEAVY_MAPS[] = {
+    {"", SHF_ORACLE_SAMPLE, 1 << 30, NULL},
+    {"", SHF_ORACLE_SAMPLE, 1 << 10, "too little work"},
+    {"", SHF_ORACLE_FULL, 1 << 30, "the full oracle"},
+    {"no-device", SHF_ORACLE_SAMPLE, 1 << 30, "no device"},
+};
+
+static program *heavy_map(void) {
+    buffer source = {0};
+    for (int i = 1; i <= 40; i++) {
+        buffer_format(&source, "(x0 + %d) * ", i);
+    }
+    buffer_add_string(&source, "x0");
+    const text line = buffer_text(&source);
+    const expr_scope scope = {.use = PROGRAM_MAP, .resolve = resolve_coordinate};
+    program *code = NULL;
+    shf_error error;
+    ck_assert_msg(program_compile(&code, &line, 1, &scope, NULL, &error), "%s", error.message);
+    buffer_clear(&source);
+    return code;
+}
+
+START_TEST(auto_takes_a_heavy_map_or_says_why_not) {
+    program *code = heavy_map();
+    row_batch row;
+    rig test;
+    row_begin(&row, HEAVY_MAPS[_i].rows, (filter_rule){0});
+    row_add(&row, SHF_INT64, NULL);
+    row_add(&row, SHF_INT64, NULL);
+    row.work.program = code;
+    setenv(FAULT, HEAVY_MAPS[_i].fault, 1);
+    rig_open(&test, SHF_BACKEND_AUTO, HEAVY_MAPS[_i].extent);
+    bool taken = test.options.device->takes(test.options.device->state, &row.work);
+    ck_assert_int_eq(taken, HEAVY_MAPS[_i].reason == NULL);
+    ck_assert(taken || text_starts_with(datum_text(rig_evidence(&test, "fallback_reason")),
+                                        HEAVY_MAPS[_i].reason));
+    unsetenv(FAULT);
+    rig_close(&test);
+    program_destroy(code);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, auto_keeps_host_data_on_the_cpu_and_opens_no_driver);
     tcase_add_loop_test(tests, a_fault_fails_the_run_and_spares_the_next, 0,
                         2 * (int)(sizeof FAULTS / sizeof *FAULTS));
+    tcase_add_loop_test(tests, auto_takes_a_heavy_map_or_says_why_not, 0,
+                        (int)(sizeof HEAVY_MAPS / sizeof *HEAVY_MAPS));
     tcase_add_test(tests, each_driver_call_may_fail_without_a_leak);
     tcase_add_test(tests, arrays_are_checked_on_the_device_that_holds_them);
 }

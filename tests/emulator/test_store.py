@@ -210,6 +210,12 @@ def test_a_hanging_compiler_is_killed_with_its_children(store):
         time.sleep(0.01)
 
 
+def test_code_for_another_arch_is_refused(store):
+    store.add_compiler("tools/hipcc", "#!/bin/sh\necho __CLANG_OFFLOAD_BUNDLE__ gfx803 >kernels.co")
+    done = store.run("build", "--arch", "gfx000")
+    assert done.returncode == 3 and "cannot build for gfx000" in done.stderr
+
+
 def test_bad_settings_are_named(store):
     done = store.run("build", "--arch", "gfx90a", SHEAFCHECK_COMPILE_SECONDS="soon")
     assert done.returncode == 2 and "SHEAFCHECK_COMPILE_SECONDS" in done.stderr

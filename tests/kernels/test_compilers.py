@@ -45,8 +45,8 @@ def test_every_standard_kernel_compiles(cli, platform, arch):
 
 
 def test_an_arch_that_hipcc_lacks_fails_with_its_complaint(cli):
-    done = cli.run("kernels", "build", "--arch", "gfx000", env={"SHEAFCHECK_CACHE": "store"})
-    assert done.returncode == 3 and "gfx000" in done.stderr
+    done = cli.run("kernels", "build", "--arch", "gfx999", env={"SHEAFCHECK_CACHE": "store"})
+    assert done.returncode == 3 and "gfx999" in done.stderr
     assert not (cli.folder / "store").exists()
 
 

@@ -1,0 +1,140 @@
+/* Arrays in device memory, through the public interface. */
+#include "tests/gpu/memory.h"
+#include "tests/unit/support/support.h"
+
+#include <stdlib.h>
+
+enum {
+    ROWS = 40,
+    COLUMNS = 24,
+    HALO = 4
+};
+
+/* Two tiles of one grid, side by side, that share HALO columns. */
+typedef struct simulation {
+    double tiles[2][ROWS][COLUMNS];
+    unsigned char *on_device[2];
+    device_heap heaps[2]; /* each with its own stream */
+    shf_context *context;
+} simulation;
+
+static void begin(simulation *state) {
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < ROWS * COLUMNS; i++) {
+            int row = i / COLUMNS;
+            state->tiles[side][row][i % COLUMNS] =
+                100 * row + i % COLUMNS + side * (COLUMNS - HALO);
+        }
+        heap_open(&state->heaps[side], 0);
+        state->on_device[side] =
+            heap_copy(&state->heaps[side], state->tiles[side], sizeof state->tiles[side]);
+    }
+    state->context = shf_context_create();
+    ck_assert_ptr_nonnull(state->context);
+}
+
+static void end(simulation *state) {
+    shf_context_destroy(state->context);
+    heap_close(&state->heaps[0]);
+    heap_close(&state->heaps[1]);
+}
+
+static shf_problem *pose(const simulation *state, shf_location left, shf_location right) {
+    const int64_t whole[] = {ROWS, 2 * COLUMNS - HALO};
+    shf_problem *question = NULL;
+    ck_assert_int_eq(shf_problem_create("arrays", &question, NULL), SHF_OK);
+    ck_assert_int_eq(shf_arrays_set_shape(question, whole, NULL, 2, NULL), SHF_OK);
+    ck_assert_int_eq(shf_problem_set_tolerance(question, "0.5", NULL, NULL), SHF_OK);
+    for (int64_t side = 0; side < 2; side++) {
+        shf_location location = side == 0 ? left : right;
+        const shf_array tile = {.size = sizeof tile,
+                                .data = location == SHF_HOST ? (const void *)state->tiles[side]
+                                                             : state->on_device[side],
+                                .dtype = SHF_FLOAT64,
+                                .rank = 2,
+                                .shape = (const int64_t[]){ROWS, COLUMNS},
+                                .origin = (const int64_t[]){0, side * (COLUMNS - HALO)},
+                                .location = location,
+                                .stream = state->heaps[side].stream};
+        ck_assert_int_eq(shf_arrays_add_buffer(question, side == 0 ? "left" : "right", &tile, NULL),
+                         SHF_OK);
+    }
+    return question;
+}
+
+static shf_result *check(const simulation *state, shf_problem *question) {
+    shf_result *found = NULL;
+    shf_error error;
+    ck_assert_msg(shf_check(state->context, question, &found, &error) == SHF_OK, "%s",
+                  error.message);
+    return found;
+}
+
+/* The JSON report up to its "backend" record. */
+static char *findings_of(shf_result *found) {
+    char *report = NULL;
+    ck_assert_int_eq(shf_render(&found, 1, SHF_FORMAT_JSON, &report, NULL), SHF_OK);
+    char *rest = strstr(report, "\"backend\"");
+    ck_assert_ptr_nonnull(rest);
+    *rest = '\0';
+    return report;
+}
+
+static void assert_same_findings(shf_result *a, shf_result *b) {
+    char *left = findings_of(a);
+    char *right = findings_of(b);
+    ck_assert(strcmp(left, right) == 0);
+    shf_free(left);
+    shf_free(right);
+}
+
+START_TEST(each_time_step_is_checked_on_its_stream) {
+    static simulation state;
+    begin(&state);
+    shf_context_set_oracle(state.context, _i == 0 ? SHF_ORACLE_FULL : SHF_ORACLE_SAMPLE);
+    shf_problem *resident = pose(&state, _i == 2 ? SHF_HOST : SHF_DEVICE, SHF_DEVICE);
+    shf_problem *mirror = pose(&state, SHF_HOST, SHF_HOST);
+    for (uint64_t step = 0; step < 3; step++) {
+        shf_result *found = check(&state, resident);
+        shf_result *expected = check(&state, mirror);
+        const shf_field *backend = shf_result_field(found, "backend");
+        ck_assert_uint_eq(shf_result_count_kind(found, "mismatch"), step);
+        ck_assert_int_eq(shf_field_integer(shf_field_get(backend, "hip_executed")), 1);
+        ck_assert_str_eq(shf_field_text(shf_field_get(backend, "device_share"), NULL), "1");
+        assert_same_findings(found, expected);
+        shf_result_destroy(found);
+        shf_result_destroy(expected);
+
+        /* Only the next check waits for these writes. */
+        state.tiles[0][step][COLUMNS - 1] += 0.25;
+        state.tiles[1][10 + step][1] += 3;
+        for (int side = 0; side < 2 && step < 2; side++) {
+            heap_queue_write(&state.heaps[side], state.on_device[side], state.tiles[side],
+                             sizeof state.tiles[side]);
+        }
+    }
+    shf_problem_destroy(resident);
+    shf_problem_destroy(mirror);
+    end(&state);
+}
+END_TEST
+
+START_TEST(the_cpu_back_end_refuses_device_memory) {
+    static simulation state;
+    begin(&state);
+    shf_context_set_backend(state.context, SHF_BACKEND_CPU);
+    shf_problem *resident = pose(&state, SHF_DEVICE, SHF_DEVICE);
+    shf_result *found = NULL;
+    shf_error error;
+    shf_check(state.context, resident, &found, &error);
+    assert_error(&error, SHF_BAD_INPUT, "device");
+    ck_assert_ptr_null(found);
+    shf_problem_destroy(resident);
+    end(&state);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, each_time_step_is_checked_on_its_stream, 0, 3);
+    tcase_add_test(tests, the_cpu_back_end_refuses_device_memory);
+}
