@@ -10,20 +10,20 @@ _Static_assert((int)KERNEL_INT64 == (int)SHF_INT64 && (int)KERNEL_FLOAT16 == (in
                "kernels number dtypes as the public header does");
 
 static const char COMMON_SOURCE[] =
-#include "kernels/arguments.h.inc"
-#include "kernels/prelude.hip.inc"
+#include "hip/kernels/arguments.h.inc"
+#include "hip/kernels/prelude.hip.inc"
 /* The rest builds on those two. */
-#include "kernels/elements.hip.inc"
-#include "kernels/waves.hip.inc"
+#include "hip/kernels/elements.hip.inc"
+#include "hip/kernels/waves.hip.inc"
     ;
 static const char FILTER_SOURCE[] =
-#include "kernels/filter.hip.inc"
+#include "hip/kernels/filter.hip.inc"
     ;
 static const char GATHER_SOURCE[] =
-#include "kernels/gather.hip.inc"
+#include "hip/kernels/gather.hip.inc"
     ;
 static const char PROGRAM_SOURCE[] =
-#include "kernels/program.hip.inc"
+#include "hip/kernels/program.hip.inc"
     ;
 
 static const char *const RULE_NAMES[KERNEL_RULE_COUNT] = {"equal", "tolerance", "bits"};

@@ -1,10 +1,10 @@
 # The device back end: its kernels as C strings, and its tests with a GPU and without.
 
-KERNEL_STRINGS := $(patsubst hip/%,$(BUILD)/generated/%.inc,$(wildcard hip/kernels/*))
+KERNEL_STRINGS := $(patsubst %,$(BUILD)/generated/%.inc,$(wildcard hip/kernels/*))
 
 .PHONY: generated emulator test-emulator test-kernels test-gpu bench-gpu
 
-$(BUILD)/generated/%.inc: hip/%
+$(BUILD)/generated/%.inc: %
 	@mkdir -p $(@D)
 	sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $< >$@
 

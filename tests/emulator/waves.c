@@ -19,9 +19,9 @@ typedef struct jump {
 } jump;
 
 typedef struct lane {
-    bool started;
     jump resume;
     int line;
+    bool started;
 } lane;
 
 emulator_lane running_lane;

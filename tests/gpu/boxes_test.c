@@ -39,7 +39,7 @@ static uint64_t small_value(shf_dtype dtype, int64_t value) {
 /* 64-bit integers stay below 2^53, where the device is as sure as the CPU. */
 static uint64_t odd_value(uint64_t *seed, shf_dtype dtype) {
     if (!dtype_is_float(dtype)) {
-        return small_value(dtype, (int64_t)random_below(seed, 200) - 50 * (dtype != SHF_BOOL));
+        return small_value(dtype, (int64_t)random_below(seed, 200) - (dtype == SHF_BOOL ? 0 : 50));
     }
     uint64_t sign = one_in(seed, 2) ? dtype_sign_bit(dtype) : 0;
     uint64_t largest = DTYPE_LAYOUTS[dtype].max_finite;
