@@ -1,6 +1,10 @@
 /* Plain loops that the compiler vectorises. */
 #include "core/expr/loops.h"
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #ifndef LOOPS_NAME
 #define LOOPS_NAME PORTABLE_LOOPS
 #endif
@@ -11,6 +15,7 @@ static inline size_t whole_blocks(size_t count) {
 
 static void add(int64_t *restrict out, const int64_t *a, const int64_t *b, size_t count) {
     size_t rows = whole_blocks(count);
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++) {
         out[i] = (int64_t)((uint64_t)a[i] + (uint64_t)b[i]);
     }
@@ -18,6 +23,7 @@ static void add(int64_t *restrict out, const int64_t *a, const int64_t *b, size_
 
 static void subtract(int64_t *restrict out, const int64_t *a, const int64_t *b, size_t count) {
     size_t rows = whole_blocks(count);
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++) {
         out[i] = (int64_t)((uint64_t)a[i] - (uint64_t)b[i]);
     }
@@ -25,6 +31,7 @@ static void subtract(int64_t *restrict out, const int64_t *a, const int64_t *b, 
 
 static void multiply(int64_t *restrict out, const int64_t *a, const int64_t *b, size_t count) {
     size_t rows = whole_blocks(count);
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++) {
         out[i] = (int64_t)((uint64_t)a[i] * (uint64_t)b[i]);
     }
@@ -33,13 +40,22 @@ static void multiply(int64_t *restrict out, const int64_t *a, const int64_t *b, 
 static void multiply_narrow(int64_t *restrict out, const int64_t *a, const int64_t *b,
                             size_t count) {
     size_t rows = whole_blocks(count);
-    for (size_t i = 0; i < rows; i++) {
-        out[i] = (int64_t)(int32_t)a[i] * (int32_t)b[i];
+#ifdef __AVX2__
+    /* Compilers do not find this instruction by themselves. */
+#pragma GCC unroll 4
+    for (size_t i = 0; i < rows; i += 4) {
+        __m256i product = _mm256_mul_epi32(_mm256_loadu_si256((const __m256i *)&a[i]),
+                                           _mm256_loadu_si256((const __m256i *)&b[i]));
+        _mm256_storeu_si256((__m256i *)&out[i], product);
     }
+#else
+    multiply(out, a, b, rows);
+#endif
 }
 
 static void equal(int64_t *restrict out, const int64_t *a, const int64_t *b, size_t count) {
     size_t rows = whole_blocks(count);
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++) {
         out[i] = a[i] == b[i];
     }
@@ -47,6 +63,7 @@ static void equal(int64_t *restrict out, const int64_t *a, const int64_t *b, siz
 
 static void not_equal(int64_t *restrict out, const int64_t *a, const int64_t *b, size_t count) {
     size_t rows = whole_blocks(count);
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++) {
         out[i] = a[i] != b[i];
     }
@@ -54,6 +71,7 @@ static void not_equal(int64_t *restrict out, const int64_t *a, const int64_t *b,
 
 static void less(int64_t *restrict out, const int64_t *a, const int64_t *b, size_t count) {
     size_t rows = whole_blocks(count);
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++) {
         out[i] = a[i] < b[i];
     }
@@ -61,6 +79,7 @@ static void less(int64_t *restrict out, const int64_t *a, const int64_t *b, size
 
 static void less_equal(int64_t *restrict out, const int64_t *a, const int64_t *b, size_t count) {
     size_t rows = whole_blocks(count);
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++) {
         out[i] = a[i] <= b[i];
     }
@@ -69,6 +88,7 @@ static void less_equal(int64_t *restrict out, const int64_t *a, const int64_t *b
 static void choose(int64_t *restrict out, const int64_t *condition, const int64_t *a,
                    const int64_t *b, size_t count) {
     size_t rows = whole_blocks(count);
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++) {
         int64_t mask = -(condition[i] & 1);
         out[i] = (a[i] & mask) | (b[i] & ~mask);
@@ -77,6 +97,7 @@ static void choose(int64_t *restrict out, const int64_t *condition, const int64_
 
 static void fill(int64_t *restrict out, int64_t value, size_t count) {
     size_t rows = whole_blocks(count);
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++) {
         out[i] = value;
     }
@@ -85,6 +106,7 @@ static void fill(int64_t *restrict out, int64_t value, size_t count) {
 static uint64_t measure(const int64_t *digits, size_t count) {
     size_t rows = whole_blocks(count);
     uint64_t bits = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows; i++) {
         /* The complement of a negative number is its magnitude less 1. */
         bits |= (uint64_t)digits[i] ^ (0 - ((uint64_t)digits[i] >> 63));

@@ -82,12 +82,51 @@ static void put_value(stencils *chain, lane *out, size_t row, expr_value *value)
     }
 }
 
-static void load_numbers(stencils *chain, const stencil_rows *rows, uint32_t input, lane *out) {
-    const number *const *numbers = rows->numbers;
-    size_t count = rows->count;
+/* A number's bytes, which one instruction can load and combine. */
+typedef uint64_t number_bits __attribute__((vector_size(sizeof(number))));
+
+/* Copies the digits, and gives the bits that any row has set and that all have. */
+__attribute__((noinline)) static void gather_digits(int64_t *digits, const number *const *rows,
+                                                    size_t count, uint32_t input, number *any,
+                                                    number *all) {
+    number_bits in_any = {0};
+    number_bits in_all = ~in_any;
+#pragma GCC unroll 4
     for (size_t row = 0; row < count; row++) {
-        lane_put_number(chain, out, row, &numbers[row][input]);
+        number_bits bits;
+        memcpy(&bits, &rows[row][input], sizeof bits);
+        digits[row] = (int64_t)bits[0];
+        in_any |= bits;
+        in_all &= bits;
     }
+    memcpy(any, &in_any, sizeof *any);
+    memcpy(all, &in_all, sizeof *all);
+}
+
+/* The usual case in one pass: false unless every row is inline, with one scale. */
+static bool load_alike_numbers(const stencils *chain, const number *const *rows, uint32_t input,
+                               lane *out) {
+    size_t count = chain->count;
+    number any;
+    number all;
+    gather_digits(out->digits, rows, count, input, &any, &all);
+    if (!number_alike(&any, &all) ||
+        (any.scale > 0 && chain->code->numbers.kind != RING_RATIONALS)) {
+        return false;
+    }
+    out->scale = any.scale;
+    out->bound = any.digits < 0 ? chain->loops->measure(out->digits, count) : (uint64_t)any.digits;
+    return true;
+}
+
+static void load_numbers(stencils *chain, const number *const *rows, uint32_t input, lane *out) {
+    if (load_alike_numbers(chain, rows, input, out)) {
+        return;
+    }
+    for (size_t row = 0; row < chain->count; row++) {
+        lane_put_number(chain, out, row, &rows[row][input]);
+    }
+    lane_finish_numbers(chain, out);
 }
 
 static void load_numerals(stencils *chain, const cell_column *column, size_t first, lane *out) {
@@ -139,11 +178,7 @@ static void load_defined(stencils *chain, const expr_value *values, lane *out) {
     number_clear(&read);
 }
 
-static void load_input(stencils *chain, const stencil_rows *rows, uint32_t input, lane *out) {
-    if (chain->code->use == PROGRAM_MAP) {
-        load_numbers(chain, rows, input, out);
-        return;
-    }
+static void load_column(stencils *chain, const stencil_rows *rows, uint32_t input, lane *out) {
     const cell_column *column = &rows->columns[input];
     if (column->values != NULL) {
         load_defined(chain, column->values + rows->first, out);
@@ -236,8 +271,12 @@ void stencils_run(stencils *chain, const stencil_rows *rows) {
             continue;
         }
         lane_begin(out, form_of(step));
+        if (step->op == OP_INPUT && chain->code->use == PROGRAM_MAP) {
+            load_numbers(chain, rows->numbers, step->input, out);
+            continue;
+        }
         if (step->op == OP_INPUT) {
-            load_input(chain, rows, step->input, out);
+            load_column(chain, rows, step->input, out);
         } else {
             apply_to_each_row(chain, step, out);
         }

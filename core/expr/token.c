@@ -23,6 +23,10 @@ static const struct {
 
 /* The size of the letter, digit, mark or underscore that `rest` starts with; else 0. */
 static size_t name_character_size(text rest) {
+    if (rest.length > 0 && (unsigned char)rest.bytes[0] < 0x80) {
+        char letter = (char)(rest.bytes[0] | 0x20);
+        return (letter >= 'a' && letter <= 'z') || is_digit(rest.bytes[0]) || rest.bytes[0] == '_';
+    }
     utf8proc_int32_t code = 0;
     utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)rest.bytes,
                                              (utf8proc_ssize_t)rest.length, &code);
@@ -30,8 +34,7 @@ static size_t name_character_size(text rest) {
         return 0;
     }
     utf8proc_category_t category = utf8proc_category(code);
-    bool in_names = category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
-    return in_names || code == '_' ? (size_t)size : 0;
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO ? (size_t)size : 0;
 }
 
 static void skip_word(text *rest) {
@@ -71,15 +74,19 @@ static bool skip_quoted(text *rest, shf_error *error) {
     return true;
 }
 
+static bool starts_with(text rest, const char *symbol) {
+    return rest.bytes[0] == symbol[0] && text_starts_with(rest, symbol);
+}
+
 static bool skip_symbol(text *rest, shf_error *error) {
     for (size_t i = 0; i < sizeof FOREIGN_SYMBOLS / sizeof *FOREIGN_SYMBOLS; i++) {
-        if (text_starts_with(*rest, FOREIGN_SYMBOLS[i].written)) {
+        if (starts_with(*rest, FOREIGN_SYMBOLS[i].written)) {
             return fail_input(error, NOWHERE, "unexpected %s; %s", FOREIGN_SYMBOLS[i].written,
                               FOREIGN_SYMBOLS[i].remedy);
         }
     }
     for (const char *const *symbol = SYMBOLS; *symbol != NULL; symbol++) {
-        if (text_starts_with(*rest, *symbol)) {
+        if (starts_with(*rest, *symbol)) {
             *rest = text_after(*rest, strlen(*symbol));
             return true;
         }

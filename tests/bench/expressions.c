@@ -11,7 +11,7 @@
 #define ROWS 4096
 #define INPUTS 4
 #define PASSES 100
-#define RUNS 9
+#define RUNS 21
 #define PRIME 1000000007
 
 typedef bool formula(const int64_t x[INPUTS], int64_t *out);
@@ -117,14 +117,13 @@ static const workload WORKLOADS[] = {
 };
 
 static int compare_times(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double median(uint64_t times[RUNS]) {
+static double median(double times[RUNS]) {
     qsort(times, RUNS, sizeof *times, compare_times);
     const size_t middle = RUNS / 2;
-    return (double)times[middle];
+    return times[middle];
 }
 
 static program *compile(const char *ring_name, text source) {
@@ -159,22 +158,19 @@ static void run_pass(const workload *task, evaluator *runner, way how) {
     }
 }
 
-/* In nanoseconds a row. `total` gets the sum of the results, which it then clears. */
+/* In nanoseconds a row. It adds the results to `total`, and clears them. */
 static double time_way(const workload *task, evaluator *runner, way how, number *total) {
-    int passes = how == BY_REFERENCE ? 2 : PASSES;
-    uint64_t times[RUNS];
-    for (size_t run = 0; run < RUNS; run++) {
-        uint64_t started = clock_nanoseconds();
-        for (int pass = 0; pass < passes; pass++) {
-            run_pass(task, runner, how);
-        }
-        times[run] = clock_nanoseconds() - started;
+    int passes = how == BY_REFERENCE ? 1 : PASSES;
+    uint64_t started = clock_nanoseconds();
+    for (int pass = 0; pass < passes; pass++) {
+        run_pass(task, runner, how);
     }
+    double elapsed = (double)(clock_nanoseconds() - started);
     for (size_t row = 0; row < ROWS; row++) {
         number_add(total, total, &output_rows[row]);
         number_clear(&output_rows[row]);
     }
-    return median(times) / passes / ROWS;
+    return elapsed / passes / ROWS;
 }
 
 static void time_workload(const workload *task) {
@@ -191,13 +187,16 @@ static void time_workload(const workload *task) {
     shf_error error;
     require(evaluator_create(&runner, code, machine_best_instruction_set(), &error), error.message);
     number totals[WAY_COUNT] = {0};
-    double times[WAY_COUNT];
-    for (way how = BY_HAND; how < WAY_COUNT; how++) {
-        times[how] = time_way(task, runner, how, &totals[how]);
-        require(number_equal(&totals[how], &totals[BY_HAND]), "the results differ");
+    double times[WAY_COUNT][RUNS];
+    /* The ways take turns, so that a busy moment on the machine slows them alike. */
+    for (size_t run = 0; run < RUNS; run++) {
+        for (way how = BY_HAND; how < WAY_COUNT; how++) {
+            times[how][run] = time_way(task, runner, how, &totals[how]);
+            require(number_equal(&totals[how], &totals[BY_HAND]), "the results differ");
+        }
     }
     printf("{\"name\": \"%s\", \"by_hand\": %f, \"stencils\": %f, \"reference\": %f}\n", task->name,
-           times[BY_HAND], times[BY_STENCILS], times[BY_REFERENCE]);
+           median(times[BY_HAND]), median(times[BY_STENCILS]), median(times[BY_REFERENCE]));
     for (way how = BY_HAND; how < WAY_COUNT; how++) {
         number_clear(&totals[how]);
     }
@@ -212,12 +211,12 @@ static void time_compiler(size_t terms) {
     for (size_t i = 0; i < terms; i++) {
         buffer_format(&source, "+(x%zu-x%zu)*x%zu", i % 97, i % 89, i);
     }
-    uint64_t times[RUNS];
+    double times[RUNS];
     size_t nodes = 0;
     for (size_t run = 0; run < RUNS; run++) {
         uint64_t started = clock_nanoseconds();
         program *code = compile("Q", buffer_text(&source));
-        times[run] = clock_nanoseconds() - started;
+        times[run] = (double)(clock_nanoseconds() - started);
         nodes = program_node_count(code);
         program_destroy(code);
     }
