@@ -94,10 +94,10 @@ static void write_finding_case(page *sheet, text problem, const datum *finding, 
     buffer *out = sheet->out;
     arena pool = {0};
     story told;
-    story_of(&pool, finding, &told);
+    story_of(&pool, finding, NULL, &told);
     buffer written = {0};
     page draft = {.out = &written};
-    write_text_finding(&draft, finding);
+    write_text_finding(&draft, finding, NULL);
     text body = keep_draft(&pool, &draft);
 
     open_case(out, problem, name_case(&pool, finding, &told, taken));

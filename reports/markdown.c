@@ -129,11 +129,11 @@ static void add_story_line(buffer *out, const story_line *line) {
     add_prose(out, line->remark);
 }
 
-static void write_finding(page *sheet, const datum *finding) {
+static void write_finding(page *sheet, const datum *finding, const datum *above) {
     buffer *out = sheet->out;
     arena pool = {0};
     story told;
-    story_of(&pool, finding, &told);
+    story_of(&pool, finding, above, &told);
     buffer_add_string(out, "| ");
     add_prose(out, told.kind);
     buffer_add_string(out, told.accepted ? " (accepted) | " : " | ");
@@ -142,7 +142,11 @@ static void write_finding(page *sheet, const datum *finding) {
     size_t start = out->length;
     add_prose(out, told.message);
     for (size_t i = 0; i < told.line_count; i++) {
-        break_line(out, start);
+        if (told.lines[i].continues) {
+            buffer_add_string(out, "; ");
+        } else {
+            break_line(out, start);
+        }
         add_story_line(out, &told.lines[i]);
     }
     for (size_t i = 0; i < told.note_count; i++) {
@@ -162,6 +166,7 @@ static void write_findings(page *sheet, const report *done, const outline *said)
     static const char HEAD[] = "\n| finding | at | who says what | gap |\n"
                                "| --- | --- | --- | --: |\n";
     size_t written = 0;
+    const datum *above = NULL;
     for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
          finding != NULL; finding = finding->next) {
         if (written == OPEN_FINDINGS) {
@@ -170,7 +175,8 @@ static void write_findings(page *sheet, const report *done, const outline *said)
                 phrase_counted(&sheet->pool, said->listed - written, "more finding").bytes);
         }
         buffer_add_string(sheet->out, written == 0 || written == OPEN_FINDINGS ? HEAD : "");
-        write_finding(sheet, finding);
+        write_finding(sheet, finding, above);
+        above = finding;
         written++;
     }
     buffer_add_string(sheet->out, written > OPEN_FINDINGS ? "\n</details>\n" : "");

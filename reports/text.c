@@ -109,11 +109,11 @@ static void write_story_lines(page *sheet, const story *told) {
     }
 }
 
-void write_text_finding(page *sheet, const datum *finding) {
+void write_text_finding(page *sheet, const datum *finding, const datum *above) {
     /* A pool of its own keeps a listing of millions from piling up. */
     page own = {.out = sheet->out, .colour = sheet->colour};
     story told;
-    story_of(&own.pool, finding, &told);
+    story_of(&own.pool, finding, above, &told);
     paint(&own, YELLOW, text_of(told.accepted ? "accepted " : ""));
     paint(&own, told.accepted ? YELLOW : RED, told.kind);
     buffer_add_string(own.out, told.place.length > 0 ? " at " : "");
@@ -184,10 +184,12 @@ void write_text_summary(page *sheet, const report *done) {
 static void write_problem(page *sheet, const report *done) {
     outline said;
     write_opening(sheet, done, &said);
+    const datum *above = NULL;
     for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
          finding != NULL; finding = finding->next) {
         buffer_add_char(sheet->out, '\n');
-        write_text_finding(sheet, finding);
+        write_text_finding(sheet, finding, above);
+        above = finding;
     }
     write_closing(sheet, done, &said);
     if (said.listed > FEW_FINDINGS) {

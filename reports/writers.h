@@ -25,6 +25,6 @@ void write_junit_report(page *sheet, const report_set *run);
 void write_json_line(buffer *out, const datum *value);
 /* The text report's two halves: all but the findings, and one finding. */
 void write_text_summary(page *sheet, const report *done);
-void write_text_finding(page *sheet, const datum *finding);
+void write_text_finding(page *sheet, const datum *finding, const datum *above);
 
 #endif

@@ -87,7 +87,7 @@ static void draw_map(page *sheet, const datum *map, text remark) {
     buffer_add_string(sheet->out, "</svg>\n");
     html_close_figure(
         sheet->out, arena_format(pool,
-                                 "%s down by %s across. Tiles are blue, darker where they "
+                                 "%s down by %s across. Tiles are blue, deeper where they "
                                  "overlap; red boxes hold the mismatches.%s",
                                  phrase_count(pool, (uint64_t)axes[0].extent).bytes,
                                  phrase_count(pool, (uint64_t)axes[1].extent).bytes, remark.bytes));

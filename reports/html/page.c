@@ -91,11 +91,11 @@ static void write_story_lines(buffer *out, const story *told) {
     buffer_add_string(out, told->line_count > 0 ? "</div>" : "");
 }
 
-static void write_finding(page *sheet, const datum *finding) {
+static void write_finding(page *sheet, const datum *finding, const datum *above) {
     buffer *out = sheet->out;
     arena pool = {0};
     story told;
-    story_of(&pool, finding, &told);
+    story_of(&pool, finding, above, &told);
     buffer_format(out, "<tr class=\"%s\">", TONES[told.accepted ? TONE_ACCEPTED : TONE_BAD]);
     markup_add_between(out, "<td class=\"kind\">", told.kind,
                        told.accepted ? " (accepted)</td>" : "</td>");
@@ -116,9 +116,11 @@ static void write_findings(page *sheet, const report *done, const outline *said)
             sheet->out, "<h3>Findings</h3>\n<div class=\"scroll\"><table class=\"grid findings\">\n"
                         "<tr><th>finding</th><th>at</th><th>who says what</th>"
                         "<th class=\"number\">gap</th></tr>\n");
+        const datum *above = NULL;
         for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
              finding != NULL; finding = finding->next) {
-            write_finding(sheet, finding);
+            write_finding(sheet, finding, above);
+            above = finding;
         }
         buffer_add_string(sheet->out, "</table></div>\n");
     }

@@ -2,6 +2,7 @@
 
 #define MOST_COLUMNS 12
 #define MOST_BOXES 2
+#define MOST_COCYCLE_PARTS 8
 
 grid *grid_new(arena *pool, text title, size_t columns, size_t rows) {
     if (rows == 0 || columns == 0) {
@@ -88,6 +89,22 @@ static text describe_groups(arena *pool, const datum *groups) {
     return phrase_keep(pool, &out);
 }
 
+/* "U: [1, 0]; U → V: 2". */
+static text describe_cocycle(arena *pool, const datum *parts) {
+    buffer out = {0};
+    size_t count = datum_count(parts);
+    const datum *part = datum_first(parts);
+    for (size_t i = 0; i < count && i < MOST_COCYCLE_PARTS; i++, part = part->next) {
+        buffer_format(&out, "%s%s: %s", i > 0 ? "; " : "",
+                      phrase_path(pool, datum_get(part, "opens")).bytes,
+                      phrase_value(pool, datum_get(part, "value")).bytes);
+    }
+    if (count > MOST_COCYCLE_PARTS) {
+        buffer_format(&out, " and %zu more", count - MOST_COCYCLE_PARTS);
+    }
+    return phrase_keep(pool, &out);
+}
+
 static text describe_field(arena *pool, const datum *field) {
     text name = text_of(field->name);
     if (text_is(name, "value")) {
@@ -110,6 +127,9 @@ static text describe_field(arena *pool, const datum *field) {
     }
     if (text_is(name, "path")) {
         return phrase_path(pool, field);
+    }
+    if (text_is(name, "cocycle")) {
+        return describe_cocycle(pool, field);
     }
     if (text_is(name, "boxes")) {
         return describe_boxes(pool, field);

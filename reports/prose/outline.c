@@ -147,7 +147,8 @@ void outline_of(arena *pool, const report *done, outline *said) {
                       .listed = datum_count(datum_get(done->fields, "obstructions")),
                       .cut = NO_TEXT};
     choose_verdict(pool, done, said);
-    if (said->mood != TONE_PLAIN) {
+    /* Equations can be glued without any overlap. */
+    if (strcmp(done->command, "check") == 0 || done->found.checked_overlaps > 0) {
         say(said, describe_extent(pool, done));
     }
     if (strcmp(done->command, "glue") == 0) {

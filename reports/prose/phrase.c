@@ -252,6 +252,8 @@ static void add_element(arena *pool, buffer *out, const datum *array, const datu
     buffer_add_string(out, index == NULL ? "array " : "");
     if (datum_text(array).length > 0) {
         add_value(pool, out, array);
+    } else {
+        buffer_add_string(out, "index ");
     }
     if (index != NULL) {
         buffer_add_char(out, '[');

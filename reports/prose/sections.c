@@ -106,8 +106,9 @@ static text describe_recorded(arena *pool, const story *told) {
     buffer out = {0};
     for (size_t i = 0; i < told->line_count; i++) {
         const story_line *line = &told->lines[i];
-        buffer_format(&out, "%s%s%s%s%s", i > 0 ? "; " : "", line->view.bytes, line->remark.bytes,
-                      line->value.length > 0 ? ": " : "", line->value.bytes);
+        const char *separator = line->continues ? ", " : "; ";
+        buffer_format(&out, "%s%s%s%s%s", i > 0 ? separator : "", line->value.bytes,
+                      line->value.length > 0 ? " in " : "", line->view.bytes, line->remark.bytes);
     }
     for (size_t i = 0; i < told->note_count; i++) {
         buffer_format(&out, "%s%s", out.length > 0 ? "; " : "", told->notes[i].bytes);
@@ -127,7 +128,7 @@ grid *sections_stale(arena *pool, const report *done) {
     size_t row = 0;
     for (const datum *item = datum_first(entries); item != NULL; item = item->next) {
         story told;
-        story_of(pool, item, &told);
+        story_of(pool, item, NULL, &told);
         text *cells = grid_row(table, row++);
         cells[0] = told.kind;
         cells[1] = told.place;

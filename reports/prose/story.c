@@ -4,6 +4,7 @@
 
 #define MOST_VIEWS_OF_A_VALUE 3
 #define MOST_LOOSE_SOURCES 6
+#define WIDE_LINE 120
 
 _Static_assert(CONTRAST_MOST_VALUES *(MOST_VIEWS_OF_A_VALUE + 1) + MOST_LOOSE_SOURCES + 2 <=
                    STORY_MOST_LINES,
@@ -11,7 +12,7 @@ _Static_assert(CONTRAST_MOST_VALUES *(MOST_VIEWS_OF_A_VALUE + 1) + MOST_LOOSE_SO
 
 static story_line *add_line(story *told) {
     story_line *line = &told->lines[told->line_count++];
-    *line = (story_line){NO_TEXT, NO_TEXT, NO_TEXT, NO_TEXT};
+    *line = (story_line){NO_TEXT, NO_TEXT, NO_TEXT, NO_TEXT, false};
     return line;
 }
 
@@ -25,6 +26,11 @@ static text describe_file(arena *pool, const datum *source) {
     int64_t line = datum_integer(datum_get(source, "line"));
     if (line > 0) {
         buffer_format(&out, ":%lld", (long long)line);
+    }
+    /* In a file of one long line, only the column tells places apart. */
+    int64_t column = datum_integer(datum_get(source, "column"));
+    if (line == 1 && column > WIDE_LINE) {
+        buffer_format(&out, ":%lld", (long long)column);
     }
     return phrase_keep(pool, &out);
 }
@@ -56,7 +62,7 @@ static text describe_remarks(arena *pool, const datum *finding, const datum *sou
     }
     const datum *index = datum_get(source, "index");
     if (index != NULL && !same_items(index, datum_get(datum_get(finding, "at"), "index"))) {
-        add_remark(&out, "element ", phrase_value(pool, index));
+        add_remark(&out, "its own index ", phrase_value(pool, index));
     }
     const datum *path = datum_get(source, "path");
     if (datum_count(path) > 2) {
@@ -89,16 +95,33 @@ static const datum *only_source(const datum *finding, text view) {
     return only;
 }
 
-static void tell_group(arena *pool, const datum *finding, const datum *group, text shown,
-                       story *told) {
+/* Whether each value has one claim, so that values and sources stand in the same order. */
+static bool sources_match_values(const datum *finding) {
+    const datum *group = datum_first(datum_get(finding, "values"));
+    const datum *source = datum_first(datum_get(finding, "provenance"));
+    for (; group != NULL && source != NULL; group = group->next, source = source->next) {
+        const datum *views = datum_get(group, "views");
+        if (datum_count(views) != 1 ||
+            !text_equal(datum_text(datum_first(views)), datum_text(datum_get(source, "view")))) {
+            return false;
+        }
+    }
+    return group == NULL && source == NULL;
+}
+
+/* `own_source` is NULL if the sources must be looked up by view. */
+static void tell_group(arena *pool, const datum *finding, const datum *group,
+                       const datum *own_source, text shown, story *told) {
     const datum *views = datum_get(group, "views");
     size_t count = datum_count(views);
     size_t listed = count > MOST_VIEWS_OF_A_VALUE + 1 ? MOST_VIEWS_OF_A_VALUE : count;
     const datum *view = datum_first(views);
     for (size_t i = 0; i < listed; i++, view = view->next) {
         story_line *line = add_line(told);
-        const datum *source = only_source(finding, datum_text(view));
-        line->value = shown;
+        const datum *source =
+            own_source != NULL ? own_source : only_source(finding, datum_text(view));
+        line->continues = i > 0;
+        line->value = line->continues ? NO_TEXT : shown;
         if (source != NULL) {
             describe_source(pool, finding, source, datum_get(group, "value"), line);
         } else {
@@ -107,7 +130,7 @@ static void tell_group(arena *pool, const datum *finding, const datum *group, te
     }
     if (listed < count) {
         story_line *line = add_line(told);
-        line->value = shown;
+        line->continues = true;
         line->remark =
             arena_format(pool, "and %s", phrase_counted(pool, count - listed, "more view").bytes);
     }
@@ -124,8 +147,11 @@ static void tell_values(arena *pool, const datum *finding, story *told) {
     text shown[CONTRAST_MOST_VALUES];
     contrast_values(pool, values, count, shown);
     const datum *group = datum_first(groups);
+    const datum *source =
+        sources_match_values(finding) ? datum_first(datum_get(finding, "provenance")) : NULL;
     for (size_t i = 0; i < count; i++, group = group->next) {
-        tell_group(pool, finding, group, shown[i], told);
+        tell_group(pool, finding, group, source, shown[i], told);
+        source = source != NULL ? source->next : NULL;
     }
     size_t left = datum_count(groups) - count;
     if (left > 0) {
@@ -152,12 +178,12 @@ static void tell_loose_sources(arena *pool, const datum *finding, story *told) {
 }
 
 static void tell_further_fields(arena *pool, const datum *finding, story *told) {
-    /* A message names the views and gives the count. */
+    /* A message, where there is one, also tells the last three. */
     static const char *const TOLD[] = {"kind",     "at",         "cover",   "gap",
                                        "values",   "provenance", "message", "hint",
-                                       "accepted", "views",      "count"};
+                                       "accepted", "views",      "count",   "reason"};
     const size_t told_count = sizeof TOLD / sizeof TOLD[0];
-    size_t skipped = datum_get(finding, "message") != NULL ? told_count : told_count - 2;
+    size_t skipped = datum_get(finding, "message") != NULL ? told_count : told_count - 3;
     for (const datum *field = datum_first(finding);
          field != NULL && told->note_count < STORY_MOST_NOTES; field = field->next) {
         size_t i = 0;
@@ -182,11 +208,13 @@ static text describe_place(arena *pool, const datum *finding) {
                         phrase_value(pool, cover).bytes);
 }
 
-void story_of(arena *pool, const datum *finding, story *told) {
+void story_of(arena *pool, const datum *finding, const datum *above, story *told) {
     told->kind = phrase_plain(pool, datum_text(datum_get(finding, "kind")));
     told->place = describe_place(pool, finding);
     told->gap = phrase_magnitude(pool, datum_text(datum_get(finding, "gap")));
-    told->hint = phrase_plain(pool, datum_text(datum_get(finding, "hint")));
+    text hint = datum_text(datum_get(finding, "hint"));
+    bool repeated = text_equal(hint, datum_text(datum_get(above, "hint")));
+    told->hint = repeated ? NO_TEXT : phrase_plain(pool, hint);
     told->accepted = datum_get(finding, "accepted") != NULL;
     told->line_count = 0;
     told->note_count = 0;
@@ -194,7 +222,9 @@ void story_of(arena *pool, const datum *finding, story *told) {
     bool lines_say_it = text_is(told->kind, "mismatch") && told->line_count > 0;
     told->message =
         lines_say_it ? NO_TEXT : phrase_plain(pool, datum_text(datum_get(finding, "message")));
-    tell_loose_sources(pool, finding, told);
+    if (!sources_match_values(finding)) {
+        tell_loose_sources(pool, finding, told);
+    }
     tell_further_fields(pool, finding, told);
 }
 

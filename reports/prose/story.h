@@ -9,10 +9,11 @@
 
 /* Any of these may be empty. */
 typedef struct story_line {
-    text value;
-    text view; /* empty if `source` starts with the view's name */
+    text value; /* only on the first line of the views that hold it */
+    text view;  /* empty if `source` starts with the view's name */
     text source;
-    text remark; /* its spelling, the rows of a roll-up, a path, or how many were left out */
+    text remark;    /* its spelling, the rows of a roll-up, a path, or how many were left out */
+    bool continues; /* whether it holds the value of the line above */
 } story_line;
 
 typedef struct story {
@@ -28,8 +29,11 @@ typedef struct story {
     size_t note_count;
 } story;
 
-/* `finding` may also be a baseline's entry, which can hold anything. The texts live in `pool`. */
-void story_of(arena *pool, const datum *finding, story *told);
+/*
+ * `finding` may also be a baseline's entry, which can hold anything. `above` is NULL, or the
+ * finding shown before it, whose hint is not given again. The texts live in `pool`.
+ */
+void story_of(arena *pool, const datum *finding, const datum *above, story *told);
 
 /* "mismatch at /db/port". */
 text story_title(arena *pool, const story *told);
