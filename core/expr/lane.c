@@ -77,12 +77,20 @@ void lane_reduce(const stencils *chain, lane *residues) {
     }
     uint64_t modulus = (uint64_t)chain->modulus;
     uint64_t reciprocal = UINT64_MAX / modulus;
-    /* A multiple of the modulus that lifts every row to 0 or above, and keeps it within 64 bits. */
+    /* A multiple of the modulus that lifts every row to 0 or above. */
     uint64_t lift = (residues->bound + modulus - 1) / modulus * modulus;
     size_t count = chain->count;
+    if (lift > UINT64_MAX - residues->bound) {
+        /* It would carry the greatest rows past 64 bits, so only the negative ones get it. */
+        for (size_t row = 0; row < count; row++) {
+            int64_t digits = residues->digits[row];
+            residues->digits[row] = digits < 0 ? (int64_t)((uint64_t)digits + lift) : digits;
+        }
+        lift = 0;
+    }
+#pragma GCC unroll 4
     for (size_t row = 0; row < count; row++) {
-        int64_t digits = residues->digits[row];
-        uint64_t lifted = (uint64_t)digits + (lift & (uint64_t)(digits >> 63));
+        uint64_t lifted = (uint64_t)residues->digits[row] + lift;
         uint64_t rest = lifted - (uint64_t)((uint128)lifted * reciprocal >> 64) * modulus;
         residues->digits[row] = (int64_t)(rest >= modulus ? rest - modulus : rest);
     }

@@ -127,7 +127,8 @@ static void check_three_ways(trial *test, uint64_t *seed) {
 
     const int64_t extent = ROWS;
     const int64_t stride = sizeof test->cells[0];
-    operand operands[WIDTH];
+    operand *operands = calloc(WIDTH, sizeof *operands);
+    ck_assert_ptr_nonnull(operands);
     for (size_t i = 0; i < WIDTH; i++) {
         operands[i] = (operand){.data = (const unsigned char *)&test->cells[0][i],
                                 .strides = &stride,
@@ -142,6 +143,7 @@ static void check_three_ways(trial *test, uint64_t *seed) {
     setenv("SHEAFCHECK_CACHE", scratch_path("store"), 1);
     check_on_device(test, &work, false);
     check_on_device(test, &work, true);
+    free(operands);
 }
 
 static const struct {

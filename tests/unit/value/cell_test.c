@@ -173,22 +173,22 @@ END_TEST
 
 static const struct {
     unsigned flags;
+    bool alike;
     const char *a;
     const char *b;
-    bool alike;
 } FOLDS[] = {
-    {FOLD_SPACE, "\u00a0New \t York\r\n", "New York", true},
-    {FOLD_SPACE, "NewYork", "New York", false},
-    {FOLD_CASE, "Straße ΟΔΟΣ", "STRASSE οδος", true},
-    {FOLD_CASE, "Bogotá", "BOGOTA", false},
-    {FOLD_CASE, "A\xff", "a\xfe", false},
-    {FOLD_ACCENTS, "Bogotá Việt", "Bogota Viet", true},
-    {FOLD_ACCENTS, "Bogota", "bogota", false},
-    {FOLD_ACCENTS, "が", "か", false},
-    {FOLD_ACCENTS, "कि", "की", false},
-    {FOLD_FORM, "e\u0301", "\u00e9", true},
-    {FOLD_FORM, "e", "\u00e9", false},
-    {FOLD_SPACE | FOLD_CASE | FOLD_ACCENTS, " İzmİr ", "izmir", true},
+    {FOLD_SPACE, true, "\u00a0New \t York\r\n", "New York"},
+    {FOLD_SPACE, false, "NewYork", "New York"},
+    {FOLD_CASE, true, "Straße ΟΔΟΣ", "STRASSE οδος"},
+    {FOLD_CASE, false, "Bogotá", "BOGOTA"},
+    {FOLD_CASE, false, "A\xff", "a\xfe"},
+    {FOLD_ACCENTS, true, "Bogotá Việt", "Bogota Viet"},
+    {FOLD_ACCENTS, false, "Bogota", "bogota"},
+    {FOLD_ACCENTS, false, "が", "か"},
+    {FOLD_ACCENTS, false, "कि", "की"},
+    {FOLD_FORM, true, "e\u0301", "\u00e9"},
+    {FOLD_FORM, false, "e", "\u00e9"},
+    {FOLD_SPACE | FOLD_CASE | FOLD_ACCENTS, true, " İzmİr ", "izmir"},
 };
 
 START_TEST(folding) {
