@@ -12,6 +12,8 @@ $(BUILD)/hip/source.o: $(KERNEL_STRINGS)
 generated: $(KERNEL_STRINGS)
 
 # The emulator stands in for a vendor's library, so CFLAGS, and any sanitizer in it, stay out.
+# It switches stacks with __builtin_setjmp, which only GCC compiles reliably.
+EMULATOR_CC ?= gcc
 EMULATOR_SOURCES := $(addprefix tests/emulator/,devices.c faults.c memory.c modules.c streams.c \
 	waves.c)
 EMULATOR_HEADERS := $(wildcard tests/emulator/*.h) hip/driver_calls.h hip/platforms.h \
@@ -19,7 +21,7 @@ EMULATOR_HEADERS := $(wildcard tests/emulator/*.h) hip/driver_calls.h hip/platfo
 
 $(BUILD)/emulator/libamdhip64.so.7: $(EMULATOR_SOURCES) $(EMULATOR_HEADERS)
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(CODE) $(WARNINGS) $(WERROR) -O2 -g -shared -Wl,-Bsymbolic -o $@ \
+	$(EMULATOR_CC) $(LANGUAGE) $(CODE) $(WARNINGS) $(WERROR) -O2 -g -shared -Wl,-Bsymbolic -o $@ \
 		$(EMULATOR_SOURCES) -ldl
 	ln -sf $(@F) $(@D)/libcuda.so.1
 
