@@ -1,0 +1,148 @@
+/* What a cell means, given its file's dialect and its column's rule. */
+#ifndef CORE_TABLES_CELL_H
+#define CORE_TABLES_CELL_H
+
+#include "core/base/arena.h"
+#include "core/compare/judge.h"
+#include "core/expr/value.h"
+
+typedef enum column_type {
+    COLUMN_AUTO,
+    COLUMN_TEXT,
+    COLUMN_NUMBER,
+    COLUMN_MONEY,
+    COLUMN_DATE,
+    COLUMN_TIMESTAMP
+} column_type;
+
+/* Indexed by column_type, and ended by NULL. */
+extern const char *const COLUMN_TYPE_NAMES[];
+
+typedef struct column_rule {
+    text name;
+    column_type type;
+    unsigned fold;
+    bool blank_is_unknown;
+    tolerance allowed; /* its numbers are borrowed */
+} column_rule;
+
+typedef struct dialect {
+    cell_format format;
+    const text *blanks; /* the spellings of blank other than "" */
+    size_t blank_count;
+    bool empty_is_text; /* "" is no spelling of blank */
+} dialect;
+
+extern const dialect PLAIN_DIALECT;
+
+typedef enum cell_form {
+    CELL_MISSING, /* the view has no such column */
+    CELL_BLANK,
+    CELL_WRITTEN, /* in its file's dialect */
+    CELL_LITERAL, /* a JSON value that is no string: the dialect does not apply */
+    CELL_COMPUTED /* a number from number_write, so perhaps p/q */
+} cell_form;
+
+/* Its bytes are borrowed, and never NULL. */
+typedef struct cell {
+    const char *bytes;
+    uint32_t length;
+    cell_form form;
+} cell;
+
+#define BLANK_CELL ((cell){"", 0, CELL_BLANK})
+
+static inline text cell_text(cell item) {
+    return (text){item.bytes, item.length};
+}
+
+static inline bool is_time_type(column_type type) {
+    return type >= COLUMN_DATE;
+}
+
+static inline bool dialect_spells_blank(const dialect *style, text spelling) {
+    if (spelling.length == 0) {
+        return !style->empty_is_text;
+    }
+    for (size_t i = 0; i < style->blank_count; i++) {
+        if (text_equal(style->blanks[i], spelling)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether it is blank once the spaces that the rule ignores are gone. */
+bool is_padded_blank(const column_rule *rule, const dialect *style, text spelling);
+
+static inline cell cell_of(const column_rule *rule, const dialect *style, text spelling,
+                           cell_form form) {
+    bool ignores_spaces = rule->type > COLUMN_TEXT || rule->fold != 0;
+    bool blank = dialect_spells_blank(style, spelling) ||
+                 (ignores_spaces && is_padded_blank(rule, style, spelling));
+    return (cell){spelling.bytes, (uint32_t)spelling.length, blank ? CELL_BLANK : form};
+}
+
+typedef enum value_type {
+    VALUE_BLANK,
+    VALUE_NUMBER, /* also a date or timestamp, as seconds since 1970 */
+    VALUE_TEXT
+} value_type;
+
+/* Zero it first; it can be read into again and again. End it with number_clear on `amount`. */
+typedef struct cell_value {
+    value_type type;
+    numeral_reading reading; /* tells the decimal mark, where the dialect allows either */
+    number amount;
+    text words;
+} cell_value;
+
+/* One thread's room for text that is made on the way. It lasts until the pool is reset. */
+typedef struct workspace {
+    arena pool;
+    buffer draft;
+} workspace;
+
+/* Empties the draft, and gives it. */
+buffer *workspace_begin(workspace *room);
+/* Copies the draft to the pool. A failure marks the pool. */
+text workspace_keep(workspace *room);
+void workspace_clear(workspace *room);
+
+/* The general case of cell_read, which is the one to call. */
+bool cell_read_any(const column_rule *rule, const dialect *style, cell item, cell_value *out,
+                   workspace *room, shf_error *error);
+
+/* An input error is made NOWHERE. The caller checks the pool of `room`. */
+static inline bool cell_read(const column_rule *rule, const dialect *style, cell item,
+                             cell_value *out, workspace *room, shf_error *error) {
+    const numeral_marks *marks = &style->format.marks;
+    bool is_plain = item.form == CELL_WRITTEN && marks->decimal == DECIMAL_POINT &&
+                    marks->thousands.length == 0 && !out->amount.is_big;
+    if (is_plain && (rule->type == COLUMN_AUTO || rule->type == COLUMN_NUMBER) &&
+        numeral_read_plain(cell_text(item), '.', rule->type == COLUMN_NUMBER, &out->amount)) {
+        out->type = VALUE_NUMBER;
+        out->reading = NUMERAL_WHOLE;
+        return true;
+    }
+    return cell_read_any(rule, style, item, out, room, error);
+}
+
+static inline bool cell_value_equal(const cell_value *a, const cell_value *b) {
+    if (a->type != b->type) {
+        return false;
+    }
+    if (a->type == VALUE_NUMBER) {
+        return number_equal(&a->amount, &b->amount);
+    }
+    return a->type == VALUE_BLANK || text_equal(a->words, b->words);
+}
+
+/* Whether all agree. `has_gap` tells whether two or more are numbers, which then set `gap`. */
+bool cell_values_agree(const cell_value *values, size_t count, const tolerance *allowed,
+                       number *gap, bool *has_gap);
+
+/* The one spelling of a value; "" for a blank. */
+text cell_value_spell(const column_rule *rule, const cell_value *value, workspace *room);
+
+#endif

@@ -1,0 +1,175 @@
+#include "core/tables/key.h"
+
+#include "core/base/hash.h"
+#include "core/value/fold.h"
+#include "core/value/moment.h"
+#include "core/value/scan.h"
+
+#include <endian.h>
+
+enum {
+    LONGEST_NUMERAL = 200,
+    ORDER_TEXT = 0xff
+};
+
+bool fail_in_column(const column_rule *rule, shf_error *error) {
+    if (error->status == SHF_BAD_INPUT) {
+        error_set_input(error, NOWHERE, "in the column \"%.*s\": %s", TEXT_ARG(rule->name),
+                        error->message);
+    }
+    return false;
+}
+
+static bool is_digits(text value) {
+    return take_digits(&value).length > 0 && value.length == 0;
+}
+
+static bool is_plain_whole_number(text value) {
+    return is_digits(value) && (value.bytes[0] != '0' || value.length == 1);
+}
+
+static bool spell_part(const column_rule *rule, const dialect *style, cell part, text *spelling,
+                       workspace *room, shf_error *error) {
+    *spelling = text_trim(cell_text(part));
+    if (part.form > CELL_BLANK) {
+        part = cell_of(rule, style, *spelling, part.form);
+    }
+    if (part.form <= CELL_BLANK) {
+        *spelling = text_of("");
+        return true;
+    }
+    if ((rule->type == COLUMN_TEXT && rule->fold == 0) ||
+        (!is_time_type(rule->type) && spelling->length < LONGEST_NUMERAL &&
+         is_plain_whole_number(*spelling))) {
+        return true;
+    }
+    cell_value value = {0};
+    bool ok = cell_read(rule, style, part, &value, room, error) || fail_in_column(rule, error);
+    if (ok) {
+        *spelling = cell_value_spell(rule, &value, room);
+    }
+    number_clear(&value.amount);
+    return ok;
+}
+
+bool key_make_any(const table_plan *plan, const dialect *style, const cell *parts, text *key,
+                  workspace *room, shf_error *error) {
+    if (plan->key_count == 1) {
+        return spell_part(&plan->columns[0], style, parts[0], key, room, error);
+    }
+    text *spellings = arena_allocate(&room->pool, plan->key_count, sizeof *spellings);
+    size_t length = 0;
+    for (size_t i = 0; spellings != NULL && i < plan->key_count; i++) {
+        if (!spell_part(&plan->columns[i], style, parts[i], &spellings[i], room, error)) {
+            return false;
+        }
+        length += sizeof(uint32_t) + spellings[i].length;
+    }
+    char *next = spellings == NULL ? NULL : arena_allocate(&room->pool, length, 1);
+    if (next == NULL) {
+        return fail_memory(error);
+    }
+    *key = (text){next, length};
+    for (size_t i = 0; i < plan->key_count; i++) {
+        uint32_t size = htobe32((uint32_t)spellings[i].length);
+        memcpy(next, &size, sizeof size);
+        memcpy(next + sizeof size, spellings[i].bytes, spellings[i].length);
+        next += sizeof size + spellings[i].length;
+    }
+    return true;
+}
+
+text key_next_part(const table_plan *plan, text *rest) {
+    text part = *rest;
+    if (plan->key_count > 1) {
+        uint32_t size = 0;
+        memcpy(&size, rest->bytes, sizeof size);
+        part = (text){rest->bytes + sizeof size, be32toh(size)};
+        *rest = text_after(*rest, sizeof size + part.length);
+    }
+    return part;
+}
+
+/* It ends the number. */
+static uint64_t hash_number(number *value, workspace *room) {
+    if (value->is_big) {
+        number_write(workspace_begin(room), value);
+        number_clear(value);
+        return hash_text(workspace_keep(room));
+    }
+    if (value->scale > 0) {
+        number_normalise(value);
+    }
+    uint64_t fields[] = {htole64((uint64_t)value->digits), htole64((uint64_t)value->scale)};
+    return hash_text((text){(const char *)fields, sizeof fields});
+}
+
+static bool needs_folding(text part) {
+    bool needed = false;
+    for (size_t i = 0; i < part.length; i++) {
+        unsigned char byte = (unsigned char)part.bytes[i];
+        needed |= byte <= ' ' || byte >= 0x7f || (byte >= 'A' && byte <= 'Z');
+    }
+    return needed;
+}
+
+static uint64_t hash_part_loosely(text part, workspace *room) {
+    number value = {0};
+    if (numeral_read_plain(part, '.', true, &value)) {
+        return hash_number(&value, room);
+    }
+    moment when;
+    if (part.length >= DATE_LENGTH && part.bytes[4] == '-' && is_digit(part.bytes[0]) &&
+        moment_read(&when, part, NULL)) {
+        moment_instant(&value, &when);
+        return hash_number(&value, room);
+    }
+    if (needs_folding(part)) {
+        fold_text(workspace_begin(room), part, FOLD_SPACE | FOLD_CASE | FOLD_ACCENTS);
+        room->pool.failed |= room->draft.failed;
+        part = buffer_text(&room->draft);
+    }
+    bool starts_word = part.length == 0 || (part.bytes[0] >= 'a' && part.bytes[0] <= 'z');
+    if (!starts_word && part.length < LONGEST_NUMERAL &&
+        numeral_found(numeral_read(&value, part, NUMERAL_MONEY, &PLAIN_DIALECT.format.marks))) {
+        return hash_number(&value, room);
+    }
+    number_clear(&value);
+    return hash_text(part);
+}
+
+uint64_t key_loose_hash(const table_plan *plan, text key, workspace *room) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < plan->key_count; i++) {
+        text part = plan->key_count == 1 ? key : key_next_part(plan, &key);
+        bool is_typed = plan->columns[i].type > COLUMN_TEXT;
+        hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U +
+               (is_typed ? hash_text(part) : hash_part_loosely(part, room));
+    }
+    return hash;
+}
+
+void key_add_order(buffer *order, const table_plan *plan, text key) {
+    for (size_t i = 0; i < plan->key_count; i++) {
+        text part = key_next_part(plan, &key);
+        if (part.length == 0 || (part.length < ORDER_TEXT && is_digits(part))) {
+            char *next = buffer_extend(order, 1 + part.length);
+            if (next != NULL) {
+                *next = (char)part.length;
+                memcpy(next + 1, part.bytes, part.length);
+            }
+        } else {
+            buffer_add_char(order, (char)ORDER_TEXT);
+            order_add_text(order, part);
+        }
+    }
+}
+
+void key_write(buffer *out, const table_plan *plan, text key) {
+    buffer_add_string(out, plan->key_count > 1 ? "(" : "");
+    for (size_t i = 0; i < plan->key_count; i++) {
+        text part = key_next_part(plan, &key);
+        buffer_format(out, "%s\"%.*s\"", i == 0 ? "" : ", ", TEXT_ARG(part));
+    }
+    buffer_add_string(out, plan->key_count > 1 ? ")" : "");
+}

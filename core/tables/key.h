@@ -1,0 +1,52 @@
+/*
+ * Keys. A key is one run of bytes, equal exactly when the keys are: the canonical spelling of its
+ * one part, or of each part after its length.
+ */
+#ifndef CORE_TABLES_KEY_H
+#define CORE_TABLES_KEY_H
+
+#include "core/tables/plan.h"
+
+/* The general case of key_make. */
+bool key_make_any(const table_plan *plan, const dialect *style, const cell *parts, text *key,
+                  workspace *room, shf_error *error);
+
+static inline bool is_key_padding(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+/* Whether a cell is the whole key as it stands. */
+static inline bool is_bare_key(const table_plan *plan, const dialect *style, cell part) {
+    return plan->key_count == 1 && plan->columns[0].type == COLUMN_TEXT &&
+           plan->columns[0].fold == 0 && style->blank_count == 0 && part.length > 0 &&
+           !is_key_padding(part.bytes[0]) && !is_key_padding(part.bytes[part.length - 1]);
+}
+
+/*
+ * The key of a row's key cells. It may borrow from them or from `room`, whose pool the caller
+ * checks. An input error is made NOWHERE.
+ */
+static inline bool key_make(const table_plan *plan, const dialect *style, const cell *parts,
+                            text *key, workspace *room, shf_error *error) {
+    *key = cell_text(parts[0]);
+    return is_bare_key(plan, style, parts[0]) || key_make_any(plan, style, parts, key, room, error);
+}
+
+/* Takes the next part off the front. */
+text key_next_part(const table_plan *plan, text *rest);
+
+/*
+ * Keys that some option would make equal, such as 0042 and 42, get the same hash. So they meet in
+ * the join, whatever the parts, and a finding can point from one to the other.
+ */
+uint64_t key_loose_hash(const table_plan *plan, text key, workspace *room);
+
+/* Appends bytes that sort as keys do: part by part, whole numbers first and by their length. */
+void key_add_order(buffer *order, const table_plan *plan, text key);
+/* As `"a"` or `("a", "b")`, for a message. */
+void key_write(buffer *out, const table_plan *plan, text key);
+
+/* Says which column an error made NOWHERE is about. It gives false. */
+bool fail_in_column(const column_rule *rule, shf_error *error);
+
+#endif

@@ -1,0 +1,47 @@
+#include "core/tables/kind.h"
+
+#include "core/tables/glue.h"
+#include "core/tables/summary.h"
+
+static bool run_job(problem *question, run *options, gluing *glue, result *found,
+                    shf_error *error) {
+    table_job job = {.plan = {.gluing = glue != NULL},
+                     .options = options,
+                     .kernels = csv_kernels_for(options->isa),
+                     .found = found,
+                     .glue = glue};
+    options->fallback_reason = "tables are text and exact decimals, which the CPU checks";
+    bool ok = plan_make(&job.plan, question, options, found, error) &&
+              table_summary_start(found, &job.plan, error) && job_scan(&job, error) &&
+              (glue == NULL || gluing_start(&job, error)) && job_join(&job, error) &&
+              (glue == NULL || gluing_finish(&job, error));
+    block_store_clear(&job.records);
+    plan_clear(&job.plan);
+    return ok;
+}
+
+static bool check_tables(problem *question, run *options, result *found, shf_error *error) {
+    return run_job(question, options, NULL, found, error);
+}
+
+static bool glue_tables(problem *question, run *options, const shf_glue_options *request,
+                        result *found, shf_error *error) {
+    gluing glue = {0};
+    bool ok = gluing_prepare(&glue, question, request, error) &&
+              run_job(question, options, &glue, found, error);
+    gluing_clear(&glue);
+    return ok;
+}
+
+static const char *const FIELDS[] = {"key",     "compare", "ignore", "blank",
+                                     "columns", "partial", "views",  NULL};
+
+const problem_kind TABLES_KIND = {.name = "tables",
+                                  .fields = FIELDS,
+                                  .divides = true,
+                                  .create = tables_create,
+                                  .load = tables_load,
+                                  .check = check_tables,
+                                  .glue = glue_tables,
+                                  .finish = table_summary_finish,
+                                  .destroy = tables_destroy};

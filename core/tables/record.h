@@ -1,0 +1,75 @@
+/*
+ * A row on its way from the scan to the join. A record is a head and a body, which is one of:
+ *
+ *   - a CSV row as it stands in its file, or just its address there;
+ *   - for a source that packs, the key and then a cell for each slot;
+ *   - for a roll-up, the key, a number of rows, and then a running total for each slot.
+ */
+#ifndef CORE_TABLES_RECORD_H
+#define CORE_TABLES_RECORD_H
+
+#include "core/tables/cell.h"
+
+/* A row's origin holds its segment above its line, so origins sort by view, file and line. */
+enum {
+    LINE_BITS = 42,
+    MAX_SOURCES = 1 << 21
+};
+
+static inline uint64_t origin_at(size_t segment, uint64_t line) {
+    return (uint64_t)segment << LINE_BITS | line;
+}
+
+static inline size_t segment_of(uint64_t origin) {
+    return (size_t)(origin >> LINE_BITS);
+}
+
+static inline uint64_t line_in_segment(uint64_t origin) {
+    return origin & ((1ULL << LINE_BITS) - 1);
+}
+
+#define RECORD_BORROWED (1U << 31)
+
+typedef struct __attribute__((packed)) record_head {
+    uint64_t hash; /* key_loose_hash */
+    uint64_t origin;
+    uint32_t length; /* of the body; with RECORD_BORROWED, the record holds only its address */
+} record_head;
+
+/* Takes a record off the front of `rest`, and gives its body. */
+static inline text record_next(text *rest, record_head *head) {
+    memcpy(head, rest->bytes, sizeof *head);
+    text body = {rest->bytes + sizeof *head, head->length & ~RECORD_BORROWED};
+    if ((head->length & RECORD_BORROWED) == 0) {
+        *rest = text_after(*rest, sizeof *head + body.length);
+    } else {
+        memcpy(&body.bytes, body.bytes, sizeof body.bytes);
+        *rest = text_after(*rest, sizeof *head + sizeof body.bytes);
+    }
+    return body;
+}
+
+/* A packed key is a cell too. */
+static inline void pack_cell(buffer *out, cell item) {
+    char *next = buffer_extend(out, sizeof item.length + 1 + item.length);
+    if (next != NULL) {
+        memcpy(next, &item.length, sizeof item.length);
+        next[sizeof item.length] = (char)item.form;
+        memcpy(next + sizeof item.length + 1, item.bytes, item.length);
+    }
+}
+
+static inline void pack_key(buffer *out, text key) {
+    pack_cell(out, (cell){key.bytes, (uint32_t)key.length, CELL_WRITTEN});
+}
+
+static inline cell unpack_cell(text *rest) {
+    cell item;
+    memcpy(&item.length, rest->bytes, sizeof item.length);
+    item.form = (cell_form)rest->bytes[sizeof item.length];
+    item.bytes = rest->bytes + sizeof item.length + 1;
+    *rest = text_after(*rest, sizeof item.length + 1 + item.length);
+    return item;
+}
+
+#endif

@@ -1,0 +1,148 @@
+#include "core/tables/rollup_table.h"
+
+#include "core/base/hash.h"
+#include "core/base/memory.h"
+#include "core/tables/batch.h"
+
+#include <stdlib.h>
+
+enum {
+    ALIGNMENT = 8,
+    LARGEST_TABLE = 1 << 30
+};
+
+typedef struct rollup_slot {
+    uint32_t hash;
+    uint32_t place; /* the group's offset in units of ALIGNMENT, plus 1; 0 if it is empty */
+} rollup_slot;
+
+static size_t group_size(const rollup_table *table, size_t key_length) {
+    return sizeof(rollup_group) + table->total_count * sizeof(total) +
+           (key_length + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+static rollup_group *group_at(const rollup_table *table, uint32_t place) {
+    return (void *)(table->groups.bytes + (size_t)(place - 1) * ALIGNMENT);
+}
+
+text rollup_group_key(const rollup_table *table, const rollup_group *group) {
+    return (text){(const char *)(group->totals + table->total_count), group->key_length};
+}
+
+static bool grow_slots(rollup_table *table, shf_error *error) {
+    size_t count = table->slot_count == 0 ? 4 * (size_t)BATCH_ROWS : 2 * table->slot_count;
+    rollup_slot *slots = allocate(count, sizeof *slots, error);
+    if (slots == NULL) {
+        return false;
+    }
+    for (size_t old = 0; old < table->slot_count; old++) {
+        size_t i = table->slots[old].hash & (count - 1);
+        while (table->slots[old].place != 0 && slots[i].place != 0) {
+            i = (i + 1) & (count - 1);
+        }
+        if (table->slots[old].place != 0) {
+            slots[i] = table->slots[old];
+        }
+    }
+    free(table->slots);
+    table->slots = slots;
+    table->slot_count = count;
+    return true;
+}
+
+/* The place of a new group, or 0. */
+static uint32_t add_group(rollup_table *table, text key) {
+    size_t place = table->groups.length / ALIGNMENT + 1;
+    size_t size = group_size(table, key.length);
+    rollup_group *group = place > UINT32_MAX ? NULL : (void *)buffer_extend(&table->groups, size);
+    if (group == NULL) {
+        return 0;
+    }
+    memset(group, 0, size);
+    group->key_length = key.length;
+    memcpy(group->totals + table->total_count, key.bytes, key.length);
+    table->group_count++;
+    return (uint32_t)place;
+}
+
+/* The first slot from `i` on that is empty or has that hash. */
+static size_t probe(const rollup_table *table, size_t i, uint32_t hash) {
+    size_t mask = table->slot_count - 1;
+    i &= mask;
+    while (table->slots[i].hash != hash && table->slots[i].place != 0) {
+        i = (i + 1) & mask;
+    }
+    return i;
+}
+
+static uint32_t find_place(rollup_table *table, text key, uint32_t hash, size_t i) {
+    for (;; i++) {
+        i = probe(table, i, hash);
+        rollup_slot *slot = &table->slots[i];
+        if (slot->place == 0) {
+            *slot = (rollup_slot){hash, add_group(table, key)};
+            return slot->place;
+        }
+        if (text_equal(rollup_group_key(table, group_at(table, slot->place)), key)) {
+            return slot->place;
+        }
+    }
+}
+
+/* Each pass fetches what the next one reads, so that the cache misses overlap. */
+bool rollup_table_find(rollup_table *table, const text *keys, size_t count, rollup_group **groups,
+                       shf_error *error) {
+    uint32_t hashes[BATCH_ROWS];
+    uint32_t places[BATCH_ROWS];
+    if (2 * (table->group_count + count) >= table->slot_count && !grow_slots(table, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = (uint32_t)hash_text(keys[i]);
+        __builtin_prefetch(&table->slots[hashes[i] & (table->slot_count - 1)]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        places[i] = (uint32_t)probe(table, hashes[i], hashes[i]);
+        if (table->slots[places[i]].place != 0) {
+            const rollup_group *group = group_at(table, table->slots[places[i]].place);
+            __builtin_prefetch(group);
+            __builtin_prefetch(group->totals + table->total_count);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        places[i] = find_place(table, keys[i], hashes[i], places[i]);
+        if (places[i] == 0) {
+            return fail_memory(error);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        groups[i] = group_at(table, places[i]);
+    }
+    return true;
+}
+
+rollup_group *rollup_table_next(const rollup_table *table, const rollup_group *group) {
+    size_t offset = 0;
+    if (group != NULL) {
+        offset = (size_t)((const char *)group - table->groups.bytes) +
+                 group_size(table, group->key_length);
+    }
+    return offset < table->groups.length ? (void *)(table->groups.bytes + offset) : NULL;
+}
+
+bool rollup_table_is_full(const rollup_table *table, uint64_t memory) {
+    size_t size = table->groups.length + table->slot_count * sizeof(rollup_slot);
+    return size > memory / 2 || size > LARGEST_TABLE;
+}
+
+void rollup_table_clear(rollup_table *table) {
+    for (rollup_group *group = rollup_table_next(table, NULL); group != NULL;
+         group = rollup_table_next(table, group)) {
+        for (size_t i = 0; i < table->total_count; i++) {
+            number_clear(&group->totals[i].amount);
+        }
+    }
+    free(table->slots);
+    buffer_clear(&table->groups);
+    *table = (rollup_table){.total_count = table->total_count};
+}

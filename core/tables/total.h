@@ -1,0 +1,39 @@
+/*
+ * What a roll-up knows of one column at one key. Totals of separate rows merge exactly, since a
+ * mean stays a sum and a count until the end.
+ */
+#ifndef CORE_TABLES_TOTAL_H
+#define CORE_TABLES_TOTAL_H
+
+#include "core/base/wire.h"
+#include "core/tables/plan.h"
+
+/* Zeroed, it stands for no rows. It owns its number. */
+typedef struct total {
+    number amount;
+    uint64_t count; /* of the cells that were not blank */
+} total;
+
+/* Adds `count` cells, whose sum, least or greatest is `amount`. An error is made NOWHERE. */
+static inline bool total_add(total *running, rollup_word word, const number *amount, uint64_t count,
+                             shf_error *error) {
+    if (running->count == 0) {
+        number_set(&running->amount, amount);
+    } else if (word == ROLLUP_SUM || word == ROLLUP_MEAN) {
+        number_add(&running->amount, &running->amount, amount);
+    } else if (number_compare(amount, &running->amount) == (word == ROLLUP_MIN ? -1 : 1)) {
+        number_set(&running->amount, amount);
+    }
+    running->count += count;
+    return !running->amount.is_big || number_within_limit(&running->amount) ||
+           fail_number_limit(error);
+}
+
+void total_pack(buffer *out, const total *running, workspace *room);
+/* Adds what total_pack wrote. */
+bool total_add_packed(total *running, rollup_word word, wire_reader *in, shf_error *error);
+
+/* The cell that the total of `rows` rows stands for. It ends the total's number. */
+cell total_to_cell(total *running, const view_slot *slot, uint64_t rows, workspace *room);
+
+#endif

@@ -1,0 +1,119 @@
+"""Three shuffled CSV exports of 2 million customers, each lacking another 5%."""
+
+import importlib
+import json
+from pathlib import Path
+from typing import Any, Optional
+
+import numpy
+
+from measure import (PLANTED, THREADS, Figure, dataset, show, show_ratio, time_peer,
+                     time_sheafcheck)
+
+ROWS = 2_000_000
+FILES = ["a.csv", "b.csv", "c.csv"]
+COLUMNS = ["id", "email", "city", "day", "count", "amount", "status"]
+CITIES = ["Oslo", "São Paulo", '"Washington, D.C."', "Zürich", '"Den Haag (""Haag"")"', "Lagos",
+          "Kraków", "Lima", "Osaka", "Perth", "Québec"]
+STATUSES = ["active", "closed", "trial", "paused"]
+DAYS = [f"2024-{month:02}-{day:02}" for month in range(1, 13) for day in range(1, 29)]
+BATCH = 100_000
+
+
+def cells(row: int, extra_cents: int, respelled: bool) -> list[str]:
+    cents = row * 7919 % 1_000_000 + extra_cents
+    count = str(row * 31 % 1000)
+    amount = f"{cents // 100}.{cents % 100:02}"
+    return [str(10_000_000 + row), f"user{row}@example.org", CITIES[row % len(CITIES)],
+            DAYS[row % len(DAYS)], count + ".0" * respelled, amount + "0" * respelled,
+            STATUSES[row % len(STATUSES)]]
+
+
+def write_export(path: Path, view: int, rows: int, variant: str = "plain") -> None:
+    """Rows 3, 23, 43, ... are in every export, and the first of them differ in the second."""
+    order = numpy.random.default_rng(view).permutation(rows)
+    order = order[order % 20 != view]
+    columns = slice(None, None, -1 if variant == "reordered" else 1)
+    with path.open("w", encoding="utf-8") as out:
+        out.write(",".join(COLUMNS[columns]) + "\n")
+        for start in range(0, len(order), BATCH):
+            for row in order[start:start + BATCH].tolist():
+                planted = row % 20 == 3 and row < 20 * PLANTED
+                differs = view == 1 and (planted or variant == "different")
+                out.write(",".join(cells(row, differs, variant == "respelled")[columns]) + "\n")
+
+
+def write_problem(path: Path, files: list[str]) -> None:
+    path.write_text(json.dumps({"sheafcheck": 1, "kind": "tables", "key": ["id"], "partial": True,
+                                "views": [{"file": name} for name in files]}))
+
+
+def exports(name: str, rows: int) -> Path:
+    """A folder with the three exports and problem.json."""
+    def generate(folder: Path) -> None:
+        for view, file in enumerate(FILES):
+            write_export(folder / file, view, rows)
+        write_problem(folder / "problem.json", FILES)
+    return dataset(name, generate)
+
+
+def variant_of(plain: Path, variant: str) -> Path:
+    def generate(folder: Path) -> None:
+        write_export(folder / "b.csv", 1, ROWS, variant)
+        write_problem(folder / "problem.json",
+                      [f"../{plain.name}/a.csv", "b.csv", f"../{plain.name}/c.csv"])
+    return dataset(f"replicas-{variant}", generate)
+
+
+def duckdb_join(memory_limit: Optional[str] = None) -> int:
+    database = importlib.import_module("duckdb").connect()
+    database.execute(f"SET threads = {THREADS}; SET preserve_insertion_order = false")
+    if memory_limit is not None:
+        database.execute(f"SET memory_limit = '{memory_limit}'")
+    types = ["BIGINT", "VARCHAR", "VARCHAR", "DATE", "INTEGER", "DECIMAL(12, 2)", "VARCHAR"]
+    declared = dict(zip(COLUMNS, types))
+    a, b, c = (f"read_csv('{file}', header = true, auto_detect = false, columns = {declared})"
+               for file in FILES)
+    mismatches = " + ".join(
+        f"count(*) FILTER (a.{name} <> b.{name} OR a.{name} <> c.{name} OR b.{name} <> c.{name})"
+        for name in COLUMNS[1:])
+    query = f"SELECT {mismatches} FROM {a} a FULL JOIN {b} b USING (id) FULL JOIN {c} c USING (id)"
+    return int(database.execute(query).fetchone()[0])
+
+
+def polars_join() -> int:
+    polars: Any = importlib.import_module("polars")
+    types = [polars.Int64, polars.String, polars.String, polars.Date, polars.Int32,
+             polars.Decimal(12, 2), polars.String]
+    a, b, c = (polars.scan_csv(file, schema=dict(zip(COLUMNS, types))) for file in FILES)
+    joined = a.join(b, on="id", how="full", coalesce=True, suffix="_b").join(
+        c, on="id", how="full", coalesce=True, suffix="_c")
+    mismatches = []
+    for name in COLUMNS[1:]:
+        first, second, third = (polars.col(name + suffix) for suffix in ("", "_b", "_c"))
+        mismatches.append(((first != second) | (first != third) | (second != third)).sum())
+    return int(sum(joined.select(mismatches).collect().row(0)))
+
+
+def show_against_peers(ours: Figure, duckdb: Figure, polars: Figure, goal: str) -> None:
+    show("sheafcheck", ours)
+    show("DuckDB", duckdb)
+    show("Polars", polars)
+    show_ratio("the faster peer's time over ours", min(duckdb.seconds, polars.seconds)
+               / ours.seconds, goal)
+    show_ratio("our private memory over DuckDB's", ours.private_mib / duckdb.private_mib,
+               "at most 0.5")
+
+
+def run() -> None:
+    folder = exports("replicas", ROWS)
+    plain = time_sheafcheck(["check", "problem.json"], folder)
+    show_against_peers(plain, time_peer(duckdb_join, folder, imports=["duckdb"]),
+                       time_peer(polars_join, folder, imports=["polars"]), "at least 3")
+    variants = [("reordered", "reordered columns", PLANTED),
+                ("respelled", "respelled numbers", PLANTED),
+                ("different", "every row differs", ROWS - ROWS // 20)]
+    for variant, label, mismatches in variants:
+        figure = time_sheafcheck(["check", "problem.json"], variant_of(folder, variant), mismatches)
+        show(f"sheafcheck, {label}", figure)
+        show_ratio("its time over the plain run's", figure.seconds / plain.seconds, "at most 3")
