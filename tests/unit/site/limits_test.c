@@ -1,0 +1,95 @@
+/* The quick counts of faces and claims are exact: they pass at the true number, and not below. */
+#include "core/site/build.h"
+#include "core/site/claim_limit.h"
+#include "core/site/complex_size.h"
+#include "core/site/walk.h"
+#include "tests/unit/support/support.h"
+
+#include <stdio.h>
+
+enum {
+    SIMPLICES = 12,
+    VERTICES = 14,
+    OPENS = 700
+};
+
+static shf_error error;
+
+START_TEST(faces_are_counted_exactly) {
+    uint64_t seed = _i;
+    uint64_t vertices[SIMPLICES * VERTICES];
+    size_t start[SIMPLICES + 1] = {0};
+    site space = {0};
+    for (size_t i = 0, count = 0; i < SIMPLICES; start[++i] = count) {
+        uint64_t chosen = 1 + random_below(&seed, (1U << VERTICES) - 1);
+        for (uint64_t vertex = 0; vertex < VERTICES; vertex++) {
+            if (chosen >> vertex & 1) {
+                vertices[count++] = vertex << 40;
+            }
+        }
+        ck_assert(site_add_simplex(&space, vertices + start[i], count - start[i], &error));
+    }
+    const simplex_list simplices = {vertices, start, SIMPLICES};
+    ck_assert(complex_check_size(&simplices, space.face_count, &error));
+    ck_assert(!complex_check_size(&simplices, space.face_count - 1, &error));
+    assert_error(&error, SHF_BAD_INPUT, "past the limit");
+    for (uint32_t face = 0; face < space.open_count; face++) {
+        face_name room;
+        ck_assert(site_find_open(&space, site_open_name(&space, face, &room)) == face);
+    }
+    site_clear(&space);
+}
+END_TEST
+
+static void build_random_site(site *space, uint64_t seed, size_t cover_count) {
+    for (uint32_t open = 0; open < OPENS; open++) {
+        char name[16];
+        number *values = NULL;
+        snprintf(name, sizeof name, "%u", open);
+        ck_assert(site_add_open(space, text_of(name), &error));
+        ck_assert(random_below(&seed, 5) == 0 ||
+                  site_set_section(space, open, 1, 0, &values, &error));
+        for (uint64_t left = open == 0 ? 0 : random_below(&seed, 4); left > 0; left--) {
+            site_restriction step = {random_below(&seed, open), open, IDENTITY_MAP, 0};
+            ck_assert(site_add_restriction(space, step, &error));
+        }
+    }
+    for (size_t cover = 0; cover < cover_count; cover++) {
+        site_member *members = NULL;
+        ck_assert(site_add_cover(space, random_below(&seed, 4), 0, 0, &members, &error));
+    }
+    ck_assert(site_prepare(space, &error));
+}
+
+static uint64_t count_view_by_view(const site *space) {
+    site_walk cover;
+    site_walk view;
+    ck_assert(site_walk_init(&cover, space, &error) && site_walk_init(&view, space, &error));
+    uint64_t claims = 0;
+    for (size_t index = 0; index == 0 || index < space->cover_count; index++) {
+        site_walk_cover(&cover, space, index);
+        for (size_t i = 0; i < space->section_count; i++) {
+            site_walk_from(&view, &space->shape.down, space->sections[i].open);
+            claims += cover.has[space->sections[i].open] ? view.count : 0;
+        }
+    }
+    site_walk_clear(&cover);
+    site_walk_clear(&view);
+    return claims;
+}
+
+START_TEST(claims_are_counted_exactly) {
+    site space = {0};
+    build_random_site(&space, _i, _i % 2 == 0 ? 0 : 6);
+    uint64_t claims = count_view_by_view(&space);
+    bool within = false;
+    ck_assert(site_within_claim_limit(&space, claims, &within, &error) && within);
+    ck_assert(site_within_claim_limit(&space, claims - 1, &within, &error) && !within);
+    site_clear(&space);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, faces_are_counted_exactly, 0, 10);
+    tcase_add_loop_test(tests, claims_are_counted_exactly, 0, 10);
+}
