@@ -1,0 +1,122 @@
+"""Runs the proved checker, and alters reports in the ways that it must notice."""
+
+import copy
+import resource
+import subprocess
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Callable, Iterator, Union
+
+from harness import BUILD, SECONDS, Cli, Json
+
+VERIFIED, WRONG, BAD_INPUT, NOT_COVERED = 0, 1, 2, 4
+STACK_BYTES = 256 * 1024
+
+
+def shrink_stack() -> None:
+    resource.setrlimit(resource.RLIMIT_STACK, (STACK_BYTES, STACK_BYTES))
+
+
+def verify(cli: Cli, report: Any, *options: str,
+           problem: Union[str, Path] = "problem.json") -> tuple[int, str]:
+    """The status and the output. Every run has a small stack, which no input may outgrow."""
+    command = [BUILD / "sheafcheck-verify", *options, problem, cli.write("report.json", report)]
+    done = subprocess.run([str(part) for part in command], cwd=cli.folder, encoding="utf-8",
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=SECONDS,
+                          preexec_fn=shrink_stack, check=False)
+    return done.returncode, done.stdout
+
+
+def other_number(exact: Any) -> str:
+    return str(Fraction(exact or 0) + 1)
+
+
+def other_value(value: Any) -> Any:
+    if isinstance(value, list):
+        return [other_number(value[0]), *value[1:]] if value else ["0"]
+    return "123456.75"
+
+
+def recount(report: Json, kind: str, change: int) -> None:
+    """Keeps the counts and the verdict in step with a finding that was added or dropped."""
+    counts = report["counts"]
+    counts["obstructions"] += change
+    counts["by_kind"][kind] = counts["by_kind"].get(kind, 0) + change
+    counts["by_kind"] = {name: count for name, count in counts["by_kind"].items() if count}
+    report["verdict"] = "obstructed" if counts["obstructions"] else "compatible"
+
+
+def hide_finding(report: Json) -> None:
+    recount(report, report["obstructions"].pop()["kind"], -1)
+
+
+def invent_finding(report: Json) -> None:
+    report["obstructions"].append({"kind": "nothing_compared", "views": ["no such view"]})
+    recount(report, "nothing_compared", 1)
+
+
+def repeat_finding(report: Json) -> None:
+    report["obstructions"][-1] = report["obstructions"][0]
+
+
+Edit = Callable[[Json], Any]
+
+
+def setting(path: list[Any], change: Callable[[Any], Any]) -> tuple[str, Edit]:
+    def edit(report: Any) -> None:
+        for step in path[:-1]:
+            report = report[step]
+        report[path[-1]] = change(report[path[-1]])
+    return "/".join(map(str, path)), edit
+
+
+def finding_edits(index: int, finding: Json) -> Iterator[tuple[str, Edit]]:
+    here = ["obstructions", index]
+    if finding["kind"] == "mismatch":
+        yield setting([*here, "gap"], other_number)
+        yield setting([*here, "values", 0, "value"], other_value)
+        yield setting([*here, "values", 0, "views"], lambda views: views[1:])
+        yield setting([*here, "values"], lambda values: values[1:])
+    elif finding["kind"] == "uncovered":
+        yield setting([*here, "count"], lambda count: count + 1)
+    elif finding["kind"] == "no_gluing":
+        yield setting([*here, "certificate", "weights"], lambda weights: {})
+        yield setting([*here, "certificate", "modulus"], lambda modulus: 1)
+    elif finding["kind"] != "shape_mismatch":
+        yield setting([*here, "views"], lambda views: [*views, "no such view"])
+
+
+def edits(report: Json) -> Iterator[tuple[str, Edit]]:
+    yield setting(["verdict"], {"compatible": "obstructed", "obstructed": "compatible"}.get)
+    for count in ("views", "checked_overlaps", "restriction_witnesses", "obstructions"):
+        yield setting(["counts", count], lambda n: n + 1)
+    for count in ("claims", "compared"):
+        yield setting(["coverage", -1, count], lambda n: n + 1)
+    for measure in ("max_gap", "consistency_radius"):
+        if measure in report:
+            yield setting([measure], other_number)
+    if "freedom" in report:
+        yield setting(["freedom"], lambda n: n + 1)
+    yield "invented finding", invent_finding
+    if report["witnesses"]:
+        yield setting(["witnesses"], lambda listed: listed[1:])
+        yield setting(["witnesses", -1, "value"], other_value)
+    findings = report["obstructions"]
+    if findings:
+        yield setting(["obstructions"], lambda listed: listed[1:])
+        yield "hidden finding", hide_finding
+    if findings and findings[0]["kind"] != findings[-1]["kind"]:
+        yield "repeated finding", repeat_finding
+    for index in {finding["kind"]: i for i, finding in enumerate(findings)}.values():
+        yield from finding_edits(index, findings[index])
+
+
+def expect_only_the_truth(cli: Cli, report: Json, problem: Union[str, Path] = "problem.json",
+                          every: int = 1, first: int = 0) -> None:
+    """The report verifies, and does not once altered. `every` thins out the alterations."""
+    assert verify(cli, report, problem=problem) == (VERIFIED, "verified\n")
+    for name, edit in list(edits(report))[first % every::every]:
+        altered = copy.deepcopy(report)
+        edit(altered)
+        status, output = verify(cli, altered, problem=problem)
+        assert (name, status) == (name, WRONG), output

@@ -1,0 +1,97 @@
+(** Types with a decidable equality and a hash.
+
+    No proof says anything about [hash]: it only spreads a table's keys, and never stands in for
+    a comparison. *)
+
+From Sheafcheck Require Export Base.Lists.
+
+Class Key (A : Type) := {
+  equal : A -> A -> bool;
+  hash : A -> Z;
+  equal_spec : forall a b, equal a b = true <-> a = b
+}.
+
+Lemma equalP {A} `{Key A} (a b : A) : reflect (a = b) (equal a b).
+Proof. apply iff_reflect. symmetry. apply equal_spec. Qed.
+
+Lemma equal_refl {A} `{Key A} (a : A) : equal a a = true.
+Proof. now apply equal_spec. Qed.
+
+Definition differ {A} `{Key A} (a b : A) : bool := negb (equal a b).
+
+Lemma differ_spec {A} `{Key A} (a b : A) : differ a b = true <-> a <> b.
+Proof. apply negb_spec, equal_spec. Qed.
+
+Definition member {A} `{Key A} (x : A) (l : list A) : bool := existsb (equal x) l.
+
+Lemma member_spec {A} `{Key A} (x : A) l : member x l = true <-> In x l.
+Proof.
+  unfold member. rewrite existsb_exists. setoid_rewrite equal_spec.
+  split; [now intros (y & Hy & ->)|eauto].
+Qed.
+
+Definition hash_multiplier := 820265443.
+Definition hash_modulus := 2147483647.
+Definition mix (h x : Z) : Z := ((h + x) * hash_multiplier) mod hash_modulus.
+
+Definition code (c : ascii) : Z := Z.of_N (N_of_ascii c).
+Definition hash_text (s : string) : Z :=
+  fold_left (fun h c => mix h (code c)) (list_ascii_of_string s) 0.
+
+#[export] Instance Key_Z : Key Z := {| equal := Z.eqb; hash := mix 0; equal_spec := Z.eqb_eq |}.
+
+#[export] Instance Key_string : Key string :=
+  {| equal := String.eqb; hash := hash_text; equal_spec := String.eqb_eq |}.
+
+#[export, refine] Instance Key_pair {A B} `{Key A} `{Key B} : Key (A * B) := {|
+  equal p q := equal (fst p) (fst q) && equal (snd p) (snd q);
+  hash p := mix (hash (fst p)) (hash (snd p))
+|}.
+Proof. intros [] []. cbn. rewrite andb_true_iff, !equal_spec. intuition congruence. Defined.
+
+(** The lists are equally long, and [test] holds position by position. *)
+Fixpoint pairwise {A B} (test : A -> B -> bool) (l : list A) (m : list B) : bool :=
+  match l, m with
+  | [], [] => true
+  | x :: l, y :: m => test x y && pairwise test l m
+  | _, _ => false
+  end.
+
+Lemma pairwise_spec {A B} test (R : A -> B -> Prop) :
+  (forall x y, test x y = true <-> R x y) ->
+  forall l m, pairwise test l m = true <-> Forall2 R l m.
+Proof.
+  intros H. induction l as [|x l IH]; intros [|y m]; cbn; try now split.
+  rewrite andb_true_iff, H, IH. split; [now constructor|now inversion 1].
+Qed.
+
+#[export, refine] Instance Key_list {A} `{Key A} : Key (list A) := {|
+  equal := pairwise equal;
+  hash l := fold_left (fun h x => mix h (hash x)) l 0
+|}.
+Proof.
+  intros l m. rewrite (pairwise_spec _ _ equal_spec).
+  split; [induction 1; congruence|intros <-; induction l; auto].
+Defined.
+
+(** A type is a key if it embeds in one. *)
+Definition key_by {A B} `{Key B} (f : A -> B) (injective : forall a b, f a = f b -> a = b) : Key A.
+Proof.
+  refine {| equal a b := equal (f a) (f b); hash a := hash (f a) |}.
+  intros a b. rewrite equal_spec. split; [apply injective|congruence].
+Defined.
+
+#[export] Instance Key_option {A} `{Key A} : Key (option A).
+Proof. apply (key_by optional). intros [] []; cbn; congruence. Defined.
+
+(** Rationals as written: equal values are equal keys once both are in lowest terms. *)
+#[export, refine] Instance Key_Q : Key Q := {|
+  equal p q := (Qnum p =? Qnum q) && (Z.pos (Qden p) =? Z.pos (Qden q));
+  hash q := mix (Qnum q) (Z.pos (Qden q))
+|}.
+Proof.
+  intros [a b] [c d]. cbn [Qnum Qden]. rewrite andb_true_iff, !Z.eqb_eq. intuition congruence.
+Defined.
+
+Global Arguments equal : simpl never.
+Global Arguments hash : simpl never.

@@ -1,0 +1,169 @@
+(** List operations that run in constant stack, each equal to its textbook twin.
+
+    The standard [map], [filter], [flat_map], [++] and [length] overflow the stack at a million
+    items once extracted. *)
+
+From Coq Require Export Ascii QArith Qabs Qminmax ZArith Bool Lia List.
+From Coq Require String.
+Export String (string(..), list_ascii_of_string, string_of_list_ascii).
+Export String.StringSyntax ListNotations.
+Global Open Scope string_scope.
+Global Open Scope list_scope.
+Global Open Scope Z_scope.
+
+Definition reverse {A} (l : list A) : list A := rev_append l [].
+Definition tapp {A} (l m : list A) : list A := rev_append (reverse l) m.
+Definition tmap {A B} (f : A -> B) (l : list A) : list B :=
+  reverse (fold_left (fun done x => f x :: done) l []).
+Definition tflat_map {A B} (f : A -> list B) (l : list A) : list B :=
+  reverse (fold_left (fun done x => rev_append (f x) done) l []).
+Definition tfilter {A} (keep : A -> bool) (l : list A) : list A :=
+  reverse (fold_left (fun done x => if keep x then x :: done else done) l []).
+Definition size {A} (l : list A) : Z := fold_left (fun n _ => n + 1) l 0.
+
+Infix "+++" := tapp (at level 60, right associativity).
+
+(** List comprehension: [each x <- l; when (x >? 0); [f x]]. *)
+Notation "'each' x <- l ; body" := (tflat_map (fun x => body) l)
+  (at level 200, x pattern, l at level 100, right associativity).
+Notation "'when' b ; body" := (if b : bool then body else [])
+  (at level 200, b at level 100, right associativity, only parsing).
+
+Definition is_empty {A} (l : list A) : bool := match l with [] => true | _ => false end.
+Definition optional {A} (o : option A) : list A := match o with Some x => [x] | None => [] end.
+
+Lemma reverse_eq {A} (l : list A) : reverse l = rev l.
+Proof. symmetry. apply rev_alt. Qed.
+
+Lemma tapp_eq {A} (l m : list A) : l +++ m = l ++ m.
+Proof. unfold tapp. now rewrite rev_append_rev, reverse_eq, rev_involutive. Qed.
+
+Lemma collect_eq {A B} (step : list B -> A -> list B) (f : A -> list B) l :
+  (forall done x, step done x = rev (f x) ++ done) ->
+  reverse (fold_left step l []) = flat_map f l.
+Proof.
+  intros Hstep. rewrite reverse_eq. induction l as [|x l IH] using rev_ind; [easy|].
+  rewrite fold_left_app, flat_map_app. cbn.
+  now rewrite Hstep, rev_app_distr, IH, rev_involutive, app_nil_r.
+Qed.
+
+Lemma tflat_map_eq {A B} (f : A -> list B) l : tflat_map f l = flat_map f l.
+Proof. apply collect_eq. intros. apply rev_append_rev. Qed.
+
+Lemma tmap_eq {A B} (f : A -> B) l : tmap f l = map f l.
+Proof.
+  unfold tmap. rewrite (collect_eq _ (fun x => [f x])) by easy.
+  induction l; cbn; congruence.
+Qed.
+
+Lemma tfilter_eq {A} (keep : A -> bool) l : tfilter keep l = filter keep l.
+Proof.
+  unfold tfilter. rewrite (collect_eq _ (fun x => if keep x then [x] else [])).
+  - induction l as [|x l IH]; cbn; [easy|]. destruct (keep x); cbn; congruence.
+  - intros done x. now destruct (keep x).
+Qed.
+
+Lemma size_eq {A} (l : list A) : size l = Z.of_nat (length l).
+Proof.
+  unfold size. induction l as [|x l IH] using rev_ind; [easy|].
+  rewrite fold_left_app, app_length, IH. cbn. lia.
+Qed.
+
+Lemma in_each {A B} (f : A -> list B) l y :
+  In y (tflat_map f l) <-> exists x, In x l /\ In y (f x).
+Proof. rewrite tflat_map_eq. apply in_flat_map. Qed.
+
+Lemma in_tmap {A B} (f : A -> B) l y : In y (tmap f l) <-> exists x, In x l /\ y = f x.
+Proof. rewrite tmap_eq, in_map_iff. firstorder. Qed.
+
+Lemma in_tfilter {A} (keep : A -> bool) l x : In x (tfilter keep l) <-> In x l /\ keep x = true.
+Proof. rewrite tfilter_eq. apply filter_In. Qed.
+
+Lemma in_tapp {A} (l m : list A) x : In x (l +++ m) <-> In x l \/ In x m.
+Proof. rewrite tapp_eq. apply in_app_iff. Qed.
+
+Lemma in_when {A} (b : bool) (l : list A) x : In x (when b; l) <-> b = true /\ In x l.
+Proof. destruct b; cbn; intuition easy. Qed.
+
+Lemma in_one {A} (x y : A) : In x [y] <-> x = y.
+Proof. cbn. intuition. Qed.
+
+Lemma in_optional {A} (o : option A) x : In x (optional o) <-> o = Some x.
+Proof. destruct o; cbn; intuition congruence. Qed.
+
+Lemma is_empty_spec {A} (l : list A) : is_empty l = true <-> l = [].
+Proof. now destruct l. Qed.
+
+Lemma negb_spec b (P : Prop) : (b = true <-> P) -> (negb b = true <-> ~ P).
+Proof. intros <-. now destruct b. Qed.
+
+Lemma andb_spec a b (P Q : Prop) :
+  (a = true <-> P) -> (b = true <-> Q) -> (a && b = true <-> P /\ Q).
+Proof. intros <- <-. apply andb_true_iff. Qed.
+
+Lemma forallb_spec {A} (test : A -> bool) (P : A -> Prop) l :
+  (forall x, In x l -> test x = true <-> P x) ->
+  (forallb test l = true <-> forall x, In x l -> P x).
+Proof. intros H. rewrite forallb_forall. split; intros All x Hx; apply (H x Hx); auto. Qed.
+
+Lemma not_all {A} (test : A -> bool) l :
+  negb (forallb test l) = true <-> exists x, In x l /\ negb (test x) = true.
+Proof.
+  rewrite <- existsb_exists. induction l as [|x l IH]; cbn; [easy|].
+  now rewrite negb_andb, !orb_true_iff, IH.
+Qed.
+
+Lemma none_fails {A} (test : A -> bool) l :
+  is_empty (each x <- l; when negb (test x); [x]) = forallb test l.
+Proof. rewrite tflat_map_eq. induction l as [|x l IH]; cbn; [easy|]. now destruct (test x). Qed.
+
+Global Opaque tapp tmap tfilter size.
+
+(** Turns membership of a comprehension into the formula that it stands for. *)
+Ltac comprehend :=
+  repeat first
+    [ setoid_rewrite in_tapp | setoid_rewrite in_each | setoid_rewrite in_tmap
+    | setoid_rewrite in_tfilter | setoid_rewrite in_when | setoid_rewrite in_optional
+    | setoid_rewrite in_one ].
+
+(** Each item with its position, from 0. *)
+Definition numbered {A} (l : list A) : list (Z * A) :=
+  reverse (snd (fold_left (fun '(n, done) x => (n + 1, (n, x) :: done)) l (0, []))).
+
+(** The item at a position, from 0. *)
+Fixpoint item {A} (l : list A) (position : Z) : option A :=
+  match l with
+  | [] => None
+  | x :: rest => if position =? 0 then Some x else item rest (position - 1)
+  end.
+
+Fixpoint zip_onto {A B} (l : list A) (m : list B) (done : list (A * B)) : list (A * B) :=
+  match l, m with
+  | x :: l, y :: m => zip_onto l m ((x, y) :: done)
+  | _, _ => reverse done
+  end.
+Definition zip {A B} (l : list A) (m : list B) : list (A * B) := zip_onto l m [].
+
+Lemma zip_eq {A B} (l : list A) (m : list B) : zip l m = combine l m.
+Proof.
+  unfold zip. change (combine l m) with (rev [] ++ combine l m). generalize (@nil (A * B)).
+  revert m. induction l as [|x l IH]; intros [|y m] done; cbn;
+    rewrite ?reverse_eq, ?app_nil_r; try easy.
+  rewrite IH. cbn. now rewrite <- app_assoc.
+Qed.
+
+(** 0, 1, ..., n - 1. *)
+Definition range (n : Z) : list Z := snd (Z.iter n (fun '(k, l) => (k - 1, k - 1 :: l)) (n, [])).
+
+Lemma in_range n i : In i (range n) <-> 0 <= i < n.
+Proof.
+  unfold range. destruct n as [|p|p]; [cbn; lia| |cbn; lia]. cbn [Z.iter].
+  set (step := fun '(k, l) => _).
+  assert (H : forall top, let '(k, l) := Pos.iter step (top, []) p in
+                          k = top - Z.pos p /\ (In i l <-> k <= i < top)).
+  { intros top. induction p as [|p IH] using Pos.peano_ind; [cbn; lia|].
+    rewrite Pos.iter_succ. destruct (Pos.iter step (top, []) p) as [k l].
+    cbn [step In]. destruct IH as [Hk ->]. lia. }
+  specialize (H (Z.pos p)). destruct (Pos.iter step _ p) as [k l].
+  cbn [snd]. destruct H as [Hk ->]. lia.
+Qed.

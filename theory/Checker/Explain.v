@@ -1,0 +1,50 @@
+(** The checker's answer in words, with its exit status. *)
+
+From Sheafcheck Require Export Checker.Verify.
+
+Definition write_scalar (x : scalar) : string :=
+  match x with
+  | Blank => "null" | Number q => write_exact q | Whole z => write_integer z
+  | Text s => quoted s | Token s => s
+  end.
+
+Definition listing_of (parts : list string) : string := "[" ^^ String.concat ", " parts ^^ "]".
+Definition write_address (parts : list scalar) : string := listing_of (tmap write_scalar parts).
+
+Definition most_shown := 10.
+
+Definition explain_objection (o : objection) : list string :=
+  match o with
+  | WrongVerdict compatible => ["the verdict should be " ^^ if compatible then "compatible" else "obstructed"]
+  | WrongCount name really => [name ^^ " should be " ^^ write_integer really]
+  | WrongKinds really => ["by_kind should be " ^^ listing_of (tmap (fun '(k, n) => k ^^ ": " ^^ write_integer n) really)]
+  | WrongMeasure name => [name ^^ " is wrong or missing"]
+  | WrongCoverage [] => ["coverage does not list each view once"]
+  | WrongCoverage rows =>
+      tmap (fun '(view, (made, compared)) =>
+              "coverage of " ^^ quoted view ^^ " should be " ^^ write_integer made ^^ " claims, " ^^
+              write_integer compared ^^ " compared") rows
+  | WrongLength listing => ["the list of " ^^ listing ^^ " is not as long as their count and its limit make it"]
+  | FalseFindings listed =>
+      each f <- take most_shown listed;
+      let '(name, spot, names) := finding_label f in
+      ["the " ^^ name ^^ (if is_empty spot then "" else " at " ^^ write_address spot) ^^
+       (if is_empty names then "" else " of " ^^ listing_of (tmap quoted names)) ^^
+       " is not real, is listed too often, or has a wrong gap, count or value"]
+  | FalseWitnesses listed =>
+      each w <- take most_shown listed;
+      ["the witness of " ^^ quoted (fst (witness_label w)) ^^ " at " ^^ write_address (snd (witness_label w)) ^^
+       " is not real, is listed too often, or has a wrong value or path"]
+  end.
+
+Definition explain (v : verdict) : Z * list string :=
+  match v with
+  | Verified => (0, ["verified"])
+  | Wrong reasons => (1, each o <- reasons; tmap (String.append "wrong: ") (explain_objection o))
+  | OtherQuestion reason => (1, ["wrong: " ^^ reason])
+  | BadInput cause => (2, [cause])
+  | NotCovered feature => (4, ["not verified: the checker does not cover " ^^ feature])
+  end.
+
+Theorem status_zero_means_verified v : fst (explain v) = 0 <-> v = Verified.
+Proof. now destruct v. Qed.

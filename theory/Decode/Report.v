@@ -1,0 +1,67 @@
+(** Reading a JSON report. *)
+
+From Sheafcheck Require Export Decode.Fields.
+
+Section Report.
+  Variable address_in : json -> attempt (list scalar).
+
+  (** An [at] that cannot be read is the address of nothing. *)
+  Definition address_of (entry : json) : list scalar :=
+    default [Token "unreadable"] (succeeded (needed "at" address_in entry)).
+
+  Definition kinds_without_address :=
+    ["nothing_compared"; "invalid_cover"; "missing_section"; "missing_overlap"; "invalid_overlap"].
+  Definition kinds_without_views := ["mismatch"; "shape_mismatch"; "uncovered"; "no_gluing"].
+
+  Definition read_group (j : json) : attempt (json * list string) :=
+    do v <- needed "value" Ok j; do names <- needed "views" (list_of as_text) j; Ok (v, names).
+
+  Definition read_finding (j : json) : attempt finding :=
+    do name <- needed "kind" as_text j;
+    do names <- field_or [] "views" (list_of as_text) j;
+    do cover <- field_or None "cover" (nullable as_integer) j;
+    do count <- maybe "count" as_integer j;
+    do gap <- field_or None "gap" (nullable as_number) j;
+    do values <- (if equal name "mismatch" then needed "values" (list_of read_group) j else Ok []);
+    Ok {| finding_label := (name, if member name kinds_without_address then [] else address_of j,
+                            if member name kinds_without_views then [] else sort_texts names);
+          finding_cover := cover; finding_count := count; finding_gap := gap; finding_values := values |}.
+
+  Definition read_witness (j : json) : attempt witness :=
+    do view <- needed "view" as_text j;
+    do v <- needed "value" Ok j;
+    do path <- field_or [] "path" (list_of as_text) j;
+    Ok {| witness_label := (view, address_of j); witness_value := v; witness_path := path |}.
+
+  Definition read_coverage (j : json) : attempt (string * (Z * Z)) :=
+    do view <- needed "view" as_text j;
+    do made <- needed "claims" as_integer j;
+    do compared <- needed "compared" as_integer j;
+    Ok (view, (made, compared)).
+
+  Definition read_limit (name : string) (j : json) : attempt (option Z) :=
+    let limit v := match v with JString s => if equal s "all" then Ok None else Bad "expected all or a number"
+                                | _ => some as_natural v end in
+    field_or (Some 100) "limits" (field_or (Some 100) name limit) j.
+
+  Definition read_report (j : json) : attempt report :=
+    let count name := needed "counts" (needed name as_integer) j in
+    do compatible <- needed "verdict" (one_of [("compatible", true); ("obstructed", false)]) j;
+    do n_views <- count "views";
+    do n_overlaps <- count "checked_overlaps";
+    do n_witnesses <- count "restriction_witnesses";
+    do n_obstructions <- count "obstructions";
+    do kinds <- needed "counts" (needed "by_kind" (map_of as_integer)) j;
+    do widest <- needed "max_gap" (nullable as_number) j;
+    do consistency <- field_or None "consistency_radius" (nullable as_number) j;
+    do rows <- needed "coverage" (list_of read_coverage) j;
+    do listed <- needed "obstructions" (list_of read_finding) j;
+    do most_findings <- read_limit "findings" j;
+    do shown <- needed "witnesses" (list_of read_witness) j;
+    do most_witnesses <- read_limit "witnesses" j;
+    Ok {| says_compatible := compatible; view_count := n_views; overlap_count := n_overlaps;
+          witness_count := n_witnesses; obstruction_count := n_obstructions; by_kind := kinds;
+          max_gap := widest; radius := consistency; coverage := rows;
+          findings := listed; finding_limit := most_findings;
+          witnesses := shown; witness_limit := most_witnesses |}.
+End Report.

@@ -1,0 +1,94 @@
+(** Dates and instants, as seconds since 1970 in UTC. *)
+
+From Sheafcheck Require Export Decode.Numerals.
+
+Record moment := Moment { year : Z; month : Z; day : Z; since_midnight : Q; zone_seconds : Z }.
+
+Definition days_in (y m : Z) : Z :=
+  let leap := (y mod 4 =? 0) && (negb (y mod 100 =? 0) || (y mod 400 =? 0)) in
+  if m =? 2 then (if leap then 29 else 28) else if member m [4; 6; 9; 11] then 30 else 31.
+
+Definition is_real_day (t : moment) : bool :=
+  (1 <=? month t) && (month t <=? 12) && (1 <=? day t) && (day t <=? days_in (year t) (month t)).
+
+Definition midnight (t : moment) : Z :=
+  let leap_days y := y / 4 - y / 100 + y / 400 in
+  let earlier_months := fold_left (fun days m => days + days_in (year t) (m + 1)) (range (month t - 1)) 0 in
+  86400 * (365 * (year t - 1970) + leap_days (year t - 1) - leap_days 1969 + earlier_months + day t - 1).
+
+Definition instant (t : moment) : Q := plus (inject_Z (midnight t - zone_seconds t)) (since_midnight t).
+
+(** Between [fewest] and [most] digits. *)
+Definition digit_field (fewest most : Z) (l : list ascii) : option (Z * list ascii) :=
+  let '(n, count, _) := digits_onto (take most l) 0 0 in
+  if fewest <=? count then Some (n, drop count l) else None.
+
+Local Notation "'then' x <- o ; next" := (match o with Some x => next | None => None end)
+  (at level 200, x pattern, o at level 100, right associativity, only parsing).
+
+Definition skip (mark : string) (l : list ascii) : list ascii := default l (after mark l).
+
+Definition read_zone (l : list ascii) : option Z :=
+  match l with
+  | [] => Some 0
+  | c :: rest =>
+      if is_char c "Zz" && is_empty rest then Some 0
+      else if negb (is_char c "+-") then None
+      else then (hours, l) <- digit_field 2 2 rest;
+           then (minutes, l) <- (if is_empty l then Some (0, []) else digit_field 2 2 (skip ":" l));
+           if is_empty l then Some ((if Ascii.eqb c "-" then -60 else 60) * (60 * hours + minutes)) else None
+  end.
+
+Definition read_clock (l : list ascii) : option (Q * Z) :=
+  then (hours, l) <- digit_field 2 2 l;
+  then (minutes, l) <- digit_field 2 2 (skip ":" l);
+  let '(seconds, l) := default (0, l) (digit_field 2 2 (skip ":" l)) in
+  let '(fraction, places, l) :=
+    match l with c :: rest => if is_char c ".," then digits_onto rest 0 0 else (0, 0, l) | [] => (0, 0, l) end in
+  then zone <- read_zone (skip " " l);
+  if (hours <? 24) && (minutes <? 60) && (seconds <? 60)
+  then Some (plus (inject_Z (3600 * hours + 60 * minutes + seconds)) (scaled ten fraction (- places)), zone)
+  else None.
+
+(** ISO 8601: a calendar date, and perhaps a time of day and a zone. *)
+Definition read_iso (s : string) : option moment :=
+  then (y, l) <- digit_field 4 4 (trim_chars (chars s));
+  then (m, l) <- digit_field 2 2 (skip "-" l);
+  then (d, l) <- digit_field 2 2 (skip "-" l);
+  then (clock, zone) <-
+    match l with [] => Some (0%Q, 0) | c :: rest => if is_char c "Tt " then read_clock rest else None end;
+  let t := Moment y m d clock zone in if is_real_day t then Some t else None.
+
+(** The numeric fields of [strptime], each with its letter. *)
+Fixpoint read_fields (format l : list ascii) : option (list (string * Z)) :=
+  match format with
+  | [] => if is_empty l then Some [] else None
+  | c :: format' =>
+      match format', Ascii.eqb c "%" with
+      | letter :: format'', true =>
+          then (n, l) <- digit_field 1 (if Ascii.eqb letter "Y" then 4 else 2) l;
+          then fields <- read_fields format'' l; Some ((one_char letter, n) :: fields)
+      | _, _ => then l <- after_prefix [c] l; read_fields format' l
+      end
+  end.
+
+Definition is_covered_format (format : string) : bool :=
+  forallb (fun part => match chars part with c :: _ => is_char c "YmdHMS" | [] => false end)
+          (tl (split_at "%" format)).
+
+Definition read_formatted (format s : string) : option moment :=
+  then fields <- read_fields (chars format) (trim_chars (chars s));
+  let field letter fallback := default fallback (assoc letter fields) in
+  then y <- assoc "Y" fields;
+  let t := Moment y (field "m" 1) (field "d" 1)
+                  (inject_Z (3600 * field "H" 0 + 60 * field "M" 0 + field "S" 0)) 0 in
+  if is_real_day t then Some t else None.
+
+Definition write_month (t : moment) : string :=
+  of_chars (fixed_digits 4 (year t)) ^^ "-" ^^ of_chars (fixed_digits 2 (month t)).
+Definition write_day (t : moment) : string := write_month t ^^ "-" ^^ of_chars (fixed_digits 2 (day t)).
+
+Example instants_are_exact :
+  map (fun s => option_map instant (read_iso s)) ["1970-01-02"; "2024-03-09T10:00:00.5+02:00"; "2023-02-29"] =
+  [Some (86400 # 1); Some (3419942401 # 2); None].
+Proof. reflexivity. Qed.

@@ -1,0 +1,114 @@
+(** What a problem about arrays means, once their elements are decoded. *)
+
+From Sheafcheck Require Export Definitions.Report Base.Attempt.
+
+(** A shard lies along one axis, after the earlier views' shards. *)
+Inductive placement := WholeArray | Placed (origin : list Z) | Shard (axis : Z) (origin : list Z).
+
+(** One view's share of one array. [element] takes a row-major position, and is [None] at nodata. *)
+Record piece := {
+  holder : string;
+  array_name : string;
+  extent : list Z;
+  placed : placement;
+  element : Z -> option value
+}.
+
+Record arrays := {
+  array_views : list (string * bool);  (** with whether each may lack an array *)
+  pieces : list piece;
+  global_shape : option (list Z);
+  wraps : list bool;                   (** by axis; elsewhere an index outside is ignored *)
+  must_cover : bool;
+  array_tolerance : tolerance;
+  arrays_disjoint : bool
+}.
+
+Definition volume (shape : list Z) : Z := fold_left Z.mul shape 1.
+
+Definition index_at (shape : list Z) (position : Z) : list Z :=
+  snd (fold_right (fun n '(rest, index) => (rest / n, rest mod n :: index)) (position, []) shape).
+
+Definition position_of (shape index : list Z) : Z :=
+  fold_left (fun position '(n, i) => position * n + i) (combine shape index) 0.
+
+Fixpoint bounded (shape : list Z) (wrapping : list bool) (index : list Z) : option (list Z) :=
+  match shape, index with
+  | n :: shape, i :: index =>
+      let i := if hd false wrapping then i mod n else i in
+      if (0 <=? i) && (i <? n) then option_map (cons i) (bounded shape (tl wrapping) index) else None
+  | _, _ => Some []
+  end.
+
+Definition shift (origin index : list Z) : list Z := map (fun '(a, b) => a + b) (combine origin index).
+
+Definition at_element (name : string) (index : list Z) : place := Place 0 (Text name :: map Whole index).
+Definition at_array (name : string) : place := Place 0 [Text name].
+
+Definition other_extents (axis : Z) (shape : list Z) : list Z := take axis shape ++ 0 :: drop (axis + 1) shape.
+
+Section Meaning.
+  Variable a : arrays.
+
+  (** Where an element of a piece lies in the global array, if it does. *)
+  Definition global_index (p : piece) (position : Z) : option (list Z) :=
+    let index := index_at (extent p) position in
+    match placed p with
+    | WholeArray => Some index
+    | Shard _ origin => Some (shift origin index)
+    | Placed origin => bounded (default [] (global_shape a)) (wraps a) (shift origin index)
+    end.
+
+  (** Whether [p] is at odds with [shape], or with [q], a piece of the same array. *)
+  Definition shapes_clash (p q : piece) : bool :=
+    match placed p, global_shape a with
+    | WholeArray, Some shape => differ (extent p) shape
+    | WholeArray, None => differ (extent p) (extent q)
+    | Placed _, shape => differ (size (extent p)) (size (default [] shape))
+    | Shard axis _, _ => differ (other_extents axis (extent p)) (other_extents axis (extent q))
+    end.
+
+  Definition PieceOf (name : string) (p : piece) : Prop := In p (pieces a) /\ array_name p = name.
+
+  Definition Named (name : string) : Prop := exists p, PieceOf name p.
+
+  Definition Misshapen (name : string) : Prop :=
+    exists p q, PieceOf name p /\ PieceOf name q /\ shapes_clash p q = true.
+
+  Definition Lands (p : piece) (position : Z) (index : list Z) : Prop :=
+    0 <= position < volume (extent p) /\ global_index p position = Some index.
+
+  Definition ArrayClaims (c : claim) : Prop :=
+    exists name p position index v,
+      PieceOf name p /\ ~ Misshapen name /\ Lands p position index /\ element p position = Some v /\
+      c = Claim (holder p) (at_element name index) v position.
+
+  (** Some view holds the element at this row-major position of the global array. *)
+  Definition HeldElement (shape : list Z) (name : string) (global : Z) : Prop :=
+    exists p position index, PieceOf name p /\ Lands p position index /\ global = position_of shape index.
+
+  Definition FirstOutside (Held : Z -> Prop) (first : Z) : Prop :=
+    0 <= first /\ ~ Held first /\ forall k, 0 <= k < first -> Held k.
+
+  Definition Uncovers (name : string) (f : obstruction) : Prop :=
+    exists shape held first,
+      global_shape a = Some shape /\ must_cover a = true /\
+      Counts (HeldElement shape name) held /\ held < volume shape /\
+      FirstOutside (HeldElement shape name) first /\
+      f = Obstruction "uncovered" (at_element name (index_at shape first)) [] (volume shape - held).
+
+  Definition ArrayFault (f : obstruction) : Prop :=
+    exists name, Named name /\
+      (Misshapen name /\ f = Obstruction "shape_mismatch" (at_array name) [] 0 \/
+       ~ Misshapen name /\ Uncovers name f \/
+       exists view, In (view, false) (array_views a) /\ ~ (exists p, PieceOf name p /\ holder p = view) /\
+                    f = Obstruction "missing_array" (at_array name) [view] 0).
+
+  Definition arrays_meaning : meaning := {|
+    views := tmap fst (array_views a);
+    tolerance_at _ := array_tolerance a;
+    Claims := ArrayClaims;
+    Fault := ArrayFault;
+    Excused _ := arrays_disjoint a = true
+  |}.
+End Meaning.

@@ -1,0 +1,48 @@
+(* The command line of sheafcheck-verify. *)
+
+let usage =
+  "usage: sheafcheck-verify [--abs-tol A] [--rel-tol R] PROBLEM REPORT\n\
+   Checks a JSON report of sheafcheck against the problem and its data.\n\
+   Status: 0 verified, 1 the report is wrong, 2 bad input, 3 the run failed, 4 not covered."
+
+(* Text from the inputs must not be able to drive a terminal. *)
+let printable = String.map (fun c -> if c < ' ' || c = '\127' then '?' else c)
+
+let finish status lines =
+  let channel = if status = 2 || status = 3 then stderr else stdout in
+  List.iter (fun line -> output_string channel (printable line ^ "\n")) lines;
+  flush channel;
+  exit status
+
+let read_json path =
+  match Checker.bind (Reader.read_file path) Reader.parse_json with
+  | Checker.Ok json -> json
+  | Checker.Bad cause | Checker.Uncovered cause ->
+      let prefix = path ^ ": " in
+      finish 2 [ (if String.starts_with ~prefix cause then cause else prefix ^ cause) ]
+
+let run options problem_path report_path =
+  let problem = read_json problem_path in
+  let report = read_json report_path in
+  let verdict = Checker.verify (Reader.beside problem_path) options problem report in
+  let status, lines = Checker.explain verdict in
+  finish (Big.to_int status) lines
+
+let () =
+  (* Nearly all that is built stays alive, so frequent collections are wasted. *)
+  Gc.set { (Gc.get ()) with minor_heap_size = 1 lsl 22; space_overhead = 400 };
+  let absolute = ref None and relative = ref None and paths = ref [] in
+  let setting target = Arg.String (fun value -> target := Some value) in
+  Arg.parse
+    [
+      ("--abs-tol", setting absolute, "A  replace the problem's absolute tolerance");
+      ("--rel-tol", setting relative, "R  replace the problem's relative tolerance");
+    ]
+    (fun path -> paths := path :: !paths)
+    usage;
+  match List.rev !paths with
+  | [ problem; report ] -> (
+      try run { abs_option = !absolute; rel_option = !relative } problem report with
+      | Out_of_memory | Stack_overflow -> finish 3 [ "out of memory" ]
+      | Sys_error cause -> finish 3 [ cause ])
+  | _ -> finish 2 (String.split_on_char '\n' usage)
