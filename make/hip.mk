@@ -48,6 +48,7 @@ $(GPU_BENCH): $(GPU_BENCH_PARTS)
 
 EMULATE = SHEAFCHECK_BUILD=$(abspath $(BUILD)) tests/emulator/run
 
+test-emulator: $(BUILD)/tests/faults/sweep
 test-emulator: emulator $(BUILD)/sheafcheck $(GPU_TESTS) $(EMULATOR_TESTS) ## the device back end, on the emulator
 	$(EMULATE) $(BUILD)/sheafcheck kernels build --arch gfx90a
 	$(EMULATE) --wave 64 tests/gpu/run-tests $(GPU_TESTS) $(EMULATOR_TESTS)

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+import subprocess
 
 import numpy as np
 import pytest
 
-from harness import fixture_problems, problem
+from harness import BUILD, fixture_problems, problem
 
 FAULT = "SHEAFCHECK_EMULATOR_FAULT"
 PLANTED = [3, 1500, 4999]
@@ -135,3 +136,12 @@ def test_timings_count_kernels_and_uploaded_bytes(cli, replicas):
     report = cli.report(*replicas, "--backend", "hip", "--timings")
     items = {stage["stage"].replace("_", " "): stage["items"] for stage in report["timings"]}
     assert (items["kernel build"], items["upload"]) == (1, 40000)
+
+
+def test_each_allocation_and_write_may_fail(cli, replicas):
+    command = [*replicas, "--backend", "hip", "--oracle", "sample", "--threads", "1",
+               "--witnesses", "1"]
+    cli.run(*command)  # so that every later run finds its kernel in the store
+    done = subprocess.run([BUILD / "tests/faults/sweep", "out.json", *command, "--report",
+                           "out.json"], cwd=cli.folder, capture_output=True, text=True)
+    assert done.returncode == 0 and "clean status 1," in done.stdout, done.stdout + done.stderr

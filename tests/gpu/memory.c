@@ -22,6 +22,11 @@ static void leave(device_heap *heap, int code, const char *action) {
     driver_leave(&heap->api, &heap->context);
 }
 
+static void finish(device_heap *heap) {
+    enter(heap);
+    leave(heap, heap->api.wait(heap->stream), "finish a copy");
+}
+
 void heap_open(device_heap *heap, int ordinal) {
     shf_error error;
     *heap = (device_heap){0};
@@ -44,12 +49,12 @@ unsigned char *heap_copy(device_heap *heap, const void *bytes, size_t size) {
     leave(heap, heap->api.allocate(address, size), "allocate memory");
     unsigned char *copy = (unsigned char *)(uintptr_t)*address; // NOLINT(performance-no-int-to-ptr)
     heap_queue_write(heap, copy, bytes, size);
-    enter(heap);
-    leave(heap, heap->api.wait(heap->stream), "finish a copy");
+    finish(heap);
     return copy;
 }
 
 void heap_empty(device_heap *heap) {
+    finish(heap);
     while (heap->count > 0) {
         enter(heap);
         leave(heap, heap->api.release(heap->addresses[--heap->count]), "free memory");
