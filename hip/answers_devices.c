@@ -15,6 +15,8 @@ void answer_say(reply *out, const char *format, ...) {
 }
 
 static void add_problem(reply *out, datum *record, const char *part, const shf_error *cause) {
+    /* That would be no fact about the machine's devices, so it fails the answer. */
+    out->pool.failed |= strcmp(cause->message, "out of memory") == 0;
     datum_add_string(&out->pool, record, "problem", cause->message);
     answer_say(out, "  %-10s%s", part, cause->message);
 }
