@@ -2,10 +2,8 @@
 #include "api/checkpoint.h"
 #include "api/deliver.h"
 #include "api/handles.h"
-#ifdef HAVE_site_cohomology
 #include "core/site/algebra/site_algebra.h"
 #include "core/site/kind.h"
-#endif
 
 static bool wants_digests(const shf_context *context) {
     return context != NULL && context->digests;
@@ -82,14 +80,9 @@ typedef struct cohomology_request {
 
 static bool cohomology_step(job *work, const void *detail, report *done, shf_error *error) {
     const cohomology_request *request = detail;
-#ifdef HAVE_site_cohomology
     return api_expect_kind(work->question, &SITE_KIND, error) &&
            site_cohomology(work->question, &work->options, request->ring_name, request->cover,
                            work->context->generators, &done->found, error);
-#else
-    (void)work, (void)request, (void)done;
-    return fail_run(error, "cohomology is not built yet");
-#endif
 }
 
 shf_status shf_cohomology(const shf_context *context, shf_problem *question, const char *ring_name,

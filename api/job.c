@@ -43,6 +43,7 @@ static bool take_fingerprints(job *work, bool hashed, shf_error *error) {
         return false;
     }
     work->print_count = question->input_count;
+    work->options.prints = work->prints;
     uint64_t bytes = 0;
     for (size_t i = 0; hashed && i < work->print_count; i++) {
         bytes += work->prints[i].size;
@@ -139,7 +140,7 @@ bool job_run(job *work, const char *command, job_step step, const void *detail, 
               device_session_begin(context->devices, context->backend, context->oracle,
                                    &work->options, &session, error) &&
               step(work, detail, *done, error) &&
-              fingerprints_hold(work->question, work->prints, error);
+              fingerprints_hold(work->question, work->prints, work->options.threads, error);
     if (ok) {
         device_session_describe(session, &work->options, found, &found->pool, (*done)->backend);
     }

@@ -4,23 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak shf_arrays_add_file
-#pragma weak shf_arrays_add_sharded
-#pragma weak shf_arrays_compare
-#pragma weak shf_arrays_ignore
-#pragma weak shf_arrays_set_floats
-#pragma weak shf_arrays_set_nodata
-#pragma weak shf_arrays_set_partial
-#pragma weak shf_documents_add_file
-#pragma weak shf_documents_ignore
-#pragma weak shf_tables_add_file
-#pragma weak shf_tables_add_key
-#pragma weak shf_tables_compare
-#pragma weak shf_tables_ignore
-#pragma weak shf_tables_set_blank
-#pragma weak shf_tables_set_column
-#pragma weak shf_tables_set_partial
-
 typedef shf_status (*word_builder)(shf_problem *problem, const char *word, shf_error *error);
 
 static bool add_each(const words *list, word_builder add, shf_problem *problem, shf_error *error) {

@@ -45,19 +45,22 @@ fingerprint *fingerprints_take(problem *question, bool hashed, size_t threads, s
     return work.prints;
 }
 
-static bool is_unchanged(const char *path, const fingerprint *print) {
+static bool check_one(void *shared, size_t index, size_t worker, shf_error *error) {
+    (void)worker;
+    const fingerprinting *work = shared;
+    const problem_input *input = &work->question->inputs[index];
+    const fingerprint *print = &work->prints[index];
     struct stat status;
-    return stat(path, &status) == 0 && (uint64_t)status.st_size == print->size &&
-           status.st_mtim.tv_sec == print->modified.tv_sec &&
-           status.st_mtim.tv_nsec == print->modified.tv_nsec;
+    if (!print->is_regular ||
+        (stat(input->path, &status) == 0 && (uint64_t)status.st_size == print->size &&
+         status.st_mtim.tv_sec == print->modified.tv_sec &&
+         status.st_mtim.tv_nsec == print->modified.tv_nsec)) {
+        return true;
+    }
+    return fail_run(error, "%s: it changed while it was being checked; run again", input->shown);
 }
 
-bool fingerprints_hold(const problem *question, const fingerprint *prints, shf_error *error) {
-    for (size_t i = 0; i < question->input_count; i++) {
-        if (prints[i].is_regular && !is_unchanged(question->inputs[i].path, &prints[i])) {
-            return fail_run(error, "%s: it changed while it was being checked; run again",
-                            question->inputs[i].shown);
-        }
-    }
-    return true;
+bool fingerprints_hold(problem *question, fingerprint *prints, size_t threads, shf_error *error) {
+    fingerprinting work = {.question = question, .prints = prints};
+    return run_tasks(threads, question->input_count, check_one, &work, error);
 }

@@ -16,6 +16,6 @@ typedef struct fingerprint {
 /* One for each of the problem's inputs; the caller frees them. NULL on failure. */
 fingerprint *fingerprints_take(problem *question, bool hashed, size_t threads, shf_error *error);
 /* Fails if an input's size or time is no longer what it was. */
-bool fingerprints_hold(const problem *question, const fingerprint *prints, shf_error *error);
+bool fingerprints_hold(problem *question, fingerprint *prints, size_t threads, shf_error *error);
 
 #endif

@@ -35,6 +35,7 @@ typedef struct run {
     /* A kind sets this when it keeps its work on the CPU, to say why. It is a string literal. */
     const char *fallback_reason;
 
+    const struct fingerprint *prints; /* one for each of the problem's inputs; may be NULL */
     timings *clock;
     progress *progress; /* may be NULL */
 } run;
