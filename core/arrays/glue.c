@@ -97,19 +97,36 @@ static bool can_use(const glue_job *job, const global_array *array, shf_dtype dt
 }
 
 /*
- * The narrowest type that holds the views' types. Where there is none, or where an expression
- * leaves it, the first 64-bit type that holds the values themselves.
+ * The narrowest type that holds the views' types comes first. Where there is none, or where an
+ * expression leaves it, a 64-bit type may still hold the values themselves.
  */
+static size_t list_candidates(const glue_job *job, const global_array *array, shf_dtype *out) {
+    size_t count = 0;
+    for (size_t i = 0; i < DTYPE_COUNT && count == 0; i++) {
+        if (can_use(job, array, BY_SIZE[i]) && holds_pieces(BY_SIZE[i], array)) {
+            out[count++] = BY_SIZE[i];
+        }
+    }
+    for (size_t i = 0; i < DTYPE_COUNT; i++) {
+        if (dtype_size(BY_SIZE[i]) == sizeof(uint64_t) && can_use(job, array, BY_SIZE[i]) &&
+            (count == 0 || BY_SIZE[i] != out[0])) {
+            out[count++] = BY_SIZE[i];
+        }
+    }
+    return count;
+}
+
 static bool choose_dtype(glue_job *job, const global_array *array, shf_dtype *chosen,
                          shf_error *error) {
-    bool has_tried = false;
-    for (size_t i = 0; i < DTYPE_COUNT; i++) {
-        *chosen = BY_SIZE[i];
-        bool is_natural = !has_tried && holds_pieces(*chosen, array);
-        if (!can_use(job, array, *chosen) || !(is_natural || dtype_size(*chosen) == 8)) {
-            continue;
-        }
-        has_tried = true;
+    shf_dtype candidates[DTYPE_COUNT];
+    const size_t count = list_candidates(job, array, candidates);
+    if (count == 0) {
+        return fail_input(error, (position){.file = job->path},
+                          "uncovered elements need a \"nodata\" value that a dtype can hold; set "
+                          "one in the problem");
+    }
+    for (size_t i = 0; i < count; i++) {
+        *chosen = candidates[i];
         if (painter_copies_only(&job->brush, array, *chosen) ||
             painter_paint(&job->brush, array, *chosen, NULL, error)) {
             return true;
@@ -118,10 +135,7 @@ static bool choose_dtype(glue_job *job, const global_array *array, shf_dtype *ch
             return false;
         }
     }
-    return !has_tried ? fail_input(error, (position){.file = job->path},
-                                   "uncovered elements need a \"nodata\" value that a dtype can "
-                                   "hold; set one in the problem")
-                      : false;
+    return false;
 }
 
 /* Wider elements first, so that every tensor is aligned. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    SLICE_BYTES = 16 << 20
+    SLICE_BYTES = 8 << 20
 };
 
 bool painter_init(painter *brush, problem *question, const run *options, const uint32_t *standing,
@@ -18,6 +18,7 @@ bool painter_init(painter *brush, problem *question, const run *options, const u
 void painter_clear(painter *brush) {
     reader_clear(&brush->reader);
     free(brush->canvas);
+    free(brush->painted);
     free(brush->layers);
 }
 
@@ -80,7 +81,7 @@ static bool convert(painter *brush, size_t at, uint64_t *bits, shf_error *error)
     return true;
 }
 
-/* Paints `count` places of the block, from `at` on, which lie in one row. */
+/* Paints `count` places of the block, from `at` on, which follow each other in the slice too. */
 static bool paint_run(painter *brush, size_t at, size_t count, bool copies, shf_error *error) {
     const slab_reader *reader = &brush->reader;
     const screen *sieve = &reader->sieve;
@@ -92,21 +93,24 @@ static bool paint_run(painter *brush, size_t at, size_t count, bool copies, shf_
         place = place * brush->slice.extents[axis] + index[axis] - brush->slice.low[axis];
     }
     unsigned char *target = brush->canvas + (size_t)place * size;
-    if (copies && !sieve->has_voids) {
+    bool *painted = brush->painted + place;
+    if (copies && !sieve->has_voids && memchr(painted, true, count) == NULL) {
         memcpy(target, sieve->elements[0] + at * size, count * size);
+        memset(painted, true, count);
+        brush->unpainted -= count;
         return true;
     }
     for (size_t i = 0; i < count; i++) {
-        uint64_t bits = screen_element(sieve, 0, at + i);
-        if (screen_holds(sieve, 0, at + i)) {
-            if (!copies && !convert(brush, at + i, &bits, error)) {
-                return false;
-            }
-            element_store(target + i * size, size, bits);
-        } else if (!brush->has_nodata) {
-            return fail_misfit(brush, at + i, "no dtype holds both \"nodata\" and the values",
-                               error);
+        if (painted[i] || !screen_holds(sieve, 0, at + i)) {
+            continue;
         }
+        uint64_t bits = screen_element(sieve, 0, at + i);
+        if (!copies && !convert(brush, at + i, &bits, error)) {
+            return false;
+        }
+        element_store(target + i * size, size, bits);
+        painted[i] = true;
+        brush->unpainted--;
     }
     return true;
 }
@@ -161,38 +165,33 @@ static bool paint_fragment(painter *brush, const global_array *array, uint32_t i
             at += count;
         }
     }
-    return ok;
-}
-
-/* The layers under one that claims the whole slice would be painted over. */
-static size_t count_visible_layers(const painter *brush, const global_array *array, bool *filled) {
-    *filled = false;
-    for (size_t layer = 0; layer < array->fragment_count; layer++) {
-        const fragment *member =
-            &brush->reader.model->plan->fragments[(uint32_t)brush->layers[layer]];
-        slab part;
-        if (!member->piece->has_nodata && intersect(&brush->slice, member, &part) &&
-            part.places == brush->slice.places) {
-            *filled = true;
-            return layer + 1;
-        }
+    if (ok) {
+        reader_drop_pages(reader);
     }
-    return array->fragment_count;
+    return ok;
 }
 
 static bool paint_slice(painter *brush, const global_array *array, shf_error *error) {
     const size_t size = dtype_size(brush->dtype);
-    if (!reserve(&brush->canvas, &brush->canvas_capacity, brush->slice.places * size, 1, error)) {
+    const size_t places = brush->slice.places;
+    if (!reserve(&brush->canvas, &brush->canvas_capacity, places * size, 1, error) ||
+        !reserve(&brush->painted, &brush->painted_capacity, places, sizeof(bool), error)) {
         return false;
     }
-    bool filled = false;
-    size_t layer = count_visible_layers(brush, array, &filled);
-    for (size_t place = 0; !filled && brush->has_nodata && place < brush->slice.places; place++) {
-        element_store(brush->canvas + place * size, size, brush->nodata_bits);
-    }
-    while (layer-- > 0) {
+    memset(brush->painted, false, places);
+    brush->unpainted = places;
+    for (size_t layer = 0; layer < array->fragment_count && brush->unpainted > 0; layer++) {
         if (!paint_fragment(brush, array, (uint32_t)brush->layers[layer], error)) {
             return false;
+        }
+    }
+    if (brush->unpainted > 0 && !brush->has_nodata) {
+        brush->found_misfit = true;
+        return fail_input(error, NOWHERE, "no dtype holds both \"nodata\" and the values");
+    }
+    for (size_t place = 0; brush->unpainted > 0 && place < places; place++) {
+        if (!brush->painted[place]) {
+            element_store(brush->canvas + place * size, size, brush->nodata_bits);
         }
     }
     for (size_t place = 0; MACHINE_IS_BIG_ENDIAN && place < brush->slice.places; place++) {

@@ -1,6 +1,7 @@
 /*
- * Assembles a global array, one slice at a time: it starts from nodata and paints each fragment's
- * claims over it, the most preferred last. Memory does not grow with the array.
+ * Assembles a global array, one slice at a time. The fragments paint their claims where nothing is
+ * painted yet, the most preferred first, and nodata fills the rest. Memory does not grow with the
+ * array.
  */
 #ifndef CORE_ARRAYS_PAINTER_H
 #define CORE_ARRAYS_PAINTER_H
@@ -19,6 +20,9 @@ typedef struct painter {
     slab slice;
     unsigned char *canvas;
     size_t canvas_capacity;
+    bool *painted; /* for each place of the slice */
+    size_t painted_capacity;
+    size_t unpainted;
     uint64_t *layers; /* an array's fragments, the most preferred first */
     size_t layer_capacity;
 } painter;

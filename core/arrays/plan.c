@@ -31,7 +31,7 @@ uint64_t piece_elements(const array_piece *piece) {
 
 static bool make_plan(array_plan *plan, problem *question, const run *options, shf_error *error) {
     uint64_t started = clock_nanoseconds();
-    if (!plan_read_headers(plan, question, options->threads, error) ||
+    if (!plan_read_headers(plan, question, options, error) ||
         !plan_select_pieces(plan, question, error)) {
         return false;
     }

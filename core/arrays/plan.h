@@ -77,7 +77,7 @@ void plan_destroy(array_plan *plan);
 /* The steps of planning, in their order. */
 
 /* Fills `files`. */
-bool plan_read_headers(array_plan *plan, problem *question, size_t threads, shf_error *error);
+bool plan_read_headers(array_plan *plan, problem *question, const run *options, shf_error *error);
 /* Fills `pieces`, `left_out`, and the names and pieces of `arrays`. */
 bool plan_select_pieces(array_plan *plan, const problem *question, shf_error *error);
 /* Gives an array its shape and its fragments. */

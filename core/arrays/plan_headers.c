@@ -4,11 +4,11 @@
 #include "core/base/threads.h"
 #include "core/formats/npy.h"
 #include "core/formats/safetensors.h"
+#include "core/problem/fingerprint.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -19,6 +19,7 @@ enum {
 typedef struct header_job {
     array_plan *plan;
     problem *question;
+    const fingerprint *prints;
     pthread_mutex_t streams; /* two views may name one pipe */
 } header_job;
 
@@ -83,12 +84,11 @@ static text read_start(const char *path, char start[USUAL_HEADER_BYTES]) {
 static bool read_header(header_job *job, const array_view *view, arena *pool, view_file *file,
                         shf_error *error) {
     const problem_input *input = &job->question->inputs[view->input];
-    struct stat status;
-    if (text_has_extension(text_of(input->path), ".npy") && stat(input->path, &status) == 0 &&
-        S_ISREG(status.st_mode)) {
+    const fingerprint *print = job->prints == NULL ? NULL : &job->prints[view->input];
+    if (print != NULL && print->is_regular && text_has_extension(text_of(input->path), ".npy")) {
         char bytes[USUAL_HEADER_BYTES];
         text start = read_start(input->path, bytes);
-        file->size = (uint64_t)status.st_size;
+        file->size = print->size;
         if (npy_holds_header(start)) {
             return parse_header(view, input->shown, start, pool, file, error);
         }
@@ -118,11 +118,11 @@ static bool read_some_headers(void *shared, size_t task, size_t worker, shf_erro
     return true;
 }
 
-bool plan_read_headers(array_plan *plan, problem *question, size_t threads, shf_error *error) {
+bool plan_read_headers(array_plan *plan, problem *question, const run *options, shf_error *error) {
     const array_model *model = question->body;
     const size_t view_count = model->view_names.count;
     const size_t tasks = (view_count + VIEWS_PER_TASK - 1) / VIEWS_PER_TASK;
-    threads = threads < tasks ? threads : tasks;
+    const size_t threads = options->threads < tasks ? options->threads : tasks;
     plan->has_files = question->input_count > 0;
     plan->files = arena_allocate(&plan->pool, view_count, sizeof *plan->files);
     plan->file_pools = arena_allocate(&plan->pool, threads, sizeof *plan->file_pools);
@@ -130,7 +130,7 @@ bool plan_read_headers(array_plan *plan, problem *question, size_t threads, shf_
         return false;
     }
     plan->file_pool_count = threads;
-    header_job job = {plan, question, PTHREAD_MUTEX_INITIALIZER};
+    header_job job = {plan, question, options->prints, PTHREAD_MUTEX_INITIALIZER};
     bool ok = !plan->has_files || run_tasks(threads, tasks, read_some_headers, &job, error);
     pthread_mutex_destroy(&job.streams);
     return ok;

@@ -99,6 +99,16 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
     return ok;
 }
 
+void reader_drop_pages(const slab_reader *reader) {
+    for (size_t i = 0; !reader->is_crowded && i < reader->work.operand_count; i++) {
+        const route *way = &reader->columns[i].way;
+        if (way->rank == 1 && way->strides[0] == (int64_t)way->size) {
+            text bytes = {(const char *)reader->operands[i].data, reader->part.places * way->size};
+            sources_drop_pages(&reader->sources, reader->columns[i].member->piece, bytes);
+        }
+    }
+}
+
 bool reader_fetch(slab_reader *reader, const uint64_t *places, size_t count, shf_error *error) {
     const backend *device = reader->options->device;
     const size_t columns = reader->work.operand_count;

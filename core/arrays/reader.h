@@ -66,6 +66,8 @@ void reader_clear(slab_reader *reader);
 /* Starts on `part`, which the caller has set and which lies within each of these fragments. */
 bool reader_open(slab_reader *reader, const global_array *array, const uint32_t *members,
                  size_t count, shf_error *error);
+/* For when the whole slab has been read. */
+void reader_drop_pages(const slab_reader *reader);
 /* Puts the next block from `first` on into the screen, without screening it. */
 bool reader_load(slab_reader *reader, uint64_t first, shf_error *error);
 /* The same for up to sieve.block_places chosen places, through the device. They are borrowed. */

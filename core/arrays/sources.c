@@ -5,10 +5,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
     USUAL_SLOTS = 128,
+    LONG_RUN = 1 << 18,
     ALL_MAPPINGS = 16384, /* a quarter of Linux's default limit */
     SMALL_FILE = 1 << 16  /* up to here, reading a file costs less than mapping it */
 };
@@ -123,4 +125,18 @@ bool sources_open(source_cache *cache, const array_piece *piece, const unsigned 
     slot->turn = cache->turn;
     *data = (const unsigned char *)slot->file.contents.bytes + piece->offset;
     return true;
+}
+
+void sources_drop_pages(const source_cache *cache, const array_piece *piece, text bytes) {
+    if (!piece->in_file || bytes.length < LONG_RUN) {
+        return;
+    }
+    const array_model *model = cache->question->body;
+    const uint32_t slot = cache->slot_of_input[model->views[piece->view].input];
+    if (slot == 0 || !cache->slots[slot - 1].file.mapped) {
+        return;
+    }
+    const size_t before = (uintptr_t)bytes.bytes % (size_t)sysconf(_SC_PAGESIZE);
+    /* The mapping stays valid: a page that is read again simply faults again. */
+    (void)madvise((void *)(bytes.bytes - before), before + bytes.length, MADV_DONTNEED);
 }

@@ -27,4 +27,7 @@ bool sources_open(source_cache *cache, const array_piece *piece, const unsigned 
                   shf_error *error);
 void sources_release(source_cache *cache);
 
+/* Unmaps the pages of a long run that has been read, which keeps resident memory small. */
+void sources_drop_pages(const source_cache *cache, const array_piece *piece, text bytes);
+
 #endif

@@ -107,7 +107,7 @@ static bool report_uncovered(inspector *job, const global_array *array, shf_erro
     datum_add_place(&item.pool, item.record, array, array->first_uncovered);
     add_holders(job, array, &item);
     datum_add_numeral(&item.pool, item.record, "count", &array->uncovered);
-    buffer_add_string(&job->words, "Elements of the shape that no view holds, starting here: ");
+    buffer_add_string(&job->words, "No view holds this element; such elements in all: ");
     number_write(&job->words, &array->uncovered);
     buffer_add_char(&job->words, '.');
     return keep(job, &item,

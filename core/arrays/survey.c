@@ -183,17 +183,6 @@ static bool run_task(void *shared, size_t index, size_t worker_index, shf_error 
     return true;
 }
 
-/* Unmapping takes a good part of the time that reading took, so the threads share it. */
-static bool close_files(void *shared, size_t index, size_t worker_index, shf_error *error) {
-    const survey *job = shared;
-    (void)worker_index;
-    (void)error;
-    if (job->workers[index] != NULL) {
-        sources_clear(&job->workers[index]->reader.sources);
-    }
-    return true;
-}
-
 static bool merge_worker(surveyor *worker, preference *preferred, result *found, shf_error *error) {
     listing *overridden = &worker->preferred.overridden;
     bool ok = surveyor_flush(worker, error) && result_merge(found, &worker->found, error);
@@ -218,10 +207,8 @@ bool survey_boxes(problem *question, const run *options, preference *preferred, 
         job.worker_count = options->threads < job.task_count ? options->threads : job.task_count;
         job.workers = allocate(job.worker_count, sizeof(surveyor *), error);
     }
-    bool ok = job.workers != NULL &&
-              run_tasks(job.worker_count, job.task_count, run_task, &job, error) &&
-              (!job.plan->has_files ||
-               run_tasks(job.worker_count, job.worker_count, close_files, &job, error));
+    bool ok =
+        job.workers != NULL && run_tasks(job.worker_count, job.task_count, run_task, &job, error);
     for (size_t i = 0; job.workers != NULL && i < job.worker_count; i++) {
         if (job.workers[i] != NULL) {
             ok = ok && merge_worker(job.workers[i], preferred, found, error);

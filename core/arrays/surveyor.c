@@ -228,6 +228,7 @@ static bool check_on_host(surveyor *worker, shf_error *error) {
             return false;
         }
     }
+    reader_drop_pages(reader);
     return true;
 }
 

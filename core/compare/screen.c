@@ -43,17 +43,19 @@ static bool match_class(const screen *sieve, size_t column, element_class wanted
            match_column(sieve, column, pattern_of_value(dtype, bits), out);
 }
 
-/* Leaves in each column's `held` the places that it does not hold. */
+/* If there are any, it leaves in each column's `held` the places that the column does not hold. */
 static bool find_voids(screen *sieve, bool identical) {
     bool found = false;
-    for (size_t column = 0; column < sieve->column_count; column++) {
+    for (size_t column = 0; column < (identical ? 1 : sieve->column_count); column++) {
+        screen_column *own = &sieve->columns[column];
+        found |= own->has_nodata && match_column(sieve, column, own->nodata, &own->held);
+    }
+    for (size_t column = 0; found && column < sieve->column_count; column++) {
         screen_column *own = &sieve->columns[column];
         if (!own->has_nodata) {
             own->held = (place_set){0};
         } else if (identical && column > 0) {
             own->held = sieve->columns[0].held;
-        } else if (match_column(sieve, column, own->nodata, &own->held)) {
-            found = true;
         }
     }
     return found;
@@ -61,11 +63,14 @@ static bool find_voids(screen *sieve, bool identical) {
 
 static void find_overlaps(screen *sieve, bool identical) {
     sieve->has_voids = find_voids(sieve, identical);
-    for (size_t group = 0; group < sieve->groups; group++) {
-        uint64_t places = places_of_group(sieve, group);
-        place_counter claims = {.two = sieve->column_count > 1 && !sieve->has_voids ? places : 0};
-        sieve->complete.words[group] = places;
-        for (size_t column = 0; sieve->has_voids && column < sieve->column_count; column++) {
+    memset(&sieve->complete, UINT8_MAX, sizeof sieve->complete);
+    sieve->complete.words[sieve->groups - 1] = places_of_group(sieve, sieve->groups - 1);
+    sieve->all_nan = (place_set){0};
+    sieve->overlap = sieve->column_count > 1 ? sieve->complete : sieve->all_nan;
+    for (size_t group = 0; sieve->has_voids && group < sieve->groups; group++) {
+        const uint64_t places = sieve->complete.words[group];
+        place_counter claims = {0};
+        for (size_t column = 0; column < sieve->column_count; column++) {
             uint64_t *held = &sieve->columns[column].held.words[group];
             *held = places & ~*held;
             count_in(&claims, *held);
@@ -73,7 +78,6 @@ static void find_overlaps(screen *sieve, bool identical) {
         }
         sieve->overlap.words[group] = claims.two;
     }
-    sieve->all_nan = (place_set){0};
 }
 
 static void start_block(screen *sieve, size_t count) {

@@ -1,0 +1,59 @@
+"""Four float32 replicas of 512 MiB, beside NumPy and beside only reading their bytes."""
+
+from pathlib import Path
+
+import numpy as np
+
+from measure import (BUILD, PLANTED, THREADS, dataset, show, show_ratio, time_peer, time_process,
+                     time_sheafcheck)
+
+SHAPE = (32768, 4096)
+ELEMENTS = SHAPE[0] * SHAPE[1]
+REPLICAS = [f"replica_{number}.npy" for number in range(4)]
+# Every element of these is a few units in the last place from every other file's.
+DRIFTED = [f"drifted_{number}.npy" for number in range(1, 4)]
+
+
+def generate(folder: Path) -> None:
+    random = np.random.default_rng(3)
+    weights = random.standard_normal(ELEMENTS, dtype=np.float32)
+    for steps, name in enumerate(DRIFTED, 1):
+        drifted = weights.view(np.uint32) + np.uint32(steps * steps)
+        np.save(folder / name, drifted.view(np.float32).reshape(SHAPE))
+    places = random.choice(ELEMENTS, PLANTED, replace=False)
+    for number, name in enumerate(REPLICAS):
+        replica = weights.copy()
+        if number > 0:
+            replica[places[number - 1::3]] += 1
+        np.save(folder / name, replica.reshape(SHAPE))
+
+
+def with_numpy() -> int:
+    first, *others = (np.load(name, mmap_mode="r") for name in REPLICAS)
+    differs = np.zeros(SHAPE, dtype=bool)
+    for other in others:
+        differs |= first != other
+    return int(np.count_nonzero(differs))
+
+
+def run() -> None:
+    folder = dataset("tensors", generate)
+    limit = time_process([BUILD / "tests/bench/read_once", str(THREADS), *REPLICAS], folder)
+    clean = time_sheafcheck(["arrays", *REPLICAS], folder)
+    show("reading every byte once", limit)
+    show("sheafcheck", clean)
+    show("sheafcheck, with digests",
+         time_sheafcheck(["arrays", *REPLICAS, "--report", "report.json"], folder))
+    numpy = time_peer(with_numpy, folder, imports=["numpy"])
+    show("NumPy on mapped files", numpy)
+
+    drifted = ["arrays", REPLICAS[0], *DRIFTED]
+    different = time_sheafcheck(drifted, folder, mismatches=ELEMENTS)
+    tolerated = time_sheafcheck([*drifted, "--rel-tol", "1e-5", "--abs-tol", "1e-30"], folder, 0)
+    show("sheafcheck, everything differs", different)
+    show("sheafcheck, all differs within the tolerance", tolerated)
+
+    show_ratio("speed against only reading", limit.seconds / clean.seconds, "at least 0.8")
+    show_ratio("speed against NumPy", numpy.seconds / clean.seconds, "above 1")
+    show_ratio("time when everything differs", different.seconds / clean.seconds, "at most 3")
+    show_ratio("time within the tolerance", tolerated.seconds / clean.seconds, "at most 3")
