@@ -39,9 +39,10 @@ def generate_chessboard(folder: Path) -> None:
 
 
 def gudhi_ranks() -> list[int]:
+    numpy = importlib.import_module("numpy")
+    simplices = numpy.array(json.loads(Path("problem.json").read_text())["complex"])
     tree = importlib.import_module("gudhi").SimplexTree()
-    for simplex in json.loads(Path("problem.json").read_text())["complex"]:
-        tree.insert(simplex)
+    tree.insert_batch(simplices.T, numpy.zeros(len(simplices)))
     tree.compute_persistence(homology_coeff_field=PRIME, persistence_dim_max=True)
     return list(tree.betti_numbers())
 
