@@ -1,115 +1,9 @@
 #include "core/algebra/elimination.h"
 
+#include "core/algebra/pivoting.h"
 #include "core/base/memory.h"
 
 #include <stdlib.h>
-
-#define NO_ROW UINT32_MAX
-
-/* What a round of elimination accepts as a pivot. */
-typedef enum pivot_rule {
-    UNITS,
-    DIVISORS, /* an entry that divides the rest of its row and column */
-    ANY_ENTRY /* over Z/n, where adding rows and columns makes any entry such a divisor */
-} pivot_rule;
-
-static const number *modulus_of(const elimination *work) {
-    return &work->table.setting.numbers->modulus;
-}
-
-static bool over_rationals(const elimination *work) {
-    return work->table.setting.numbers->kind == RING_RATIONALS;
-}
-
-static bool is_unit(const elimination *work, const number *value) {
-    if (integer_is_sign(value) || over_rationals(work)) {
-        return true;
-    }
-    number ideal = {0};
-    integer_gcd(&ideal, value, modulus_of(work));
-    bool unit = integer_is_one(&ideal);
-    number_clear(&ideal);
-    return unit;
-}
-
-/* The entry of a row that is still being reduced; NULL if there is none. */
-static const number *open_entry(const tableau *table, uint32_t row, uint32_t column) {
-    const tableau_row *held = &table->rows[row];
-    return held->retired || held->live == 0 ? NULL : tableau_get(table, row, column);
-}
-
-/* The shortest row with a unit in this column, since it causes the least fill-in. */
-static uint32_t choose_unit(const elimination *work, uint32_t column) {
-    const tableau *table = &work->table;
-    const tableau_column *candidates = &table->columns[column];
-    uint32_t best = NO_ROW;
-    const number *best_value = NULL;
-    uint64_t least_cost = UINT64_MAX;
-    for (size_t i = 0; i < candidates->length; i++) {
-        uint32_t row = candidates->rows[i];
-        uint64_t cost = table->rows[row].live;
-        const number *value = cost <= least_cost ? open_entry(table, row, column) : NULL;
-        if (value == NULL) {
-            continue;
-        }
-        /* Over Q, any other pivot than 1 or -1 also makes coefficients grow. */
-        cost *= over_rationals(work) && !integer_is_sign(value) ? 2 : 1;
-        bool better = best_value == NULL || cost < least_cost ||
-                      (cost == least_cost && integer_compare_sizes(value, best_value) < 0);
-        if (better && is_unit(work, value)) {
-            best = row;
-            best_value = value;
-            least_cost = cost;
-        }
-    }
-    return best;
-}
-
-/* The row whose entry in this column has the most multiples; of several, the shortest. */
-static uint32_t choose_divisor(const elimination *work, uint32_t column) {
-    const tableau *table = &work->table;
-    const tableau_column *candidates = &table->columns[column];
-    uint32_t best = NO_ROW;
-    number least = {0};
-    number ideal = {0};
-    for (size_t i = 0; i < candidates->length; i++) {
-        uint32_t row = candidates->rows[i];
-        const number *value = open_entry(table, row, column);
-        if (value == NULL) {
-            continue;
-        }
-        integer_gcd(&ideal, value, modulus_of(work));
-        int order = best == NO_ROW ? -1 : number_compare(&ideal, &least);
-        if (order < 0 || (order == 0 && table->rows[row].live < table->rows[best].live)) {
-            best = row;
-            number_set(&least, &ideal);
-        }
-    }
-    number_clear(&least);
-    number_clear(&ideal);
-    return best;
-}
-
-/* Finds an entry in the column or row of `at` that is no multiple of the entry there. */
-static bool find_non_multiple(const elimination *work, pivot at, pivot *other) {
-    const tableau *table = &work->table;
-    const tableau_column *column = &table->columns[at.column];
-    const tableau_row *row = &table->rows[at.row];
-    number ideal = {0};
-    integer_gcd(&ideal, tableau_get(table, at.row, at.column), modulus_of(work));
-    bool found = false;
-    for (size_t i = 0; !found && i < column->length; i++) {
-        const number *value = open_entry(table, column->rows[i], at.column);
-        found = value != NULL && !integer_divides(&ideal, value);
-        *other = (pivot){column->rows[i], at.column};
-    }
-    for (size_t i = 0; !found && i < row->length; i++) {
-        found = !integer_divides(&ideal, &row->entries[i].value);
-        *other = (pivot){at.row, row->entries[i].column};
-    }
-    number_clear(&ideal);
-    return found;
-}
 
 /* Each step takes a factor of n out of the entry, so there are few. */
 static bool make_divisor(elimination *work, pivot at, shf_error *error) {
@@ -126,18 +20,6 @@ static bool make_divisor(elimination *work, pivot at, shf_error *error) {
     }
     number_clear(&factor);
     return ok;
-}
-
-static bool note_if_lone(elimination *work, uint32_t row, shf_error *error) {
-    if (work->table.rows[row].live != 1) {
-        return true;
-    }
-    if (!reserve(&work->lone_rows, &work->lone_capacity, work->lone_count + 1,
-                 sizeof *work->lone_rows, error)) {
-        return false;
-    }
-    work->lone_rows[work->lone_count++] = row;
-    return true;
 }
 
 /* Over Q, where the pivot does not divide the entry: both rows are scaled to keep to integers. */
@@ -184,7 +66,7 @@ static bool clear_column(elimination *work, pivot at, shf_error *error) {
         } else {
             ok = cross_multiply(table, row, value, at, error);
         }
-        ok = ok && note_if_lone(work, row, error);
+        line_queue_place(&work->rows, row, table->rows[row].live);
     }
     number_clear(&ideal);
     number_clear(&cofactor);
@@ -197,6 +79,7 @@ static bool take_pivot(elimination *work, pivot at, shf_error *error) {
     tableau *table = &work->table;
     work->pivots[work->pivot_count++] = at;
     tableau_retire_row(table, at.row);
+    line_queue_place(&work->rows, at.row, 0);
     table->columns[at.column].retired = true;
     if (!clear_column(work, at, error)) {
         return false;
@@ -205,49 +88,15 @@ static bool take_pivot(elimination *work, pivot at, shf_error *error) {
     const tableau_row *row = &table->rows[at.row];
     for (size_t i = 0; i < row->length; i++) {
         uint32_t column = row->entries[i].column;
-        column_queue_place(&work->queue, column, table->columns[column].live);
+        line_queue_place(&work->columns, column, table->columns[column].live);
     }
     return true;
-}
-
-static bool find_lone_unit(elimination *work, pivot *at) {
-    while (work->lone_count > 0) {
-        at->row = work->lone_rows[--work->lone_count];
-        const tableau_row *row = &work->table.rows[at->row];
-        if (row->retired || row->live != 1) {
-            continue;
-        }
-        const matrix_entry *held = row->entries;
-        while (integer_is_zero(&held->value)) {
-            held++;
-        }
-        if (is_unit(work, &held->value)) {
-            at->column = held->column;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A column that has no pivot now is looked at again when it changes. */
-static bool find_pivot(elimination *work, pivot_rule rule, pivot *at) {
-    if (find_lone_unit(work, at)) {
-        return true;
-    }
-    pivot other;
-    while (column_queue_take(&work->queue, &at->column)) {
-        at->row = rule == UNITS ? choose_unit(work, at->column) : choose_divisor(work, at->column);
-        if (at->row != NO_ROW && (rule != DIVISORS || !find_non_multiple(work, *at, &other))) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool run_round(elimination *work, pivot_rule rule, shf_error *error) {
     const tableau *table = &work->table;
     for (size_t column = table->column_count; column-- > 0;) {
-        column_queue_place(&work->queue, (uint32_t)column, table->columns[column].live);
+        line_queue_place(&work->columns, (uint32_t)column, table->columns[column].live);
     }
     bool ok = true;
     pivot at;
@@ -267,13 +116,14 @@ bool eliminate(elimination *work, const matrix *source, const bool *left_out,
     size_t rows = source->row_count;
     size_t columns = source->column_count;
     if (!tableau_init(&work->table, source, left_out, setting, logs, error) ||
-        !column_queue_init(&work->queue, columns, rows, error)) {
+        !line_queue_init(&work->columns, columns, rows, error) ||
+        !line_queue_init(&work->rows, rows, columns, error)) {
         return false;
     }
     work->pivots = allocate(rows < columns ? rows : columns, sizeof *work->pivots, error);
     bool ok = work->pivots != NULL;
     for (uint32_t row = 0; ok && row < rows; row++) {
-        ok = note_if_lone(work, row, error);
+        line_queue_place(&work->rows, row, work->table.rows[row].live);
     }
     ok = ok && run_round(work, UNITS, error);
     work->unit_count = work->pivot_count;
@@ -286,9 +136,9 @@ bool eliminate(elimination *work, const matrix *source, const bool *left_out,
 
 void elimination_clear(elimination *work) {
     tableau_clear(&work->table);
-    column_queue_clear(&work->queue);
+    line_queue_clear(&work->rows);
+    line_queue_clear(&work->columns);
     free(work->pivots);
-    free(work->lone_rows);
     *work = (elimination){0};
 }
 

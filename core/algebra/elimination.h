@@ -6,7 +6,7 @@
 #ifndef CORE_ALGEBRA_ELIMINATION_H
 #define CORE_ALGEBRA_ELIMINATION_H
 
-#include "core/algebra/column_queue.h"
+#include "core/algebra/line_queue.h"
 #include "core/algebra/tableau.h"
 
 typedef struct pivot {
@@ -21,10 +21,8 @@ typedef struct elimination {
     size_t unit_count; /* the first so many are units of the ring */
     bool has_remainder;
 
-    column_queue queue;
-    uint32_t *lone_rows; /* rows that were seen with one entry, whose pivot causes no fill-in */
-    size_t lone_count;
-    size_t lone_capacity;
+    line_queue rows;
+    line_queue columns;
 } elimination;
 
 /* The arguments are those of tableau_init. Call elimination_clear afterwards, even if it fails. */

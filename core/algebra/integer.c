@@ -155,7 +155,18 @@ void integer_cofactor(number *out, const number *value, const number *modulus) {
     }
 }
 
-/* With the common factor taken out, t is the greatest divisor of the modulus that is prime to a. */
+void integer_coprime_part(number *out, const number *value, const number *other) {
+    number common = {0};
+    integer_gcd(&common, value, other);
+    number_set(out, value);
+    while (!integer_is_one(&common)) {
+        integer_divide(out, out, &common);
+        /* Squaring removes a high power of a prime in few rounds. */
+        integer_multiply(&common, &common);
+        integer_gcd(&common, &common, out);
+    }
+}
+
 void integer_stabiliser(number *out, const number *a, const number *b, const number *modulus) {
     number common = {0};
     number rest = {0};
@@ -163,15 +174,9 @@ void integer_stabiliser(number *out, const number *a, const number *b, const num
     integer_gcd(&common, &common, modulus);
     integer_divide(&rest, modulus, &common);
     integer_divide(&common, a, &common);
-    for (integer_gcd(&common, &common, &rest); !integer_is_one(&common);
-         integer_gcd(&common, &common, &rest)) {
-        integer_divide(&rest, &rest, &common);
-        /* Squaring removes a high power of a prime in few rounds. */
-        integer_multiply(&common, &common);
-    }
+    integer_coprime_part(out, &rest, &common);
     number_clear(&common);
-    number_clear(out);
-    *out = rest;
+    number_clear(&rest);
 }
 
 bool integer_is_prime(const number *value) {

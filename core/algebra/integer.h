@@ -68,6 +68,8 @@ void integer_include_denominator(number *multiple, const number *fraction);
 
 /* An x with x * value = gcd(value, modulus). */
 void integer_cofactor(number *out, const number *value, const number *modulus);
+/* The greatest divisor of a positive value that is prime to `other`. */
+void integer_coprime_part(number *out, const number *value, const number *other);
 /* A t with gcd(a + t * b, modulus) = gcd(a, b, modulus). The modulus is not 0. */
 void integer_stabiliser(number *out, const number *a, const number *b, const number *modulus);
 /* By the Baillie-PSW test, which is exact below 2^64 and has no known exception above. */

@@ -7,6 +7,16 @@
 
 #include "core/base/memory.h"
 
+/* Primes below this are taken out of a long minor, and each is treated in machine words. */
+#define SMALL_PRIME_BOUND 256
+
+/* What elimination over Z has left. */
+typedef struct remainder_matrix {
+    matrix entries;
+    size_t rank;
+    uint64_t budget;
+} remainder_matrix;
+
 /* The first factor from `start` on that is no multiple of the value. */
 static size_t first_non_multiple(const smith_form *form, size_t start, const number *value) {
     size_t end = form->factor_count;
@@ -42,12 +52,11 @@ static bool add_diagonal_entry(smith_form *form, const number *entry, shf_error 
         form->factors[form->factor_count++] = rest;
     }
     number_clear(&common);
-    form->rank++;
     return ok;
 }
 
 static bool add_pivots(smith_form *form, const elimination *work, shf_error *error) {
-    form->rank += work->unit_count;
+    form->rank = work->pivot_count;
     number ideal = {0};
     bool ok = true;
     for (size_t i = work->unit_count; ok && i < work->pivot_count; i++) {
@@ -71,45 +80,84 @@ static void drop_zeros(smith_form *form, const number *modulus) {
     }
 }
 
-/* Adds the factors of an integer matrix, given its rank and the ring of one of its minors. */
-static bool add_modulo_minor(smith_form *form, const matrix *source, size_t rank,
-                             const algebra *residues, shf_error *error) {
+static bool reduce_modulo(smith_form *reduced, const remainder_matrix *rest, const number *modulus,
+                          shf_error *error) {
+    const ring residues = {RING_RESIDUES, *modulus};
+    const algebra setting = {&residues, rest->budget};
     elimination work;
+    smith_form_clear(reduced);
+    bool ok = eliminate(&work, &rest->entries, NULL, &setting, false, error) &&
+              add_pivots(reduced, &work, error);
+    drop_zeros(reduced, modulus);
+    elimination_clear(&work);
+    return ok;
+}
+
+/*
+ * Adds the factors' share of `part`, a divisor of the minor that is prime to the rest of it. The
+ * first modulus divides `part` and has all its primes, and is squared while it hides a factor.
+ */
+static bool add_share(smith_form *form, const remainder_matrix *rest, const number *part,
+                      const number *first_modulus, shf_error *error) {
+    number modulus = {0};
     smith_form reduced = {0};
-    bool ok = eliminate(&work, source, NULL, residues, false, error) &&
-              smith_form_of(&reduced, &work, error);
-    form->rank += reduced.rank - reduced.factor_count;
-    /* The rank falls by one for each factor that is the minor itself. */
-    for (size_t i = reduced.rank; ok && i < rank; i++) {
-        ok = add_diagonal_entry(form, &residues->numbers->modulus, error);
+    number_set(&modulus, first_modulus);
+    bool ok = reduce_modulo(&reduced, rest, &modulus, error);
+    while (ok && reduced.rank < rest->rank && !number_equal(&modulus, part)) {
+        integer_multiply(&modulus, &modulus);
+        integer_gcd(&modulus, &modulus, part);
+        ok = reduce_modulo(&reduced, rest, &modulus, error);
+    }
+    /* The rank falls by one for each factor that is the modulus itself. */
+    for (size_t i = reduced.rank; ok && i < rest->rank; i++) {
+        ok = add_diagonal_entry(form, &modulus, error);
     }
     for (size_t i = 0; ok && i < reduced.factor_count; i++) {
         ok = add_diagonal_entry(form, &reduced.factors[i], error);
     }
     smith_form_clear(&reduced);
-    elimination_clear(&work);
+    number_clear(&modulus);
+    return ok;
+}
+
+/* A minor of small entries holds far higher powers of small primes than any factor does. */
+static bool add_small_primes(smith_form *form, const remainder_matrix *rest, number *minor,
+                             shf_error *error) {
+    number part = {0};
+    number modulus = {0};
+    bool ok = true;
+    for (int64_t prime = 2; ok && prime < SMALL_PRIME_BOUND && minor->is_big; prime++) {
+        int64_t power = prime;
+        while (power * prime <= INT32_MAX) {
+            power *= prime;
+        }
+        number_set_int64(&modulus, power);
+        number_set(&part, minor);
+        integer_coprime_part(minor, minor, &modulus);
+        integer_divide(&part, &part, minor);
+        integer_gcd(&modulus, &modulus, &part);
+        ok = integer_is_one(&part) || add_share(form, rest, &part, &modulus, error);
+    }
+    number_clear(&part);
     return ok;
 }
 
 static bool add_remainder(smith_form *form, const tableau *table, shf_error *error) {
     const ring rationals = {.kind = RING_RATIONALS};
-    ring residues = {.kind = RING_RESIDUES};
-    const algebra over_rationals = {&rationals, table->setting.budget};
-    const algebra over_residues = {&residues, table->setting.budget};
-    matrix rest = {0};
+    const algebra setting = {&rationals, table->setting.budget};
+    remainder_matrix rest = {.budget = setting.budget};
+    number minor = {0};
     elimination work = {0};
-    bool ok = tableau_remainder(table, &rest, error) &&
-              eliminate(&work, &rest, NULL, &over_rationals, true, error) &&
-              elimination_minor(&work, &residues.modulus, error);
-    size_t rank = work.pivot_count;
+    bool ok = tableau_remainder(table, &rest.entries, error) &&
+              eliminate(&work, &rest.entries, NULL, &setting, true, error) &&
+              elimination_minor(&work, &minor, error);
+    rest.rank = work.pivot_count;
+    form->rank += rest.rank;
     elimination_clear(&work);
-    if (integer_is_one(&residues.modulus)) {
-        form->rank += rank;
-    } else {
-        ok = ok && add_modulo_minor(form, &rest, rank, &over_residues, error);
-    }
-    ring_clear(&residues);
-    matrix_clear(&rest);
+    ok = ok && add_small_primes(form, &rest, &minor, error) &&
+         (integer_is_one(&minor) || add_share(form, &rest, &minor, &minor, error));
+    number_clear(&minor);
+    matrix_clear(&rest.entries);
     return ok;
 }
 

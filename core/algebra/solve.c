@@ -97,27 +97,32 @@ static bool clear_denominators(solution *answer, shf_error *error) {
     return ok;
 }
 
+static bool holds_integers(const solution *answer) {
+    bool integers = true;
+    for (size_t i = 0; i < answer->count; i++) {
+        integers = integers && number_is_integer(&answer->values[i]);
+    }
+    return integers;
+}
+
 /*
  * Equations with a rational solution have an integer one just if they have one modulo a maximal
  * minor D. Given its free unknowns, the others are integers by Cramer's rule.
  */
-static bool solve_modulo_minor(solution *answer, const matrix *left, const number *right,
-                               const reduced_system *rational, shf_error *error) {
+static bool solve_in_integers(solution *answer, const matrix *left, const number *right,
+                              const reduced_system *rational, shf_error *error) {
+    const elimination *work = &rational->work;
     ring residues = {.kind = RING_RESIDUES};
-    const algebra setting = {&residues, rational->work.table.setting.budget};
-    bool ok = elimination_minor(&rational->work, &residues.modulus, error);
-    if (integer_is_one(&residues.modulus)) {
-        ok = ok && start_answer(answer, true, left->column_count, error);
-    } else {
-        ok = ok && find_answer(answer, left, right, &setting, error);
+    const algebra setting = {&residues, work->table.setting.budget};
+    bool ok = start_answer(answer, true, left->column_count, error) &&
+              substitute_back(work, rational->right, answer->values, error);
+    if (ok && !holds_integers(answer)) {
+        solution_clear(answer);
+        ok = elimination_minor(work, &residues.modulus, error) &&
+             find_answer(answer, left, right, &setting, error) &&
+             (!answer->exists || substitute_back(work, rational->right, answer->values, error));
     }
-    if (ok && answer->exists) {
-        answer->freedom = left->column_count - rational->work.pivot_count;
-        ok = substitute_back(&rational->work, rational->right, answer->values, error);
-    }
-    for (size_t i = 0; ok && i < answer->count; i++) {
-        number_normalise(&answer->values[i]);
-    }
+    answer->freedom = left->column_count - work->pivot_count;
     ring_clear(&residues);
     return ok;
 }
@@ -141,7 +146,7 @@ static bool solve_remainder(solution *answer, const reduced_system *system, shf_
     if (ok && answer->values != NULL) {
         ok = clear_denominators(answer, error);
     } else if (ok) {
-        ok = solve_modulo_minor(answer, &left, right, &rational, error);
+        ok = solve_in_integers(answer, &left, right, &rational, error);
     }
     reduced_system_clear(&rational);
     matrix_clear(&left);
@@ -156,7 +161,7 @@ static bool solve_reduced(solution *answer, const reduced_system *system, shf_er
     bool ok = true;
     if (work->has_remainder) {
         ok = solve_remainder(answer, system, error);
-        answer->freedom -= answer->exists ? work->pivot_count : 0;
+        answer->freedom = answer->exists ? answer->freedom - work->pivot_count : 0;
     } else {
         smith_form form = {0};
         ok = smith_form_of(&form, work, error) && start_answer(answer, true, columns, error);

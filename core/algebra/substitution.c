@@ -53,6 +53,7 @@ static void divide_by_pivot(const elimination *work, size_t index, number *value
     const number *divisor = elimination_pivot_value(work, index);
     if (numbers->kind == RING_RATIONALS) {
         number_divide(value, value, divisor);
+        number_normalise(value);
         return;
     }
     number quotient = {0};

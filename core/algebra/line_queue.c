@@ -1,4 +1,4 @@
-#include "core/algebra/column_queue.h"
+#include "core/algebra/line_queue.h"
 
 #include "core/base/memory.h"
 
@@ -10,16 +10,15 @@ typedef struct queue_link {
     uint32_t count; /* 0 while it is in no list */
 } queue_link;
 
-bool column_queue_init(column_queue *queue, size_t columns, size_t greatest_count,
-                       shf_error *error) {
-    queue->links = allocate(columns + 1, sizeof *queue->links, error);
+bool line_queue_init(line_queue *queue, size_t lines, size_t greatest_count, shf_error *error) {
+    queue->links = allocate(lines + 1, sizeof *queue->links, error);
     queue->heads = allocate(greatest_count + 1, sizeof *queue->heads, error);
     return queue->links != NULL && queue->heads != NULL;
 }
 
-void column_queue_place(column_queue *queue, uint32_t column, uint32_t count) {
-    /* Link 0 belongs to no column, and absorbs the writes at the end of a list. */
-    queue_link *link = &queue->links[column + 1];
+void line_queue_place(line_queue *queue, uint32_t line, uint32_t count) {
+    /* Link 0 belongs to no line, and absorbs the writes at the end of a list. */
+    queue_link *link = &queue->links[line + 1];
     if (link->count > 0) {
         queue->links[link->next].previous = link->previous;
         if (link->previous == 0) {
@@ -31,27 +30,27 @@ void column_queue_place(column_queue *queue, uint32_t column, uint32_t count) {
     }
     *link = (queue_link){.next = queue->heads[count], .count = count};
     if (count > 0) {
-        queue->links[link->next].previous = column + 1;
-        queue->heads[count] = column + 1;
+        queue->links[link->next].previous = line + 1;
+        queue->heads[count] = line + 1;
         queue->least = count < queue->least ? count : queue->least;
         queue->waiting++;
     }
 }
 
-bool column_queue_take(column_queue *queue, uint32_t *column) {
+bool line_queue_take(line_queue *queue, uint32_t *line) {
     if (queue->waiting == 0) {
         return false;
     }
     while (queue->heads[queue->least] == 0) {
         queue->least++;
     }
-    *column = queue->heads[queue->least] - 1;
-    column_queue_place(queue, *column, 0);
+    *line = queue->heads[queue->least] - 1;
+    line_queue_place(queue, *line, 0);
     return true;
 }
 
-void column_queue_clear(column_queue *queue) {
+void line_queue_clear(line_queue *queue) {
     free(queue->links);
     free(queue->heads);
-    *queue = (column_queue){0};
+    *queue = (line_queue){0};
 }
