@@ -17,7 +17,8 @@ bool algebra_check_size(const number *value, shf_error *error) {
 }
 
 void algebra_add_product(const algebra *setting, number *sum, const number *a, const number *b) {
-    if (setting->numbers->kind != RING_RATIONALS) {
+    bool are_words = number_alike(a, b) && number_alike(a, sum) && a->scale == 0;
+    if (are_words || setting->numbers->kind != RING_RATIONALS) {
         integer_add_product(sum, a, b, &setting->numbers->modulus);
         return;
     }

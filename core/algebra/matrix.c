@@ -110,17 +110,50 @@ bool matrix_end_row(matrix *out, const algebra *setting, shf_error *error) {
     return algebra_check_fill(setting, matrix_bytes(out), error);
 }
 
+/* Adds a combination of rows that overlap much, summing in a dense vector in place of sorting. */
+static bool add_dense_combination(matrix *out, matrix_row factors, const matrix *source,
+                                  const algebra *setting, shf_error *error) {
+    number *sums = allocate(source->column_count, sizeof *sums, error);
+    bool ok = sums != NULL;
+    for (size_t i = 0; ok && i < factors.count; i++) {
+        matrix_row terms = matrix_row_at(source, factors.entries[i].column);
+        for (size_t j = 0; ok && j < terms.count; j++) {
+            number *sum = &sums[terms.entries[j].column];
+            algebra_add_product(setting, sum, &factors.entries[i].value, &terms.entries[j].value);
+            ok = !sum->is_big || algebra_check_size(sum, error);
+        }
+    }
+    for (size_t column = 0; ok && column < source->column_count; column++) {
+        ok = matrix_add(out, column, &sums[column], error);
+    }
+    numbers_free(sums, source->column_count);
+    return ok;
+}
+
+static bool add_combination(matrix *out, matrix_row factors, const matrix *source,
+                            const algebra *setting, shf_error *error) {
+    size_t terms = 0;
+    for (size_t i = 0; i < factors.count; i++) {
+        terms += matrix_row_at(source, factors.entries[i].column).count;
+    }
+    if (terms > SHORT_ROW && terms > source->column_count) {
+        return add_dense_combination(out, factors, source, setting, error);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < factors.count; i++) {
+        const matrix_entry *factor = &factors.entries[i];
+        ok = matrix_add_row(out, &factor->value, source, factor->column, 0, setting, error);
+    }
+    return ok;
+}
+
 bool matrix_multiply(matrix *out, const matrix *left, const matrix *right, const algebra *setting,
                      shf_error *error) {
     out->column_count = right->column_count;
     bool ok = true;
     for (size_t row = 0; ok && row < left->row_count; row++) {
-        matrix_row terms = matrix_row_at(left, row);
-        for (size_t i = 0; ok && i < terms.count; i++) {
-            const matrix_entry *term = &terms.entries[i];
-            ok = matrix_add_row(out, &term->value, right, term->column, 0, setting, error);
-        }
-        ok = ok && matrix_end_row(out, setting, error);
+        ok = add_combination(out, matrix_row_at(left, row), right, setting, error) &&
+             matrix_end_row(out, setting, error);
     }
     return ok;
 }

@@ -4,39 +4,53 @@
 
 #include <stdlib.h>
 
-/* Applies one operation to a vector; adding goes from `from` to `to`. */
-static bool apply_step(const tableau *table, const operation *step, number *vector, uint32_t from,
-                       uint32_t to, shf_error *error) {
-    if (number_sign(&vector[from]) == 0) {
-        return true;
-    }
+/* A vector on its way through the log. */
+typedef struct traveller {
+    const tableau *table;
+    number *values;
+    int64_t growth; /* of the bytes that its big numbers take */
+} traveller;
+
+/* Charges the budgets for a value that held `before` bytes of the heap. */
+static bool charge(traveller *vector, const number *value, uint64_t before, shf_error *error) {
+    vector->growth += (int64_t)heap_bytes_of(value) - (int64_t)before;
+    return algebra_check_size(value, error) &&
+           (vector->growth < 0 ||
+            algebra_check_fill(&vector->table->setting, (uint64_t)vector->growth, error));
+}
+
+/* Applies one operation; adding goes from `from` to `to`. */
+static bool apply_step(traveller *vector, const operation *step, uint32_t from, uint32_t to,
+                       shf_error *error) {
+    number *value = &vector->values[to];
+    uint64_t before = heap_bytes_of(value);
     if (step->kind == SCALE_ROW) {
-        number_multiply(&vector[to], &vector[to], &step->factor);
-    } else {
-        algebra_add_product(&table->setting, &vector[to], &step->factor, &vector[from]);
+        number_multiply(value, value, &step->factor);
+    } else if (number_sign(&vector->values[from]) != 0) {
+        algebra_add_product(&vector->table->setting, value, &step->factor, &vector->values[from]);
     }
-    return algebra_check_size(&vector[to], error);
+    return charge(vector, value, before, error);
 }
 
 bool reduce_right_side(const elimination *work, number *right, shf_error *error) {
-    const tableau *table = &work->table;
+    traveller vector = {.table = &work->table, .values = right};
     bool ok = true;
-    for (size_t i = 0; ok && i < table->log_length; i++) {
-        const operation *step = &table->log[i];
+    for (size_t i = 0; ok && i < work->table.log_length; i++) {
+        const operation *step = &work->table.log[i];
         if (step->kind != ADD_COLUMN) {
-            ok = apply_step(table, step, right, step->source, step->target, error);
+            ok = apply_step(&vector, step, step->source, step->target, error);
         }
     }
     return ok;
 }
 
 bool restore_weights(const elimination *work, number *weights, shf_error *error) {
-    const tableau *table = &work->table;
+    traveller vector = {.table = &work->table, .values = weights};
     bool ok = true;
-    for (size_t i = table->log_length; ok && i-- > 0;) {
-        const operation *step = &table->log[i];
+    for (size_t i = work->table.log_length; ok && i-- > 0;) {
+        const operation *step = &work->table.log[i];
         if (step->kind != ADD_COLUMN) {
-            ok = apply_step(table, step, weights, step->target, step->source, error);
+            ok = apply_step(&vector, step, step->target, step->source, error);
         }
     }
     return ok;
@@ -71,7 +85,7 @@ bool substitute_back(const elimination *work, const number *right, number *unkno
                      shf_error *error) {
     const tableau *table = &work->table;
     size_t steps = table->log_length;
-    uint64_t bytes = 0;
+    traveller vector = {.table = table, .values = unknowns};
     bool ok = true;
     for (size_t index = work->pivot_count; ok && index-- > 0;) {
         number *unknown = &unknowns[work->pivots[index].column];
@@ -84,14 +98,13 @@ bool substitute_back(const elimination *work, const number *right, number *unkno
         if (ok) {
             divide_by_pivot(work, index, unknown);
         }
-        bytes += heap_bytes_of(unknown);
-        ok = ok && algebra_check_fill(&table->setting, bytes, error);
+        ok = ok && charge(&vector, unknown, 0, error);
 
         /* Earlier pivots' rows are in the unknowns as they were before these column operations. */
         for (; ok && steps > 0 && table->log[steps - 1].retired_rows >= index; steps--) {
             const operation *step = &table->log[steps - 1];
             if (step->kind == ADD_COLUMN) {
-                ok = apply_step(table, step, unknowns, step->target, step->source, error);
+                ok = apply_step(&vector, step, step->target, step->source, error);
             }
         }
     }

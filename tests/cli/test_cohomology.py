@@ -155,6 +155,9 @@ def test_a_cover_keeps_the_opens_below_its_members(cli):
         restrictions=[{"from": "all", "to": vertex} for vertex in "012"],
         covers=[{"target": "all", "members": members} for members in (["0", "1", "2"], ["0"], [])])
     assert groups(cli, question) == [[1], [0], [0]]
+    assert [warning["kind"] for warning in cohomology(cli, question)["warnings"]] == [
+        "greatest_open"]
+    assert cohomology(cli, question, "--cover", 0)["warnings"] == []
     assert [groups(cli, question, "--cover", cover) for cover in range(3)] == [
         [[1], [1]], [[1], [0]], [[0]]]
     assert "no cover 3" in refusal(cli, question, "--cover", 3)

@@ -83,7 +83,8 @@ bool cells_of_complex(cells *complex, shf_error *error) {
         place_maps(complex, cell_of);
     }
     free(cell_of);
-    return ok && cells_number_coordinates(complex, error);
+    return ok && cells_gather_neighbours(complex, error) &&
+           cells_number_coordinates(complex, error);
 }
 
 static bool add_rows_of_cell(const cells *complex, size_t degree, size_t cell, matrix *out,

@@ -35,6 +35,8 @@ bool cells_of_chains(cells *complex, bool reduced, size_t greatest_degree, shf_e
 /* Appends a layer with room for `count` cells, which the caller fills and then numbers. */
 bool cells_add_layer(cells *complex, size_t count, shf_error *error);
 bool cells_number_coordinates(cells *complex, shf_error *error);
+/* Only changes the order of the cells in each layer, before their coordinates are numbered. */
+bool cells_gather_neighbours(cells *complex, shf_error *error);
 
 /* The coboundary out of a degree that has a layer. `out` is zeroed on entry. */
 bool cells_coboundary(const cells *complex, size_t degree, matrix *out, shf_error *error);

@@ -122,6 +122,20 @@ static void state_method(const cells *complex, bool generators, result *found) {
                      "the sections agree.");
 }
 
+/* A site that is written as a cover of one open has no higher groups, which surprises people. */
+static bool warn_of_greatest_open(const site *space, result *found, shf_error *error) {
+    const site_shape *shape = &space->shape;
+    if (shape->height == 0 || shape->level[shape->order[1]] == 0) {
+        return true;
+    }
+    face_name room;
+    text name = site_open_name(space, shape->order[0], &room);
+    return result_warn(found, error, "greatest_open",
+                       "\"%.*s\" holds every other open, so all groups above degree 0 vanish; "
+                       "--cover K keeps only what lies at or below the members of cover K.",
+                       TEXT_ARG(name));
+}
+
 static bool compute(const sheaf *values, bool generators, result *found, shf_error *error) {
     cells complex = {.values = values};
     size_t height = 0;
@@ -168,6 +182,9 @@ bool site_cohomology(problem *question, run *options, const char *ring_name, siz
     datum_add_text(&found->pool, found->sections, "ring", buffer_text(&name));
     ok = ok && buffer_check(&name, error) && compute(&values, generators, found, error) &&
          arena_check(&found->pool, error);
+    if (ok && cover == SHF_WHOLE_SITE && !values.is_cellular) {
+        ok = warn_of_greatest_open(space, found, error);
+    }
     timings_record(options->clock, STAGE_JUDGE, started, space->open_count);
     buffer_clear(&name);
     sheaf_clear(&values);
