@@ -108,10 +108,8 @@ static bool report_no_gluing(const gluing *state, result *found, shf_error *erro
     datum_add_text(&item.pool, datum_add_record(&item.pool, item.record, "at"), "open",
                    site_open_name(state->values.space, state->target, &room));
     describe_certificate(state, &item);
-    datum_add_format(&item.pool, item.record, "message",
-                     "No section here restricts to every view: the certificate's weighted sum of "
-                     "their equations has no coefficient left, but a right side that is not 0%s.",
-                     number_sign(&state->answer.modulus) == 0 ? "" : ", modulo its modulus");
+    datum_add_string(&item.pool, item.record, "message",
+                     "No section fits every view: a weighted sum of their equations is false.");
     return finding_keep(found, &item, error);
 }
 

@@ -16,7 +16,8 @@ static void random_right_side(fmpz_mat_t right, const fmpz_mat_t left, uint64_t 
     }
     fmpz_mat_mul(right, left, planted);
     while (random_below(seed, 2) == 0) {
-        random_entry(fmpz_mat_entry(right, random_below(seed, (uint64_t)left->r), 0), seed, style);
+        slong row = (slong)random_below(seed, (uint64_t)left->r);
+        random_entry(fmpz_mat_entry(right, row, 0), seed, style);
     }
     fmpz_mat_clear(planted);
 }
@@ -97,17 +98,17 @@ END_TEST
 /* 2x = 1, or a claim about it. */
 typedef struct claim {
     const char *ring_name;
-    bool exists;
     int64_t tenths; /* of x, or of the weight */
     int64_t modulus;
+    bool exists;
     bool is_right;
 } claim;
 
 static const claim CLAIMS[] = {
-    {"Q", true, 5, 0, true},      {"Q", true, 10, 0, false},  {"Z", true, 5, 0, false},
-    {"Z", false, 10, 2, true},    {"Z", false, 20, 2, false}, {"Z", false, 10, 3, false},
-    {"Z", false, 5, 1, false},    {"Q", false, 10, 2, false}, {"Z/4", false, 20, 4, true},
-    {"Z/3", false, 10, 2, false}, {"Z/3", true, 20, 0, true}, {"Z/3", true, 10, 0, false},
+    {"Q", 5, 0, true, true},      {"Q", 10, 0, true, false},  {"Z", 5, 0, true, false},
+    {"Z", 10, 2, false, true},    {"Z", 20, 2, false, false}, {"Z", 10, 3, false, false},
+    {"Z", 5, 1, false, false},    {"Q", 10, 2, false, false}, {"Z/4", 20, 4, false, true},
+    {"Z/3", 10, 2, false, false}, {"Z/3", 20, 0, true, true}, {"Z/3", 10, 0, true, false},
 };
 
 START_TEST(the_check_tells_right_from_wrong) {
