@@ -2,6 +2,7 @@
 #include "api/checkpoint.h"
 #include "api/deliver.h"
 #include "api/handles.h"
+#include "api/outputs.h"
 #include "core/site/algebra/site_algebra.h"
 #include "core/site/kind.h"
 
@@ -50,27 +51,37 @@ static bool check_glue_options(const shf_glue_options *options, shf_error *error
 }
 
 /* Gluing and cohomology are exact, whatever tolerance the problem has. */
-static shf_status run_exactly(const shf_context *context, problem *question, const char *command,
-                              job_step step, const void *detail, shf_result **out,
-                              shf_error *error) {
-    shf_error seen;
-    job work;
+static bool run_exactly(job *work, const char *command, job_step step, const void *detail,
+                        shf_result **out, shf_error *error) {
     report *done = NULL;
-    bool ok = job_begin(&work, context, question, wants_digests(context), &seen);
-    tolerance_clear(&work.options.allowed);
-    ok = ok && job_run(&work, command, step, detail, &done, &seen);
-    ok = deliver(ok, context, &work.clock, done, out, &seen);
-    job_end(&work);
-    return api_status(ok, &seen, error);
+    tolerance_clear(&work->options.allowed);
+    bool ok = job_run(work, command, step, detail, &done, error);
+    return deliver(ok, work->context, &work->clock, done, out, error);
+}
+
+/* Last of all, so that a run which fails leaves an earlier file as it was. */
+static bool release_glued(job *work, shf_outputs *outputs, shf_result **out, shf_error *error) {
+    if (!work->output.open || result_obstructions(&(*out)->found) > 0) {
+        return true;
+    }
+    bool ok = outputs_take(outputs, &work->output, error);
+    if (!ok) {
+        report_destroy(*out);
+        *out = NULL;
+    }
+    return ok;
 }
 
 shf_status shf_glue(const shf_context *context, shf_problem *question,
                     const shf_glue_options *options, shf_result **out, shf_error *error) {
     shf_error seen;
-    if (!deliver_prepare(out, &seen) || !check_glue_options(options, &seen)) {
-        return api_status(false, &seen, error);
-    }
-    return run_exactly(context, question, "glue", glue_step, options, out, error);
+    job work = {0};
+    bool ok = deliver_prepare(out, &seen) && check_glue_options(options, &seen) &&
+              job_begin(&work, context, question, wants_digests(context), &seen) &&
+              run_exactly(&work, "glue", glue_step, options, out, &seen) &&
+              release_glued(&work, options->outputs, out, &seen);
+    job_end(&work);
+    return api_status(ok, &seen, error);
 }
 
 typedef struct cohomology_request {
@@ -80,17 +91,18 @@ typedef struct cohomology_request {
 
 static bool cohomology_step(job *work, const void *detail, report *done, shf_error *error) {
     const cohomology_request *request = detail;
-    return api_expect_kind(work->question, &SITE_KIND, error) &&
-           site_cohomology(work->question, &work->options, request->ring_name, request->cover,
+    return site_cohomology(work->question, &work->options, request->ring_name, request->cover,
                            work->context->generators, &done->found, error);
 }
 
 shf_status shf_cohomology(const shf_context *context, shf_problem *question, const char *ring_name,
                           size_t cover, shf_result **out, shf_error *error) {
     shf_error seen;
-    if (!deliver_prepare(out, &seen)) {
-        return api_status(false, &seen, error);
-    }
+    job work = {0};
     cohomology_request request = {ring_name, cover};
-    return run_exactly(context, question, "cohomology", cohomology_step, &request, out, error);
+    bool ok = deliver_prepare(out, &seen) && api_expect_kind(question, &SITE_KIND, &seen) &&
+              job_begin(&work, context, question, wants_digests(context), &seen) &&
+              run_exactly(&work, "cohomology", cohomology_step, &request, out, &seen);
+    job_end(&work);
+    return api_status(ok, &seen, error);
 }

@@ -21,6 +21,7 @@ static void choose_options(job *work) {
     options->cpu = cpu_backend(context->isa);
     options->part_count = 1;
     options->clock = &work->clock;
+    options->output = &work->output;
     tolerance_set(&options->allowed, &work->question->allowed);
     if (context->replaces_absolute) {
         number_set(&options->allowed.absolute, &context->allowed.absolute);
@@ -69,6 +70,7 @@ bool job_begin(job *work, const shf_context *context, problem *question, bool ha
 
 void job_end(job *work) {
     tolerance_clear(&work->options.allowed);
+    output_file_close(&work->output);
     free(work->prints);
 }
 

@@ -14,6 +14,7 @@ typedef struct job {
     run options;
     timings clock;
     progress meter;
+    output_file output;
     fingerprint *prints;
     size_t print_count;
     digest problem_sum; /* empty if it was not hashed */

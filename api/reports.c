@@ -1,7 +1,7 @@
 /* Rendering results, and writing them to files. */
 #include "api/deliver.h"
 #include "api/handles.h"
-#include "core/base/output_file.h"
+#include "api/outputs.h"
 #include "reports/render.h"
 
 static bool expect_results(shf_result *const *results, size_t count, shf_error *error) {
@@ -36,17 +36,6 @@ shf_status shf_render(shf_result *const *results, size_t count, shf_format forma
     return api_status(ok, &seen, error);
 }
 
-shf_status shf_write_report(shf_result *const *results, size_t count, shf_format format,
-                            const char *path, shf_error *error) {
-    shf_error seen;
-    buffer written = {0};
-    bool ok = expect_output(results, count, path, &seen) &&
-              render_reports(&written, results, count, format, &seen) &&
-              buffer_check(&written, &seen) && write_whole_file(path, buffer_text(&written), &seen);
-    buffer_clear(&written);
-    return api_status(ok, &seen, error);
-}
-
 static bool expect_complete(shf_result *const *results, size_t count, shf_error *error) {
     for (size_t i = 0; i < count; i++) {
         if (results[i] == NULL ||
@@ -59,14 +48,45 @@ static bool expect_complete(shf_result *const *results, size_t count, shf_error 
     return true;
 }
 
-shf_status shf_write_baseline(shf_result *const *results, size_t count, const char *path,
-                              shf_error *error) {
+static bool write_out(shf_outputs *outputs, const buffer *written, const char *path,
+                      shf_error *error) {
+    output_file file = {0};
+    bool ok = buffer_check(written, error) && output_file_open(&file, path, error) &&
+              output_file_write(&file, buffer_text(written), error) &&
+              outputs_take(outputs, &file, error);
+    output_file_close(&file);
+    return ok;
+}
+
+shf_status shf_outputs_add_report(shf_outputs *outputs, shf_result *const *results, size_t count,
+                                  shf_format format, const char *path, shf_error *error) {
+    shf_error seen;
+    buffer written = {0};
+    bool ok = expect_output(results, count, path, &seen) &&
+              render_reports(&written, results, count, format, &seen) &&
+              write_out(outputs, &written, path, &seen);
+    buffer_clear(&written);
+    return api_status(ok, &seen, error);
+}
+
+shf_status shf_outputs_add_baseline(shf_outputs *outputs, shf_result *const *results, size_t count,
+                                    const char *path, shf_error *error) {
     shf_error seen;
     buffer written = {0};
     bool ok = expect_output(results, count, path, &seen) &&
               expect_complete(results, count, &seen) &&
-              baseline_write(&written, results, count, &seen) && buffer_check(&written, &seen) &&
-              write_whole_file(path, buffer_text(&written), &seen);
+              baseline_write(&written, results, count, &seen) &&
+              write_out(outputs, &written, path, &seen);
     buffer_clear(&written);
     return api_status(ok, &seen, error);
+}
+
+shf_status shf_write_report(shf_result *const *results, size_t count, shf_format format,
+                            const char *path, shf_error *error) {
+    return shf_outputs_add_report(NULL, results, count, format, path, error);
+}
+
+shf_status shf_write_baseline(shf_result *const *results, size_t count, const char *path,
+                              shf_error *error) {
+    return shf_outputs_add_baseline(NULL, results, count, path, error);
 }

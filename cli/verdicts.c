@@ -8,6 +8,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+typedef struct invocation {
+    const arguments *parsed;
+    shf_context *context;
+    const shf_team *team;
+    shf_outputs *outputs;
+    shf_result **results; /* one for each problem; NULL where there is no verdict */
+    size_t count;
+} invocation;
+
 static bool is_shortcut(command_id id) {
     return id == COMMAND_DOCUMENTS || id == COMMAND_TABLES || id == COMMAND_ARRAYS;
 }
@@ -36,16 +45,18 @@ static bool write_part(const arguments *parsed, const shf_context *context, shf_
     return true;
 }
 
-static bool glue(const arguments *parsed, const shf_context *context, shf_problem *problem,
-                 shf_result **result, shf_error *error) {
+static bool glue(const invocation *call, shf_problem *problem, shf_result **result,
+                 shf_error *error) {
+    const arguments *parsed = call->parsed;
     shf_glue_options options = {
         .size = sizeof options,
         .out = option_value(parsed, OPTION_OUT),
         .prefer = (const char *const *)parsed->given[OPTION_PREFER].items,
         .prefer_count = parsed->given[OPTION_PREFER].count,
         .verbatim = option_value(parsed, OPTION_VERBATIM) != NULL,
+        .outputs = call->outputs,
     };
-    return shf_glue(context, problem, &options, result, error) == SHF_OK;
+    return shf_glue(call->context, problem, &options, result, error) == SHF_OK;
 }
 
 static bool cohomology(const arguments *parsed, const shf_context *context, shf_problem *problem,
@@ -56,57 +67,60 @@ static bool cohomology(const arguments *parsed, const shf_context *context, shf_
            shf_cohomology(context, problem, ring, cover, result, error) == SHF_OK;
 }
 
-static bool answer(const arguments *parsed, const shf_context *context, const shf_team *team,
-                   shf_problem *problem, shf_result **result, shf_error *error) {
-    if (parsed->command == COMMAND_GLUE) {
-        return glue(parsed, context, problem, result, error);
+static bool answer(const invocation *call, shf_problem *problem, shf_result **result,
+                   shf_error *error) {
+    if (call->parsed->command == COMMAND_GLUE) {
+        return glue(call, problem, result, error);
     }
-    if (parsed->command == COMMAND_COHOMOLOGY) {
-        return cohomology(parsed, context, problem, result, error);
+    if (call->parsed->command == COMMAND_COHOMOLOGY) {
+        return cohomology(call->parsed, call->context, problem, result, error);
     }
-    if (option_value(parsed, OPTION_PART) != NULL) {
-        return write_part(parsed, context, problem, error);
+    if (option_value(call->parsed, OPTION_PART) != NULL) {
+        return write_part(call->parsed, call->context, problem, error);
     }
-    if (team != NULL) {
-        return shf_check_together(context, problem, team, result, error) == SHF_OK;
+    if (call->team != NULL) {
+        return shf_check_together(call->context, problem, call->team, result, error) == SHF_OK;
     }
-    return shf_check(context, problem, result, error) == SHF_OK;
+    return shf_check(call->context, problem, result, error) == SHF_OK;
 }
 
-static bool run_one(const arguments *parsed, const shf_context *context, const shf_team *team,
-                    size_t index, shf_result **result, shf_error *error) {
-    if (parsed->command == COMMAND_MERGE_PARTS) {
-        return shf_merge_parts(context, (const char *const *)parsed->operands.items,
-                               parsed->operands.count, result, error) == SHF_OK;
+static bool run_one(const invocation *call, size_t index, shf_error *error) {
+    const words *operands = &call->parsed->operands;
+    if (call->parsed->command == COMMAND_MERGE_PARTS) {
+        return shf_merge_parts(call->context, (const char *const *)operands->items, operands->count,
+                               &call->results[index], error) == SHF_OK;
     }
     shf_problem *problem = NULL;
-    bool ok = ranks_agree(team, load(parsed, index, &problem, error), error) &&
-              answer(parsed, context, team, problem, result, error);
+    bool ok = ranks_agree(call->team, load(call->parsed, index, &problem, error), error) &&
+              answer(call, problem, &call->results[index], error);
     shf_problem_destroy(problem);
     return ok;
 }
 
-static bool write_files(const arguments *parsed, shf_result *const *results, size_t count,
-                        shf_error *error) {
-    const words *reports = &parsed->given[OPTION_REPORT];
+static bool write_files(const invocation *call, shf_error *error) {
+    const words *reports = &call->parsed->given[OPTION_REPORT];
     for (size_t i = 0; i < reports->count; i++) {
         shf_format format = SHF_FORMAT_JSON;
         if (!report_format(reports->items[i], &format, error) ||
-            shf_write_report(results, count, format, reports->items[i], error) != SHF_OK) {
+            shf_outputs_add_report(call->outputs, call->results, call->count, format,
+                                   reports->items[i], error) != SHF_OK) {
             return false;
         }
     }
-    const char *baseline = option_value(parsed, OPTION_WRITE_BASELINE);
-    return baseline == NULL || shf_write_baseline(results, count, baseline, error) == SHF_OK;
+    const char *baseline = option_value(call->parsed, OPTION_WRITE_BASELINE);
+    if (baseline != NULL && shf_outputs_add_baseline(call->outputs, call->results, call->count,
+                                                     baseline, error) != SHF_OK) {
+        return false;
+    }
+    return shf_outputs_commit(call->outputs, error) == SHF_OK;
 }
 
 /* Files come first, so that a run which cannot write them prints no verdict. */
-static bool write_outputs(const arguments *parsed, shf_result *const *results, size_t count,
-                          bool all_checked, shf_error *error) {
+static bool write_outputs(const invocation *call, bool all_checked, shf_error *error) {
     char *output = NULL;
-    bool ok =
-        shf_render(results, count, standard_output_format(parsed), &output, error) == SHF_OK &&
-        (!all_checked || write_files(parsed, results, count, error)) && print_output(output, error);
+    shf_format format = standard_output_format(call->parsed);
+    bool ok = shf_render(call->results, call->count, format, &output, error) == SHF_OK &&
+              (!all_checked || write_files(call, error)) && print_output(output, error);
     shf_free(output);
     return ok;
 }
@@ -115,34 +129,44 @@ static int highest(int status, int other) {
     return other > status ? other : status;
 }
 
-int run_problems(const arguments *parsed, shf_context *context, const shf_team *team) {
+static int run_all(const invocation *call) {
     shf_error error;
-    size_t count = parsed->command == COMMAND_CHECK ? parsed->operands.count : 1;
-    shf_result **results = calloc(count, sizeof(shf_result *));
-    if (!ranks_agree(team, results != NULL || out_of_memory(&error), &error) || results == NULL) {
-        free(results);
-        return ranks_fail(team, &error);
-    }
     progress_line line;
-    progress_attach(&line, context);
+    progress_attach(&line, call->context);
     int status = 0;
     size_t answered = 0;
-    for (size_t i = 0; i < count; i++) {
-        bool ok = run_one(parsed, context, team, i, &results[i], &error);
+    for (size_t i = 0; i < call->count; i++) {
+        bool ok = run_one(call, i, &error);
         progress_erase(&line);
         if (!ok) {
-            status = highest(status, ranks_fail(team, &error));
-        } else if (results[i] != NULL && rank_speaks(team)) {
-            status = highest(status, shf_result_passes(results[i]) ? 0 : SHF_OBSTRUCTED);
+            status = highest(status, ranks_fail(call->team, &error));
+        } else if (call->results[i] != NULL && rank_speaks(call->team)) {
+            status = highest(status, shf_result_passes(call->results[i]) ? 0 : SHF_OBSTRUCTED);
             answered++;
         }
     }
-    if (answered > 0 && !write_outputs(parsed, results, count, answered == count, &error)) {
-        status = highest(status, ranks_fail(team, &error));
+    if (answered > 0 && !write_outputs(call, answered == call->count, &error)) {
+        status = highest(status, ranks_fail(call->team, &error));
     }
-    for (size_t i = 0; i < count; i++) {
-        shf_result_destroy(results[i]);
+    for (size_t i = 0; i < call->count; i++) {
+        shf_result_destroy(call->results[i]);
     }
-    free(results);
+    return status;
+}
+
+int run_problems(const arguments *parsed, shf_context *context, const shf_team *team) {
+    shf_error error;
+    invocation call = {.parsed = parsed, .context = context, .team = team};
+    call.count = parsed->command == COMMAND_CHECK ? parsed->operands.count : 1;
+    call.results = calloc(call.count, sizeof(shf_result *));
+    call.outputs = shf_outputs_create();
+    bool ready = call.results != NULL && call.outputs != NULL;
+    if (!ready) {
+        out_of_memory(&error);
+    }
+    int status =
+        ranks_agree(team, ready, &error) && ready ? run_all(&call) : ranks_fail(team, &error);
+    shf_outputs_destroy(call.outputs);
+    free(call.results);
     return status;
 }

@@ -280,6 +280,7 @@ shf_status shf_arrays_add_buffer(shf_problem *arrays, const char *view, const sh
 /* ---- Running -------------------------------------------------------------------------------- */
 
 typedef struct shf_result shf_result;
+typedef struct shf_outputs shf_outputs;
 
 /* On failure each of these sets *result to NULL. */
 shf_status shf_check(const shf_context *context, shf_problem *problem, shf_result **result,
@@ -291,7 +292,8 @@ typedef struct shf_glue_options {
     const char *out;           /* written whole or not at all; its extension gives the format */
     const char *const *prefer; /* the first of these views to hold a place settles its mismatch */
     size_t prefer_count;
-    bool verbatim; /* do not guard CSV text that a spreadsheet would run as a formula */
+    bool verbatim;        /* do not guard CSV text that a spreadsheet would run as a formula */
+    shf_outputs *outputs; /* if not NULL, the file appears only when these are committed */
 } shf_glue_options;
 
 /* Writes the global section if there is one; else the result says why there is none. */
@@ -418,6 +420,18 @@ shf_status shf_write_report(shf_result *const *results, size_t count, shf_format
 shf_status shf_write_baseline(shf_result *const *results, size_t count, const char *path,
                               shf_error *error);
 void shf_free(void *memory);
+
+/*
+ * Several files that appear together: none replaces an earlier file until all have been written.
+ * Destroying the set discards those that were not committed. NULL if memory runs out.
+ */
+shf_outputs *shf_outputs_create(void);
+shf_status shf_outputs_add_report(shf_outputs *outputs, shf_result *const *results, size_t count,
+                                  shf_format format, const char *path, shf_error *error);
+shf_status shf_outputs_add_baseline(shf_outputs *outputs, shf_result *const *results, size_t count,
+                                    const char *path, shf_error *error);
+shf_status shf_outputs_commit(shf_outputs *outputs, shf_error *error);
+void shf_outputs_destroy(shf_outputs *outputs);
 
 /* ---- Devices and the kernel store ----------------------------------------------------------- */
 /* Each gives its answer as SHF_FORMAT_TEXT or SHF_FORMAT_JSON; release it with shf_free. */

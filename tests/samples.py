@@ -24,13 +24,14 @@ def tables(cli: Cli, rows: int = 6000) -> Json:
 
 
 def means(cli: Cli, accounts: int = 40) -> Json:
-    """Each account has one large line early and many small ones late in the file, so any split
-    of the file into ranges gives parts of unequal sizes and unequal means."""
+    """Each account has one large line at the start of the file and many small ones in its second
+    half, so ranges of the file hold unequal numbers of its lines, with unequal means."""
     early = [f"{account},{900 + account}\n" for account in range(accounts)]
+    filler = ["other,0\n"] * (2000 * accounts)
     late = [f"{account},{account}\n" for _ in range(899) for account in range(accounts)]
-    cli.write("lines.csv", "account,amount\n" + "".join(early + late))
+    cli.write("lines.csv", "account,amount\n" + "".join(early + filler + late))
     totals = [f"{account},{account + 1 + (account < PLANTED)}\n" for account in range(accounts)]
-    cli.write("means.csv", "account,amount\n" + "".join(totals))
+    cli.write("means.csv", "account,amount\n" + "".join(totals) + "other,0\n")
     return problem("tables", key=["account"],
                    views=[{"file": "lines.csv", "rollup": "mean"}, {"file": "means.csv"}])
 

@@ -94,11 +94,19 @@ static bool give_temporary_name(output_file *file) {
 }
 
 bool output_file_commit(output_file *file, shf_error *error) {
-    if (file->target == NULL) {
-        return true;
+    return output_file_flush(file, error) && output_file_publish(file, error);
+}
+
+bool output_file_flush(output_file *file, shf_error *error) {
+    if (file->target != NULL &&
+        (fsync(file->descriptor) != 0 || (file->temporary == NULL && !give_temporary_name(file)))) {
+        return fail_writing(file, error);
     }
-    if (fsync(file->descriptor) != 0 || (file->temporary == NULL && !give_temporary_name(file)) ||
-        rename(file->temporary, file->target) != 0) {
+    return true;
+}
+
+bool output_file_publish(output_file *file, shf_error *error) {
+    if (file->target != NULL && rename(file->temporary, file->target) != 0) {
         return fail_writing(file, error);
     }
     free(file->temporary);

@@ -15,11 +15,15 @@ typedef struct output_file {
 bool output_file_open(output_file *file, const char *path, shf_error *error);
 /* Unbuffered: gather small pieces in a buffer first. */
 bool output_file_write(output_file *file, text bytes, shf_error *error);
+/* Does all that can fail for lack of space. */
+bool output_file_flush(output_file *file, shf_error *error);
+/* Gives a flushed file its name. */
+bool output_file_publish(output_file *file, shf_error *error);
 bool output_file_commit(output_file *file, shf_error *error);
-/* Always call it. It discards a file that was not committed, and accepts a zeroed one. */
+/* Always call it. It discards a file that was not published, and accepts a zeroed one. */
 void output_file_close(output_file *file);
 
-/* All four steps at once. */
+/* All the steps at once. */
 bool write_whole_file(const char *path, text bytes, shf_error *error);
 
 #endif

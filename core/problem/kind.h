@@ -20,8 +20,9 @@ typedef struct problem_kind {
     /* May be called again on the same problem. It calls result_set_views first. */
     bool (*check)(problem *question, run *options, result *found, shf_error *error);
     /*
-     * Like `check` with no tolerance, and writes request->out if no obstruction is left. Mismatches
-     * that request->prefer settles are no obstructions: they go in the section "overridden".
+     * Like `check` with no tolerance, and opens and writes options->output, at request->out, if no
+     * obstruction is left. Mismatches that request->prefer settles are no obstructions: they go in
+     * the section "overridden".
      */
     bool (*glue)(problem *question, run *options, const shf_glue_options *request, result *found,
                  shf_error *error);

@@ -2,6 +2,7 @@
 #ifndef CORE_PROBLEM_RUN_H
 #define CORE_PROBLEM_RUN_H
 
+#include "core/base/output_file.h"
 #include "core/base/timings.h"
 #include "core/compare/backend.h"
 #include "core/compare/judge.h"
@@ -36,6 +37,8 @@ typedef struct run {
     const char *fallback_reason;
 
     const struct fingerprint *prints; /* one for each of the problem's inputs; may be NULL */
+    /* For glue: the kind opens and writes it, and neither commits nor closes it. */
+    output_file *output;
     timings *clock;
     progress *progress; /* may be NULL */
 } run;

@@ -27,9 +27,15 @@ def test_a_report_that_does_not_fit(cli, earlier):
     assert samples.listing(cli.folder) == earlier
 
 
-def test_a_report_in_a_folder_that_is_not_there(cli, earlier):
-    done = cli.run("check", "problem.json", "--report", "absent/report.json")
+@pytest.mark.parametrize("arguments", [
+    "check problem.json --report report.json",
+    "check problem.json --write-baseline report.json",
+    "glue problem.json --prefer a.json --out report.json",
+])
+def test_no_output_appears_unless_all_can(cli, earlier, arguments):
+    done = cli.run(*arguments.split(), "--report", "absent/report.md")
     assert (done.returncode, done.stdout) == (3, "")
+    assert samples.listing(cli.folder) == earlier
 
 
 def closed_pipe():

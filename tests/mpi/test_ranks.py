@@ -42,9 +42,8 @@ def test_the_means_sample_would_expose_a_mean_of_means(cli):
         amounts = [Fraction(amount) for account, amount in rows if account == "20"]
         return sum(amounts) / len(amounts)
 
-    # Halves of the file, cut after the large line of this account and before its small ones.
     assert mean(lines) == 21
-    for cut in (40, len(lines) // 3, len(lines) // 2):
+    for cut in (len(lines) // 7, len(lines) // 3, len(lines) // 2):
         assert (mean(lines[:cut]) + mean(lines[cut:])) / 2 != 21
 
 
