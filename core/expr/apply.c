@@ -101,8 +101,9 @@ static bool find_order(calculator *work, const expr_value *const *operands, int 
     return ok;
 }
 
-static expr_value truth_value(bool truth) {
-    return (expr_value){.type = EXPR_TRUTH, .truth = truth};
+static void set_truth(expr_value *out, bool truth) {
+    out->type = EXPR_TRUTH;
+    out->truth = truth;
 }
 
 static bool compare_values(calculator *work, operation op, const expr_value *const *operands,
@@ -117,7 +118,7 @@ static bool compare_values(calculator *work, operation op, const expr_value *con
     } else if (!find_order(work, operands, &order, error)) {
         return false;
     }
-    *out = truth_value(comparison_holds(op, order));
+    set_truth(out, comparison_holds(op, order));
     return true;
 }
 
@@ -133,31 +134,31 @@ static bool read_condition(calculator *work, const expr_value *value, expr_value
                           "\"%.*s\" is neither true nor false; compare it with a value",
                           TEXT_ARG(word));
     }
-    *out = truth_value(spells(word, "true"));
+    set_truth(out, spells(word, "true"));
     return true;
 }
 
 /* As in SQL: one operand that settles the answer does so even if the other is blank. */
-static expr_value connect(bool settling, const expr_value *a, const expr_value *b) {
+static void connect(bool settling, const expr_value *a, const expr_value *b, expr_value *out) {
     if ((a->type == EXPR_TRUTH && a->truth == settling) ||
         (b->type == EXPR_TRUTH && b->truth == settling)) {
-        return truth_value(settling);
+        set_truth(out, settling);
+    } else if (a->type == EXPR_TRUTH && b->type == EXPR_TRUTH) {
+        set_truth(out, !settling);
     }
-    return a->type == EXPR_TRUTH && b->type == EXPR_TRUTH ? truth_value(!settling)
-                                                          : (expr_value){0};
 }
 
 static bool calculate_logic(calculator *work, operation op, const expr_value *const *operands,
                             expr_value *out, shf_error *error) {
     if (op == OP_IS_BLANK) {
-        *out = truth_value(counts_as_blank(work->code, operands[0]));
+        set_truth(out, counts_as_blank(work->code, operands[0]));
     } else if (op == OP_AND || op == OP_OR) {
-        *out = connect(op == OP_OR, operands[0], operands[1]);
+        connect(op == OP_OR, operands[0], operands[1], out);
     } else if (operands[0]->type != EXPR_BLANK) {
         if (op == OP_CONDITION) {
             return read_condition(work, operands[0], out, error);
         }
-        *out = truth_value(!operands[0]->truth);
+        set_truth(out, !operands[0]->truth);
     }
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "core/value/fold.h"
 #include "core/value/moment.h"
+#include "core/value/scan.h"
 
 #define MONTH_LENGTH 7
 
@@ -87,11 +88,11 @@ static bool date_part(calculator *work, operation op, const expr_value *operand,
         ring_reduce(work->numbers, &out->number);
         return true;
     }
-    char day[DATE_LENGTH];
-    moment_spell_day(day, &when);
     out->text = (text){written.bytes, op == OP_DATE ? DATE_LENGTH : MONTH_LENGTH};
-    /* An ISO cell already begins with the answer, which then needs no copy. */
-    if (written.length < DATE_LENGTH || memcmp(written.bytes, day, DATE_LENGTH) != 0) {
+    /* Most ISO cells already begin with the answer, which then needs no copy. */
+    if (format != NULL || !is_digit(written.bytes[0]) || written.bytes[7] != '-') {
+        char day[DATE_LENGTH];
+        moment_spell_day(day, &when);
         buffer_add_bytes(&work->made, day, out->text.length);
         out->text = buffer_text(&work->made);
     }

@@ -240,8 +240,13 @@ static bool evaluate_column_batch(evaluator *runner, const cell_rows *rows, size
     }
     expr_value *results = runner->results;
     for (size_t row = first; row < end; row++) {
-        bool known = output != NULL && (wanted == NULL || wanted[row]);
-        results[row] = known ? lane_value(output, row - first) : (expr_value){0};
+        results[row].type = EXPR_BLANK;
+        if (output != NULL) {
+            lane_read(output, row - first, &results[row]);
+        }
+    }
+    for (size_t row = first; wanted != NULL && row < end; row++) {
+        results[row].type = wanted[row] ? results[row].type : EXPR_BLANK;
     }
     runner->result_count = end;
     for (size_t row = first; left > 0 && row < end; row++) {

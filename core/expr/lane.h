@@ -88,19 +88,25 @@ void lane_fill(const stencils *chain, lane *out, const number *value);
 /* Over Z/n, brings the digits into 0..n-1. */
 void lane_reduce(const stencils *chain, lane *residues);
 
-/* The lane is reduced. A row with any flag gives a blank. */
-static inline expr_value lane_value(const lane *from, size_t row) {
+/*
+ * The lane is reduced; a row with any flag gives a blank. The value is written in place, since
+ * copying one that has just been built stalls the processor.
+ */
+static inline void lane_read(const lane *from, size_t row, expr_value *out) {
+    memset(out, 0, sizeof *out);
     if (from->flags[row] != 0) {
-        return (expr_value){0};
+        return;
     }
     if (from->form == LANE_NUMBERS) {
-        return (expr_value){.type = EXPR_NUMBER,
-                            .number = number_decimal(from->digits[row], from->scale)};
+        out->type = EXPR_NUMBER;
+        out->number.digits = from->digits[row];
+        out->number.scale = from->scale;
+    } else if (from->form == LANE_TRUTHS) {
+        out->type = EXPR_TRUTH;
+        out->truth = from->digits[row] != 0;
+    } else {
+        *out = from->values[row];
     }
-    if (from->form == LANE_TRUTHS) {
-        return (expr_value){.type = EXPR_TRUTH, .truth = from->digits[row] != 0};
-    }
-    return from->values[row];
 }
 
 /* What is in a slot, as a lane. Constants and readings of text are put in `spare`. */

@@ -53,8 +53,11 @@ static void load_input(const program *code, const reference_row *inputs, uint32_
         return;
     }
     const cell_column *column = &inputs->columns[input];
-    *out = column->values != NULL ? value_as_cell(code, &column->values[inputs->row], space)
-                                  : cell_of_column(column, inputs->row);
+    if (column->values != NULL) {
+        *out = value_as_cell(code, &column->values[inputs->row], space);
+    } else {
+        read_cell(column, inputs->row, out);
+    }
 }
 
 static bool branch_is_taken(const reference *machine, const instruction *step) {

@@ -31,11 +31,12 @@ const expr_value *reference_output(const reference *machine, size_t index);
 /* A defined column's value as if it stood in a cell. A number is spelled in `space`. */
 expr_value value_as_cell(const program *code, const expr_value *value, buffer *space);
 
-static inline expr_value cell_of_column(const cell_column *column, size_t row) {
-    text cell = column->cells[row * column->stride];
-    return (expr_value){.type = cell.bytes == NULL ? EXPR_BLANK : EXPR_CELL,
-                        .text = cell,
-                        .format = column->format};
+static inline void read_cell(const cell_column *column, size_t row, expr_value *out) {
+    const text *cell = &column->cells[row * column->stride];
+    out->type = cell->bytes == NULL ? EXPR_BLANK : EXPR_CELL;
+    out->truth = false;
+    out->text = *cell;
+    out->format = column->format;
 }
 
 #endif

@@ -77,7 +77,7 @@ static void put_value(stencils *chain, lane *out, size_t row, expr_value *value)
         lane_put_number(chain, out, row, &value->number);
     } else if (out->form == LANE_TRUTHS) {
         out->digits[row] = value->truth;
-    } else {
+    } else if (value != &out->values[row]) {
         out->values[row] = *value;
     }
 }
@@ -152,7 +152,7 @@ static void load_cells(const stencils *chain, const cell_column *column, size_t 
     const cell_column source = *column;
     size_t count = chain->count;
     for (size_t row = 0; row < count; row++) {
-        out->values[row] = cell_of_column(&source, first + row);
+        read_cell(&source, first + row, &out->values[row]);
         if (out->values[row].type == EXPR_BLANK) {
             lane_flag_row(out, row, ROW_BLANK);
         }
@@ -203,7 +203,7 @@ static const expr_value *operand_at(const stencils *chain, uint32_t slot, size_t
     if (from->form == LANE_VALUES && from->flags[row] == 0) {
         return &from->values[row];
     }
-    *space = lane_value(from, row);
+    lane_read(from, row, space);
     return space;
 }
 
@@ -233,10 +233,12 @@ static void apply_to_each_row(stencils *chain, const instruction *step, lane *ou
     for (size_t row = 0; row < chain->count; row++) {
         expr_value space[MAX_OPERANDS];
         const expr_value *operands[MAX_OPERANDS] = {0};
-        expr_value result = {0};
+        expr_value apart;
+        expr_value *result = out->form == LANE_VALUES ? &out->values[row] : &apart;
+        memset(result, 0, sizeof *result);
         if (gather_operands(chain, step, row, space, operands) &&
-            calculate(&chain->work, step, operands, &result, &unused)) {
-            put_value(chain, out, row, &result);
+            calculate(&chain->work, step, operands, result, &unused)) {
+            put_value(chain, out, row, result);
         } else {
             lane_flag_row(out, row, ROW_UNSURE);
         }

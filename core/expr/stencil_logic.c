@@ -49,10 +49,21 @@ static void compare_numbers(stencils *chain, const instruction *step, lane *out)
     }
 }
 
+/* No branch depends on the text, since rows that match and rows that do not are often mixed. */
+static inline bool is_word(text value, text word, uint64_t packed_word) {
+    bool same_length = value.length == word.length;
+    const char *readable[] = {word.bytes, value.bytes};
+    text start = {readable[same_length], word.length};
+    bool same_start = word.length <= sizeof packed_word ? load_short_text(start) == packed_word
+                                                        : text_equal(start, word);
+    return same_length & same_start;
+}
+
 /* The word is not empty, and so differs from a blank. */
 static void equate_with_word(const stencils *chain, bool equal, lane *out, const lane *texts,
                              text word) {
     lane_begin(out, LANE_TRUTHS);
+    uint64_t packed = word.length <= sizeof packed ? load_short_text(word) : 0;
     size_t count = chain->count;
     for (size_t row = 0; row < count; row++) {
         const expr_value *value = &texts->values[row];
@@ -61,9 +72,7 @@ static void equate_with_word(const stencils *chain, bool equal, lane *out, const
         } else if (texts->flags[row] != 0 || value->type < EXPR_TEXT) {
             lane_flag_row(out, row, ROW_UNSURE);
         } else {
-            bool same = value->text.length == word.length &&
-                        value->text.bytes[0] == word.bytes[0] && text_equal(value->text, word);
-            out->digits[row] = same == equal;
+            out->digits[row] = is_word(value->text, word, packed) == equal;
         }
     }
 }

@@ -67,9 +67,26 @@ static void fold_beyond_ascii(buffer *out, character next, unsigned flags) {
     }
 }
 
+/* Takes the run of ASCII that `rest` starts with, which is all of most texts. */
+static void change_ascii_case(buffer *out, text *rest, bool upward) {
+    size_t length = 0;
+    while (length < rest->length && (unsigned char)rest->bytes[length] < 0x80) {
+        length++;
+    }
+    char *changed = buffer_extend(out, length);
+    for (size_t i = 0; changed != NULL && i < length; i++) {
+        bool changes = (unsigned char)(rest->bytes[i] - (upward ? 'a' : 'A')) <= 'z' - 'a';
+        changed[i] = (char)(rest->bytes[i] ^ (changes ? 'a' ^ 'A' : 0));
+    }
+    *rest = text_after(*rest, length);
+}
+
 void fold_text(buffer *out, text value, unsigned flags) {
     text rest = (flags & FOLD_SPACE) ? trim_white_space(value) : value;
     bool after_space = false;
+    if (flags == FOLD_CASE) {
+        change_ascii_case(out, &rest, false);
+    }
     while (rest.length > 0) {
         character next = take_character(&rest);
         bool space = (flags & FOLD_SPACE) && is_white_space(next.code);
@@ -87,6 +104,7 @@ void fold_text(buffer *out, text value, unsigned flags) {
 }
 
 static void change_case(buffer *out, text rest, bool upward) {
+    change_ascii_case(out, &rest, upward);
     while (rest.length > 0) {
         character next = take_character(&rest);
         if (next.code == NOT_UTF8) {

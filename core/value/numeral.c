@@ -21,6 +21,26 @@ typedef struct numeral_parts {
     int exponent;
 } numeral_parts;
 
+static size_t add_digits(text *rest, uint64_t *digits) {
+    uint64_t sum = *digits;
+    size_t count = 0;
+    for (; count < rest->length && is_digit(rest->bytes[count]); count++) {
+        sum = sum * 10 + (uint64_t)(rest->bytes[count] - '0');
+    }
+    *digits = sum;
+    *rest = text_after(*rest, count);
+    return count;
+}
+
+bool scan_long_numeral(text cell, char point, plain_numeral *out) {
+    *out = (plain_numeral){0};
+    out->whole_length = add_digits(&cell, &out->digits);
+    if (cell.length > 1 && take_char(&cell, point)) {
+        out->scale = add_digits(&cell, &out->digits);
+    }
+    return cell.length == 0 && out->whole_length + out->scale <= NUMBER_MAX_SCALE;
+}
+
 static bool take_text(text *rest, text wanted) {
     if (wanted.length == 0 || rest->length < wanted.length ||
         memcmp(rest->bytes, wanted.bytes, wanted.length) != 0) {

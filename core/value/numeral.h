@@ -2,7 +2,7 @@
 #ifndef CORE_VALUE_NUMERAL_H
 #define CORE_VALUE_NUMERAL_H
 
-#include "core/value/number.h"
+#include "core/value/numeral_plain.h"
 
 typedef enum numeral_style {
     NUMERAL_AUTO,   /* 007 is not a numeral */
@@ -37,37 +37,6 @@ static inline bool numeral_found(numeral_reading reading) {
 /* The general case of numeral_read, which is the one to call. */
 numeral_reading numeral_read_any(number *out, text cell, numeral_style style,
                                  const numeral_marks *marks);
-
-/* Reads "-12.50" and its like: at most 18 digits, with nothing else. False for anything else. */
-static inline bool numeral_read_plain(text cell, char point, bool leading_zeros, number *out) {
-    const char *end = cell.bytes + cell.length;
-    bool negative = cell.length > 0 && cell.bytes[0] == '-';
-    const char *first = cell.bytes + negative;
-    const char *next = first;
-    uint64_t digits = 0;
-    for (; next < end && (unsigned char)(*next - '0') < 10; next++) {
-        digits = digits * 10 + (unsigned char)(*next - '0');
-    }
-    ptrdiff_t whole = next - first;
-    if (whole == 0 || (!leading_zeros && whole > 1 && *first == '0')) {
-        return false;
-    }
-    ptrdiff_t scale = 0;
-    if (next < end) {
-        scale = end - next - 1;
-        if (*next != point || scale == 0) {
-            return false;
-        }
-        for (next++; next < end && (unsigned char)(*next - '0') < 10; next++) {
-            digits = digits * 10 + (unsigned char)(*next - '0');
-        }
-    }
-    if (next < end || whole + scale > NUMBER_MAX_SCALE) {
-        return false;
-    }
-    *out = number_decimal(negative ? -(int64_t)digits : (int64_t)digits, (int32_t)scale);
-    return true;
-}
 
 /* Spaces and tabs around the cell are ignored. `out` is a valid number before and after. */
 static inline numeral_reading numeral_read(number *out, text cell, numeral_style style,

@@ -144,6 +144,8 @@ static const char *const CELLS[][4] = {
     {"replace(a, '', b)", "abc", "-", "abc"},
     {"date(a)", "2020-02-29T23:00:00-05:00", NULL, "2020-02-29"},
     {"concat(month(a), '/', year(date(a)) + 1)", "20200229", NULL, "2020-02/2021"},
+    {"concat(date(a), date(b))", "   2020-02-29", "2020-W09-6", "2020-02-292020-02-29"},
+    {"date(a)", "2020-W09-6", NULL, "2020-02-29"},
     {"date(a)", "2021-02-29", NULL, "! is not an ISO 8601 date"},
     {"concat(date(b), ' ', b * 2)", NULL, "1,2020", "2020-01-01 2.404"},
 };

@@ -34,7 +34,8 @@ static void compare_row(stencils *chain, reference *exact, const stencil_rows *r
     for (size_t i = 0; i < code->output_count; i++) {
         const lane *output = stencils_output(chain, i);
         if (output != NULL) {
-            expr_value value = lane_value(output, row);
+            expr_value value;
+            lane_read(output, row, &value);
             sure = sure && !(output->flags[row] & ROW_UNSURE);
             same = same && same_value(&value, reference_output(exact, i));
         }
