@@ -66,9 +66,13 @@ bool read_number(calculator *work, const expr_value *value, number *out, shf_err
         return true;
     }
     numeral_reading reading = read_numeral(out, value, NUMERAL_NUMBER);
+    if (reading == NUMERAL_NONE && value->type != EXPR_CELL) {
+        text written = spell_operand(work, value, 0);
+        return fail_input(error, NOWHERE, "the text '%.*s' is used as a number, and is not one",
+                          TEXT_ARG(written));
+    }
     if (!numeral_found(reading)) {
-        return fail_numeral(error, reading, spell_operand(work, value, 0), NUMERAL_NUMBER,
-                            marks_of(value));
+        return fail_numeral(error, reading, value->text, NUMERAL_NUMBER, marks_of(value));
     }
     return ring_admit(work->numbers, out, error);
 }

@@ -108,6 +108,7 @@ static const char *const CELLS[][4] = {
     {"+a", " 007", NULL, "7"},
     {"a = 4 and a != '4'", "04", NULL, "true"},
     {"a = 4", "four", NULL, "! column 3: \"four\" is not a number"},
+    {"month(a) = 3", "2020-03-01", NULL, "! the text '2020-03' is used as a number"},
     {"a = b", "1.50", "1.5", "true"},
     {"a = b", "007", "7", "false"},
     {"a < b", "9", "10", "true"},
