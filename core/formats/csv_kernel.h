@@ -238,13 +238,15 @@ static size_t split_one_row(text row, char delimiter, uint32_t *ends, size_t mos
     quote_state quoting = AT_ROW_START;
     size_t count = 0;
     for (size_t offset = 0; offset < row.length && count < most; offset += CSV_BLOCK) {
-        block_masks found = classify_block(row.bytes + offset, delimiter);
         size_t left = row.length - offset;
         uint64_t within = left >= CSV_BLOCK ? ~0ULL : (1ULL << left) - 1;
+        /* A long row's last block overlaps the one before, to stay off the next cache line. */
+        size_t overlap = offset > 0 && left < CSV_BLOCK ? CSV_BLOCK - left : 0;
+        block_masks found = classify_block(row.bytes + offset - overlap, delimiter);
+        uint64_t separators = found.delimiters >> overlap & within;
         uint64_t misplaced = 0;
-        uint64_t quoted =
-            find_quoted(&quoting, found.quotes & within, found.delimiters, &misplaced);
-        uint64_t separators = found.delimiters & within & ~quoted;
+        separators &=
+            ~find_quoted(&quoting, found.quotes >> overlap & within, separators, &misplaced);
         list_positions(ends + count, separators, (uint32_t)offset);
         count += count_bits(separators);
     }

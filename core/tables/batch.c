@@ -112,7 +112,7 @@ static cell spell_value(const expr_value *value, workspace *room) {
                   value->type == EXPR_NUMBER ? CELL_COMPUTED : CELL_LITERAL};
 }
 
-cell batch_cell_any(batch_of_rows *rows, uint32_t term, size_t row, const column_rule *rule) {
+static cell held_cell(batch_of_rows *rows, uint32_t term, size_t row, const column_rule *rule) {
     const table_source *source = rows->source;
     cell item = BLANK_CELL;
     if (term >= rows->view->own_count) {
@@ -124,6 +124,44 @@ cell batch_cell_any(batch_of_rows *rows, uint32_t term, size_t row, const column
                                    : cell_of(rule, &source->style, cell_text(item), item.form);
 }
 
+/* Finds one field of a CSV batch's rows. It is a copy, so that its parts can stay in registers. */
+typedef struct field_finder {
+    csv_index index;
+    const uint32_t *indexed;
+    uint32_t field;
+    const dialect *style;
+    const column_rule *rule;
+    arena *pool;
+} field_finder;
+
+static field_finder finder_for(batch_of_rows *rows, uint32_t term, const column_rule *rule) {
+    return (field_finder){*rows->index,         rows->indexed, rows->source->field_of[term],
+                          &rows->source->style, rule,          &rows->room.pool};
+}
+
+static inline cell find_field(const field_finder *finder, size_t row) {
+    row = finder->indexed[row];
+    if (finder->field >= csv_field_count(&finder->index, row)) {
+        return BLANK_CELL;
+    }
+    text value = csv_value(csv_field(&finder->index, row, finder->field), finder->pool);
+    return cell_of(finder->rule, finder->style, value, CELL_WRITTEN);
+}
+
+void batch_read_column(batch_of_rows *rows, uint32_t term, const column_rule *rule, cell *out) {
+    const size_t count = rows->kept_count;
+    if (term >= rows->view->own_count || rows->source->format != TABLE_CSV) {
+        for (size_t i = 0; i < count; i++) {
+            out[i] = held_cell(rows, term, rows->kept[i], rule);
+        }
+        return;
+    }
+    const field_finder finder = finder_for(rows, term, rule);
+    for (size_t i = 0; i < count; i++) {
+        out[i] = find_field(&finder, rows->kept[i]);
+    }
+}
+
 static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_error *error) {
     term_state *state = &rows->terms[term];
     if (state->cells == NULL) {
@@ -132,10 +170,12 @@ static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_e
     if (!arena_check(&rows->view_pool, error)) {
         return false;
     }
-    uint32_t field = batch_csv_field(rows, term);
+    const field_finder finder = finder_for(rows, term, &AS_WRITTEN);
+    const size_t first = rows->first;
+    text *cells = state->cells;
     for (size_t i = 0; i < count; i++) {
-        cell item = batch_cell(rows, term, field, rows->first + i, &AS_WRITTEN);
-        state->cells[i] = item.form == CELL_BLANK ? (text){0} : cell_text(item);
+        cell item = find_field(&finder, first + i);
+        cells[i] = (text){item.form == CELL_BLANK ? NULL : item.bytes, item.length};
     }
     rows->inputs[term] =
         (cell_column){.cells = state->cells, .stride = 1, .format = &rows->source->style.format};
@@ -152,7 +192,7 @@ static bool offer_values(batch_of_rows *rows, uint32_t term, size_t count, shf_e
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        cell item = batch_cell_any(rows, term, rows->first + i, &AS_WRITTEN);
+        cell item = held_cell(rows, term, rows->first + i, &AS_WRITTEN);
         const dialect *style = item.form == CELL_WRITTEN ? &rows->source->style : &PLAIN_DIALECT;
         if (item.form == CELL_BLANK) {
             state->copies[i] = (expr_value){0};

@@ -56,26 +56,7 @@ bool batch_add_object(batch_of_rows *rows, const json_node *object, uint64_t lin
 /* An input error is made NOWHERE, and is about one of the `count` rows from `first`. */
 bool batch_evaluate(batch_of_rows *rows, size_t first, size_t count, shf_error *error);
 
-/* The general case of batch_cell. */
-cell batch_cell_any(batch_of_rows *rows, uint32_t term, size_t row, const column_rule *rule);
-
-/* The field of a term, if it is one of a CSV file's own columns; else NO_COLUMN. */
-static inline uint32_t batch_csv_field(const batch_of_rows *rows, uint32_t term) {
-    bool is_field = term < rows->view->own_count && rows->source->format == TABLE_CSV;
-    return is_field ? rows->source->field_of[term] : NO_COLUMN;
-}
-
-/* `field` is batch_csv_field of the term. The caller checks the pool of `room`. */
-static inline cell batch_cell(batch_of_rows *rows, uint32_t term, uint32_t field, size_t row,
-                              const column_rule *rule) {
-    if (field == NO_COLUMN) {
-        return batch_cell_any(rows, term, row, rule);
-    }
-    if (field >= csv_field_count(rows->index, rows->indexed[row])) {
-        return BLANK_CELL;
-    }
-    text value = csv_value(csv_field(rows->index, rows->indexed[row], field), &rows->room.pool);
-    return cell_of(rule, &rows->source->style, value, CELL_WRITTEN);
-}
+/* A term's cell in each kept row. The caller checks the pool of `room`. */
+void batch_read_column(batch_of_rows *rows, uint32_t term, const column_rule *rule, cell *out);
 
 #endif

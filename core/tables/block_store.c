@@ -153,28 +153,38 @@ static bool append_alone(block_store *rows, size_t partition, text head, text bo
            scratch_file_write(&rows->overflow, offset + head.length, body, error);
 }
 
-bool store_append_to_full(store_writer *writer, size_t partition, text head, text body,
-                          shf_error *error) {
+static bool open_next_block(store_writer *writer, size_t partition, shf_error *error) {
     block_store *rows = writer->target;
     open_block *block = &writer->blocks[partition];
     if (!store_flush_partition(writer, partition, error)) {
         return false;
     }
-    if (head.length + body.length >= rows->block_size) {
-        return append_alone(rows, partition, head, body, error);
+    if (block->start != NULL) {
+        return true;
     }
-    if (block->start == NULL) {
-        pthread_mutex_lock(&rows->lock);
-        char *start = take_memory(rows, rows->block_size, error);
-        pthread_mutex_unlock(&rows->lock);
-        if (start == NULL) {
-            return false;
-        }
+    pthread_mutex_lock(&rows->lock);
+    char *start = take_memory(rows, rows->block_size, error);
+    pthread_mutex_unlock(&rows->lock);
+    if (start != NULL) {
         *block = (open_block){start, start, start + rows->block_size};
     }
-    memcpy(block->next, head.bytes, head.length);
-    memcpy(block->next + head.length, body.bytes, body.length);
-    block->next += head.length + body.length;
+    return start != NULL;
+}
+
+bool store_append(store_writer *writer, size_t partition, text head, text body, shf_error *error) {
+    size_t size = head.length + body.length;
+    if (size >= writer->target->block_size) {
+        return store_flush_partition(writer, partition, error) &&
+               append_alone(writer->target, partition, head, body, error);
+    }
+    char *room = NULL;
+    while ((room = store_take_room(writer, partition, size)) == NULL) {
+        if (!open_next_block(writer, partition, error)) {
+            return false;
+        }
+    }
+    memcpy(room, head.bytes, head.length);
+    memcpy(room + head.length, body.bytes, body.length);
     return true;
 }
 

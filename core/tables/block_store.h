@@ -59,24 +59,20 @@ void block_store_clear(block_store *rows);
 bool store_writer_init(store_writer *writer, block_store *target, shf_error *error);
 void store_writer_clear(store_writer *writer);
 
-/* The general case of store_append. */
-bool store_append_to_full(store_writer *writer, size_t partition, text head, text body,
-                          shf_error *error);
-
 /* Appends one piece, which comes in two parts. */
-static inline bool store_append(store_writer *writer, size_t partition, text head, text body,
-                                shf_error *error) {
+bool store_append(store_writer *writer, size_t partition, text head, text body, shf_error *error);
+
+/* The quick way: room for a piece, if the partition's open block has it. Else NULL. */
+static inline char *store_take_room(store_writer *writer, size_t partition, size_t size) {
     open_block *block = &writer->blocks[partition];
-    char *next = block->next;
-    if (head.length + body.length >= (size_t)(block->end - next)) {
-        return store_append_to_full(writer, partition, head, body, error);
+    char *room = block->next;
+    if (size >= (uintptr_t)block->end - (uintptr_t)room) {
+        return NULL;
     }
+    block->next = room + size;
     /* So many streams are too many for the processor to follow by itself. */
-    __builtin_prefetch(next + 2 * STORE_PADDING, 1);
-    memcpy(next, head.bytes, head.length);
-    memcpy(next + head.length, body.bytes, body.length);
-    block->next = next + head.length + body.length;
-    return true;
+    __builtin_prefetch(room + size + STORE_PADDING, 1);
+    return room;
 }
 
 /* Hands a partition's open block over to the store, or every one. */

@@ -23,11 +23,26 @@ void workspace_clear(workspace *room) {
     buffer_clear(&room->draft);
 }
 
-bool is_padded_blank(const column_rule *rule, const dialect *style, text spelling) {
-    if ((rule->fold & FOLD_SPACE) != 0) {
-        return dialect_spells_blank(style, trim_white_space(spelling));
+static bool spells_blank(const dialect *style, text spelling) {
+    if (spelling.length == 0) {
+        return !style->empty_is_text;
     }
-    return rule->type > COLUMN_TEXT && dialect_spells_blank(style, text_trim(spelling));
+    for (size_t i = 0; i < style->blank_count; i++) {
+        if (text_equal(style->blanks[i], spelling)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_blank_spelling(const column_rule *rule, const dialect *style, text spelling) {
+    if (spells_blank(style, spelling)) {
+        return true;
+    }
+    if ((rule->fold & FOLD_SPACE) != 0) {
+        return spells_blank(style, trim_white_space(spelling));
+    }
+    return rule->type > COLUMN_TEXT && spells_blank(style, text_trim(spelling));
 }
 
 static void read_text(const column_rule *rule, text spelling, cell_value *out, workspace *room) {

@@ -5,6 +5,7 @@
 #include "core/base/arena.h"
 #include "core/compare/judge.h"
 #include "core/expr/value.h"
+#include "core/tables/short_text.h"
 
 typedef enum column_type {
     COLUMN_AUTO,
@@ -60,27 +61,24 @@ static inline bool is_time_type(column_type type) {
     return type >= COLUMN_DATE;
 }
 
-static inline bool dialect_spells_blank(const dialect *style, text spelling) {
-    if (spelling.length == 0) {
-        return !style->empty_is_text;
-    }
-    for (size_t i = 0; i < style->blank_count; i++) {
-        if (text_equal(style->blanks[i], spelling)) {
-            return true;
-        }
-    }
-    return false;
+static inline bool ignores_spaces(const column_rule *rule) {
+    return rule->type > COLUMN_TEXT || rule->fold != 0;
 }
 
-/* Whether it is blank once the spaces that the rule ignores are gone. */
-bool is_padded_blank(const column_rule *rule, const dialect *style, text spelling);
+/* The general case of cell_of. */
+bool is_blank_spelling(const column_rule *rule, const dialect *style, text spelling);
 
 static inline cell cell_of(const column_rule *rule, const dialect *style, text spelling,
                            cell_form form) {
-    bool ignores_spaces = rule->type > COLUMN_TEXT || rule->fold != 0;
-    bool blank = dialect_spells_blank(style, spelling) ||
-                 (ignores_spaces && is_padded_blank(rule, style, spelling));
+    bool may_be_blank = spelling.length == 0 || style->blank_count > 0 ||
+                        ((signed char)spelling.bytes[0] <= ' ' && ignores_spaces(rule));
+    bool blank = may_be_blank && is_blank_spelling(rule, style, spelling);
     return (cell){spelling.bytes, (uint32_t)spelling.length, blank ? CELL_BLANK : form};
+}
+
+static inline bool writes_plain_numbers(const dialect *style) {
+    return style->format.marks.decimal == DECIMAL_POINT &&
+           style->format.marks.thousands.length == 0;
 }
 
 typedef enum value_type {
@@ -109,6 +107,11 @@ buffer *workspace_begin(workspace *room);
 text workspace_keep(workspace *room);
 void workspace_clear(workspace *room);
 
+static inline bool may_lead_with_zero(cell item) {
+    size_t first = item.length > 0 && item.bytes[0] == '-';
+    return item.length > first + 1 && item.bytes[first] == '0' && item.bytes[first + 1] != '.';
+}
+
 /* The general case of cell_read, which is the one to call. */
 bool cell_read_any(const column_rule *rule, const dialect *style, cell item, cell_value *out,
                    workspace *room, shf_error *error);
@@ -116,11 +119,10 @@ bool cell_read_any(const column_rule *rule, const dialect *style, cell item, cel
 /* An input error is made NOWHERE. The caller checks the pool of `room`. */
 static inline bool cell_read(const column_rule *rule, const dialect *style, cell item,
                              cell_value *out, workspace *room, shf_error *error) {
-    const numeral_marks *marks = &style->format.marks;
-    bool is_plain = item.form == CELL_WRITTEN && marks->decimal == DECIMAL_POINT &&
-                    marks->thousands.length == 0 && !out->amount.is_big;
-    if (is_plain && (rule->type == COLUMN_AUTO || rule->type == COLUMN_NUMBER) &&
-        numeral_read_plain(cell_text(item), '.', rule->type == COLUMN_NUMBER, &out->amount)) {
+    bool is_plain = item.form == CELL_WRITTEN && writes_plain_numbers(style) && !out->amount.is_big;
+    if (is_plain &&
+        (rule->type == COLUMN_NUMBER || (rule->type == COLUMN_AUTO && !may_lead_with_zero(item))) &&
+        read_short_decimal(item.bytes, item.length, &out->amount.digits, &out->amount.scale)) {
         out->type = VALUE_NUMBER;
         out->reading = NUMERAL_WHOLE;
         return true;
@@ -135,7 +137,7 @@ static inline bool cell_value_equal(const cell_value *a, const cell_value *b) {
     if (a->type == VALUE_NUMBER) {
         return number_equal(&a->amount, &b->amount);
     }
-    return a->type == VALUE_BLANK || text_equal(a->words, b->words);
+    return a->type == VALUE_BLANK || same_text(a->words, b->words);
 }
 
 /* Whether all agree. `has_gap` tells whether two or more are numbers, which then set `gap`. */

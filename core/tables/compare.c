@@ -69,14 +69,17 @@ static void meet_at_key(joiner *self) {
     }
 }
 
+static inline bool same_cell(const cell *a, const cell *b) {
+    return a == b || (a->form == b->form && a->length == b->length &&
+                      same_bytes(a->bytes, b->bytes, a->length));
+}
+
 static inline bool same_spelling(const holder *a, const holder *b, size_t column) {
-    cell first = a->cells[column];
-    cell second = b->cells[column];
-    if (first.form != second.form || first.form == CELL_BLANK) {
-        return first.form == second.form;
+    if (a->cells[column].form == CELL_BLANK) {
+        return b->cells[column].form == CELL_BLANK;
     }
     return a->source->dialect_class == b->source->dialect_class &&
-           (a->cells == b->cells || text_equal(cell_text(first), cell_text(second)));
+           same_cell(&a->cells[column], &b->cells[column]);
 }
 
 /* Lists and counts a column's claims, and tells whether they are all spelled alike. */
@@ -179,18 +182,63 @@ static bool compare_column(joiner *self, size_t column, bool witnessed, shf_erro
     return agree || count_mismatch(self, column, error);
 }
 
+/* Whether all holders claim, in one dialect. */
+static bool are_comparable_as_bytes(const joiner *self) {
+    bool comparable = self->holder_count > 1;
+    for (size_t i = 0; i < self->holder_count; i++) {
+        comparable &= self->holders[i].cells != NULL && self->holders[i].source->dialect_class ==
+                                                            self->holders[0].source->dialect_class;
+    }
+    return comparable;
+}
+
+static inline bool is_unanimous(const holder *holders, size_t count, size_t column) {
+    const cell *first = &holders[0].cells[column];
+    bool alike = first->form > CELL_BLANK;
+    for (size_t i = 1; alike && i < count; i++) {
+        alike = same_cell(first, &holders[i].cells[column]);
+    }
+    return alike;
+}
+
+/* Counts columns in which every holder has a claim that is not blank. */
+static void count_shared_claims(joiner *self, uint64_t columns) {
+    for (size_t i = 0; columns > 0 && i < self->holder_count; i++) {
+        view_coverage *counts = &self->found.coverage[self->holders[i].view];
+        counts->claims += columns;
+        counts->compared += columns;
+        counts->met = true;
+        if (i > 0) {
+            link_views(self, self->holders[i].view, self->holders[0].view);
+        }
+    }
+}
+
+static bool compare_columns(joiner *self, shf_error *error) {
+    const bool witnessed = self->holder_count > 1 && may_list_witnesses(self);
+    const bool by_bytes = !witnessed && self->glue == NULL && are_comparable_as_bytes(self);
+    const size_t column_count = self->plan->column_count;
+    const size_t holder_count = self->holder_count;
+    uint64_t unanimous = 0;
+    for (size_t column = self->plan->key_count; column < column_count; column++) {
+        if (by_bytes && is_unanimous(self->holders, holder_count, column)) {
+            self->columns[column].overlaps++;
+            unanimous++;
+        } else if (!compare_column(self, column, witnessed, error)) {
+            return false;
+        }
+    }
+    count_shared_claims(self, unanimous);
+    return true;
+}
+
 bool joiner_compare(joiner *self, shf_error *error) {
-    const table_plan *plan = self->plan;
-    bool witnessed = self->holder_count > 1 && may_list_witnesses(self);
-    if (plan->keys_only) {
+    if (self->plan->keys_only) {
         meet_at_key(self);
     }
-    bool ok = check_missing_rows(self, error) && check_duplicates(self, error) &&
-              (self->glue == NULL || glue_start_row(self, error));
-    for (size_t column = plan->key_count; ok && column < plan->column_count; column++) {
-        ok = compare_column(self, column, witnessed, error);
-    }
-    return ok && (self->glue == NULL || glue_end_row(self, error));
+    return check_missing_rows(self, error) && check_duplicates(self, error) &&
+           (self->glue == NULL || glue_start_row(self, error)) && compare_columns(self, error) &&
+           (self->glue == NULL || glue_end_row(self, error));
 }
 
 /* Rows with one spelling agree. Their cells matter only to tell the blanks, or to be shown. */

@@ -51,14 +51,10 @@ void describe_values(joiner *self, entry *item, size_t column) {
     }
 }
 
-static bool rolls_up(const joiner *self, const holder *held) {
-    return self->plan->views[held->view].stated->rolls_up;
-}
-
 static datum *describe_holder(joiner *self, entry *item, const holder *held) {
     datum *source = finding_add_provenance(&self->found, item, held->view,
                                            position_at(self->job, held->origin));
-    if (rolls_up(self, held)) {
+    if (held->source->rolls_up) {
         datum_add_count(&item->pool, source, "rows", held->row_count);
     }
     return source;
@@ -123,7 +119,7 @@ bool list_mismatch(joiner *self, size_t column, shf_error *error) {
     for (size_t i = 0; i < self->claimant_count; i++) {
         const holder *held = self->claimants[i];
         datum *source = describe_holder(self, &item, held);
-        if (!rolls_up(self, held)) {
+        if (!held->source->rolls_up) {
             datum_add_text(&item.pool, source, "text", cell_text(held->cells[column]));
         }
     }

@@ -159,7 +159,7 @@ static bool take_groups(joiner *self, shf_error *error) {
         if (i + ROWS_AHEAD < self->row_count) {
             text ahead = self->rows[sorted[i + ROWS_AHEAD]].body;
             __builtin_prefetch(ahead.bytes);
-            __builtin_prefetch(ahead.bytes + ahead.length / 2);
+            __builtin_prefetch(ahead.bytes + CSV_BLOCK - 1);
             __builtin_prefetch(ahead.bytes + ahead.length);
         }
         if (size == self->group_capacity &&

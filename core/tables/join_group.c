@@ -40,56 +40,67 @@ static void sort_by_origin(keyed_row *rows, size_t count) {
     }
 }
 
-/* A CSV row whose field ends are in the joiner. */
+/* A CSV row that has been split. */
 typedef struct split_row {
-    const table_source *source;
     const char *bytes;
+    const uint32_t *ends;
     size_t field_count;
+    const uint32_t *field_of;
+    const dialect *style;
+    arena *pool;
 } split_row;
 
-static inline split_row split(joiner *self, const table_source *source, text body) {
-    size_t count = self->job->kernels->split_row(body, source->syntax.delimiter, self->ends,
-                                                 source->name_count);
-    return (split_row){source, body.bytes, count};
-}
-
-static inline cell field_cell(joiner *self, const split_row *row, uint32_t term,
-                              const column_rule *rule) {
-    uint32_t field = row->source->field_of[term];
+static inline cell field_cell(const split_row *row, uint32_t term, const column_rule *rule) {
+    uint32_t field = row->field_of[term];
     if (field >= row->field_count) {
         return BLANK_CELL;
     }
-    uint32_t start = field == 0 ? 0 : self->ends[field - 1] + 1;
-    text value = csv_value((text){row->bytes + start, self->ends[field] - start}, &self->room.pool);
-    return cell_of(rule, &row->source->style, value, CELL_WRITTEN);
+    uint32_t start = field == 0 ? 0 : row->ends[field - 1] + 1;
+    text value = csv_value((text){row->bytes + start, row->ends[field] - start}, row->pool);
+    return cell_of(rule, row->style, value, CELL_WRITTEN);
+}
+
+static bool read_key(joiner *self, const split_row *fields, const uint32_t *terms, text *key,
+                     shf_error *error) {
+    const table_plan *plan = self->plan;
+    for (size_t i = 0; i < plan->key_count; i++) {
+        cell part = field_cell(fields, terms[i], &plan->columns[i]);
+        if (has_bare_keys(plan, fields->style) && is_unpadded(part)) {
+            *key = cell_text(part);
+            return true;
+        }
+        self->key_cells[i] = part;
+    }
+    return key_make(plan, fields->style, self->key_cells, key, &self->room, error);
 }
 
 /* Sets the row's key, and `cells` too unless that is NULL. It does not read a roll-up's totals. */
-static bool read_row(joiner *self, keyed_row *row, const table_source *source, cell *cells,
-                     shf_error *error) {
+__attribute__((flatten)) static bool
+read_row(joiner *self, keyed_row *row, const table_source *source, cell *cells, shf_error *error) {
     const table_plan *plan = self->plan;
     const view_plan *view = &plan->views[source->view];
+    const view_slot *slots = view->slots;
     size_t slot_count = cells == NULL ? 0 : view->slot_count;
     if (cells != NULL && (plan->gluing || slot_count < plan->column_count - plan->key_count)) {
         memset(cells, 0, plan->column_count * sizeof *cells);
     }
+    text body = row->row.body;
     if (source->packs) {
-        text rest = row->row.body;
-        row->key = cell_text(unpack_cell(&rest));
+        row->key = cell_text(unpack_cell(&body));
         for (size_t i = 0; i < slot_count; i++) {
-            cells[view->slots[i].column] = unpack_cell(&rest);
+            cells[slots[i].column] = unpack_cell(&body);
         }
         return true;
     }
-    const split_row fields = split(self, source, row->row.body);
+    size_t needed = cells == NULL ? source->key_width : source->name_count;
+    size_t count =
+        self->job->kernels->split_row(body, source->syntax.delimiter, self->ends, needed);
+    const split_row fields = {body.bytes,       self->ends,     count,
+                              source->field_of, &source->style, &self->room.pool};
     for (size_t i = 0; i < slot_count; i++) {
-        const view_slot *slot = &view->slots[i];
-        cells[slot->column] = field_cell(self, &fields, slot->term, &slot->reading);
+        cells[slots[i].column] = field_cell(&fields, slots[i].term, &slots[i].reading);
     }
-    for (size_t i = 0; i < plan->key_count; i++) {
-        self->key_cells[i] = field_cell(self, &fields, view->key_terms[i], &plan->columns[i]);
-    }
-    return key_make(plan, &source->style, self->key_cells, &row->key, &self->room, error);
+    return read_key(self, &fields, view->key_terms, &row->key, error);
 }
 
 static bool merge_totals(joiner *self, holder *held, key_run records, cell *cells,
@@ -118,10 +129,12 @@ static bool merge_totals(joiner *self, holder *held, key_run records, cell *cell
     return ok;
 }
 
-static holder holder_of(const joiner *self, const keyed_row *row) {
-    const table_source *source = source_at(self->job, row->row.origin);
-    return (holder){
-        .view = source->view, .source = source, .origin = row->row.origin, .row_count = 1};
+static inline void start_holder(const joiner *self, holder *held, uint64_t origin) {
+    const table_source *source = source_at(self->job, origin);
+    held->view = source->view;
+    held->source = source;
+    held->origin = origin;
+    held->row_count = 1;
 }
 
 static bool start_key(joiner *self, text key, shf_error *error) {
@@ -138,14 +151,14 @@ static bool take_run(joiner *self, key_run held_rows, shf_error *error) {
         keyed_row row = held_rows.rows[first];
         cell *cells = self->cells + self->holder_count * self->plan->column_count;
         holder *held = &self->holders[self->holder_count++];
-        *held = holder_of(self, &row);
+        start_holder(self, held, row.row.origin);
         while (end < held_rows.count &&
                source_at(self->job, held_rows.rows[end].row.origin)->view == held->view) {
             end++;
         }
         bool ok = true;
         held->cells = cells;
-        if (self->plan->views[held->view].stated->rolls_up) {
+        if (held->source->rolls_up) {
             ok = merge_totals(self, held, (key_run){held_rows.rows + first, end - first}, cells,
                               error);
         } else if (end - first == 1) {
@@ -164,7 +177,7 @@ static bool take_run(joiner *self, key_run held_rows, shf_error *error) {
 
 static size_t end_of_run(const keyed_row *rows, size_t count, size_t first) {
     size_t end = first + 1;
-    while (end < count && text_equal(rows[end].key, rows[first].key)) {
+    while (end < count && same_text(rows[end].key, rows[first].key)) {
         end++;
     }
     return end;
@@ -209,9 +222,8 @@ static bool hold_one_each(joiner *self, size_t count) {
     }
     for (size_t i = 0; i < count; i++) {
         holder *held = &self->holders[i];
-        *held = holder_of(self, &self->group[i]);
-        if ((i > 0 && held->view == held[-1].view) ||
-            self->plan->views[held->view].stated->rolls_up) {
+        start_holder(self, held, self->group[i].row.origin);
+        if ((i > 0 && held->view == held[-1].view) || held->source->rolls_up) {
             return false;
         }
     }
@@ -221,7 +233,7 @@ static bool hold_one_each(joiner *self, size_t count) {
 
 static bool is_twin_of_first(const joiner *self, size_t i) {
     return self->holders[i].source->shape_class == self->holders[0].source->shape_class &&
-           text_equal(self->group[i].row.body, self->group[0].row.body);
+           same_text(self->group[i].row.body, self->group[0].row.body);
 }
 
 /* The first `twins` rows are known to be the same. `taken` is false if the keys differ. */
@@ -238,7 +250,7 @@ static bool take_one_each(joiner *self, size_t twins, bool *taken, shf_error *er
         if (!read_row(self, &rows[i], held->source, cells, error)) {
             return false;
         }
-        if (i > 0 && !text_equal(rows[i].key, rows[0].key)) {
+        if (i > 0 && !same_text(rows[i].key, rows[0].key)) {
             return true;
         }
     }

@@ -12,6 +12,8 @@ enum {
     ORDER_TEXT = 0xff
 };
 
+static const uint64_t GOLDEN_RATIO = 0x9e3779b97f4a7c15U;
+
 bool fail_in_column(const column_rule *rule, shf_error *error) {
     if (error->status == SHF_BAD_INPUT) {
         error_set_input(error, NOWHERE, "in the column \"%.*s\": %s", TEXT_ARG(rule->name),
@@ -52,8 +54,8 @@ static bool spell_part(const column_rule *rule, const dialect *style, cell part,
     return ok;
 }
 
-bool key_make_any(const table_plan *plan, const dialect *style, const cell *parts, text *key,
-                  workspace *room, shf_error *error) {
+bool key_make(const table_plan *plan, const dialect *style, const cell *parts, text *key,
+              workspace *room, shf_error *error) {
     if (plan->key_count == 1) {
         return spell_part(&plan->columns[0], style, parts[0], key, room, error);
     }
@@ -90,18 +92,28 @@ text key_next_part(const table_plan *plan, text *rest) {
     return part;
 }
 
+/* The finishing steps of SplitMix64. */
+static uint64_t mix(uint64_t value) {
+    value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9U;
+    value = (value ^ value >> 27) * 0x94d049bb133111ebU;
+    return value ^ value >> 31;
+}
+
+static uint64_t hash_decimal(int64_t digits, int32_t scale) {
+    for (; scale > 0 && digits % 10 == 0; scale--) {
+        digits /= 10;
+    }
+    return mix((uint64_t)digits + (uint64_t)(scale + 1) * GOLDEN_RATIO);
+}
+
 /* It ends the number. */
 static uint64_t hash_number(number *value, workspace *room) {
-    if (value->is_big) {
-        number_write(workspace_begin(room), value);
-        number_clear(value);
-        return hash_text(workspace_keep(room));
+    if (!value->is_big) {
+        return hash_decimal(value->digits, value->scale);
     }
-    if (value->scale > 0) {
-        number_normalise(value);
-    }
-    uint64_t fields[] = {htole64((uint64_t)value->digits), htole64((uint64_t)value->scale)};
-    return hash_text((text){(const char *)fields, sizeof fields});
+    number_write(workspace_begin(room), value);
+    number_clear(value);
+    return hash_text(workspace_keep(room));
 }
 
 static bool needs_folding(text part) {
@@ -115,8 +127,9 @@ static bool needs_folding(text part) {
 
 static uint64_t hash_part_loosely(text part, workspace *room) {
     number value = {0};
-    if (numeral_read_plain(part, '.', true, &value)) {
-        return hash_number(&value, room);
+    if (read_short_decimal(part.bytes, part.length, &value.digits, &value.scale) ||
+        numeral_read_plain(part, '.', true, &value)) {
+        return hash_decimal(value.digits, value.scale);
     }
     moment when;
     if (part.length >= DATE_LENGTH && part.bytes[4] == '-' && is_digit(part.bytes[0]) &&
@@ -143,7 +156,7 @@ uint64_t key_loose_hash(const table_plan *plan, text key, workspace *room) {
     for (size_t i = 0; i < plan->key_count; i++) {
         text part = plan->key_count == 1 ? key : key_next_part(plan, &key);
         bool is_typed = plan->columns[i].type > COLUMN_TEXT;
-        hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U +
+        hash = (hash ^ hash >> 32) * GOLDEN_RATIO +
                (is_typed ? hash_text(part) : hash_part_loosely(part, room));
     }
     return hash;

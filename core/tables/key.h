@@ -7,30 +7,23 @@
 
 #include "core/tables/plan.h"
 
-/* The general case of key_make. */
-bool key_make_any(const table_plan *plan, const dialect *style, const cell *parts, text *key,
-                  workspace *room, shf_error *error);
-
-static inline bool is_key_padding(char byte) {
-    return byte == ' ' || byte == '\t';
+/* Whether a cell without spaces at its ends is the whole key as it stands. */
+static inline bool has_bare_keys(const table_plan *plan, const dialect *style) {
+    return plan->key_count == 1 && plan->columns[0].type == COLUMN_TEXT &&
+           plan->columns[0].fold == 0 && style->blank_count == 0;
 }
 
-/* Whether a cell is the whole key as it stands. */
-static inline bool is_bare_key(const table_plan *plan, const dialect *style, cell part) {
-    return plan->key_count == 1 && plan->columns[0].type == COLUMN_TEXT &&
-           plan->columns[0].fold == 0 && style->blank_count == 0 && part.length > 0 &&
-           !is_key_padding(part.bytes[0]) && !is_key_padding(part.bytes[part.length - 1]);
+static inline bool is_unpadded(cell part) {
+    return part.length > 0 && (unsigned char)part.bytes[0] > ' ' &&
+           (unsigned char)part.bytes[part.length - 1] > ' ';
 }
 
 /*
  * The key of a row's key cells. It may borrow from them or from `room`, whose pool the caller
  * checks. An input error is made NOWHERE.
  */
-static inline bool key_make(const table_plan *plan, const dialect *style, const cell *parts,
-                            text *key, workspace *room, shf_error *error) {
-    *key = cell_text(parts[0]);
-    return is_bare_key(plan, style, parts[0]) || key_make_any(plan, style, parts, key, room, error);
-}
+bool key_make(const table_plan *plan, const dialect *style, const cell *parts, text *key,
+              workspace *room, shf_error *error);
 
 /* Takes the next part off the front. */
 text key_next_part(const table_plan *plan, text *rest);

@@ -68,9 +68,13 @@ static bool classify(const table_plan *plan, table_source *source, name_table *c
     if (!name_table_add(classes, buffer_text(description), &source->dialect_class, error)) {
         return false;
     }
-    source->packs = source->format != TABLE_CSV || view->stated->rolls_up;
+    source->rolls_up = view->stated->rolls_up;
+    source->packs = source->format != TABLE_CSV || source->rolls_up;
     for (size_t i = 0; view->key_terms != NULL && i < plan->key_count; i++) {
-        describe_term(description, view, source, view->key_terms[i]);
+        uint32_t term = view->key_terms[i];
+        size_t width = term < view->own_count ? (size_t)source->field_of[term] + 1 : 0;
+        source->key_width = width > source->key_width ? width : source->key_width;
+        describe_term(description, view, source, term);
     }
     for (size_t i = 0; i < view->slot_count; i++) {
         wire_put_integer(description, view->slots[i].column);

@@ -36,6 +36,16 @@ typedef struct __attribute__((packed)) record_head {
     uint32_t length; /* of the body; with RECORD_BORROWED, the record holds only its address */
 } record_head;
 
+static inline void record_write(char *out, uint64_t hash, uint64_t origin, text body) {
+    *(record_head *)out = (record_head){hash, origin, (uint32_t)body.length};
+    memcpy(out + sizeof(record_head), body.bytes, body.length);
+}
+
+static inline void record_write_borrowed(char *out, uint64_t hash, uint64_t origin, text body) {
+    *(record_head *)out = (record_head){hash, origin, (uint32_t)body.length | RECORD_BORROWED};
+    memcpy(out + sizeof(record_head), &body.bytes, sizeof body.bytes);
+}
+
 /* Takes a record off the front of `rest`, and gives its body. */
 static inline text record_next(text *rest, record_head *head) {
     memcpy(head, rest->bytes, sizeof *head);
@@ -43,7 +53,7 @@ static inline text record_next(text *rest, record_head *head) {
     if ((head->length & RECORD_BORROWED) == 0) {
         *rest = text_after(*rest, sizeof *head + body.length);
     } else {
-        memcpy(&body.bytes, body.bytes, sizeof body.bytes);
+        memcpy(&body.bytes, rest->bytes + sizeof *head, sizeof(const char *));
         *rest = text_after(*rest, sizeof *head + sizeof body.bytes);
     }
     return body;

@@ -83,7 +83,7 @@ static uint32_t find_place(rollup_table *table, text key, uint32_t hash, size_t 
             *slot = (rollup_slot){hash, add_group(table, key)};
             return slot->place;
         }
-        if (text_equal(rollup_group_key(table, group_at(table, slot->place)), key)) {
+        if (same_text(rollup_group_key(table, group_at(table, slot->place)), key)) {
             return slot->place;
         }
     }

@@ -52,6 +52,7 @@ static void destroy_scanner(scanner *self) {
     store_writer_clear(&self->writer);
     free(self->outboxes);
     free(self->key_cells);
+    free(self->cells);
     free(self);
 }
 
@@ -65,7 +66,9 @@ static bool turn_to_source(scanner *self, table_source *source, shf_error *error
     self->source = source;
     self->segment = (size_t)(source - job->plan.sources);
     self->segment += self->shared->exchanges ? job->options->part : 0;
-    return batch_start(&self->rows, view, source, job->options->isa, error);
+    size_t columns = job->plan.key_count + (source->packs ? view->slot_count : 0);
+    return reserve(&self->cells, &self->cell_capacity, columns * BATCH_ROWS, sizeof(cell), error) &&
+           batch_start(&self->rows, view, source, job->options->isa, error);
 }
 
 static bool read_chunk(void *state, size_t task, size_t worker, shf_error *error) {

@@ -42,6 +42,8 @@ typedef struct scanner {
     uint64_t dropped_count;
     uint64_t failed_at; /* the origin of an input error; UINT64_MAX if there is none */
 
+    cell *cells; /* BATCH_ROWS of them for each part of the key, or each slot */
+    size_t cell_capacity;
     cell *key_cells;
     text keys[BATCH_ROWS]; /* of the kept rows */
     cell_value value;

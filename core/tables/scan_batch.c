@@ -18,29 +18,51 @@ static inline size_t share_of(const table_job *job, uint64_t hash, size_t *parti
     return (size_t)(scaled >> 64);
 }
 
-static inline bool send_record(scanner *self, record_head head, text body, bool may_borrow,
-                               shf_error *error) {
-    const table_job *job = self->shared->job;
-    const text head_bytes = {(const char *)&head, sizeof head};
-    size_t partition = 0;
-    size_t share = share_of(job, head.hash, &partition);
-    if (share == job->options->part && may_borrow) {
-        head.length |= RECORD_BORROWED;
-        text address = {(const char *)&body.bytes, sizeof body.bytes};
-        return store_append(&self->writer, partition, head_bytes, address, error);
-    }
-    if (share == job->options->part) {
-        return store_append(&self->writer, partition, head_bytes, body, error);
-    }
-    if (!self->shared->exchanges) {
-        return true;
-    }
-    char *next = buffer_extend(&self->outboxes[share], sizeof head + body.length);
+static bool post_record(scanner *self, size_t rank, record_head head, text body, shf_error *error) {
+    char *next = buffer_extend(&self->outboxes[rank], sizeof head + body.length);
     if (next == NULL) {
         return fail_memory(error);
     }
-    memcpy(next, &head, sizeof head);
-    memcpy(next + sizeof head, body.bytes, body.length);
+    record_write(next, head.hash, head.origin, body);
+    return true;
+}
+
+/* The general case of send_record. */
+static bool send_slowly(scanner *self, record_head head, text body, bool may_borrow,
+                        shf_error *error) {
+    const table_job *job = self->shared->job;
+    size_t partition = 0;
+    size_t share = share_of(job, head.hash, &partition);
+    if (share != job->options->part) {
+        return !self->shared->exchanges || post_record(self, share, head, body, error);
+    }
+    const char *address = body.bytes;
+    if (may_borrow) {
+        head.length |= RECORD_BORROWED;
+        body = (text){(const char *)&address, sizeof address};
+    }
+    return store_append(&self->writer, partition, (text){(const char *)&head, sizeof head}, body,
+                        error);
+}
+
+static inline bool send_record(scanner *self, uint64_t hash, uint64_t origin, text body,
+                               bool may_borrow, shf_error *error) {
+    const table_job *job = self->shared->job;
+    size_t partition = 0;
+    char *room = NULL;
+    if (share_of(job, hash, &partition) == job->options->part) {
+        size_t size = sizeof(record_head) + (may_borrow ? sizeof body.bytes : body.length);
+        room = store_take_room(&self->writer, partition, size);
+    }
+    if (room == NULL) {
+        return send_slowly(self, (record_head){hash, origin, (uint32_t)body.length}, body,
+                           may_borrow, error);
+    }
+    if (may_borrow) {
+        record_write_borrowed(room, hash, origin, body);
+    } else {
+        record_write(room, hash, origin, body);
+    }
     return true;
 }
 
@@ -48,8 +70,7 @@ bool scanner_send(scanner *self, uint64_t hash, uint64_t origin, text body, shf_
     if (body.length > CSV_MAX_ROW) {
         return fail_input(error, NOWHERE, "this row is longer than the limit of 1 GiB");
     }
-    return send_record(self, (record_head){hash, origin, (uint32_t)body.length}, body, false,
-                       error);
+    return send_record(self, hash, origin, body, false, error);
 }
 
 static inline bool read_cell(scanner *self, uint32_t term, size_t row, cell item,
@@ -68,12 +89,14 @@ static inline bool read_cell(scanner *self, uint32_t term, size_t row, cell item
 
 static bool check_term(scanner *self, uint32_t term, const column_rule *rule, shf_error *error) {
     batch_of_rows *rows = &self->rows;
-    uint32_t field = batch_csv_field(rows, term);
+    if (rule->type == COLUMN_TEXT) {
+        return true;
+    }
+    batch_read_column(rows, term, rule, self->cells);
     column_rule unfolded = *rule;
     unfolded.fold &= FOLD_SPACE;
-    for (size_t i = 0; rule->type != COLUMN_TEXT && i < rows->kept_count; i++) {
-        cell item = batch_cell(rows, term, field, rows->kept[i], rule);
-        if (!read_cell(self, term, rows->kept[i], item, &unfolded, error)) {
+    for (size_t i = 0; i < rows->kept_count; i++) {
+        if (!read_cell(self, term, rows->kept[i], self->cells[i], &unfolded, error)) {
             return false;
         }
     }
@@ -125,17 +148,23 @@ static bool check_cells(scanner *self, shf_error *error) {
 static bool make_keys(scanner *self, shf_error *error) {
     const table_plan *plan = &self->shared->job->plan;
     batch_of_rows *rows = &self->rows;
-    const uint32_t *terms = rows->view->key_terms;
-    const uint32_t first_field = batch_csv_field(rows, terms[0]);
-    for (size_t i = 0; i < rows->kept_count; i++) {
-        self->key_cells[0] = batch_cell(rows, terms[0], first_field, rows->kept[i], plan->columns);
-        for (size_t part = 1; part < plan->key_count; part++) {
-            self->key_cells[part] =
-                batch_cell(rows, terms[part], batch_csv_field(rows, terms[part]), rows->kept[i],
-                           &plan->columns[part]);
+    const dialect *style = &self->source->style;
+    const cell *cells = self->cells;
+    for (size_t part = 0; part < plan->key_count; part++) {
+        batch_read_column(rows, rows->view->key_terms[part], &plan->columns[part],
+                          self->cells + part * BATCH_ROWS);
+    }
+    const bool may_be_bare = has_bare_keys(plan, style);
+    const size_t count = rows->kept_count;
+    for (size_t i = 0; i < count; i++) {
+        if (may_be_bare && is_unpadded(cells[i])) {
+            self->keys[i] = cell_text(cells[i]);
+            continue;
         }
-        if (!key_make(plan, &self->source->style, self->key_cells, &self->keys[i], &rows->room,
-                      error)) {
+        for (size_t part = 0; part < plan->key_count; part++) {
+            self->key_cells[part] = cells[part * BATCH_ROWS + i];
+        }
+        if (!key_make(plan, style, self->key_cells, &self->keys[i], &rows->room, error)) {
             return false;
         }
     }
@@ -145,15 +174,24 @@ static bool make_keys(scanner *self, shf_error *error) {
 static bool send_rows(scanner *self, shf_error *error) {
     const table_job *job = self->shared->job;
     batch_of_rows *rows = &self->rows;
+    const csv_index index = *rows->index;
+    const size_t count = rows->kept_count;
+    uint64_t hashes[BATCH_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        size_t partition = 0;
+        hashes[i] = key_loose_hash(&job->plan, self->keys[i], &rows->room);
+        share_of(job, hashes[i], &partition);
+        __builtin_prefetch(self->writer.blocks[partition].next, 1);
+    }
+    /* The join reads up to a block past a row, so the last rows of a file are copied. */
     const text whole = self->source->file.contents;
-    for (size_t i = 0; i < rows->kept_count; i++) {
-        text row = csv_row_text(rows->index, rows->indexed[rows->kept[i]]);
-        record_head head = {key_loose_hash(&job->plan, self->keys[i], &rows->room),
-                            origin_at(self->segment, rows->lines[rows->kept[i]]),
-                            (uint32_t)row.length};
-        /* The join reads a block past each row. */
-        size_t following = whole.length - (size_t)(row.bytes - whole.bytes) - row.length;
-        if (!send_record(self, head, row, job->borrows_rows && following >= CSV_BLOCK, error)) {
+    const bool borrows = job->borrows_rows;
+    for (size_t i = 0; i < count; i++) {
+        text row = csv_row_text(&index, rows->indexed[rows->kept[i]]);
+        bool may_borrow =
+            borrows && whole.bytes + whole.length - (row.bytes + row.length) >= CSV_BLOCK;
+        uint64_t origin = origin_at(self->segment, rows->lines[rows->kept[i]]);
+        if (!send_record(self, hashes[i], origin, row, may_borrow, error)) {
             return false;
         }
     }
@@ -168,48 +206,75 @@ static bool send_packed(scanner *self, text key, uint64_t origin, shf_error *err
 
 static bool pack_rows(scanner *self, shf_error *error) {
     batch_of_rows *rows = &self->rows;
+    const view_plan *view = rows->view;
+    for (size_t k = 0; k < view->slot_count; k++) {
+        batch_read_column(rows, view->slots[k].term, &view->slots[k].reading,
+                          self->cells + k * BATCH_ROWS);
+    }
     for (size_t i = 0; i < rows->kept_count; i++) {
         self->body.length = 0;
         pack_key(&self->body, self->keys[i]);
-        for (size_t k = 0; k < rows->view->slot_count; k++) {
-            const view_slot *slot = &rows->view->slots[k];
-            pack_cell(&self->body, batch_cell(rows, slot->term, batch_csv_field(rows, slot->term),
-                                              rows->kept[i], &slot->reading));
+        for (size_t k = 0; k < view->slot_count; k++) {
+            pack_cell(&self->body, self->cells[k * BATCH_ROWS + i]);
         }
-        if (!send_packed(self, self->keys[i], origin_at(self->segment, rows->lines[rows->kept[i]]),
-                         error)) {
+        uint64_t origin = origin_at(self->segment, rows->lines[rows->kept[i]]);
+        if (!send_packed(self, self->keys[i], origin, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool add_to_totals(scanner *self, size_t index, rollup_group *const *groups,
-                          shf_error *error) {
+/* Computed numbers need no spelling, unless a rule has to look at that. NULL if they do. */
+static const expr_value *computed_numbers(const scanner *self, const view_slot *slot) {
+    const batch_of_rows *rows = &self->rows;
+    if (slot->term < rows->view->own_count || slot->word == ROLLUP_COUNT ||
+        self->source->style.blank_count > 0 || is_time_type(slot->reading.type)) {
+        return NULL;
+    }
+    const expr_value *values = rows->terms[slot->term].values;
+    bool only_numbers = true;
+    for (size_t i = 0; i < rows->kept_count; i++) {
+        only_numbers &= values[rows->kept[i] - rows->first].type <= EXPR_NUMBER;
+    }
+    return only_numbers ? values : NULL;
+}
+
+static bool add_numbers(const batch_of_rows *rows, size_t index, const expr_value *values,
+                        rollup_group *const *groups, shf_error *error) {
+    const view_slot *slot = &rows->view->slots[index];
+    for (size_t i = 0; i < rows->kept_count; i++) {
+        const expr_value *value = &values[rows->kept[i] - rows->first];
+        if (value->type == EXPR_NUMBER &&
+            !total_add(&groups[i]->totals[index], slot->word, &value->number, 1, error)) {
+            return fail_in_column(&slot->reading, error);
+        }
+    }
+    return true;
+}
+
+static bool add_cells(scanner *self, size_t index, rollup_group *const *groups, shf_error *error) {
     batch_of_rows *rows = &self->rows;
     const view_slot *slot = &rows->view->slots[index];
-    uint32_t field = batch_csv_field(rows, slot->term);
-    /* A computed number needs no spelling, unless a rule has to look at that. */
-    bool takes_numbers = slot->term >= rows->view->own_count && slot->word != ROLLUP_COUNT &&
-                         self->source->style.blank_count == 0 && !is_time_type(slot->reading.type);
-    const expr_value *values = takes_numbers ? rows->terms[slot->term].values : NULL;
-    for (size_t i = 0; i < rows->kept_count; i++) {
-        size_t row = rows->kept[i];
+    const bool sums_plainly = total_is_sum(slot->word) && slot->reading.type == COLUMN_NUMBER &&
+                              writes_plain_numbers(&self->source->style);
+    const size_t count = rows->kept_count;
+    const cell *cells = self->cells;
+    batch_read_column(rows, slot->term, &slot->reading, self->cells);
+    for (size_t i = 0; i < count; i++) {
         total *running = &groups[i]->totals[index];
-        const number *amount = &self->value.amount;
-        if (values != NULL && values[row - rows->first].type == EXPR_NUMBER) {
-            amount = &values[row - rows->first].number;
-        } else {
-            cell item = batch_cell(rows, slot->term, field, row, &slot->reading);
-            if (item.form == CELL_BLANK || slot->word == ROLLUP_COUNT) {
-                running->count += item.form != CELL_BLANK;
-                continue;
-            }
-            if (!read_cell(self, slot->term, row, item, &slot->reading, error)) {
-                return false;
-            }
+        int64_t digits = 0;
+        int32_t scale = 0;
+        if (sums_plainly && cells[i].form != CELL_BLANK &&
+            read_short_decimal(cells[i].bytes, cells[i].length, &digits, &scale) &&
+            total_add_alike(running, digits, scale)) {
+            continue;
         }
-        if (!total_add(running, slot->word, amount, 1, error)) {
+        if (cells[i].form == CELL_BLANK || slot->word == ROLLUP_COUNT) {
+            running->count += cells[i].form != CELL_BLANK;
+        } else if (!read_cell(self, slot->term, rows->kept[i], cells[i], &slot->reading, error)) {
+            return false;
+        } else if (!total_add(running, slot->word, &self->value.amount, 1, error)) {
             return fail_in_column(&slot->reading, error);
         }
     }
@@ -229,7 +294,9 @@ static bool roll_up(scanner *self, shf_error *error) {
     }
     bool ok = true;
     for (size_t slot = 0; ok && slot < rows->view->slot_count; slot++) {
-        ok = add_to_totals(self, slot, groups, error);
+        const expr_value *values = computed_numbers(self, &rows->view->slots[slot]);
+        ok = values != NULL ? add_numbers(rows, slot, values, groups, error)
+                            : add_cells(self, slot, groups, error);
     }
     return ok;
 }

@@ -46,7 +46,9 @@ typedef struct table_source {
 
     /* The plan sets these. */
     size_t first_chunk;
-    uint32_t *field_of;     /* for each of the view's own columns; NO_COLUMN if it lacks it */
+    uint32_t *field_of; /* for each of the view's own columns; NO_COLUMN if it lacks it */
+    size_t key_width;   /* the fields up to the last that its key needs */
+    bool rolls_up;
     bool packs;             /* its rows are stored as cells, not as they stand in the file */
     uint32_t dialect_class; /* within one, equal bytes are equal values */
     uint32_t shape_class;   /* within one, equal rows make equal claims */

@@ -14,12 +14,29 @@ typedef struct total {
     uint64_t count; /* of the cells that were not blank */
 } total;
 
+static inline bool total_is_sum(rollup_word word) {
+    return word == ROLLUP_SUM || word == ROLLUP_MEAN;
+}
+
+/* Adds one decimal to a sum, if that takes no more than an integer addition. */
+static inline bool total_add_alike(total *running, int64_t digits, int32_t scale) {
+    int64_t sum = 0;
+    if (running->amount.is_big || scale > running->amount.scale ||
+        __builtin_mul_overflow(digits, POWERS_OF_TEN[running->amount.scale - scale], &digits) ||
+        __builtin_add_overflow(running->amount.digits, digits, &sum)) {
+        return false;
+    }
+    running->amount.digits = sum;
+    running->count++;
+    return true;
+}
+
 /* Adds `count` cells, whose sum, least or greatest is `amount`. An error is made NOWHERE. */
 static inline bool total_add(total *running, rollup_word word, const number *amount, uint64_t count,
                              shf_error *error) {
     if (running->count == 0) {
         number_set(&running->amount, amount);
-    } else if (word == ROLLUP_SUM || word == ROLLUP_MEAN) {
+    } else if (total_is_sum(word)) {
         number_add(&running->amount, &running->amount, amount);
     } else if (number_compare(amount, &running->amount) == (word == ROLLUP_MIN ? -1 : 1)) {
         number_set(&running->amount, amount);

@@ -72,8 +72,8 @@ def duckdb_join(memory_limit: Optional[str] = None) -> int:
         database.execute(f"SET memory_limit = '{memory_limit}'")
     types = ["BIGINT", "VARCHAR", "VARCHAR", "DATE", "INTEGER", "DECIMAL(12, 2)", "VARCHAR"]
     declared = dict(zip(COLUMNS, types))
-    a, b, c = (f"read_csv('{file}', header = true, auto_detect = false, columns = {declared})"
-               for file in FILES)
+    a, b, c = (f"read_csv('{file}', header = true, auto_detect = false, escape = '\"', "
+               f"columns = {declared})" for file in FILES)
     mismatches = " + ".join(
         f"count(*) FILTER (a.{name} <> b.{name} OR a.{name} <> c.{name} OR b.{name} <> c.{name})"
         for name in COLUMNS[1:])
