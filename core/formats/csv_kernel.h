@@ -11,6 +11,10 @@
 extern const csv_kernels CSV_PORTABLE_KERNELS;
 extern const csv_kernels CSV_AVX2_KERNELS;
 
+enum {
+    READ_AHEAD = 2048
+};
+
 /* Bit i of each mask stands for byte i of a block. */
 typedef struct block_masks {
     uint64_t quotes;
@@ -72,8 +76,11 @@ static inline uint64_t find_quoted(quote_state *state, uint64_t quotes, uint64_t
     return inside;
 }
 
-/* Writes in fours, also past the last bit, since a loop for each bit would mispredict. */
-static inline void list_positions(uint32_t *out, uint64_t mask, uint32_t offset) {
+/*
+ * Writes in fours, also past the last bit, since a loop for each bit would mispredict. The stores
+ * are volatile only to keep the compiler from gathering them in a vector, which is slower.
+ */
+static inline void list_positions(volatile uint32_t *out, uint64_t mask, uint32_t offset) {
     uint32_t count = count_bits(mask);
     uint32_t done = 0;
     do {
@@ -129,6 +136,8 @@ static inline uint64_t find_invalid(split_cursor *at, text rest, uint64_t non_as
 static inline block_masks classify_at(text rest, size_t offset, char delimiter) {
     char padded[CSV_BLOCK];
     const char *block = rest.bytes + offset;
+    /* The processor's own prefetching stops at the end of each page. */
+    __builtin_prefetch(rest.length - offset > READ_AHEAD ? block + READ_AHEAD : block);
     if (rest.length - offset < CSV_BLOCK) {
         memset(padded, 0, sizeof padded);
         memcpy(padded, block, rest.length - offset);

@@ -148,7 +148,8 @@ static inline cell find_field(const field_finder *finder, size_t row) {
     return cell_of(finder->rule, finder->style, value, CELL_WRITTEN);
 }
 
-void batch_read_column(batch_of_rows *rows, uint32_t term, const column_rule *rule, cell *out) {
+__attribute__((flatten)) void batch_read_column(batch_of_rows *rows, uint32_t term,
+                                                const column_rule *rule, cell *out) {
     const size_t count = rows->kept_count;
     if (term >= rows->view->own_count || rows->source->format != TABLE_CSV) {
         for (size_t i = 0; i < count; i++) {
@@ -162,7 +163,8 @@ void batch_read_column(batch_of_rows *rows, uint32_t term, const column_rule *ru
     }
 }
 
-static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_error *error) {
+__attribute__((flatten)) static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count,
+                                                  shf_error *error) {
     term_state *state = &rows->terms[term];
     if (state->cells == NULL) {
         state->cells = arena_allocate(&rows->view_pool, BATCH_ROWS, sizeof *state->cells);

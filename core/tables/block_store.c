@@ -1,13 +1,13 @@
 #include "core/tables/block_store.h"
 
 #include "core/base/memory.h"
+#include "core/tables/huge_pages.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 enum {
-    HUGE_PAGE = 2 << 20,
-    LARGEST_SLAB = 32 << 20
+    FIRST_SLAB = 16 << 10,
+    LARGEST_SLAB = 16 << 20
 };
 
 typedef struct store_slab {
@@ -49,17 +49,16 @@ void store_writer_clear(store_writer *writer) {
     *writer = (store_writer){0};
 }
 
-/* Huge pages save most of the cost of first touching the memory. */
 static bool add_slab(block_store *rows, size_t needed) {
-    size_t size = rows->resident < LARGEST_SLAB ? rows->resident : LARGEST_SLAB;
-    size = size < needed ? needed : size;
-    store_slab *slab = malloc(sizeof *slab + size + 2 * (size_t)STORE_PADDING);
+    const size_t overhead = sizeof(store_slab) + STORE_PADDING;
+    size_t size = FIRST_SLAB;
+    while (size < rows->resident / 2 && size < LARGEST_SLAB) {
+        size *= 2;
+    }
+    size = size - overhead < needed ? needed : size - overhead;
+    store_slab *slab = allocate_huge(size + overhead);
     if (slab == NULL) {
         return false;
-    }
-    size_t skipped = (0 - (uintptr_t)slab->bytes) % HUGE_PAGE;
-    if (size >= skipped + HUGE_PAGE) {
-        madvise(slab->bytes + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
     }
     slab->older = rows->slabs;
     rows->slabs = slab;

@@ -60,7 +60,9 @@ static datum *describe_holder(joiner *self, entry *item, const holder *held) {
     return source;
 }
 
-static void add_draft(joiner *self, entry *item, const char *name) {
+/* Ends the draft with a full stop, and adds it. */
+static void add_sentence(joiner *self, entry *item, const char *name) {
+    buffer_add_char(&self->room.draft, '.');
     datum_add_text(&item->pool, item->record, name, workspace_keep(&self->room));
 }
 
@@ -77,7 +79,7 @@ static void hint_at_mismatch(joiner *self, entry *item, size_t column) {
     size_t remedy = remedy_find(rule, cells, self->claimant_count, &self->room);
     if (remedy != NO_REMEDY) {
         remedy_write(workspace_begin(&self->room), remedy, rule->name);
-        add_draft(self, item, "hint");
+        add_sentence(self, item, "hint");
     }
 }
 
@@ -92,7 +94,7 @@ static bool has_only_numbers(const joiner *self) {
 static void explain_mismatch(joiner *self, entry *item, size_t column) {
     const column_rule *rule = &self->plan->columns[column];
     buffer *message = workspace_begin(&self->room);
-    buffer_format(message, "the views disagree on \"%.*s\"", TEXT_ARG(rule->name));
+    buffer_format(message, "The views disagree on \"%.*s\"", TEXT_ARG(rule->name));
     if (has_only_numbers(self)) {
         buffer_add_string(message, " by ");
         number_write(message, &self->gap);
@@ -100,7 +102,7 @@ static void explain_mismatch(joiner *self, entry *item, size_t column) {
         buffer_add_string(message,
                           tolerance_is_zero(&rule->allowed) ? "" : ", more than the tolerance");
     }
-    add_draft(self, item, "message");
+    add_sentence(self, item, "message");
     /* No spelling explains a difference between numbers. */
     if (!has_only_numbers(self)) {
         hint_at_mismatch(self, item, column);
@@ -157,11 +159,11 @@ bool list_duplicate_key(joiner *self, const holder *twice, shf_error *error) {
                                position_at(self->job, twice->duplicates[i].row.origin));
     }
     datum_add_format(&item.pool, item.record, "message",
-                     "\"%.*s\" has %" PRIu64 " rows with this key, and so claims nothing there",
+                     "\"%.*s\" has %" PRIu64 " rows with this key, and so claims nothing there.",
                      TEXT_ARG(self->found.view_names[twice->view]), twice->row_count);
-    datum_add_string(&item.pool, item.record, "hint",
-                     "add the column that tells these rows apart to \"key\", or combine them with "
-                     "\"rollup\"");
+    datum_add_string(
+        &item.pool, item.record, "hint",
+        "Add the column that tells these rows apart to \"key\", or combine them with \"rollup\".");
     return finding_keep(&self->found, &item, error);
 }
 
@@ -182,20 +184,19 @@ static void hint_at_missing_row(joiner *self, entry *item, size_t view) {
         position at = position_at(self->job, near.origin);
         buffer_format(hint, "%s:%" PRIu64 " has ", at.file, at.line);
         key_write(hint, self->plan, near.key);
-        buffer_add_string(hint, ": ");
+        buffer_add_string(hint, ". ");
         remedy_write(hint, near.remedy, self->plan->columns[near.column].name);
         buffer_add_string(hint, " (\"partial\" would only hide it)");
     } else {
         buffer_format(hint,
-                      "if \"%.*s\" may lack rows, set \"partial\": true on it, or pass --partial",
+                      "If \"%.*s\" may lack rows, set \"partial\": true on it, or pass --partial",
                       TEXT_ARG(self->found.view_names[view]));
         buffer_add_string(hint, has_local_date(self)
-                                    ? "; if the views spell dates differently, give "
-                                      "the column \"type\": \"date\" and the view "
-                                      "a \"date_format\""
+                                    ? "; if the views spell dates differently, give the column "
+                                      "\"type\": \"date\" and the view a \"date_format\""
                                     : "");
     }
-    add_draft(self, item, "hint");
+    add_sentence(self, item, "hint");
 }
 
 bool list_missing_row(joiner *self, size_t view, shf_error *error) {
@@ -218,7 +219,7 @@ bool list_missing_row(joiner *self, size_t view, shf_error *error) {
     } else {
         buffer_add_string(message, " holds");
     }
-    add_draft(self, &item, "message");
+    add_sentence(self, &item, "message");
     hint_at_missing_row(self, &item, view);
     return finding_keep(&self->found, &item, error);
 }

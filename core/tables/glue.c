@@ -140,13 +140,12 @@ static bool warn_of_spellings(table_job *job, shf_error *error) {
     const gluing *glue = job->glue;
     return (glue->guarded_count == 0 ||
             result_warn(job->found, error, "guarded_text",
-                        "wrote ' before %" PRIu64
-                        " cell%s that a spreadsheet would run as a formula; "
-                        "--verbatim writes text as it is",
+                        "Wrote ' before %" PRIu64 " cell%s that a spreadsheet would run as a "
+                                                  "formula; --verbatim writes text as it is.",
                         glue->guarded_count, glue->guarded_count == 1 ? "" : "s")) &&
            (glue->fraction_count == 0 ||
             result_warn(job->found, error, "fractions",
-                        "wrote %" PRIu64 " number%s as p/q, for want of an exact decimal",
+                        "Wrote %" PRIu64 " number%s as p/q, for want of an exact decimal.",
                         glue->fraction_count, glue->fraction_count == 1 ? "" : "s"));
 }
 

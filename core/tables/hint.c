@@ -115,7 +115,7 @@ size_t remedy_find(const column_rule *rule, const styled_cell *cells, size_t cou
 
 void remedy_write(buffer *out, size_t index, text column) {
     const remedy *change = &REMEDIES[index];
-    buffer_format(out, "the only difference is %s; if that does not matter, set ",
+    buffer_format(out, "The only difference is %s; if that does not matter, set ",
                   change->difference);
     if (change->column_option != NULL) {
         buffer_format(out, "\"columns\": {\"%.*s\": {%s}}%s", TEXT_ARG(column),

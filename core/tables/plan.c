@@ -90,20 +90,20 @@ static bool warn_of_source(const view_plan *view, const table_source *source, re
                            shf_error *error) {
     uint64_t skipped = source->lines_above_header;
     bool ok = skipped == 0 || result_warn(found, error, "skipped_lines",
-                                          "%s: skipped %" PRIu64 " line%s above the header",
-                                          source->shown, skipped, skipped == 1 ? "" : "s");
+                                          "Skipped %" PRIu64 " line%s above the header of %s.",
+                                          skipped, skipped == 1 ? "" : "s", source->shown);
     for (size_t field = 0; ok && field < source->name_count; field++) {
         ok = text_trim(source->names[field]).length > 0 ||
              result_warn(found, error, "uncompared_columns",
-                         "%s: column %zu has no name, and is not compared", source->shown,
-                         field + 1);
+                         "Column %zu of %s has no name, and is not compared.", field + 1,
+                         source->shown);
     }
     for (uint32_t own = 0; ok && source->format == TABLE_CSV && own < view->own_count; own++) {
-        ok =
-            source->field_of[own] != NO_COLUMN ||
-            result_warn(found, error, "absent_columns",
-                        "%s lacks the column \"%.*s\" of its view's other files; it is blank there",
-                        source->shown, TEXT_ARG(column_set_name(&view->names, own)));
+        ok = source->field_of[own] != NO_COLUMN ||
+             result_warn(
+                 found, error, "absent_columns",
+                 "%s lacks the column \"%.*s\" of its view's other files; it is blank there.",
+                 source->shown, TEXT_ARG(column_set_name(&view->names, own)));
     }
     return ok;
 }

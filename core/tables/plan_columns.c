@@ -383,13 +383,13 @@ static bool warn_of_columns(const matching *match, size_t index, column_fate fat
     buffer list = {0};
     write_name_list(&list, names, count);
     bool ok = buffer_check(&list, error);
-    if (ok && count > 0 && fate == FATE_ALONE) {
-        ok = result_warn(
-            found, error, "uncompared_columns", "not compared, since only \"%.*s\" has %s: %s",
-            TEXT_ARG(view->stated->name), count == 1 ? "it" : "them", buffer_string(&list));
-    } else if (ok && count > 0) {
-        ok = result_warn(found, error, "ignored_columns", "left out of \"%.*s\" as asked: %s",
-                         TEXT_ARG(view->stated->name), buffer_string(&list));
+    if (ok && count > 0) {
+        bool alone = fate == FATE_ALONE;
+        ok = result_warn(found, error, alone ? "uncompared_columns" : "ignored_columns",
+                         "The column%s %s of \"%.*s\" %s not compared%s.", count == 1 ? "" : "s",
+                         buffer_string(&list), TEXT_ARG(view->stated->name),
+                         count == 1 ? "was" : "were",
+                         alone ? ", for no other view has such a column" : ", as asked");
     }
     buffer_clear(&list);
     free(names);

@@ -1,13 +1,14 @@
 #include "core/tables/rollup_table.h"
 
 #include "core/base/hash.h"
-#include "core/base/memory.h"
 #include "core/tables/batch.h"
+#include "core/tables/huge_pages.h"
 
 #include <stdlib.h>
 
 enum {
     ALIGNMENT = 8,
+    LAG = 16,
     LARGEST_TABLE = 1 << 30
 };
 
@@ -22,7 +23,7 @@ static size_t group_size(const rollup_table *table, size_t key_length) {
 }
 
 static rollup_group *group_at(const rollup_table *table, uint32_t place) {
-    return (void *)(table->groups.bytes + (size_t)(place - 1) * ALIGNMENT);
+    return (void *)(table->groups + (size_t)(place - 1) * ALIGNMENT);
 }
 
 text rollup_group_key(const rollup_table *table, const rollup_group *group) {
@@ -31,10 +32,11 @@ text rollup_group_key(const rollup_table *table, const rollup_group *group) {
 
 static bool grow_slots(rollup_table *table, shf_error *error) {
     size_t count = table->slot_count == 0 ? 4 * (size_t)BATCH_ROWS : 2 * table->slot_count;
-    rollup_slot *slots = allocate(count, sizeof *slots, error);
+    rollup_slot *slots = allocate_huge(count * sizeof *slots);
     if (slots == NULL) {
-        return false;
+        return fail_memory(error);
     }
+    memset(slots, 0, count * sizeof *slots);
     for (size_t old = 0; old < table->slot_count; old++) {
         size_t i = table->slots[old].hash & (count - 1);
         while (table->slots[old].place != 0 && slots[i].place != 0) {
@@ -50,19 +52,39 @@ static bool grow_slots(rollup_table *table, shf_error *error) {
     return true;
 }
 
-/* The place of a new group, or 0. */
-static uint32_t add_group(rollup_table *table, text key) {
-    size_t place = table->groups.length / ALIGNMENT + 1;
-    size_t size = group_size(table, key.length);
-    rollup_group *group = place > UINT32_MAX ? NULL : (void *)buffer_extend(&table->groups, size);
-    if (group == NULL) {
-        return 0;
+/* Makes room for all the keys, so that no group moves while they are found. */
+static bool grow_groups(rollup_table *table, const text *keys, size_t count, shf_error *error) {
+    size_t needed = table->used + count * group_size(table, ALIGNMENT);
+    for (size_t i = 0; i < count; i++) {
+        needed += keys[i].length;
     }
-    memset(group, 0, size);
+    if (needed <= table->capacity) {
+        return true;
+    }
+    size_t capacity = needed < 2 * table->capacity ? 2 * table->capacity : needed;
+    char *groups = needed / ALIGNMENT < UINT32_MAX ? allocate_huge(capacity) : NULL;
+    if (groups == NULL) {
+        return fail_memory(error);
+    }
+    if (table->used > 0) {
+        memcpy(groups, table->groups, table->used);
+    }
+    free(table->groups);
+    table->groups = groups;
+    table->capacity = capacity;
+    return true;
+}
+
+/* Gives the new group's place. */
+static uint32_t add_group(rollup_table *table, text key) {
+    uint32_t place = (uint32_t)(table->used / ALIGNMENT + 1);
+    rollup_group *group = group_at(table, place);
+    memset(group, 0, group_size(table, 0));
     group->key_length = key.length;
     memcpy(group->totals + table->total_count, key.bytes, key.length);
+    table->used += group_size(table, key.length);
     table->group_count++;
-    return (uint32_t)place;
+    return place;
 }
 
 /* The first slot from `i` on that is empty or has that hash. */
@@ -89,34 +111,33 @@ static uint32_t find_place(rollup_table *table, text key, uint32_t hash, size_t 
     }
 }
 
-/* Each pass fetches what the next one reads, so that the cache misses overlap. */
+/* Three steps, each some keys behind the one before, which fetched what it reads. */
 bool rollup_table_find(rollup_table *table, const text *keys, size_t count, rollup_group **groups,
                        shf_error *error) {
     uint32_t hashes[BATCH_ROWS];
-    uint32_t places[BATCH_ROWS];
-    if (2 * (table->group_count + count) >= table->slot_count && !grow_slots(table, error)) {
+    size_t slots[BATCH_ROWS];
+    if ((2 * (table->group_count + count) >= table->slot_count && !grow_slots(table, error)) ||
+        !grow_groups(table, keys, count, error)) {
         return false;
     }
-    for (size_t i = 0; i < count; i++) {
-        hashes[i] = (uint32_t)hash_text(keys[i]);
-        __builtin_prefetch(&table->slots[hashes[i] & (table->slot_count - 1)]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        places[i] = (uint32_t)probe(table, hashes[i], hashes[i]);
-        if (table->slots[places[i]].place != 0) {
-            const rollup_group *group = group_at(table, table->slots[places[i]].place);
+    for (size_t step = 0; step < count + 2 * (size_t)LAG; step++) {
+        size_t i = step;
+        if (i < count) {
+            hashes[i] = (uint32_t)hash_text(keys[i]);
+            __builtin_prefetch(&table->slots[hashes[i] & (table->slot_count - 1)]);
+        }
+        i -= LAG;
+        if (i < count) {
+            slots[i] = probe(table, hashes[i], hashes[i]);
+            uint32_t place = table->slots[slots[i]].place;
+            const rollup_group *group = group_at(table, place + (place == 0));
             __builtin_prefetch(group);
             __builtin_prefetch(group->totals + table->total_count);
         }
-    }
-    for (size_t i = 0; i < count; i++) {
-        places[i] = find_place(table, keys[i], hashes[i], places[i]);
-        if (places[i] == 0) {
-            return fail_memory(error);
+        i -= LAG;
+        if (i < count) {
+            groups[i] = group_at(table, find_place(table, keys[i], hashes[i], slots[i]));
         }
-    }
-    for (size_t i = 0; i < count; i++) {
-        groups[i] = group_at(table, places[i]);
     }
     return true;
 }
@@ -124,14 +145,14 @@ bool rollup_table_find(rollup_table *table, const text *keys, size_t count, roll
 rollup_group *rollup_table_next(const rollup_table *table, const rollup_group *group) {
     size_t offset = 0;
     if (group != NULL) {
-        offset = (size_t)((const char *)group - table->groups.bytes) +
-                 group_size(table, group->key_length);
+        offset =
+            (size_t)((const char *)group - table->groups) + group_size(table, group->key_length);
     }
-    return offset < table->groups.length ? (void *)(table->groups.bytes + offset) : NULL;
+    return offset < table->used ? (void *)(table->groups + offset) : NULL;
 }
 
 bool rollup_table_is_full(const rollup_table *table, uint64_t memory) {
-    size_t size = table->groups.length + table->slot_count * sizeof(rollup_slot);
+    size_t size = table->used + table->slot_count * sizeof(rollup_slot);
     return size > memory / 2 || size > LARGEST_TABLE;
 }
 
@@ -143,6 +164,6 @@ void rollup_table_clear(rollup_table *table) {
         }
     }
     free(table->slots);
-    buffer_clear(&table->groups);
+    free(table->groups);
     *table = (rollup_table){.total_count = table->total_count};
 }

@@ -17,7 +17,9 @@ typedef struct rollup_table {
     struct rollup_slot *slots;
     size_t slot_count;
     size_t group_count;
-    buffer groups;
+    char *groups;
+    size_t used;
+    size_t capacity;
 } rollup_table;
 
 /*

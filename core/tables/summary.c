@@ -115,7 +115,7 @@ static bool warn_of_near_keys(const figures *all, const tally *figure, shf_error
     remedy_write(&advice, (size_t)figure->key.detail, all->columns[figure->key.subject]);
     bool ok = buffer_check(&advice, error) &&
               result_warn(all->found, error, "unmatched_keys",
-                          "%" PRIu64 " pair%s of keys did not match, such as %.*s: %s",
+                          "%" PRIu64 " pair%s of keys did not match, such as %.*s. %s.",
                           figure->count, figure->count == 1 ? "" : "s", (int)example.length,
                           example.bytes, buffer_string(&advice));
     buffer_clear(&advice);
@@ -131,17 +131,17 @@ static bool warn_of_rows(result *found, const tally *figure, shf_error *error) {
     text example = buffer_text(&figure->example);
     if (figure->key.topic == TALLY_DROPPED_ROWS) {
         return result_warn(found, error, "filtered_rows",
-                           "\"where\" dropped %" PRIu64 " row%s of \"%.*s\"", figure->count, plural,
-                           TEXT_ARG(view));
+                           "\"where\" dropped %" PRIu64 " row%s of \"%.*s\".", figure->count,
+                           plural, TEXT_ARG(view));
     }
     if (figure->key.topic == TALLY_COMMENT_LINES) {
         return result_warn(found, error, "skipped_lines",
-                           "skipped %" PRIu64 " comment line%s of \"%.*s\"", figure->count, plural,
+                           "Skipped %" PRIu64 " comment line%s of \"%.*s\".", figure->count, plural,
                            TEXT_ARG(view));
     }
     return figure->key.topic != TALLY_SHORT_ROWS || example.length < sizeof(uint64_t) ||
            result_warn(found, error, "short_rows",
-                       "padded %" PRIu64 " short row%s of \"%.*s\" with blanks; the first is %.*s",
+                       "Padded %" PRIu64 " short row%s of \"%.*s\" with blanks; the first is %.*s.",
                        figure->count, plural, TEXT_ARG(view),
                        TEXT_ARG(text_after(example, sizeof(uint64_t))));
 }
