@@ -8,18 +8,15 @@ from fractions import Fraction
 import pytest
 
 import samples
-from harness import BUILD
+from harness import BUILD, ROOT
 from samples import PLANTED, SAMPLES, comparable
 
 PROGRAM = BUILD / "sheafcheck-mpi"
-# Shared memory and the loopback interface only.
-MPIRUN = ["mpirun", "--oversubscribe", "--mca", "pml", "ob1", "--mca", "btl", "self,vader",
-          "--mca", "oob_tcp_if_include", "lo", "--mca", "odls_base_sigkill_timeout", "0",
-          *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
+MPIRUN = ROOT / "tests/mpi/launch"
 
 
 def mpirun(cli, *arguments):
-    return subprocess.run([*MPIRUN, *map(str, arguments)], cwd=cli.folder, text=True,
+    return subprocess.run([MPIRUN, *map(str, arguments)], cwd=cli.folder, text=True,
                           stdin=subprocess.DEVNULL, capture_output=True, timeout=120)
 
 

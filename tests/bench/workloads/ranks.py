@@ -1,0 +1,22 @@
+"""One and two single-threaded MPI ranks, with their start-up."""
+
+import json
+from pathlib import Path
+
+from measure import (BUILD, PLANTED, ROOT, Command, expect_found, run_once, show_ratio,
+                     time_process)
+from workloads.replicas import ROWS, exports
+
+
+def seconds_on(ranks: int, folder: Path) -> float:
+    command: Command = [ROOT / "tests/mpi/launch", "--quiet", "-n", str(ranks),
+                        BUILD / "sheafcheck-mpi", "check", "problem.json", "--threads", "1"]
+    report = run_once([*command, "--format", "json", "--no-digest"], folder, False).output
+    expect_found(f"{ranks} ranks", json.loads(report)["counts"]["obstructions"], PLANTED)
+    return time_process(command, folder).seconds
+
+
+def run() -> None:
+    for name, rows in (("replicas", ROWS), ("replicas-large", 10 * ROWS)):
+        one, two = (seconds_on(ranks, exports(name, rows)) for ranks in (1, 2))
+        show_ratio(f"{name}: {one:.2f} s on one, {two:.2f} s on two", one / two, "at least 1.6")
