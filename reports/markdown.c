@@ -36,8 +36,8 @@ static bool needs_backslash(text phrase, size_t i) {
 
 static void add_prose(buffer *out, text phrase) {
     for (size_t i = 0; i < phrase.length; i++) {
-        if (phrase.bytes[i] == '|') {
-            buffer_add_string(out, "&#124;");
+        if (is_among(phrase.bytes[i], "|\"")) {
+            buffer_add_string(out, phrase.bytes[i] == '|' ? "&#124;" : "\"");
             continue;
         }
         buffer_add_string(out, needs_backslash(phrase, i) ? "\\" : "");
@@ -155,7 +155,7 @@ static void write_finding(page *sheet, const datum *finding, const datum *above)
     }
     if (told.hint.length > 0) {
         break_line(out, start);
-        buffer_add_string(out, "*Hint:* ");
+        buffer_add_string(out, "Hint: ");
         add_prose(out, told.hint);
     }
     buffer_format(out, " | %s |\n", told.gap.bytes);

@@ -1,7 +1,6 @@
 /* An array from above: its tiles, and the boxes that hold its mismatches. */
 #include "reports/html/html.h"
 
-#define MOST_MAPS 4
 /* In pixels. */
 #define LONG_SIDE 420
 #define SHORTEST_SIDE 60
@@ -54,14 +53,14 @@ static void draw_contents(page *sheet, const datum *map, const axis *axes) {
     }
     for (const datum *box = datum_first(datum_get(map, "boxes")); box != NULL; box = box->next) {
         open_rectangle(sheet->out, "box", axes, box, SMALLEST_BOX);
-        buffer_format(sheet->out, "%s from %s to %s</title></rect>\n",
+        buffer_format(sheet->out, "mismatches: %s, from %s to %s</title></rect>\n",
                       phrase_value(pool, datum_get(box, "mismatches")).bytes,
                       phrase_value(pool, datum_get(box, "from")).bytes,
                       phrase_value(pool, datum_get(box, "to")).bytes);
     }
 }
 
-static void draw_map(page *sheet, const datum *map, text remark) {
+static void draw_map(page *sheet, const datum *map) {
     arena *pool = &sheet->pool;
     const datum *shape = datum_first(datum_get(map, "shape"));
     axis axes[2] = {{datum_integer(shape), 0}, {datum_integer(shape->next), 0}};
@@ -85,20 +84,17 @@ static void draw_map(page *sheet, const datum *map, text remark) {
                   width, height, -MARGIN, -MARGIN, width, height, axes[1].pixels, axes[0].pixels);
     draw_contents(sheet, map, axes);
     buffer_add_string(sheet->out, "</svg>\n");
-    html_close_figure(
-        sheet->out, arena_format(pool,
-                                 "%s down by %s across. Tiles are blue, deeper where they "
-                                 "overlap; red boxes hold the mismatches.%s",
-                                 phrase_count(pool, (uint64_t)axes[0].extent).bytes,
-                                 phrase_count(pool, (uint64_t)axes[1].extent).bytes, remark.bytes));
+    html_close_figure(sheet->out,
+                      arena_format(pool,
+                                   "%s down by %s across. Tiles are blue, deeper where they "
+                                   "overlap; red boxes hold the mismatches.",
+                                   phrase_count(pool, (uint64_t)axes[0].extent).bytes,
+                                   phrase_count(pool, (uint64_t)axes[1].extent).bytes));
 }
 
 void html_draw_maps(page *sheet, const report *done) {
     const datum *maps = datum_get(done->found.figure, "maps");
-    size_t count = datum_count(maps);
-    const datum *map = datum_first(maps);
-    for (size_t i = 0; i < count && i < MOST_MAPS; i++, map = map->next) {
-        bool ends_early = i + 1 == MOST_MAPS && count > MOST_MAPS;
-        draw_map(sheet, map, ends_early ? text_of(" Further arrays are not drawn.") : NO_TEXT);
+    for (const datum *map = datum_first(maps); map != NULL; map = map->next) {
+        draw_map(sheet, map);
     }
 }

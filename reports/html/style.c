@@ -37,11 +37,13 @@ static const char LAYOUT[] =
     ".grid td,.grid th{border-bottom:1px solid var(--rule);min-width:5.5rem}\n"
     ".number{text-align:right;font-variant-numeric:tabular-nums;white-space:nowrap}\n"
     ".findings{width:100%}\n"
+    ".findings td:nth-child(2){width:27%}\n"
     ".kind{white-space:nowrap}\n"
     ".findings p{margin:0}\n"
     ".claims{display:grid;grid-template-columns:fit-content(55%) 1fr;column-gap:.8rem;"
     "align-items:baseline;min-width:16rem}\n"
     ".claims>code{font-weight:700}\n"
+    ".claims>code:not(:empty){min-width:5.5rem}\n"
     ".hint{color:var(--mark)}\n"
     "details{margin-top:1.3rem}\n"
     "summary{cursor:pointer;font-weight:600}\n";
