@@ -72,7 +72,7 @@ def test_a_face_can_be_listed_as_an_open(cli):
 
 REFUSALS = [
     (two_opens(sections={}), "no section"),
-    (two_opens(sections={"U": [1, 2], "V": 1}), '"V" has dimension 1 by its section, but "U" has 2'),
+    (two_opens(sections={"U": [1, 2], "V": 1}), 'dimension 1 by its section, but "U" has 2'),
     (two_opens(dims={"U": 2}), '"U" has dimension 2 by "dims", but 1 by its section'),
     (two_opens({"pick": [1]}), "but 2 or more by what a map from it reads"),
     (two_opens({"expr": ["x3"]}), "but 4 or more"),

@@ -19,7 +19,8 @@ def shared_maps(ring):
         value = chance.choices([0, 1, -5, 77, 1234, 2**62, 10**30], k=3)
         name = chance.choice(list(MAPS))
         site["opens"] += [f"a{i}", f"b{i}", f"t{i}"]
-        site["restrictions"] += [{"from": f"{side}{i}", "to": f"t{i}", "map": name} for side in "ab"]
+        site["restrictions"] += [{"from": f"{side}{i}", "to": f"t{i}", "map": name}
+                                 for side in "ab"]
         site["sections"].update({f"a{i}": value, f"b{i}": [value[0] + (i % 7 == 0), *value[1:]]})
         if i % 3 == 0:
             site["sections"][f"t{i}"] = [i, i]
