@@ -50,11 +50,13 @@ static bool load_opens(site_loader *loader, const json_node *list, shf_error *er
 static bool load_dimension(site_loader *loader, const json_node *node, shf_error *error) {
     uint32_t open = 0;
     int64_t dimension = 0;
+    size_t origin = json_offset(loader->source, node);
     return read_open(loader, json_name(node), &open, error) &&
-           json_read_integer(loader->source, node, "a dimension", 0, SITE_MAX_DIMENSION, &dimension,
+           json_read_integer(loader->source, node, "a dimension", 0, INT64_MAX, &dimension,
                              error) &&
-           site_state_dimension(loader->space, open, (size_t)dimension,
-                                json_offset(loader->source, node), error);
+           located(loader, node,
+                   site_state_dimension(loader->space, open, (size_t)dimension, origin, error),
+                   error);
 }
 
 static bool load_restriction(site_loader *loader, const json_node *node, shf_error *error) {

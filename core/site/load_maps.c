@@ -21,9 +21,8 @@ static bool load_pick(site_loader *loader, const json_node *list, site_map *map,
     size_t row = 0;
     for (const json_node *item = json_first(list); item != NULL; item = json_next(item)) {
         int64_t column = 0;
-        if (!json_read_integer(loader->source, item, "an index", 0, SITE_MAX_DIMENSION - 1, &column,
-                               error) ||
-            !site_map_pick(map, row++, (size_t)column, error)) {
+        if (!json_read_integer(loader->source, item, "an index", 0, INT64_MAX, &column, error) ||
+            !located(loader, item, site_map_pick(map, row++, (size_t)column, error), error)) {
             return false;
         }
     }
