@@ -106,15 +106,12 @@ static void describe_gluing(arena *pool, const report *done, outline *said) {
 }
 
 static text describe_device(arena *pool, const datum *backend) {
-    const datum *device = datum_get(backend, "device");
-    const datum *name = datum_get(device, "name");
-    const datum *oracle = datum_get(backend, "cpu_oracle_matches");
-    const char *checked = "its results were not compared with the CPU's";
-    if (oracle != NULL && oracle->type == SHF_FIELD_BOOL) {
-        checked = oracle->truth ? "the CPU oracle matched" : "the CPU oracle did not match";
-    }
-    return arena_format(pool, "Kernels ran on %s; %s.",
-                        phrase_value(pool, name != NULL ? name : device).bytes, checked);
+    bool matched = datum_integer(datum_get(backend, "cpu_oracle_matches")) != 0;
+    bool sampled = text_is(field_text(backend, "oracle"), "sample");
+    const char *checked = sampled ? "matched on a sample" : "matched";
+    return arena_format(pool, "Kernels ran on %s; the CPU oracle %s.",
+                        phrase_value(pool, datum_get(backend, "device")).bytes,
+                        matched ? checked : "did not confirm them");
 }
 
 static text describe_cpu(arena *pool, const datum *backend) {

@@ -200,3 +200,16 @@ def test_glue_says_whether_the_section_is_unique(cli, length, words):
         covers=[{"target": "X", "members": ["U"]}]))
     text = cli.run("glue", "problem.json", "--out", "section.json").stdout
     assert words in text and re.search(r"\nGlobal section\n  \[?7", text)
+
+
+def test_findings_come_in_the_documented_order(cli):
+    report = cli.check(documents({"z": 0, "m": {"b": 0, "a": 0}}, {"a": 0, "m": {"a": 1, "b": 1}},
+                                 {"a": 1, "z": 1}))
+    assert [found["at"]["pointer"] for found in report["obstructions"]] == [
+        "/z", "/m/b", "/m/a", "/a"]
+    keys = ["", "9", "10", "B", "a"]
+    views = [{"name": "a", "rows": [{"id": key, "v": 0} for key in ["0", *reversed(keys)]]},
+             {"name": "b", "rows": [{"id": key, "v": 1} for key in keys]}]
+    report = cli.check(problem("tables", key=["id"], views=views))
+    assert [(found["kind"], *found["at"]["key"]) for found in report["obstructions"]] == [
+        *(("mismatch", key) for key in keys), ("missing_row", "0")]
