@@ -1,7 +1,6 @@
 #include "core/documents/kind.h"
 
 #include "core/base/memory.h"
-#include "core/base/output_file.h"
 #include "core/documents/merge.h"
 
 #include <stdlib.h>
@@ -67,7 +66,8 @@ static bool glue(problem *question, run *options, const shf_glue_options *reques
               compare(question, options, preference, &merged, found, error) &&
               buffer_check(&merged, error);
     if (ok && result_obstructions(found) == 0) {
-        ok = write_whole_file(request->out, buffer_text(&merged), error);
+        ok = output_file_open(options->output, request->out, error) &&
+             output_file_write(options->output, buffer_text(&merged), error);
     }
     free(preference);
     buffer_clear(&merged);
