@@ -128,7 +128,8 @@ static void report_section(const gluing *state, result *found) {
     }
 }
 
-static bool solve_for_target(gluing *state, const char *path, result *found, shf_error *error) {
+static bool solve_for_target(gluing *state, output_file *file, const char *path, result *found,
+                             shf_error *error) {
     if (!set_up_equations(state, error) ||
         !solve(&state->answer, &state->left, state->right, &state->values.setting, error)) {
         return false;
@@ -140,8 +141,8 @@ static bool solve_for_target(gluing *state, const char *path, result *found, shf
         return report_no_gluing(state, found, error);
     }
     report_section(state, found);
-    return arena_check(&found->pool, error) &&
-           glued_file_write(path, &state->walk, state->answer.values, error);
+    return output_file_open(file, path, error) &&
+           glued_file_write(file, &state->walk, state->answer.values, error);
 }
 
 static bool prepare(gluing *state, const shf_glue_options *request, shf_error *error) {
@@ -176,7 +177,7 @@ bool site_glue(problem *question, run *options, const shf_glue_options *request,
     }
     if (ok && result_obstructions(found) == 0) {
         uint64_t started = clock_nanoseconds();
-        ok = solve_for_target(&state, request->out, found, error);
+        ok = solve_for_target(&state, options->output, request->out, found, error);
         timings_record(options->clock, STAGE_JUDGE, started, state.equation_count);
     }
     solution_clear(&state.answer);

@@ -1,7 +1,6 @@
 #include "core/site/algebra/glued_file.h"
 
 #include "core/base/memory.h"
-#include "core/base/output_file.h"
 #include "core/formats/json_write.h"
 #include "core/problem/problem.h"
 
@@ -13,7 +12,7 @@
 typedef struct glued_writer {
     const descent *walk;
     const number *point; /* 1, and then the target's section */
-    output_file file;
+    output_file *file;
     buffer out;
     shf_error *error;
 } glued_writer;
@@ -36,7 +35,7 @@ static bool flush(glued_writer *writer, size_t threshold) {
     if (writer->out.length < threshold) {
         return true;
     }
-    bool ok = output_file_write(&writer->file, buffer_text(&writer->out), writer->error);
+    bool ok = output_file_write(writer->file, buffer_text(&writer->out), writer->error);
     writer->out.length = 0;
     return ok;
 }
@@ -148,7 +147,7 @@ static bool write_problem(glued_writer *writer) {
     return ok && flush(writer, 0);
 }
 
-bool glued_file_write(const char *path, const descent *walk, const number *section,
+bool glued_file_write(output_file *file, const descent *walk, const number *section,
                       shf_error *error) {
     size_t dimension = sheaf_dimension(walk->values, walk->steps[0].open);
     number *point = allocate(dimension + 1, sizeof *point, error);
@@ -159,10 +158,8 @@ bool glued_file_write(const char *path, const descent *walk, const number *secti
     for (size_t i = 0; i < dimension; i++) {
         number_set(&point[i + 1], &section[i]);
     }
-    glued_writer writer = {.walk = walk, .point = point, .error = error};
-    bool ok = output_file_open(&writer.file, path, error) && write_problem(&writer) &&
-              output_file_commit(&writer.file, error);
-    output_file_close(&writer.file);
+    glued_writer writer = {.walk = walk, .point = point, .file = file, .error = error};
+    bool ok = write_problem(&writer);
     buffer_clear(&writer.out);
     numbers_free(point, dimension + 1);
     return ok;
