@@ -204,12 +204,12 @@ static void time_workload(const workload *task) {
     program_destroy(code);
 }
 
-/* Each term adds three or four nodes, and shares the rest with other terms. */
+/* Each term adds four nodes, and shares two with other terms. */
 static void time_compiler(size_t terms) {
     buffer source = {0};
     buffer_add_char(&source, '0');
     for (size_t i = 0; i < terms; i++) {
-        buffer_format(&source, "+(x%zu-x%zu)*x%zu", i % 97, i % 89, i);
+        buffer_format(&source, "+(x%zu-x%zu)*x%zu", i, i % 97, i % 89);
     }
     double times[RUNS];
     size_t nodes = 0;
@@ -226,7 +226,7 @@ static void time_compiler(size_t terms) {
 
 int main(void) {
     time_compiler(2500);
-    time_compiler(31000);
+    time_compiler(25000);
     for (size_t i = 0; i < sizeof WORKLOADS / sizeof *WORKLOADS; i++) {
         time_workload(&WORKLOADS[i]);
     }
