@@ -25,7 +25,7 @@ typedef struct merger {
     run_reader **heap; /* those that have a line, with the first in order on top */
     size_t count;
     buffer pending;
-    output_file file;
+    output_file *file;
 } merger;
 
 bool gluing_prepare(gluing *glue, const problem *question, const shf_glue_options *request,
@@ -115,7 +115,7 @@ static bool start_runs(merger *runs, shf_error *error) {
 
 static bool write_pending(merger *runs, shf_error *error) {
     bool ok = buffer_check(&runs->pending, error) &&
-              output_file_write(&runs->file, buffer_text(&runs->pending), error);
+              output_file_write(runs->file, buffer_text(&runs->pending), error);
     runs->pending.length = 0;
     return ok;
 }
@@ -141,7 +141,7 @@ static bool warn_of_spellings(table_job *job, shf_error *error) {
     return (glue->guarded_count == 0 ||
             result_warn(job->found, error, "guarded_text",
                         "Wrote ' before %" PRIu64 " cell%s that a spreadsheet would run as a "
-                                                  "formula; --verbatim writes text as it is.",
+                        "formula; --verbatim writes text as it is.",
                         glue->guarded_count, glue->guarded_count == 1 ? "" : "s")) &&
            (glue->fraction_count == 0 ||
             result_warn(job->found, error, "fractions",
@@ -153,6 +153,7 @@ static bool write_table(table_job *job, shf_error *error) {
     gluing *glue = job->glue;
     size_t run_count = glue->lines.partition_count;
     merger runs = {.lines = &glue->lines,
+                   .file = job->options->output,
                    .readers = allocate(run_count, sizeof(run_reader), error),
                    .heap = allocate(run_count, sizeof(run_reader *), error)};
     for (size_t i = 0; !glue->as_json && i < job->plan.column_count; i++) {
@@ -160,9 +161,8 @@ static bool write_table(table_job *job, shf_error *error) {
         buffer_add_char(&runs.pending, i + 1 < job->plan.column_count ? ',' : '\n');
     }
     bool ok = runs.readers != NULL && runs.heap != NULL && start_runs(&runs, error) &&
-              output_file_open(&runs.file, glue->request->out, error) && merge_runs(&runs, error) &&
-              warn_of_spellings(job, error) && output_file_commit(&runs.file, error);
-    output_file_close(&runs.file);
+              output_file_open(runs.file, glue->request->out, error) && merge_runs(&runs, error) &&
+              warn_of_spellings(job, error);
     for (size_t i = 0; runs.readers != NULL && i < run_count; i++) {
         buffer_clear(&runs.readers[i].room);
     }
