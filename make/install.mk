@@ -10,7 +10,8 @@ TO_SHARE = $(DESTDIR)$(PREFIX)/share
 # These two are installed if they have been built.
 EXTRA_PROGRAMS = $(wildcard $(BUILD)/sheafcheck-mpi $(BUILD)/sheafcheck-verify)
 
-FILL_IN = sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' \
+FILL_IN = sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' \
+	-e 's|@LIBDIR@|$(LIBDIR:$(PREFIX)/%=$${prefix}/%)|' \
 	-e 's|@SONAME@|$(SONAME)|' -e 's|@LIBS@|$(LIBS)|' \
 	-e "s|@LIB_TO_INCLUDE@|$$(realpath -ms --relative-to='$(LIBDIR)' '$(PREFIX)/include')|"
 

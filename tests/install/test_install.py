@@ -52,7 +52,8 @@ def test_the_installed_copy_works(prefix, tmp_path):
 
 
 def test_the_halo_example_finds_its_bug(prefix, tmp_path):
-    assert "mismatch" in run_example(prefix, ROOT / "examples/halo_exchange.c", tmp_path).lower()
+    output = run_example(prefix, ROOT / "examples/halo_exchange.c", tmp_path)
+    assert output.startswith("step 3: the views of cell [7, 7] differ\n")
 
 
 def test_the_header_serves_cpp(prefix, tmp_path):
@@ -122,10 +123,10 @@ def test_a_clone_installs_without_rocm_coq_or_mpi(tmp_path):
     tools = tmp_path / "tools"
     tools.mkdir()
     for name in ("make cc as ld ar objcopy sh sed od tr cat mkdir rm ln mv find install realpath "
-                 "basename").split():
+                 "basename grep").split():
         (tools / name).symlink_to(shutil.which(name))
     run("git", "clone", "--quiet", ROOT.as_uri(), tmp_path / "clone")
-    output = run("make", "-C", tmp_path / "clone", "-j2", "CFLAGS=-O0", "install",
+    output = run("make", "-C", tmp_path / "clone", "-j2", "CC=cc", "CFLAGS=-O0", "install",
                  f"PREFIX={tmp_path / 'prefix'}", PATH=str(tools))
     assert "not found" not in output and "No such file" not in output
     shutil.rmtree(tmp_path / "clone")
