@@ -66,10 +66,10 @@ def test_known_spaces(cli, simplices, ring, expected):
     assert groups(cli, problem("site", complex=simplices), "--ring", ring) == expected
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_random_posets_agree_with_dense_chains(cli, seed):
     chance = random.Random(seed)
-    count = chance.randint(1, 9)
+    count = chance.randint(9, 12)
     sheaf = dense.random_sheaf(chance, count, dense.random_edges(chance, count))
     names = [f"U{open_}" for open_ in range(count)]
     ring = chance.choice(["Z", "Z", "Z", "Q", "Z/2", "Z/3", BIG_PRIME])
@@ -93,11 +93,11 @@ def test_cells_and_chains_agree(cli, seed):
     assert cellular["cohomology"] == by_chains["cohomology"]
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_generators_are_a_basis(cli, seed):
     chance = random.Random(1000 + seed)
-    sheaf = dense.random_sheaf(chance, 8, dense.random_edges(chance, 8))
-    names = [f"U{open_}" for open_ in range(8)]
+    sheaf = dense.random_sheaf(chance, 10, dense.random_edges(chance, 10))
+    names = [f"U{open_}" for open_ in range(10)]
     ring = chance.choice(["Q", "Z/2", "Z/3"])
     report = cohomology(cli, problem("site", ring=ring, opens=names, **sheaf.fields(names)),
                         "--generators")
@@ -141,6 +141,18 @@ def test_generators_of_a_complex_lie_on_its_faces(cli):
 ])
 def test_maps_are_read_as_written_in_the_ring_asked_for(cli, twist, ring, asked, expected):
     assert groups(cli, circle(twist, ring=ring), "--ring", asked) == expected
+
+
+@pytest.mark.parametrize("fields, expected", [
+    ({}, [[0]]),
+    ({"opens": ["a"], "dims": {"a": 0}}, [[0]]),
+    ({"opens": ["a", "b"], "sections": {"a": [1, 2, 3]}}, [[4]]),
+    ({"complex": CIRCLE, "dims": {"1-2": 2}}, [[2], [2]]),
+])
+def test_sites_without_maps(cli, fields, expected):
+    question = problem("site", **fields)
+    assert groups(cli, question) == expected
+    assert len(cohomology(cli, question, "--generators")["generators"]) == sum(map(sum, expected))
 
 
 def test_offsets_need_not_commute(cli):
