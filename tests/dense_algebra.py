@@ -73,7 +73,7 @@ def random_basis(chance: random.Random, size: int) -> tuple[Matrix, Matrix]:
 
 @dataclass
 class Sheaf:
-    """Opens are numbered from the outside in. `maps` has every pair of which one holds the other."""
+    """Opens are numbered from the outside in. `maps` has every nested pair."""
 
     dims: list[int]
     edges: list[tuple[int, int]]

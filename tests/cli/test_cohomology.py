@@ -42,7 +42,8 @@ def surface(side, flipped):
         column = -column if flipped and row == side else column
         return row % side * side + column % side
 
-    return [[vertex(row, column), vertex(row + down, column + 1 - down), vertex(row + 1, column + 1)]
+    return [[vertex(row, column), vertex(row + down, column + 1 - down),
+             vertex(row + 1, column + 1)]
             for row in range(side) for column in range(side) for down in (0, 1)]
 
 
@@ -200,7 +201,8 @@ DOUBLED = {"matrix": [[2]]}
 
 @pytest.mark.parametrize("question, arguments, words", [
     (problem("site", complex=CIRCLE, ring="Z/6"), [], "composite"),
-    (problem("site", complex=CIRCLE), ["--ring", f"Z/{(2 ** 61 - 1) * (2 ** 89 - 1)}"], "composite"),
+    (problem("site", complex=CIRCLE), ["--ring", f"Z/{(2 ** 61 - 1) * (2 ** 89 - 1)}"],
+     "composite"),
     (problem("site", complex=CIRCLE), ["--ring", "R"], "unknown ring"),
     (problem("site", complex=CIRCLE, ring="Z"), ["--generators"], "needs a field"),
     (circle({"matrix": [[0.5]]}), ["--ring", "Z"], "0.5 is not an integer"),
@@ -209,12 +211,14 @@ DOUBLED = {"matrix": [[2]]}
     (problem("site", opens=["a", "b"],
              restrictions=[{"from": "a", "to": "b", "map": {"pick": [2]}}]), [],
      '"dims": {"a": 3}'),
-    (problem("site", complex=[[0, 1, 2]], restrictions=[{"from": "0", "to": "0-1", "map": DOUBLED}]),
+    (problem("site", complex=[[0, 1, 2]],
+             restrictions=[{"from": "0", "to": "0-1", "map": DOUBLED}]),
      [], '"0" -> "0-2" -> "0-1-2" and "0" -> "0-1" -> "0-1-2"'),
     (problem("site", opens=["a", "b"],
              restrictions=[{"from": "a", "to": "b"}, {"from": "a", "to": "b", "map": DOUBLED}]),
      [], "do not commute"),
-    (problem("documents", views=[{"name": "a", "data": {}}, {"name": "b", "data": {}}]), [], "site"),
+    (problem("documents", views=[{"name": "a", "data": {}}, {"name": "b", "data": {}}]), [],
+     "site"),
 ])
 def test_refusals(cli, question, arguments, words):
     assert words in refusal(cli, question, *arguments)

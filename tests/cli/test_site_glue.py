@@ -17,7 +17,8 @@ def fixture(name):
 
 
 def glue(cli, question, *arguments):
-    report = cli.report("glue", cli.write("problem.json", question), "--out", "out.json", *arguments)
+    report = cli.report("glue", cli.write("problem.json", question), "--out", "out.json",
+                        *arguments)
     assert (cli.folder / "out.json").exists() == (report["verdict"] == "compatible")
     return report
 
