@@ -7,7 +7,9 @@
 enum {
     MOST_EXPONENT_DIGITS = 3,
     /* Up to this many names, comparing each pair is quicker than hashing. */
-    FEW_NAMES = 12
+    FEW_NAMES = 12,
+    /* The slots of this many are fetched from memory together. */
+    NAMES_AT_ONCE = 32
 };
 
 static const char *scan_container(json_scanner *scanner, const char *at, size_t depth);
@@ -158,21 +160,43 @@ static bool check_distinct(json_scanner *scanner, uint32_t earlier, uint32_t lat
 }
 
 /* A slot holds the high half of a name's hash above its node's index, which is never 0. */
-static bool check_many_names(json_scanner *scanner, const uint32_t *names, size_t count) {
-    size_t slot_count = FEW_NAMES + count + count / 2;
-    uint64_t *slots = allocate(slot_count, sizeof *slots, scanner->error);
-    bool distinct = slots != NULL;
-    for (size_t i = 0; distinct && i < count; i++) {
-        uint64_t hash = hash_text(json_text(&scanner->document->nodes[names[i]]));
-        size_t slot = (size_t)((hash & UINT32_MAX) * slot_count >> 32);
-        while (distinct && slots[slot] != 0) {
-            distinct = slots[slot] >> 32 != hash >> 32 ||
-                       check_distinct(scanner, (uint32_t)slots[slot], names[i]);
-            slot = slot + 1 == slot_count ? 0 : slot + 1;
+typedef struct name_set {
+    uint64_t *slots;
+    size_t slot_count;
+} name_set;
+
+static size_t home_slot(const name_set *seen, uint64_t hash) {
+    return (size_t)((hash & UINT32_MAX) * seen->slot_count >> 32);
+}
+
+static bool add_name(json_scanner *scanner, name_set *seen, uint32_t name, uint64_t hash) {
+    size_t slot = home_slot(seen, hash);
+    for (; seen->slots[slot] != 0; slot = slot + 1 == seen->slot_count ? 0 : slot + 1) {
+        if (seen->slots[slot] >> 32 == hash >> 32 &&
+            !check_distinct(scanner, (uint32_t)seen->slots[slot], name)) {
+            return false;
         }
-        slots[slot] = (hash >> 32 << 32) | names[i];
     }
-    free(slots);
+    seen->slots[slot] = (hash >> 32 << 32) | name;
+    return true;
+}
+
+static bool check_many_names(json_scanner *scanner, const uint32_t *names, size_t count) {
+    name_set seen = {.slot_count = count + count / 2};
+    seen.slots = allocate(seen.slot_count, sizeof *seen.slots, scanner->error);
+    bool distinct = seen.slots != NULL;
+    for (size_t first = 0; distinct && first < count; first += NAMES_AT_ONCE) {
+        size_t batch = count - first < NAMES_AT_ONCE ? count - first : NAMES_AT_ONCE;
+        uint64_t hashes[NAMES_AT_ONCE];
+        for (size_t i = 0; i < batch; i++) {
+            hashes[i] = hash_text(json_text(&scanner->document->nodes[names[first + i]]));
+            __builtin_prefetch(&seen.slots[home_slot(&seen, hashes[i])]);
+        }
+        for (size_t i = 0; distinct && i < batch; i++) {
+            distinct = add_name(scanner, &seen, names[first + i], hashes[i]);
+        }
+    }
+    free(seen.slots);
     return distinct;
 }
 

@@ -9,11 +9,34 @@ bool located(const site_loader *loader, const json_node *node, bool done, shf_er
     return done || json_locate_error(loader->source, node, error);
 }
 
-static bool read_open(const site_loader *loader, const json_node *node, uint32_t *open,
+static bool is_named(const site *space, size_t open, text name) {
+    return open < space->open_count && space->opens[open].vertex_count == 0 &&
+           text_equal(space->names.names[space->opens[open].index], name);
+}
+
+/*
+ * Files mostly name opens in the order of "opens". Trying the open in `recent` and the next one
+ * first spares a cache miss in the table of names.
+ */
+static bool read_open_after(const site_loader *loader, const json_node *node, uint32_t *recent,
+                            uint32_t *open, shf_error *error) {
+    if (!json_expect(loader->source, node, JSON_STRING, "the name of an open", error)) {
+        return false;
+    }
+    text name = json_text(node);
+    if (is_named(loader->space, *recent + 1, name)) {
+        ++*recent;
+    } else if (!is_named(loader->space, *recent, name) &&
+               !site_require_open(loader->space, name, recent, error)) {
+        return json_locate_error(loader->source, node, error);
+    }
+    *open = *recent;
+    return true;
+}
+
+static bool read_open(site_loader *loader, const json_node *node, uint32_t *open,
                       shf_error *error) {
-    return json_expect(loader->source, node, JSON_STRING, "the name of an open", error) &&
-           located(loader, node, site_require_open(loader->space, json_text(node), open, error),
-                   error);
+    return read_open_after(loader, node, &loader->recent_open, open, error);
 }
 
 static bool load_each(site_loader *loader, const json_node *container, json_type type,
@@ -72,7 +95,7 @@ static bool load_restriction(site_loader *loader, const json_node *node, shf_err
         if (text_is(name, "from")) {
             ok = read_open(loader, value, &listed.from, error);
         } else if (text_is(name, "to")) {
-            ok = read_open(loader, value, &listed.to, error);
+            ok = read_open_after(loader, value, &loader->recent_inner_open, &listed.to, error);
         } else if (text_is(name, "map")) {
             ok = load_restriction_map(loader, value, &listed.map, error);
         } else {
@@ -202,7 +225,7 @@ static bool load_field(site_loader *loader, const json_node *node, shf_error *er
 
 bool site_load(problem *question, const json_node *root, shf_error *error) {
     site *space = question->body;
-    site_loader loader = {space, &question->source, &question->clock, {0}};
+    site_loader loader = {.space = space, .source = &question->source, .clock = &question->clock};
     bool ok = load_declarations(&loader, root, error);
     for (const json_node *node = json_first(root); ok && node != NULL; node = json_next(node)) {
         if (text_is(json_text(json_name(node)), "tolerance")) {

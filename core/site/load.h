@@ -14,6 +14,8 @@ typedef struct site_loader {
     const json_document *source;
     timings *clock;
     buffer scratch;
+    uint32_t recent_open;
+    uint32_t recent_inner_open; /* the "to" of a restriction */
 } site_loader;
 
 /* Gives `done`. If that is false, it first puts the node's position in front of the error. */
