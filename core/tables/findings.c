@@ -4,10 +4,6 @@
 
 #include <inttypes.h>
 
-enum {
-    MOST_ROWS_SHOWN = 5
-};
-
 static datum *describe_key(joiner *self, entry *item) {
     datum *at = datum_add_record(&item->pool, item->record, "at");
     datum *parts = datum_add_list(&item->pool, at, "key");

@@ -6,10 +6,15 @@
 #include "core/tables/hint.h"
 #include "core/tables/job.h"
 
+enum {
+    MOST_ROWS_SHOWN = 5
+};
+
 typedef struct held_row {
     text body;
     uint64_t origin;
     uint64_t hash;
+    uint64_t left_out; /* further rows of its view and key, which were only counted */
 } held_row;
 
 typedef struct keyed_row {
@@ -58,7 +63,8 @@ typedef struct joiner {
     uint64_t judged_count;
 
     /* The partition. */
-    buffer loaded;
+    buffer loaded;  /* the blocks that were read from disk */
+    buffer thinned; /* the rows that are left of earlier blocks */
     held_row *rows;
     size_t row_count;
     size_t row_capacity;
@@ -102,7 +108,14 @@ static inline text joiner_order(joiner *self, size_t first, size_t second) {
     return buffer_text(&self->order);
 }
 
-/* join_group.c. Checks the rows in `group`. */
+/* partition.c. Sets `rows`, and their order by hash in `numbers`. */
+bool partition_load(joiner *self, const store_partition *list, shf_error *error);
+/* Puts the rows that share a hash, from `first` in that order on, in `group`. */
+bool partition_next_group(joiner *self, size_t first, size_t *size, shf_error *error);
+
+/* join_group.c. Reads the keys of the rows in `group`, and sorts them by key and origin. */
+bool joiner_sort_group(joiner *self, size_t count, shf_error *error);
+/* Checks the rows in `group`. */
 bool joiner_take_group(joiner *self, size_t count, shf_error *error);
 
 /* compare.c. Both check `key` and `holders`; the second needs no cells, and may decline. */

@@ -166,6 +166,9 @@ static bool take_run(joiner *self, key_run held_rows, shf_error *error) {
         } else {
             held->cells = NULL;
             held->row_count = end - first;
+            for (size_t i = first; i < end; i++) {
+                held->row_count += held_rows.rows[i].row.left_out;
+            }
             held->duplicates = held_rows.rows + first;
         }
         if (!ok) {
@@ -183,18 +186,29 @@ static size_t end_of_run(const keyed_row *rows, size_t count, size_t first) {
     return end;
 }
 
-/* Any group at all: with roll-ups, repeated keys, or several keys. */
-static bool take_any_group(joiner *self, size_t count, shf_error *error) {
+bool joiner_sort_group(joiner *self, size_t count, shf_error *error) {
     keyed_row *rows = self->group;
+    sort_by_origin(rows, count);
     for (size_t i = 0; i < count; i++) {
         if (!read_row(self, &rows[i], source_at(self->job, rows[i].row.origin), NULL, error)) {
             return false;
         }
     }
-    if (end_of_run(rows, count, 0) == count) {
+    if (end_of_run(rows, count, 0) < count) {
+        qsort(rows, count, sizeof *rows, compare_keys);
+    }
+    return true;
+}
+
+/* Any group at all: with roll-ups, repeated keys, or several keys. */
+static bool take_any_group(joiner *self, size_t count, shf_error *error) {
+    const keyed_row *rows = self->group;
+    if (!joiner_sort_group(self, count, error)) {
+        return false;
+    }
+    if (same_text(rows[0].key, rows[count - 1].key)) {
         return take_run(self, (key_run){rows, count}, error);
     }
-    qsort(rows, count, sizeof *rows, compare_keys);
     key_run runs[MOST_NEAR_KEYS];
     size_t first = 0;
     bool ok = true;
