@@ -51,14 +51,18 @@ START_TEST(each_check_sees_the_buffers_and_options_as_they_are) {
 END_TEST
 
 START_TEST(wrong_options_are_refused) {
+    static const char *const MESSAGES[] = {"did you mean \"delimiter\"", "bytes",
+                                           "meaning of blank"};
     shf_problem *tables = two_tables(text_of("id"), text_of("id"), NULL);
     shf_error error;
-    shf_tables_add_buffer(tables, "c", "", 0, "{\"delimeter\": \";\"}", &error);
-    assert_error(&error, SHF_BAD_INPUT, "did you mean \"delimiter\"");
-    shf_tables_add_buffer(tables, "d", NULL, 1, NULL, &error);
-    assert_error(&error, SHF_BAD_INPUT, "bytes");
-    shf_tables_set_blank(tables, "nothing", &error);
-    assert_error(&error, SHF_BAD_INPUT, "meaning of blank");
+    if (_i == 0) {
+        shf_tables_add_buffer(tables, "c", "", 0, "{\"delimeter\": \";\"}", &error);
+    } else if (_i == 1) {
+        shf_tables_add_buffer(tables, "c", NULL, 1, NULL, &error);
+    } else {
+        shf_tables_set_blank(tables, "nothing", &error);
+    }
+    assert_error(&error, SHF_BAD_INPUT, MESSAGES[_i]);
     shf_problem_destroy(tables);
 }
 END_TEST
@@ -102,7 +106,7 @@ static void *check_as_rank(void *argument) {
     return NULL;
 }
 
-/* The last rank's report or error. */
+/* The last rank's error, or its report up to the back end, which counts the ranks. */
 static void check_together(size_t count, text first, text second, const char *options,
                            buffer *out) {
     post_office office = {.count = count};
@@ -119,6 +123,7 @@ static void check_together(size_t count, text first, text second, const char *op
         if (ranks[i].result != NULL) {
             ck_assert_int_eq(shf_render(&ranks[i].result, 1, SHF_FORMAT_JSON, &report, NULL),
                              SHF_OK);
+            *strstr(report, "\"backend\"") = '\0';
         }
         out->length = 0;
         buffer_add_string(out, report == NULL ? ranks[i].error.message : report);
@@ -178,7 +183,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, each_check_sees_the_buffers_and_options_as_they_are);
-    tcase_add_test(tests, wrong_options_are_refused);
+    tcase_add_loop_test(tests, wrong_options_are_refused, 0, 3);
     tcase_add_loop_test(tests, ranks_give_the_single_answer, 0,
                         sizeof TEAM_CASES / sizeof *TEAM_CASES);
 }
