@@ -25,3 +25,5 @@ test-neon: $(BUILD)/neon/screen_answers $(BUILD)/tests/neon/screen_answers ## th
 	diff $(BUILD)/neon/portable.txt $(BUILD)/neon/neon.txt
 
 TEST_TARGETS += test-neon
+
+-include $(NEON_SOURCES:%.c=$(BUILD)/neon/%.d)

@@ -20,9 +20,9 @@ typedef struct glue_job {
     const char *path;
     bool as_npy;
     painter brush;
-    stored_array
-        *outputs; /* in the order of the file; until it is written, `offset` is the array */
-    output_file file;
+    /* In the order of the file. The header needs no `offset`, so it holds the array's number. */
+    stored_array *outputs;
+    output_file *file; /* the caller commits it */
     buffer header;
 } glue_job;
 
@@ -174,8 +174,8 @@ static bool lay_out(glue_job *job, uint64_t *total, shf_error *error) {
 /* A sparse grid can be vast, and filling the disk with nodata would help nobody. */
 static bool check_room(const glue_job *job, uint64_t total, shf_error *error) {
     struct statvfs disk;
-    if (fstatvfs(job->file.descriptor, &disk) != 0 || disk.f_blocks == 0 || disk.f_frsize == 0 ||
-        job->file.target == NULL || total / disk.f_frsize <= disk.f_bfree) {
+    if (fstatvfs(job->file->descriptor, &disk) != 0 || disk.f_blocks == 0 || disk.f_frsize == 0 ||
+        job->file->target == NULL || total / disk.f_frsize <= disk.f_bfree) {
         return true;
     }
     return fail_run(error, "%s: cannot write it: it needs %" PRIu64 " bytes, more than is free",
@@ -194,20 +194,22 @@ static bool write_arrays(glue_job *job, shf_error *error) {
     } else {
         safetensors_write_header(&job->header, job->outputs, plan->array_count);
     }
-    bool ok = buffer_check(&job->header, error) && output_file_open(&job->file, job->path, error) &&
+    bool ok = buffer_check(&job->header, error) && output_file_open(job->file, job->path, error) &&
               check_room(job, total, error) &&
-              output_file_write(&job->file, buffer_text(&job->header), error);
+              output_file_write(job->file, buffer_text(&job->header), error);
     for (size_t i = 0; ok && i < plan->array_count; i++) {
         const stored_array *out = &job->outputs[i];
-        ok = painter_paint(&job->brush, &plan->arrays[out->offset], out->dtype, &job->file, error);
+        ok = painter_paint(&job->brush, &plan->arrays[out->offset], out->dtype, job->file, error);
     }
-    return ok && output_file_commit(&job->file, error);
+    return ok;
 }
 
 bool glue_write(problem *question, const run *options, const char *path,
                 const preference *preferred, shf_error *error) {
-    glue_job job = {
-        .model = question->body, .path = path, .as_npy = text_has_extension(text_of(path), ".npy")};
+    glue_job job = {.model = question->body,
+                    .path = path,
+                    .file = options->output,
+                    .as_npy = text_has_extension(text_of(path), ".npy")};
     const size_t count = job.model->plan->array_count;
     if (job.as_npy && count != 1) {
         return fail_input(error, (position){.file = path},
@@ -219,7 +221,6 @@ bool glue_write(problem *question, const run *options, const char *path,
     bool ok = job.outputs != NULL &&
               painter_init(&job.brush, question, options, preferred->standing, error) &&
               write_arrays(&job, error);
-    output_file_close(&job.file);
     buffer_clear(&job.header);
     painter_clear(&job.brush);
     free(job.outputs);

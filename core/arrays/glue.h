@@ -10,7 +10,8 @@ bool glue_prepare(const problem *question, const shf_glue_options *request, pref
 void glue_forget_preference(preference *preferred);
 bool glue_report_overridden(preference *preferred, result *found, shf_error *error);
 
-/* The plan has no obstruction but the mismatches that `preferred` settles. */
+/* Writes through options->output. There is no obstruction but the mismatches that `preferred`
+ * settles. */
 bool glue_write(problem *question, const run *options, const char *path,
                 const preference *preferred, shf_error *error);
 

@@ -105,7 +105,7 @@ static uint64_t count_after(const place_set *set, size_t start, size_t end, size
             word &= (UINT64_C(1) << (end - place)) - 1;
         }
         if (word != 0) {
-            count += (uint64_t)__builtin_popcountll(word);
+            count += word == UINT64_MAX ? GROUP_PLACES : (uint64_t)__builtin_popcountll(word);
             *last = place + GROUP_PLACES - 1 - (size_t)__builtin_clzll(word);
         }
     }

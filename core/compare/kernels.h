@@ -1,14 +1,11 @@
-/*
- * The vector loops of the screen, one table for each instruction set. They work on groups of 64
- * places, so that one bit of a word can stand for each. All tables give the same answers.
- */
+/* The vector loops of the screen, one table for each instruction set. All give the same answers. */
 #ifndef CORE_COMPARE_KERNELS_H
 #define CORE_COMPARE_KERNELS_H
 
 #include "core/base/machine.h"
+#include "core/compare/place_set.h"
 #include "core/value/dtype.h"
 
-#define GROUP_PLACES 64
 /* `widen` is exact for 64-bit integers below this in magnitude, and useless for the others. */
 #define WIDEN_LIMIT (UINT64_C(1) << 51)
 
@@ -20,44 +17,66 @@ typedef struct gap_bound {
     double margin;
 } gap_bound;
 
+/* Evaluated in the type that they are made for, neither crosses the allowed gap. */
+typedef struct gap_bounds {
+    gap_bound below;
+    gap_bound above;
+} gap_bounds;
+
 /* The exact sum of a gap's nearest double and what is left. Such pairs order as their sums do. */
 typedef struct split_gap {
     double rounded;
     double rest;
 } split_gap;
 
-typedef struct group_question {
-    const double *values;    /* GROUP_PLACES for each operand */
-    const uint64_t *present; /* for each operand, the places that count; NULL means all */
-    size_t operand_count;
-    gap_bound below; /* never above the allowed gap */
-    gap_bound above; /* never below it */
-    split_gap widest;
-} group_question;
+/* The exact sum of two doubles, of which the first is 0 or the larger in magnitude. */
+static inline split_gap split_sum(double large, double small) {
+    const double rounded = large + small;
+    return (split_gap){rounded, small - (rounded - large)};
+}
 
-/* At a place where no value counts, the answer means nothing. */
-typedef struct group_answer {
-    uint64_t agree;
-    uint64_t differ;
-    uint64_t wider; /* than the question's `widest` */
-    double rounded[GROUP_PLACES];
-    double rest[GROUP_PLACES];
-    /* A value further from all the others than they are from each other, else NaN. */
-    double outlier[GROUP_PLACES];
-} group_answer;
+static inline bool split_gap_exceeds(split_gap gap, split_gap other) {
+    return gap.rounded > other.rounded || (gap.rounded == other.rounded && gap.rest > other.rest);
+}
 
-/* Elements are dense, in this machine's byte order, and may be unaligned. */
+typedef struct block_question {
+    /* Of all the values: float32, float64, or an integer type if no tolerance is relative. */
+    shf_dtype type;
+    size_t groups;
+    size_t operand_count; /* at least 2 */
+    const unsigned char *const *values;
+    const place_set *present; /* for each operand, the places that count; NULL means all */
+    gap_bounds bounds;
+    bool widest_must_agree;
+} block_question;
+
+/* At a place where fewer than two values count, the sets mean nothing. */
+typedef struct block_answer {
+    place_set agree;
+    place_set differ;
+    split_gap widest;    /* over the places that agree or, if they may, differ */
+    size_t widest_place; /* only if it must agree */
+    /* With three operands or more: a value further from all others than they are from each other.
+     */
+    place_set has_outlier;
+    _Alignas(64) unsigned char outliers[BLOCK_PLACES * sizeof(double)];
+} block_answer;
+
+/* Elements come in whole groups. They are dense, in this machine's byte order, maybe unaligned. */
 typedef struct kernels {
-    /* `length` is a multiple of GROUP_PLACES. */
     bool (*identical)(const unsigned char *const *runs, size_t run_count, size_t length);
-    /* Fills one word for each group, and tells whether any element matches. */
+    /* These two fill one word for each group. `match` tells whether any element matches. */
     bool (*match)(const unsigned char *elements, size_t size, size_t groups, bit_pattern pattern,
                   uint64_t *words);
-    /* One group. What is not finite may become any double. */
-    void (*widen)(const unsigned char *elements, shf_dtype dtype, double *values);
-    void (*measure)(const group_question *question, group_answer *answer);
-    /* The places of one group at which the two are equal. */
-    uint64_t (*equal)(const double *first, const double *second);
+    void (*equal)(const unsigned char *first, const unsigned char *second, size_t size,
+                  size_t groups, uint64_t *words);
+    /*
+     * To float64, to float32 from a type of up to 16 bits, or from bool to uint8. What is not
+     * finite may become anything. `out` is aligned.
+     */
+    void (*widen)(const unsigned char *elements, shf_dtype from, shf_dtype to, size_t groups,
+                  void *out);
+    void (*measure)(const block_question *question, block_answer *answer);
     uint64_t (*count_bits)(const uint64_t *words, size_t count);
 } kernels;
 

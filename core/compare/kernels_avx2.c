@@ -7,19 +7,41 @@
 
 #include <immintrin.h>
 
-static inline lanes lanes_select(lanes64 mask, lanes chosen, lanes otherwise) {
-    return _mm256_blendv_pd(otherwise, chosen, (lanes)mask);
+SPECIALISED lanes lanes_min(lanes a, lanes b, shf_dtype type) {
+    switch (type) {
+    case SHF_UINT8:
+        return (lanes)_mm256_min_epu8((__m256i)a, (__m256i)b);
+    case SHF_UINT16:
+        return (lanes)_mm256_min_epu16((__m256i)a, (__m256i)b);
+    case SHF_UINT32:
+        return (lanes)_mm256_min_epu32((__m256i)a, (__m256i)b);
+    case SHF_FLOAT32:
+        return (lanes)_mm256_min_ps((floats)a, (floats)b);
+    case SHF_FLOAT64:
+        return (lanes)_mm256_min_pd((doubles)a, (doubles)b);
+    default:
+        return lanes_select(lanes_at_most(a, b, type), a, b);
+    }
 }
 
-static inline lanes lanes_min(lanes a, lanes b) {
-    return _mm256_min_pd(a, b);
+SPECIALISED lanes lanes_max(lanes a, lanes b, shf_dtype type) {
+    switch (type) {
+    case SHF_UINT8:
+        return (lanes)_mm256_max_epu8((__m256i)a, (__m256i)b);
+    case SHF_UINT16:
+        return (lanes)_mm256_max_epu16((__m256i)a, (__m256i)b);
+    case SHF_UINT32:
+        return (lanes)_mm256_max_epu32((__m256i)a, (__m256i)b);
+    case SHF_FLOAT32:
+        return (lanes)_mm256_max_ps((floats)a, (floats)b);
+    case SHF_FLOAT64:
+        return (lanes)_mm256_max_pd((doubles)a, (doubles)b);
+    default:
+        return lanes_select(lanes_at_most(a, b, type), b, a);
+    }
 }
 
-static inline lanes lanes_max(lanes a, lanes b) {
-    return _mm256_max_pd(a, b);
-}
-
-SPECIALISED uint64_t mask_to_bits(lanes64 mask, size_t size) {
+SPECIALISED uint64_t mask_to_bits(lanes mask, size_t size) {
     __m256i whole = (__m256i)mask;
     switch (size) {
     case 1:
@@ -34,14 +56,16 @@ SPECIALISED uint64_t mask_to_bits(lanes64 mask, size_t size) {
     }
 }
 
-static inline bool any_bit_set(lanes64 bits) {
+static inline bool any_bit_set(lanes bits) {
     return _mm256_testz_si256((__m256i)bits, (__m256i)bits) == 0;
 }
 
-static inline void widen_halves(const unsigned char *restrict halves, double *restrict values) {
-    for (size_t place = 0; place < GROUP_PLACES; place += LANES) {
-        __m128 floats = _mm_cvtph_ps(_mm_loadu_si64(halves + 2 * place));
-        _mm256_storeu_pd(values + place, _mm256_cvtps_pd(floats));
+static inline void widen_halves(const unsigned char *restrict halves, float *restrict values) {
+#pragma GCC unroll 8
+    for (size_t place = 0; place < GROUP_PLACES; place += VECTOR_BYTES / sizeof(float)) {
+        __m128i eight;
+        memcpy(&eight, halves + 2 * place, sizeof eight);
+        _mm256_storeu_ps(values + place, _mm256_cvtph_ps(eight));
     }
 }
 

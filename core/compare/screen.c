@@ -1,49 +1,42 @@
+/* Who claims what in a block, and the rules for identical bytes, NaNs, infinities and bits. */
 #include "core/compare/screen.h"
 
-#include "core/compare/screen_integers.h"
+#include "core/compare/screen_gaps.h"
 
-/* Counts to three at each place of a group. */
+/* Counts to three at each place. */
 typedef struct place_counter {
-    uint64_t one;
-    uint64_t two;
-    uint64_t three;
+    place_set one;
+    place_set two;
+    place_set three;
 } place_counter;
 
-static inline void count_in(place_counter *counter, uint64_t places) {
-    counter->three |= counter->two & places;
-    counter->two |= counter->one & places;
-    counter->one |= places;
-}
-
-/* Where some column claims each sort of value. */
-typedef struct block_census {
-    place_set of_class[ELEMENT_MINUS_INFINITY + 1];
-    place_set large; /* integers that a double cannot hold */
-} block_census;
-
-static inline uint64_t places_of_group(const screen *sieve, size_t group) {
-    size_t rest = sieve->count - group * GROUP_PLACES;
-    return rest >= GROUP_PLACES ? UINT64_MAX : (UINT64_C(1) << rest) - 1;
-}
-
-static inline uint64_t held_in_group(const screen *sieve, size_t column, size_t group) {
-    return sieve->has_voids ? sieve->columns[column].held.words[group]
-                            : places_of_group(sieve, group);
+static void count_in(place_counter *restrict counter, const place_set *restrict places) {
+    for (size_t group = 0; group < BLOCK_GROUPS; group++) {
+        counter->three.words[group] |= counter->two.words[group] & places->words[group];
+        counter->two.words[group] |= counter->one.words[group] & places->words[group];
+        counter->one.words[group] |= places->words[group];
+    }
 }
 
 static bool match_column(const screen *sieve, size_t column, bit_pattern pattern, place_set *out) {
+    *out = NO_PLACES;
     return sieve->kernel->match(sieve->elements[column], dtype_size(sieve->columns[column].dtype),
                                 sieve->groups, pattern, out->words);
 }
 
-static bool match_class(const screen *sieve, size_t column, element_class wanted, place_set *out) {
-    shf_dtype dtype = sieve->columns[column].dtype;
+/* Adds the places at which the column claims NaN, or an infinity. */
+static void add_class(const screen *sieve, size_t column, element_class wanted, place_set *to) {
+    const shf_dtype dtype = sieve->columns[column].dtype;
     uint64_t bits = 0;
-    return element_of_class(dtype, wanted, &bits) &&
-           match_column(sieve, column, pattern_of_value(dtype, bits), out);
+    place_set matches;
+    if (element_of_class(dtype, wanted, &bits) &&
+        match_column(sieve, column, pattern_of_value(dtype, bits), &matches)) {
+        place_set_intersect(&matches, screen_held(sieve, column));
+        place_set_unite(to, &matches);
+    }
 }
 
-/* If there are any, it leaves in each column's `held` the places that the column does not hold. */
+/* If there are any, it fills each column's `held`. */
 static bool find_voids(screen *sieve, bool identical) {
     bool found = false;
     for (size_t column = 0; column < (identical ? 1 : sieve->column_count); column++) {
@@ -52,37 +45,41 @@ static bool find_voids(screen *sieve, bool identical) {
     }
     for (size_t column = 0; found && column < sieve->column_count; column++) {
         screen_column *own = &sieve->columns[column];
-        if (!own->has_nodata) {
-            own->held = (place_set){0};
-        } else if (identical && column > 0) {
-            own->held = sieve->columns[0].held;
+        place_set held = identical && column > 0 ? sieve->columns[0].held : sieve->places;
+        if (own->has_nodata && !(identical && column > 0)) {
+            place_set_subtract(&held, &own->held);
         }
+        own->held = held;
     }
     return found;
 }
 
 static void find_overlaps(screen *sieve, bool identical) {
     sieve->has_voids = find_voids(sieve, identical);
-    memset(&sieve->complete, UINT8_MAX, sizeof sieve->complete);
-    sieve->complete.words[sieve->groups - 1] = places_of_group(sieve, sieve->groups - 1);
-    sieve->all_nan = (place_set){0};
-    sieve->overlap = sieve->column_count > 1 ? sieve->complete : sieve->all_nan;
-    for (size_t group = 0; sieve->has_voids && group < sieve->groups; group++) {
-        const uint64_t places = sieve->complete.words[group];
+    sieve->all_nan = NO_PLACES;
+    sieve->complete = sieve->places;
+    sieve->overlap = sieve->column_count > 1 ? sieve->places : NO_PLACES;
+    if (sieve->has_voids) {
         place_counter claims = {0};
         for (size_t column = 0; column < sieve->column_count; column++) {
-            uint64_t *held = &sieve->columns[column].held.words[group];
-            *held = places & ~*held;
-            count_in(&claims, *held);
-            sieve->complete.words[group] &= *held;
+            count_in(&claims, &sieve->columns[column].held);
+            place_set_intersect(&sieve->complete, &sieve->columns[column].held);
         }
-        sieve->overlap.words[group] = claims.two;
+        sieve->overlap = claims.two;
     }
 }
 
 static void start_block(screen *sieve, size_t count) {
+    if (count == sieve->count) {
+        return;
+    }
     sieve->count = count;
     sieve->groups = (count + GROUP_PLACES - 1) / GROUP_PLACES;
+    sieve->places = NO_PLACES;
+    memset(sieve->places.words, UINT8_MAX, count / GROUP_PLACES * sizeof(uint64_t));
+    if (count % GROUP_PLACES != 0) {
+        sieve->places.words[sieve->groups - 1] = (UINT64_C(1) << count % GROUP_PLACES) - 1;
+    }
 }
 
 static bool columns_are_identical(const screen *sieve) {
@@ -98,174 +95,113 @@ static bool columns_are_identical(const screen *sieve) {
     return sieve->kernel->identical(sieve->elements, sieve->column_count, length);
 }
 
-static void add_held(const screen *sieve, size_t column, const place_set *matches, place_set *to) {
-    for (size_t group = 0; group < sieve->groups; group++) {
-        to->words[group] |= matches->words[group] & held_in_group(sieve, column, group);
-    }
-}
-
-static void find_large_integers(const screen *sieve, size_t column, block_census *census) {
-    bool is_signed = sieve->columns[column].dtype == SHF_INT64;
-    uint64_t last = is_signed ? 0 - WIDEN_LIMIT : UINT64_MAX;
-    bit_pattern large = {UINT64_MAX, WIDEN_LIMIT, last - WIDEN_LIMIT};
-    place_set matches;
-    if (match_column(sieve, column, large, &matches)) {
-        add_held(sieve, column, &matches, &census->large);
-    }
-}
-
-/* Fills the column's `finite`. */
-static void survey_column(screen *sieve, size_t column, block_census *census) {
-    screen_column *own = &sieve->columns[column];
-    place_set matches = {0};
-    if (own->dtype == SHF_INT64 || own->dtype == SHF_UINT64) {
-        find_large_integers(sieve, column, census);
-    } else if (dtype_is_float(own->dtype)) {
-        match_column(sieve, column, pattern_of_non_finite(own->dtype), &matches);
-    }
-    uint64_t claims_other = 0;
-    for (size_t group = 0; group < sieve->groups; group++) {
-        uint64_t held = held_in_group(sieve, column, group);
-        own->finite.words[group] = held & ~matches.words[group];
-        census->of_class[ELEMENT_FINITE].words[group] |= own->finite.words[group];
-        claims_other |= held & matches.words[group];
-    }
-    own->odd = (place_set){0};
-    if (claims_other == 0) {
-        return;
-    }
-    for (element_class other = ELEMENT_NAN; other <= ELEMENT_MINUS_INFINITY; other++) {
-        if (match_class(sieve, column, other, &matches)) {
-            add_held(sieve, column, &matches, &census->of_class[other]);
-        }
-    }
-}
-
-static void measure_group(screen *sieve, size_t group, uint64_t large, group_answer *answer) {
-    uint64_t everywhere = UINT64_MAX;
+static void leave_all_unsure(screen *sieve) {
+    sieve->unsure = sieve->overlap;
+    sieve->differ = NO_PLACES;
     for (size_t column = 0; column < sieve->column_count; column++) {
-        const screen_column *own = &sieve->columns[column];
-        size_t offset = group * GROUP_PLACES * dtype_size(own->dtype);
-        sieve->kernel->widen(sieve->elements[column] + offset, own->dtype,
-                             sieve->values + column * GROUP_PLACES);
-        sieve->present[column] = own->finite.words[group];
-        everywhere &= own->finite.words[group];
-    }
-    group_question question = {.values = sieve->values,
-                               .present = everywhere == UINT64_MAX ? NULL : sieve->present,
-                               .operand_count = sieve->column_count,
-                               .below = sieve->rule.below,
-                               .above = sieve->rule.above,
-                               .widest = sieve->widest};
-    sieve->kernel->measure(&question, answer);
-    if (large != 0) {
-        measure_large_integers(sieve, group, large, answer);
+        sieve->columns[column].odd = NO_PLACES;
     }
 }
 
-static void raise_widest(screen *sieve, uint64_t first, uint64_t wider,
-                         const group_answer *answer) {
-    /* From the last place down: on a rising ramp, that changes `widest` only once. */
-    while (wider != 0) {
-        size_t place = GROUP_PLACES - 1 - (size_t)__builtin_clzll(wider);
-        split_gap gap = {answer->rounded[place], answer->rest[place]};
-        if (gap.rounded > sieve->widest.rounded ||
-            (gap.rounded == sieve->widest.rounded && gap.rest > sieve->widest.rest)) {
-            sieve->widest = gap;
-            sieve->widest_place = first + place;
+/* Fills each column's `finite`, and tells whether that is every claim. */
+static bool find_finite(screen *sieve) {
+    bool all_finite = true;
+    for (size_t column = 0; column < sieve->column_count; column++) {
+        screen_column *own = &sieve->columns[column];
+        place_set others;
+        own->finite = *screen_held(sieve, column);
+        if (dtype_is_float(own->dtype) &&
+            match_column(sieve, column, pattern_of_non_finite(own->dtype), &others)) {
+            place_set_intersect(&others, &own->finite);
+            place_set_subtract(&own->finite, &others);
+            all_finite &= place_set_is_empty(&others);
         }
-        wider ^= UINT64_C(1) << place;
     }
+    return all_finite;
 }
 
 /* Among three claims or more, the only finite one or the only other one is the odd one out. */
-static void mark_odd_class(screen *sieve, size_t group, uint64_t mixed) {
+static void mark_odd_class(screen *sieve, const place_set *mixed, const place_set *several_finite) {
     place_counter claims = {0};
-    place_counter finite = {0};
-    place_counter other = {0};
+    place_counter others = {0};
     for (size_t column = 0; column < sieve->column_count; column++) {
-        uint64_t held = held_in_group(sieve, column, group);
-        count_in(&claims, held);
-        count_in(&finite, sieve->present[column]);
-        count_in(&other, held & ~sieve->present[column]);
+        place_set other = *screen_held(sieve, column);
+        count_in(&claims, &other);
+        place_set_subtract(&other, &sieve->columns[column].finite);
+        count_in(&others, &other);
     }
     for (size_t column = 0; column < sieve->column_count; column++) {
-        uint64_t is_finite = sieve->present[column];
-        uint64_t is_other = held_in_group(sieve, column, group) & ~is_finite;
-        uint64_t alone = (is_finite & ~finite.two) | (is_other & ~other.two);
-        uint64_t *odd = &sieve->columns[column].odd.words[group];
-        *odd = (*odd & ~mixed) | (alone & claims.three & mixed);
-    }
-}
-
-static void mark_outliers(screen *sieve, size_t group, uint64_t differ, const double *outlier) {
-    for (size_t column = 0; column < sieve->column_count; column++) {
-        uint64_t same = sieve->kernel->equal(sieve->values + column * GROUP_PLACES, outlier);
-        sieve->columns[column].odd.words[group] |= same & sieve->present[column] & differ;
-    }
-}
-
-/* Equal values can differ in their bits: zeros in sign, NaNs in payload, and bools. */
-static uint64_t find_uneven_bits(const screen *sieve, size_t group, uint64_t places) {
-    uint64_t uneven = 0;
-    for (; places != 0; places &= places - 1) {
-        size_t place = group * GROUP_PLACES + (size_t)__builtin_ctzll(places);
-        uint64_t in_all = UINT64_MAX;
-        uint64_t in_any = 0;
-        for (size_t column = 0; column < sieve->column_count; column++) {
-            if (screen_holds(sieve, column, place)) {
-                in_all &= screen_element(sieve, column, place);
-                in_any |= screen_element(sieve, column, place);
-            }
+        screen_column *own = &sieve->columns[column];
+        for (size_t group = 0; group < sieve->groups; group++) {
+            const uint64_t finite = own->finite.words[group];
+            const uint64_t other = screen_held(sieve, column)->words[group] & ~finite;
+            const uint64_t alone =
+                (finite & ~several_finite->words[group]) | (other & ~others.two.words[group]);
+            own->odd.words[group] &= ~mixed->words[group];
+            own->odd.words[group] |= alone & claims.three.words[group] & mixed->words[group];
         }
-        uneven |= (uint64_t)(in_all != in_any) << (place % GROUP_PLACES);
     }
-    return uneven;
 }
 
-static void decide_group(screen *sieve, uint64_t first, size_t group, const block_census *census) {
-    uint64_t overlap = sieve->overlap.words[group];
-    uint64_t finite = census->of_class[ELEMENT_FINITE].words[group];
+/* A place with two of these differs: finite values, NaN, and each of the infinities. */
+static void decide_with_classes(screen *sieve, uint64_t first) {
+    place_counter finite = {0};
     place_counter classes = {0};
-    for (element_class sort = ELEMENT_FINITE; sort <= ELEMENT_MINUS_INFINITY; sort++) {
-        count_in(&classes, census->of_class[sort].words[group]);
+    for (size_t column = 0; column < sieve->column_count; column++) {
+        count_in(&finite, &sieve->columns[column].finite);
     }
-    group_answer answer;
-    measure_group(sieve, group, census->large.words[group] & overlap, &answer);
+    count_in(&classes, &finite.one);
+    for (element_class sort = ELEMENT_NAN; sort <= ELEMENT_MINUS_INFINITY; sort++) {
+        place_set claimed = NO_PLACES;
+        for (size_t column = 0; column < sieve->column_count; column++) {
+            add_class(sieve, column, sort, &claimed);
+        }
+        count_in(&classes, &claimed);
+        if (sort == ELEMENT_NAN) {
+            sieve->all_nan = claimed;
+        }
+    }
+    place_set *mixed = &classes.two;
+    place_set_intersect(&sieve->all_nan, &sieve->overlap);
+    place_set_subtract(&sieve->all_nan, mixed);
 
-    /* Where the finite values are left to the judge, so is their gap, and so the whole place. */
-    uint64_t unsure = overlap & finite & ~(answer.agree | answer.differ);
-    uint64_t differ = overlap & ~unsure & (classes.two | (finite & answer.differ));
-    uint64_t agree = overlap & ~(unsure | differ);
-    if (sieve->rule.by_bits) {
-        uint64_t uneven = find_uneven_bits(sieve, group, agree);
-        unsure |= uneven;
-        agree &= ~uneven;
+    /* The finite values still have a gap. Where the judge must find it, it gets the whole place. */
+    place_set_intersect(&sieve->unsure, &finite.two);
+    if (sieve->rule.widest_must_agree) {
+        place_set_subtract(&sieve->unsure, mixed);
     }
-    sieve->unsure.words[group] = unsure;
-    sieve->differ.words[group] = differ;
-    sieve->all_nan.words[group] = agree & census->of_class[ELEMENT_NAN].words[group];
+    if (!place_set_is_empty(&sieve->unsure)) {
+        screen_measure_gaps(sieve, first, false);
+    }
+    place_set_subtract(mixed, &sieve->unsure);
+    place_set_unite(&sieve->differ, mixed);
+    if (sieve->column_count > 2) {
+        mark_odd_class(sieve, mixed, &finite.two);
+    }
+}
 
-    uint64_t measured =
-        sieve->rule.widest_must_agree ? agree & sieve->complete.words[group] : agree | differ;
-    raise_widest(sieve, first + group * GROUP_PLACES, answer.wider & finite & measured, &answer);
-    if (sieve->column_count > 2 && (differ & ~classes.two) != 0) {
-        mark_outliers(sieve, group, differ, answer.outlier);
+/* Equal values can differ in their bits: zeros in sign, and NaNs in payload. */
+static void doubt_uneven_bits(screen *sieve) {
+    const size_t size = dtype_size(sieve->columns[0].dtype);
+    place_set even = sieve->complete;
+    for (size_t column = 1; column < sieve->column_count; column++) {
+        place_set same = NO_PLACES;
+        sieve->kernel->equal(sieve->elements[0], sieve->elements[column], size, sieve->groups,
+                             same.words);
+        place_set_intersect(&even, &same);
     }
-    if (sieve->column_count > 2 && (differ & classes.two) != 0) {
-        mark_odd_class(sieve, group, differ & classes.two);
-    }
+    place_set doubted = sieve->overlap;
+    place_set_subtract(&doubted, &even);
+    place_set_subtract(&doubted, &sieve->differ);
+    place_set_unite(&sieve->unsure, &doubted);
+    place_set_subtract(&sieve->all_nan, &doubted);
 }
 
 void screen_claims(screen *sieve, size_t count) {
     start_block(sieve, count);
-    find_overlaps(sieve, false);
     sieve->all_agree = false;
-    sieve->unsure = sieve->overlap;
-    sieve->differ = (place_set){0};
-    for (size_t column = 0; column < sieve->column_count; column++) {
-        sieve->columns[column].odd = (place_set){0};
-    }
+    find_overlaps(sieve, false);
+    leave_all_unsure(sieve);
 }
 
 void screen_block(screen *sieve, uint64_t first, size_t count) {
@@ -273,18 +209,21 @@ void screen_block(screen *sieve, uint64_t first, size_t count) {
     sieve->all_agree = columns_are_identical(sieve);
     find_overlaps(sieve, sieve->all_agree);
     if (sieve->all_agree) {
-        if (match_class(sieve, 0, ELEMENT_NAN, &sieve->all_nan)) {
-            for (size_t group = 0; group < sieve->groups; group++) {
-                sieve->all_nan.words[group] &= sieve->overlap.words[group];
-            }
+        if (sieve->column_count > 1) {
+            add_class(sieve, 0, ELEMENT_NAN, &sieve->all_nan);
         }
         return;
     }
-    block_census census = {0};
-    for (size_t column = 0; column < sieve->column_count; column++) {
-        survey_column(sieve, column, &census);
+    leave_all_unsure(sieve);
+    if (sieve->rule.widest_must_agree) {
+        place_set_intersect(&sieve->unsure, &sieve->complete);
     }
-    for (size_t group = 0; group < sieve->groups; group++) {
-        decide_group(sieve, first, group, &census);
+    if (find_finite(sieve)) {
+        screen_measure_gaps(sieve, first, !sieve->has_voids);
+    } else {
+        decide_with_classes(sieve, first);
+    }
+    if (sieve->rule.by_bits && dtype_is_float(sieve->columns[0].dtype)) {
+        doubt_uneven_bits(sieve);
     }
 }

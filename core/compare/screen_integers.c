@@ -1,4 +1,5 @@
-#include "core/compare/screen_integers.h"
+/* The gaps of large integers among other types, or under a relative tolerance. */
+#include "core/compare/screen_gaps.h"
 
 #include <math.h>
 
@@ -19,16 +20,15 @@ typedef struct wide_extremes {
     size_t greatest_column;
 } wide_extremes;
 
-static bool read_integer(const screen *sieve, size_t column, size_t group, size_t place,
-                         wide *out) {
+static bool read_integer(const screen *sieve, size_t column, size_t place, wide *out) {
     shf_dtype dtype = sieve->columns[column].dtype;
     if (dtype == SHF_INT64 || dtype == SHF_UINT64) {
-        const unsigned char *elements = sieve->elements[column];
-        uint64_t bits = element_load(elements + 8 * (group * GROUP_PLACES + place), 8);
+        uint64_t bits = element_load(sieve->elements[column] + 8 * place, 8);
         *out = dtype == SHF_INT64 ? (wide)(int64_t)bits : (wide)bits;
         return true;
     }
-    double value = sieve->values[column * GROUP_PLACES + place];
+    double value = 0;
+    memcpy(&value, sieve->values[column] + place * sizeof value, sizeof value);
     if (fabs(value) > LARGEST) {
         return false;
     }
@@ -45,15 +45,15 @@ static inline wide greater(wide a, wide b) {
 }
 
 /* False if a value is a fraction, or too large. */
-static bool find_extremes(const screen *sieve, size_t group, size_t place, wide_extremes *found) {
+static bool find_extremes(const screen *sieve, size_t place, wide_extremes *found) {
     const wide top = (wide)1 << 100;
     *found = (wide_extremes){top, top, -top, -top, 0, 0};
     for (size_t column = 0; column < sieve->column_count; column++) {
         wide value = 0;
-        if ((sieve->present[column] >> place & 1) == 0) {
+        if (!place_set_has(&sieve->columns[column].finite, place)) {
             continue;
         }
-        if (!read_integer(sieve, column, group, place, &value)) {
+        if (!read_integer(sieve, column, place, &value)) {
             return false;
         }
         found->least_column = value < found->least ? column : found->least_column;
@@ -71,49 +71,57 @@ static split_gap split(wide value) {
     const int64_t unit = INT64_C(1) << LOW_PART_BITS;
     double high = (double)(int64_t)(value >> LOW_PART_BITS) * (double)unit;
     double low = (double)(int64_t)(value & (unit - 1));
-    double rounded = high + low;
-    return (split_gap){rounded, low - (rounded - high)};
+    return split_sum(high, low);
 }
 
 static double bound_at(gap_bound bound, double magnitude) {
     return (bound.absolute + bound.relative * magnitude) * bound.factor + bound.margin;
 }
 
-static void mark_outlier(screen *sieve, size_t group, uint64_t bit, const wide_extremes *found) {
+static void mark_outlier(screen *sieve, size_t place, const wide_extremes *found) {
     if (found->next_least > found->next_greatest) {
         return;
     }
     if (found->next_least - found->least > found->greatest - found->next_least) {
-        sieve->columns[found->least_column].odd.words[group] |= bit;
+        place_set_add(&sieve->columns[found->least_column].odd, place);
     } else if (found->greatest - found->next_greatest > found->next_greatest - found->least) {
-        sieve->columns[found->greatest_column].odd.words[group] |= bit;
+        place_set_add(&sieve->columns[found->greatest_column].odd, place);
     }
 }
 
-void measure_large_integers(screen *sieve, size_t group, uint64_t large, group_answer *answer) {
-    answer->agree &= ~large;
-    answer->differ &= ~large;
-    answer->wider &= ~large;
-    for (; large != 0; large &= large - 1) {
-        size_t place = (size_t)__builtin_ctzll(large);
-        uint64_t bit = UINT64_C(1) << place;
-        wide_extremes found;
-        if (!find_extremes(sieve, group, place, &found)) {
-            continue;
-        }
-        split_gap gap = split(found.greatest - found.least);
-        double magnitude = split(greater(found.greatest, -found.least)).rounded;
-        double below = bound_at(sieve->rule.below, magnitude * (1 - MAGNITUDE_SLACK));
-        double above = bound_at(sieve->rule.above, magnitude * (1 + MAGNITUDE_SLACK));
-        answer->rounded[place] = gap.rounded;
-        answer->rest[place] = gap.rest;
-        answer->outlier[place] = NAN;
-        answer->wider |= gap.rounded >= sieve->widest.rounded ? bit : 0;
-        if (gap.rounded == 0 || gap.rest <= below - gap.rounded) {
-            answer->agree |= bit;
-        } else if (gap.rest >= above - gap.rounded) {
-            answer->differ |= bit;
-            mark_outlier(sieve, group, bit, &found);
+/* False if it is left to the judge. */
+static bool decide_place(screen *sieve, uint64_t first, size_t place) {
+    wide_extremes found;
+    if (!find_extremes(sieve, place, &found)) {
+        return false;
+    }
+    const gap_bounds *bounds = &sieve->rule.in_doubles;
+    const split_gap gap = split(found.greatest - found.least);
+    const double magnitude = split(greater(found.greatest, -found.least)).rounded;
+    const double below = bound_at(bounds->below, magnitude * (1 - MAGNITUDE_SLACK));
+    const double above = bound_at(bounds->above, magnitude * (1 + MAGNITUDE_SLACK));
+    const bool agree = gap.rounded == 0 || gap.rest <= below - gap.rounded;
+    if (!agree && gap.rest < above - gap.rounded) {
+        return false;
+    }
+    if (!agree) {
+        place_set_add(&sieve->differ, place);
+        mark_outlier(sieve, place, &found);
+    }
+    if ((agree || !sieve->rule.widest_must_agree) && split_gap_exceeds(gap, sieve->widest)) {
+        sieve->widest = gap;
+        sieve->widest_place = first + place;
+    }
+    return true;
+}
+
+void screen_measure_integers(screen *sieve, uint64_t first, const place_set *large) {
+    place_set decided = {0};
+    for (size_t place = place_set_next(large, 0, sieve->count); place < sieve->count;
+         place = place_set_next(large, place + 1, sieve->count)) {
+        if (decide_place(sieve, first, place)) {
+            place_set_add(&decided, place);
         }
     }
+    place_set_subtract(&sieve->unsure, &decided);
 }

@@ -8,22 +8,29 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Eight times the error of one rounding, which covers the few that a bound takes. */
-#define ROUNDING_SLACK 0x1p-50
+/* What bounds need to know of the type in which they are evaluated. */
+typedef struct precision {
+    double epsilon;
+    double least; /* normal number */
+    double greatest;
+} precision;
 
 enum {
-    ROOM_BYTES = 4 << 20,
+    ROOM_BYTES = 8 << 20,
+    BYTES_PER_PLACE = 2 * sizeof(uint64_t),
     CACHE_LINE = 64
 };
+
+const place_set NO_PLACES = {0};
 
 static bool is_power_of_two(double value) {
     int exponent = 0;
     return frexp(value, &exponent) == 0.5;
 }
 
-screen_rule screen_rule_between(filter_rule below, filter_rule above) {
-    double slack = ROUNDING_SLACK;
-    double margin = DBL_MIN; /* covers a product that underflows */
+static gap_bounds bounds_between(filter_rule below, filter_rule above, precision type) {
+    double slack = 4 * type.epsilon; /* covers the few roundings that a bound takes */
+    double margin = type.least;      /* covers a product that underflows */
     if (above.relative == 0) {
         slack = 0;
         margin = 0;
@@ -31,16 +38,35 @@ screen_rule screen_rule_between(filter_rule below, filter_rule above) {
                is_power_of_two(above.relative)) {
         slack = 0;
     }
-    gap_bound lower = {fmin(below.absolute, DBL_MAX / 2), below.relative, 1 - slack, -margin};
-    /* Doubles lie closer below a value than above it: if one margin tells, so must the other. */
-    gap_bound upper = {above.absolute, above.relative, 1 + slack, 4 * margin};
-    return (screen_rule){.by_bits = below.by_bits, .below = lower, .above = upper};
+    /* Floats lie closer below a value than above it: if one margin tells, so must the other. */
+    return (gap_bounds){
+        .below = {fmin(below.absolute, type.greatest), below.relative, 1 - slack, -margin},
+        .above = {above.absolute, above.relative, 1 + slack, 4 * margin}};
+}
+
+static double float_below(double value) {
+    const float near = (float)fmin(value, FLT_MAX);
+    return near > value ? nextafterf(near, 0) : near;
+}
+
+static double float_above(double value) {
+    const float near = (float)fmin(value, FLT_MAX);
+    return near < value ? nextafterf(near, INFINITY) : near;
+}
+
+screen_rule screen_rule_between(filter_rule below, filter_rule above) {
+    const filter_rule low = {false, float_below(below.absolute), float_below(below.relative)};
+    const filter_rule high = {false, float_above(above.absolute), float_above(above.relative)};
+    return (screen_rule){
+        .by_bits = below.by_bits,
+        .in_floats = bounds_between(low, high, (precision){FLT_EPSILON, FLT_MIN, FLT_MAX}),
+        .in_doubles = bounds_between(below, above, (precision){DBL_EPSILON, DBL_MIN, DBL_MAX})};
 }
 
 static void free_columns(screen *sieve) {
     free(sieve->columns);
     free((void *)sieve->elements);
-    free(sieve->values);
+    free((void *)sieve->values);
     free(sieve->present);
 }
 
@@ -51,7 +77,7 @@ static bool reserve_columns(screen *sieve, size_t count, shf_error *error) {
     free_columns(sieve);
     sieve->columns = calloc(count, sizeof *sieve->columns);
     sieve->elements = calloc(count, sizeof *sieve->elements);
-    sieve->values = aligned_alloc(CACHE_LINE, count * GROUP_PLACES * sizeof *sieve->values);
+    sieve->values = calloc(count, sizeof *sieve->values);
     sieve->present = calloc(count, sizeof *sieve->present);
     bool ok = sieve->columns != NULL && sieve->elements != NULL && sieve->values != NULL &&
               sieve->present != NULL;
@@ -67,12 +93,12 @@ bool screen_begin(screen *sieve, const kernels *kernel, screen_rule rule, size_t
     sieve->widest = (split_gap){0, 0};
     sieve->block_places = BLOCK_PLACES;
     while (sieve->block_places > GROUP_PLACES &&
-           column_count * sieve->block_places * sizeof(uint64_t) > ROOM_BYTES) {
+           column_count * sieve->block_places * BYTES_PER_PLACE > ROOM_BYTES) {
         sieve->block_places /= 2;
     }
     return reserve_columns(sieve, column_count, error) &&
            reserve(&sieve->rooms, &sieve->room_capacity,
-                   column_count * sieve->block_places * sizeof(uint64_t), 1, error);
+                   column_count * sieve->block_places * BYTES_PER_PLACE + CACHE_LINE, 1, error);
 }
 
 void screen_set_column(screen *sieve, size_t column, const operand *source) {
@@ -82,7 +108,9 @@ void screen_set_column(screen *sieve, size_t column, const operand *source) {
     if (source->has_nodata) {
         own->nodata = pattern_of_value(source->dtype, source->nodata_bits);
     }
-    own->room = sieve->rooms + column * sieve->block_places * sizeof(uint64_t);
+    unsigned char *aligned = sieve->rooms + CACHE_LINE - (uintptr_t)sieve->rooms % CACHE_LINE;
+    own->room = aligned + column * sieve->block_places * BYTES_PER_PLACE;
+    own->wide_room = own->room + sieve->block_places * sizeof(uint64_t);
 }
 
 void screen_clear(screen *sieve) {

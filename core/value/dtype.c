@@ -7,21 +7,21 @@ const char *const DTYPE_NAMES[DTYPE_COUNT + 1] = {
     "uint64", "float16", "bfloat16", "float32", "float64", "float8_e4m3fn", "float8_e5m2", NULL};
 
 const dtype_layout DTYPE_LAYOUTS[DTYPE_COUNT] = {
-    [SHF_BOOL] = {1, false, 0, 0, 1, false},
-    [SHF_INT8] = {1, true, 0, 0, INT8_MAX, false},
-    [SHF_INT16] = {2, true, 0, 0, INT16_MAX, false},
-    [SHF_INT32] = {4, true, 0, 0, INT32_MAX, false},
-    [SHF_INT64] = {8, true, 0, 0, INT64_MAX, false},
-    [SHF_UINT8] = {1, false, 0, 0, UINT8_MAX, false},
-    [SHF_UINT16] = {2, false, 0, 0, UINT16_MAX, false},
-    [SHF_UINT32] = {4, false, 0, 0, UINT32_MAX, false},
-    [SHF_UINT64] = {8, false, 0, 0, UINT64_MAX, false},
-    [SHF_FLOAT16] = {2, true, 10, 15, 0x7bff, true},
-    [SHF_BFLOAT16] = {2, true, 7, 127, 0x7f7f, true},
-    [SHF_FLOAT32] = {4, true, 23, 127, 0x7f7fffff, true},
-    [SHF_FLOAT64] = {8, true, 52, 1023, 0x7fefffffffffffff, true},
-    [SHF_FLOAT8_E4M3FN] = {1, true, 3, 7, 0x7e, false},
-    [SHF_FLOAT8_E5M2] = {1, true, 2, 15, 0x7b, true}};
+    [SHF_BOOL] = {1, 1, 0, 0, false, false},
+    [SHF_INT8] = {1, INT8_MAX, 0, 0, true, false},
+    [SHF_INT16] = {2, INT16_MAX, 0, 0, true, false},
+    [SHF_INT32] = {4, INT32_MAX, 0, 0, true, false},
+    [SHF_INT64] = {8, INT64_MAX, 0, 0, true, false},
+    [SHF_UINT8] = {1, UINT8_MAX, 0, 0, false, false},
+    [SHF_UINT16] = {2, UINT16_MAX, 0, 0, false, false},
+    [SHF_UINT32] = {4, UINT32_MAX, 0, 0, false, false},
+    [SHF_UINT64] = {8, UINT64_MAX, 0, 0, false, false},
+    [SHF_FLOAT16] = {2, 0x7bff, 10, 15, true, true},
+    [SHF_BFLOAT16] = {2, 0x7f7f, 7, 127, true, true},
+    [SHF_FLOAT32] = {4, 0x7f7fffff, 23, 127, true, true},
+    [SHF_FLOAT64] = {8, 0x7fefffffffffffff, 52, 1023, true, true},
+    [SHF_FLOAT8_E4M3FN] = {1, 0x7e, 3, 7, true, false},
+    [SHF_FLOAT8_E5M2] = {1, 0x7b, 2, 15, true, true}};
 
 static uint64_t least_nan(const dtype_layout *layout) {
     return layout->max_finite + (layout->has_infinity ? 2 : 1);

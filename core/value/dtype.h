@@ -16,12 +16,12 @@
 extern const char *const DTYPE_NAMES[DTYPE_COUNT + 1];
 
 typedef struct dtype_layout {
-    size_t size; /* in bytes */
-    bool is_signed;
+    size_t size;         /* in bytes */
+    uint64_t max_finite; /* the bits of the greatest finite value */
     int fraction_bits;   /* 0 unless it is a float */
     int bias;            /* of a float's exponent */
-    uint64_t max_finite; /* the bits of the greatest finite value */
-    bool has_infinity;   /* if so, it follows max_finite; all greater magnitudes are NaN */
+    bool is_signed;
+    bool has_infinity; /* if so, it follows max_finite; all greater magnitudes are NaN */
 } dtype_layout;
 
 extern const dtype_layout DTYPE_LAYOUTS[DTYPE_COUNT];

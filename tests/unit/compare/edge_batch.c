@@ -6,11 +6,11 @@
 #include <math.h>
 
 static const double VALUES[] = {
-    0,       -0.0,     1,       -1,       2,        3,         4,        0.5,
-    0.1,     0.2,      10,      11,       127,      448,       65504,    0x1p24,
-    0x1p31,  0x1p51,   -0x1p51, 0x1p53,   -0x1p53,  0x1p63,    -0x1p63,  0x1p64,
-    0x1p99,  0x1p-9,   0x1p-24, 0x1p-149, DBL_MIN,  0x1p-1074, 0x1p-969, 0x1p-968,
-    FLT_MAX, 0x1p1022, DBL_MAX, -DBL_MAX, INFINITY, -INFINITY, NAN};
+    0,        -0.0,     1,         -1,       2,        3,         4,        0.5,     0.1,
+    0.2,      10,       11,        127,      448,      65504,     0x1p24,   0x1p31,  0x1p51,
+    -0x1p51,  0x1p53,   -0x1p53,   0x1p63,   -0x1p63,  0x1p64,    0x1p99,   0x1p-9,  0x1p-24,
+    0x1p-149, DBL_MIN,  0x1p-1074, 0x1p-969, 0x1p-968, FLT_MAX,   -FLT_MAX, FLT_MIN, 0x1p-102,
+    0x1p-101, 0x1p1022, DBL_MAX,   -DBL_MAX, INFINITY, -INFINITY, NAN};
 static const double ABSOLUTES[] = {0, 0, 0, 1, 2, 0.1, 0.5, 0x1p53, 0x1p-1074, DBL_MAX};
 static const double RELATIVES[] = {0, 0, 0, 0, 0.5, 0.1, 0x1p-53, 0x1p-23, 1};
 
