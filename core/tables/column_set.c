@@ -108,7 +108,7 @@ bool column_set_merge(column_set *set, const text *names, size_t count, uint32_t
             ok = add_column(&left, names[i], &earlier, error);
         }
     }
-    for (size_t i = 0; ok && i < count; i++) {
+    for (size_t i = 0; ok && left.entries != NULL && i < count; i++) {
         ok = columns[i] != NO_COLUMN || place_loosely(set, &left, names[i], &columns[i], error);
     }
     column_set_clear(&left);

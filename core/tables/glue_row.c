@@ -44,8 +44,8 @@ void glue_writer_destroy(glue_writer *writer) {
 
 static bool could_run_as_formula(text value) {
     text start = text_trim(value);
-    if (value.length == 0 || (value.bytes[0] != '\t' && value.bytes[0] != '\r' &&
-                              (start.length == 0 || memchr("=+-@", start.bytes[0], 4) == NULL))) {
+    bool starts_with_control = value.length > 0 && is_one_of(value.bytes[0], "\t\r");
+    if (!starts_with_control && !(start.length > 0 && is_one_of(start.bytes[0], "=+-@"))) {
         return false;
     }
     number amount = {0};
@@ -137,7 +137,7 @@ bool glue_start_row(joiner *self, shf_error *error) {
 /* Whether JSON Lines can hold it as it is: true, false, a list or an object. */
 static bool is_json_value(joiner *self, cell item, bool *is_value, shf_error *error) {
     *is_value = self->job->glue->as_json && item.form == CELL_LITERAL && item.length > 0 &&
-                memchr("tf[{", item.bytes[0], 4) != NULL;
+                is_one_of(item.bytes[0], "tf[{");
     if (*is_value && !json_parse(&self->glue->nested, NULL, cell_text(item), error)) {
         *is_value = false;
         return error->status == SHF_BAD_INPUT;

@@ -63,7 +63,8 @@ static bool list_offers(matching *match, size_t index, shf_error *error) {
         return false;
     }
     for (size_t name = 0; name < count; name++) {
-        offers[name] = (offer){NO_COLUMN, stated->rollup, stated->rollup_entries != NULL};
+        offers[name] =
+            (offer){NO_COLUMN, stated->rollup, stated->rolls_up && stated->rollup == ROLLUP_NONE};
     }
     for (size_t i = 0; count > 0 && i < stated->rollup_entry_count; i++) {
         const rollup_entry *listed = &stated->rollup_entries[i];

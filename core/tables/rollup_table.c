@@ -114,8 +114,8 @@ static uint32_t find_place(rollup_table *table, text key, uint32_t hash, size_t 
 /* Three steps, each some keys behind the one before, which fetched what it reads. */
 bool rollup_table_find(rollup_table *table, const text *keys, size_t count, rollup_group **groups,
                        shf_error *error) {
-    uint32_t hashes[BATCH_ROWS];
-    size_t slots[BATCH_ROWS];
+    uint32_t hashes[BATCH_ROWS] = {0};
+    uint32_t slots[BATCH_ROWS] = {0};
     if ((2 * (table->group_count + count) >= table->slot_count && !grow_slots(table, error)) ||
         !grow_groups(table, keys, count, error)) {
         return false;
@@ -128,7 +128,7 @@ bool rollup_table_find(rollup_table *table, const text *keys, size_t count, roll
         }
         i -= LAG;
         if (i < count) {
-            slots[i] = probe(table, hashes[i], hashes[i]);
+            slots[i] = (uint32_t)probe(table, hashes[i], hashes[i]);
             uint32_t place = table->slots[slots[i]].place;
             const rollup_group *group = group_at(table, place + (place == 0));
             __builtin_prefetch(group);

@@ -44,7 +44,7 @@ bool expect_row(const json_document *document, const json_node *node, shf_error 
 
 bool parse_line(json_document *document, position at, text line, const json_node **row,
                 shf_error *error) {
-    while (line.length > 0 && memchr(" \t\r\n", line.bytes[line.length - 1], 4) != NULL) {
+    while (line.length > 0 && is_one_of(line.bytes[line.length - 1], " \t\r\n")) {
         line.length--;
     }
     *row = NULL;

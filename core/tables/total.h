@@ -34,11 +34,10 @@ static inline bool total_add_alike(total *running, int64_t digits, int32_t scale
 /* Adds `count` cells, whose sum, least or greatest is `amount`. An error is made NOWHERE. */
 static inline bool total_add(total *running, rollup_word word, const number *amount, uint64_t count,
                              shf_error *error) {
-    if (running->count == 0) {
-        number_set(&running->amount, amount);
-    } else if (total_is_sum(word)) {
+    if (total_is_sum(word) && running->count > 0) {
         number_add(&running->amount, &running->amount, amount);
-    } else if (number_compare(amount, &running->amount) == (word == ROLLUP_MIN ? -1 : 1)) {
+    } else if (running->count == 0 ||
+               number_compare(amount, &running->amount) == (word == ROLLUP_MIN ? -1 : 1)) {
         number_set(&running->amount, amount);
     }
     running->count += count;

@@ -156,7 +156,8 @@ def test_glue_picks_no_winner_unless_told_to(cli):
     report, written = glue(cli, question, "out.csv", "--prefer", "c,a")
     assert (report["overridden_count"], written) == (1, "id,v,w\n1,3,0\n")
     assert report["overridden"][0]["view"] == "c"
-    assert "unknown view" in cli.refusal(question, "--out", "o.csv", "--prefer", "z", command="glue")
+    assert "unknown view" in cli.refusal(question, "--out", "o.csv", "--prefer", "z",
+                                         command="glue")
     assert ".csv or .jsonl" in cli.refusal(question, "--out", "o.xlsx", command="glue")
 
 

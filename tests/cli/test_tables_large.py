@@ -53,7 +53,8 @@ def test_the_first_error_in_the_file_is_reported(cli, first, later, message):
     for place in (25_001, 25_700, 40_000, 59_000):
         rows[place] = later
     cli.write("a.csv", "\n".join(rows))
-    question = problem("tables", key=["id"], views=[{"file": "a.csv"}, {"name": "b", "file": "a.csv"}],
+    question = problem("tables", key=["id"],
+                       views=[{"file": "a.csv"}, {"name": "b", "file": "a.csv"}],
                        columns={"id": {"type": "number"}, "v": {"type": "number"}})
     for threads in (1, 6):
         refusal = cli.refusal(question, "--threads", threads)
@@ -110,7 +111,8 @@ def test_a_full_disk_is_a_failed_run(cli):
 
 def peak_mib(cli, *arguments):
     peak = 0
-    with subprocess.Popen([PROGRAM, *arguments], cwd=cli.folder, stdout=subprocess.DEVNULL) as child:
+    command = [PROGRAM, *arguments]
+    with subprocess.Popen(command, cwd=cli.folder, stdout=subprocess.DEVNULL) as child:
         while child.poll() is None:
             with open(f"/proc/{child.pid}/status", encoding="utf-8") as status:
                 peak = max([peak] + [int(line.split()[1]) for line in status if "VmHWM" in line])

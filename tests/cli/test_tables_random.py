@@ -90,7 +90,8 @@ def draw_view(cli, draw, question, name, truth):
     if draw.random() < 0.3:
         view["partial"] = draw.random() < 0.7
     if draw.random() < 0.25:
-        rows += [dict(row, n=draw_cell(draw, "n")) for row in rows for _ in range(draw.randrange(3))]
+        rows += [dict(row, n=draw_cell(draw, "n")) for row in rows
+                 for _ in range(draw.randrange(3))]
         view["rollup"] = {column: draw.choice(ROLLUPS) for column in columns if column in "nm"}
     write_view(cli, draw, view, columns, rows)
     if draw.random() < 0.2:
@@ -126,7 +127,7 @@ def test_random_problems_mean_what_the_oracle_says(cli, first_seed):
         question, tables = draw_problem(cli, seed)
         expected = Oracle(question, tables).check()
         # Without witnesses to show, rows take the paths that skip reading their cells.
-        report = cli.check(question, "--max-findings", "all", "--witnesses", seed % 3, "--no-digest")
+        report = cli.check(question, "--max-findings", "all", "--witnesses", seed % 3)
         mismatches, others = {}, set()
         for found in report["obstructions"]:
             key = key_of(question, found["at"]) if "at" in found else None

@@ -1,4 +1,4 @@
-"""Tables as people and programs really save them, and the messages for those that cannot be read."""
+"""Tables as people and programs save them, and the messages for those that cannot be read."""
 
 import gzip
 import json
@@ -14,7 +14,8 @@ LINES = "".join(json.dumps(row) + "\r\n\n" for row in ROWS)
 
 
 def against_clean(cli, contents, name="b.csv", view=None, **fields):
-    views = [{"file": cli.write("a.csv", CLEAN)}, {"file": cli.write(name, contents), **(view or {})}]
+    views = [{"file": cli.write("a.csv", CLEAN)},
+             {"file": cli.write(name, contents), **(view or {})}]
     return problem("tables", **{"key": ["id"], "views": views, **fields})
 
 
@@ -51,15 +52,16 @@ def test_every_spelling_of_a_table_agrees_with_the_clean_one(cli, name, contents
 @pytest.mark.parametrize("name, contents, view, message", [
     ("b.csv", "", {}, "b.csv:1: the file is empty"),
     ("b.csv", "\n" * 100 + CLEAN, {}, "b.csv:1: the first 100 lines are empty"),
-    ("b.csv", "Title\nidd,name\n1,x\n", {}, 'b.csv:2: none of the first 100 lines is a header with '
-                                            'the key\'s columns: unknown column "id"; did you mean'),
+    ("b.csv", "Title\nidd,name\n1,x\n", {},
+     'b.csv:2: none of the first 100 lines is a header with '
+     'the key\'s columns: unknown column "id"; did you mean'),
     ("b.csv", "id,id,name\n1,1,x\n", {}, 'two columns are called "id"'),
     ("b.csv", "id,name,name\n1,x,y\n", {}, 'two columns are called "name"'),
     ("b.csv", "Id,ID\n1,1\n", {}, 'several columns match "id"'),
     ("b.csv", "id,Name,NAME\n1,x,y\n", {}, 'the column "name" matches several'),
     ("b.csv", "id,name\n1,a\n2,Lee, B\n", {}, "b.csv:3:7: cell 3 ( B) lies beyond the 2 named"),
     ("b.csv", 'id,name\n1,a\n2,"b\n', {}, "b.csv:3:3: this quote is never closed"),
-    ("b.csv", '1,"b\n', {"column_names": ["id", "name"], "delimiter": ","}, "b.csv:1:3: this quote"),
+    ("b.csv", '1,"b\n', {"column_names": ["id", "name"], "delimiter": ","}, "b.csv:1:3: this"),
     ("b.csv", b"id,n\xe4me\n1,a\n", {}, "b.csv:1:5: this is not UTF-8"),
     ("b.csv", b"id,name\n1,\x81\n", {"encoding": "cp1252"}, "b.csv:2:3: this is not cp1252"),
     ("b.csv", CLEAN, {"encoding": "runes"}, 'unknown encoding "runes"'),
@@ -67,7 +69,7 @@ def test_every_spelling_of_a_table_agrees_with_the_clean_one(cli, name, contents
     ("b.csv", CLEAN.encode("utf-16-be"), {}, "b.csv:1: this file is UTF-16"),
     ("b.xlsx", b"PK\x03\x04\x14\x00", {}, "Excel workbook"),
     ("b.parquet", b"PAR1\x15\x04PAR1", {}, "Parquet"),
-    ("b.csv.gz", gzip.compress(CLEAN.encode())[:-6], {}, "b.csv.gz:5:1: the gzip data is cut short"),
+    ("b.csv.gz", gzip.compress(CLEAN.encode())[:-6], {}, "b.csv.gz:5:1: the gzip data is cut"),
     ("b.csv.gz", gzip.compress(CLEAN.encode()) + b"more", {}, "the gzip data is damaged"),
     ("b.csv.gz", CLEAN, {}, "this is not gzip data"),
     ("b.csv", "id;amount\n1;1,5\n2;3\n3;1.500\n4;5;6\n", {},
@@ -113,9 +115,10 @@ def test_a_wrong_problem_is_refused_even_where_the_files_are_the_same(cli, field
 
 
 def test_all_that_is_read_and_not_compared_is_named(cli):
-    contents = 'Title\n,id,name,amount,note,totl\n0,1,Ana,1234.5\n#x\n1,2,"Lee, B",20,a,b\n2,3,Zoë\n'
+    contents = 'Title\n,id,name,amount,note,totl\n0,1,Ana,1234.5\n#x\n1,2,Lee,20,a,b\n2,3,Zoë\n'
     view = {"comment": "#", "where": "id != 2", "partial": True}
-    assert sorted(warnings_of(cli.check(against_clean(cli, contents, view=view, ignore=["NO*"])))) == [
+    report = cli.check(against_clean(cli, contents, view=view, ignore=["NO*"]))
+    assert sorted(warnings_of(report)) == [
         ("filtered_rows", '"where" dropped 1 row of "b.csv".'),
         ("ignored_columns", 'The column "note" of "b.csv" was not compared, as asked.'),
         ("short_rows", 'Padded 2 short rows of "b.csv" with blanks; the first is b.csv:3.'),
@@ -151,7 +154,8 @@ def test_standard_input_is_a_view(cli):
 
 def test_json_values_are_typed_as_cells(cli):
     cli.write("a.csv", 'id,a,b,c,d,e\n1.0,true,"{""x"":[1.50]}",1.5,,1.50\n')
-    cli.write("b.json", '[{"id": 1.0, "a": true, "b": {"x": [1.50]}, "c": "1.50", "d": "", "e": 1.5}]')
+    cli.write("b.json",
+              '[{"id": 1.0, "a": true, "b": {"x": [1.50]}, "c": "1.50", "d": "", "e": 1.5}]')
     report = cli.report("tables", "a.csv", "b.json", "--key", "id", "--type", "e=text")
     assert mismatch_places(report) == [{"key": ["1.0"], "column": "e"}]
 

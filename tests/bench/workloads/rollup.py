@@ -49,7 +49,8 @@ def generate_orders(folder: Path) -> None:
             for account, cents, quantity, luck in draw.integers(
                     (0, 1, 1, 0), (ACCOUNTS, 50_000, 20, 10), (BATCH, 4)).tolist():
                 totals[account] += cents * quantity * (luck > 0)
-                out.write(f"AC{account:06},{units(cents)},{quantity},{'paid' if luck else 'void'}\n")
+                status = "paid" if luck else "void"
+                out.write(f"AC{account:06},{units(cents)},{quantity},{status}\n")
     write_totals(folder, totals, {"define": {"amount": "price * qty"}, "where": "status != 'void'"})
 
 
