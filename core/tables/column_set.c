@@ -99,7 +99,8 @@ bool column_set_merge(column_set *set, const text *names, size_t count, uint32_t
     set->merges++;
     for (size_t i = 0; ok && i < count; i++) {
         columns[i] = name_table_find(&set->exact, names[i]);
-        uint32_t earlier = name_table_find(&left.exact, names[i]);
+        uint32_t earlier =
+            left.entries == NULL ? NO_COLUMN : name_table_find(&left.exact, names[i]);
         if (columns[i] != NO_COLUMN) {
             claim(set, columns[i]);
         } else if (earlier != NO_COLUMN) {

@@ -4,7 +4,7 @@
 #include "core/base/memory.h"
 
 enum {
-    ROWS_AHEAD = 24,
+    ROWS_AHEAD = 12,
     MOST_ROWS = 1 << 30,
     LARGEST_PORTION = 16 << 20
 };
@@ -162,17 +162,30 @@ bool partition_load(joiner *self, const store_partition *list, shf_error *error)
     return true;
 }
 
+/*
+ * Rows lie on pages all over the files. Fetched in a burst, their page walks overlap. GCC drops a
+ * call to a function that only prefetches, so it must be inlined.
+ */
+__attribute__((always_inline)) static inline void fetch_ahead(const joiner *self, size_t first) {
+    size_t end = first + ROWS_AHEAD < self->row_count ? first + ROWS_AHEAD : self->row_count;
+    for (size_t i = first; i < end; i++) {
+        __builtin_prefetch(self->rows[self->numbers[i]].body.bytes);
+    }
+    for (size_t i = first; i < end; i++) {
+        text body = self->rows[self->numbers[i]].body;
+        __builtin_prefetch(body.bytes + CSV_BLOCK - 1);
+        __builtin_prefetch(body.bytes + body.length);
+    }
+}
+
 bool partition_next_group(joiner *self, size_t first, size_t *size, shf_error *error) {
     const uint32_t *sorted = self->numbers;
     const held_row *rows = self->rows;
     const size_t count = self->row_count;
     size_t i = first;
     do {
-        if (i + ROWS_AHEAD < count) {
-            text ahead = rows[sorted[i + ROWS_AHEAD]].body;
-            __builtin_prefetch(ahead.bytes);
-            __builtin_prefetch(ahead.bytes + CSV_BLOCK - 1);
-            __builtin_prefetch(ahead.bytes + ahead.length);
+        if (i % ROWS_AHEAD == 0) {
+            fetch_ahead(self, i + 2 * (size_t)ROWS_AHEAD);
         }
         if (i - first == self->group_capacity &&
             !reserve(&self->group, &self->group_capacity, i - first + 1, sizeof *self->group,
