@@ -59,9 +59,7 @@ static outcome attempt(int argc, char **argv, long successes) {
         snprintf(copies[i], sizeof copies[i], "%s", argv[i]);
         arguments[i] = copies[i];
     }
-    shf_error error;
     outcome seen = {0};
-    write_whole_file(argv[0], text_of(EARLIER), &error);
 
     char *captured[2] = {0};
     size_t lengths[2] = {0};
@@ -73,10 +71,14 @@ static outcome attempt(int argc, char **argv, long successes) {
     release(&stdout, output, &captured[0], &seen.printed);
     release(&stderr, errors, &captured[1], &seen.complaint);
 
+    shf_error error;
     input_file file;
     input_file_open(&file, argv[0], argv[0], &error);
     buffer_add(&seen.written, file.contents);
     input_file_close(&file);
+    if (!text_is(buffer_text(&seen.written), EARLIER)) {
+        write_whole_file(argv[0], text_of(EARLIER), &error);
+    }
     seen.files = count_entries(".") + count_entries("/proc/self/fd");
     return seen;
 }
@@ -109,6 +111,8 @@ int main(int argc, char **argv) {
         fprintf(stderr, "usage: sweep OUTPUT ARGUMENT...\n");
         return EXIT_FAILURE;
     }
+    shf_error error;
+    write_whole_file(argv[1], text_of(EARLIER), &error);
     outcome clean = attempt(argc - 1, argv + 1, -1);
     long faults = 0;
     long refusals = 0;
