@@ -85,13 +85,16 @@ static bool read_level(inline_reader *reader, const json_node *node, size_t axis
 bool load_inline_data(problem *question, const json_node *data, shf_array *array,
                       shf_error *error) {
     inline_reader reader = {.source = &question->source, .dtype = array->dtype};
-    for (const json_node *level = data; level != NULL && json_type_of(level) == JSON_LIST;
+    for (const json_node *level = data; json_type_of(level) == JSON_LIST;
          level = json_first(level)) {
         if (reader.rank == ARRAY_MAX_RANK) {
             return fail_input(error, json_position(reader.source, level),
                               "the rank of the data passes the limit of %d", ARRAY_MAX_RANK);
         }
         reader.shape[reader.rank++] = (int64_t)json_count(level);
+        if (json_first(level) == NULL) {
+            break;
+        }
     }
     bool ok = read_level(&reader, data, 0, error) && buffer_check(&reader.elements, error);
     if (ok) {

@@ -1,6 +1,7 @@
 /* One item of "views": inline data, a file, or a pattern whose file names give the origins. */
 #include "core/arrays/load.h"
 
+#include "core/arrays/estimate.h"
 #include "core/arrays/file_pattern.h"
 #include "core/base/memory.h"
 #include "core/expr/evaluate.h"
@@ -45,13 +46,14 @@ static bool load_expression(view_loader *loader, const json_node *node, shf_erro
         return true;
     }
     if (!json_expect(loader->source, node, JSON_STRING, "expr", error) ||
-        !reserve(&model->programs, &model->program_capacity, model->program_count + 1,
-                 sizeof(program *), error) ||
-        !compile(loader, node, NAMES, &model->programs[model->program_count], error)) {
+        !reserve(&model->expressions, &model->expression_capacity, model->expression_count + 1,
+                 sizeof *model->expressions, error)) {
         return false;
     }
-    loader->view.expression = ++model->program_count;
-    return true;
+    array_expression *made = &model->expressions[model->expression_count++];
+    *made = (array_expression){0};
+    loader->view.expression = model->expression_count;
+    return compile(loader, node, NAMES, &made->code, error) && estimate_prepare(made, error);
 }
 
 static bool load_origin(view_loader *loader, shf_error *error) {

@@ -21,10 +21,10 @@ array_model *arrays_edit(problem *question) {
 void arrays_destroy(void *body) {
     array_model *model = body;
     plan_destroy(model->plan);
-    for (size_t i = 0; i < model->program_count; i++) {
-        program_destroy(model->programs[i]);
+    for (size_t i = 0; i < model->expression_count; i++) {
+        program_destroy(model->expressions[i].code);
     }
-    free((void *)model->programs);
+    free(model->expressions);
     free(model->pieces);
     free(model->views);
     name_table_clear(&model->view_names);

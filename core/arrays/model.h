@@ -31,10 +31,17 @@ typedef struct array_piece {
     uint64_t nodata_bits;
 } array_piece;
 
+typedef struct array_expression {
+    program *code;
+    bool is_affine; /* if so, these are the doubles next to its coefficients */
+    double slope;
+    double offset;
+} array_expression;
+
 typedef struct array_view {
     const json_node *node; /* NULL unless a problem file states it */
     bool partial;
-    size_t expression; /* 1 plus its index in `programs`; 0 if it has none */
+    size_t expression; /* 1 plus its index in `expressions`; 0 if it has none */
 
     size_t input; /* NO_INPUT if it has no file; only a file's view uses the fields below */
     const int64_t *origin;
@@ -82,9 +89,9 @@ typedef struct array_model {
     array_piece *pieces; /* those that are in memory */
     size_t piece_count;
     size_t piece_capacity;
-    program **programs;
-    size_t program_count;
-    size_t program_capacity;
+    array_expression *expressions;
+    size_t expression_count;
+    size_t expression_capacity;
 
     struct array_plan *plan; /* NULL until a check, and after a change */
 } array_model;

@@ -29,7 +29,7 @@ bool reader_init(slab_reader *reader, problem *question, const run *options, siz
                             .filter = below,
                             .rule = screen_rule_between(below, above),
                             .capacity = most_members};
-    reader->runners = allocate(model->program_count, sizeof(evaluator *), error);
+    reader->runners = allocate(model->expression_count, sizeof(evaluator *), error);
     reader->columns = allocate(most_members, sizeof *reader->columns, error);
     reader->operands = allocate(most_members, sizeof *reader->operands, error);
     reader->claims = allocate(most_members, sizeof *reader->claims, error);
@@ -39,7 +39,7 @@ bool reader_init(slab_reader *reader, problem *question, const run *options, siz
 }
 
 void reader_clear(slab_reader *reader) {
-    for (size_t i = 0; reader->runners != NULL && i < reader->model->program_count; i++) {
+    for (size_t i = 0; reader->runners != NULL && i < reader->model->expression_count; i++) {
         evaluator_destroy(reader->runners[i]);
     }
     for (size_t i = 0; reader->claims != NULL && i < reader->capacity; i++) {
@@ -207,8 +207,9 @@ bool reader_locate_error(const slab_reader *reader, size_t column, size_t at, sh
 static bool apply_expression(slab_reader *reader, size_t expression, number *out,
                              shf_error *error) {
     evaluator **runner = &reader->runners[expression - 1];
-    return (*runner != NULL || evaluator_create(runner, reader->model->programs[expression - 1],
-                                                reader->options->isa, error)) &&
+    return (*runner != NULL ||
+            evaluator_create(runner, reader->model->expressions[expression - 1].code,
+                             reader->options->isa, error)) &&
            evaluate_map(*runner, &reader->input, out, NULL, error);
 }
 

@@ -31,7 +31,7 @@ typedef struct slab_reader {
     screen_rule rule;
     filter_rule filter;
     source_cache sources;
-    evaluator **runners; /* one for each program, made when it is first needed */
+    evaluator **runners; /* one for each expression, made when it is first needed */
 
     const global_array *array;
     slab part;

@@ -1,5 +1,6 @@
 #include "core/arrays/surveyor.h"
 
+#include "core/arrays/estimate.h"
 #include "core/arrays/summary.h"
 #include "core/base/memory.h"
 
@@ -27,6 +28,7 @@ void surveyor_clear(surveyor *worker) {
 static void raise_judged_gap(surveyor *worker) {
     if (number_compare(&worker->gap, &worker->judged_gap) > 0) {
         number_set(&worker->judged_gap, &worker->gap);
+        worker->judged_floor = number_round_down(&worker->gap);
     }
 }
 
@@ -68,6 +70,7 @@ static bool turn_to_array(surveyor *worker, uint32_t array, shf_error *error) {
     worker->array = array;
     worker->overlaps = 0;
     worker->nan_places = 0;
+    worker->judged_floor = 0;
     worker->screened_gap = (split_gap){0, 0};
     number_clear(&worker->judged_gap);
     return mismatch_map_begin(&worker->map, worker->reader.model->plan, array, error);
@@ -128,6 +131,14 @@ static void count_claims(surveyor *worker) {
 static bool judge_place(surveyor *worker, size_t at, shf_error *error) {
     slab_reader *reader = &worker->reader;
     screen *sieve = &reader->sieve;
+    const estimate guess =
+        reader->has_expression ? estimate_place(reader, at, worker->judged_floor) : ESTIMATE_UNSURE;
+    if (guess == ESTIMATE_DIFFERS) {
+        place_set_add(&sieve->differ, at);
+    }
+    if (guess != ESTIMATE_UNSURE) {
+        return true;
+    }
     if (!reader_claims(reader, at, error)) {
         return false;
     }

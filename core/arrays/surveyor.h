@@ -18,6 +18,7 @@ typedef struct surveyor {
     uint64_t nan_places;
     split_gap screened_gap;
     number judged_gap;
+    double judged_floor; /* not above it */
     mismatch_map map;
 
     /* The slab. */

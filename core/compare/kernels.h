@@ -17,6 +17,10 @@ typedef struct gap_bound {
     double margin;
 } gap_bound;
 
+static inline double gap_bound_at(gap_bound bound, double magnitude) {
+    return (bound.absolute + bound.relative * magnitude) * bound.factor + bound.margin;
+}
+
 /* Evaluated in the type that they are made for, neither crosses the allowed gap. */
 typedef struct gap_bounds {
     gap_bound below;

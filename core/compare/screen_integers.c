@@ -74,10 +74,6 @@ static split_gap split(wide value) {
     return split_sum(high, low);
 }
 
-static double bound_at(gap_bound bound, double magnitude) {
-    return (bound.absolute + bound.relative * magnitude) * bound.factor + bound.margin;
-}
-
 static void mark_outlier(screen *sieve, size_t place, const wide_extremes *found) {
     if (found->next_least > found->next_greatest) {
         return;
@@ -98,8 +94,8 @@ static bool decide_place(screen *sieve, uint64_t first, size_t place) {
     const gap_bounds *bounds = &sieve->rule.in_doubles;
     const split_gap gap = split(found.greatest - found.least);
     const double magnitude = split(greater(found.greatest, -found.least)).rounded;
-    const double below = bound_at(bounds->below, magnitude * (1 - MAGNITUDE_SLACK));
-    const double above = bound_at(bounds->above, magnitude * (1 + MAGNITUDE_SLACK));
+    const double below = gap_bound_at(bounds->below, magnitude * (1 - MAGNITUDE_SLACK));
+    const double above = gap_bound_at(bounds->above, magnitude * (1 + MAGNITUDE_SLACK));
     const bool agree = gap.rounded == 0 || gap.rest <= below - gap.rounded;
     if (!agree && gap.rest < above - gap.rounded) {
         return false;

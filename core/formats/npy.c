@@ -54,8 +54,12 @@ bool npy_holds_header(text start) {
     return npy_has_magic(start) && find_dictionary(start, &dictionary);
 }
 
+static bool starts_with_one_of(text value, const char *characters) {
+    return value.length > 0 && value.bytes[0] != '\0' && strchr(characters, value.bytes[0]) != NULL;
+}
+
 static void skip_spaces(header_parser *parser) {
-    while (parser->rest.length > 0 && memchr(" \t\r\n", parser->rest.bytes[0], 4) != NULL) {
+    while (starts_with_one_of(parser->rest, " \t\r\n")) {
         parser->rest = text_after(parser->rest, 1);
     }
 }
@@ -115,8 +119,7 @@ static bool read_type(header_parser *parser, shf_error *error) {
     if (!take_string(parser, &descr)) {
         return fail_damaged(parser, "a string for 'descr'", error);
     }
-    bool has_order = descr.length > 0 && memchr("<>|=", descr.bytes[0], 4) != NULL;
-    text code = text_after(descr, has_order ? 1 : 0);
+    text code = text_after(descr, starts_with_one_of(descr, "<>|=") ? 1 : 0);
     parser->array->big_endian =
         text_starts_with(descr, ">") || (MACHINE_IS_BIG_ENDIAN && !text_starts_with(descr, "<"));
     for (shf_dtype dtype = 0; dtype < DTYPE_COUNT; dtype++) {

@@ -1,5 +1,6 @@
 #include "core/value/dtype.h"
 
+#include <float.h>
 #include <math.h>
 
 const char *const DTYPE_NAMES[DTYPE_COUNT + 1] = {
@@ -44,6 +45,7 @@ int64_t element_to_int64(shf_dtype dtype, uint64_t bits) {
     return (int64_t)((bits ^ sign) - sign);
 }
 
+/* For a type narrower than a double, whose every power of two is a normal double. */
 static double finite_float_to_double(shf_dtype dtype, uint64_t bits) {
     const dtype_layout *layout = &DTYPE_LAYOUTS[dtype];
     uint64_t magnitude = bits & (dtype_sign_bit(dtype) - 1);
@@ -51,11 +53,19 @@ static double finite_float_to_double(shf_dtype dtype, uint64_t bits) {
     int exponent = (int)(magnitude >> layout->fraction_bits);
     uint64_t significand = exponent == 0 ? magnitude : unit + (magnitude & (unit - 1));
     int power = (exponent == 0 ? 1 : exponent) - layout->bias - layout->fraction_bits;
-    double value = ldexp((double)significand, power);
+    uint64_t scale_bits = (uint64_t)(power + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1);
+    double scale = 0;
+    memcpy(&scale, &scale_bits, sizeof scale);
+    double value = (double)(int64_t)significand * scale;
     return magnitude == bits ? value : -value;
 }
 
 double element_to_double(shf_dtype dtype, uint64_t bits) {
+    if (dtype == SHF_FLOAT64) {
+        double value = 0;
+        memcpy(&value, &bits, sizeof value);
+        return value;
+    }
     if (dtype == SHF_BOOL) {
         return bits != 0;
     }

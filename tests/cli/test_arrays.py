@@ -2,6 +2,7 @@
 
 import os
 import resource
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -28,6 +29,10 @@ def values(report, number=0):
 
 def warnings(report):
     return {warning["kind"]: warning["message"] for warning in report["warnings"]}
+
+
+def judged(report):
+    return next(stage["items"] for stage in report["timings"] if stage["stage"] == "judge")
 
 
 def checkpoints(cli, *ranks):
@@ -206,8 +211,21 @@ def test_when_everything_differs_the_first_places_are_listed(cli, order):
     assert report["summary"]["arrays"][0]["boxes"] == [{"from": [0, 0], "to": [1499, 1499]}]
     tolerated = cli.check({**question, "tolerance": {"rel": 0.5}}, "--timings")
     assert (tolerated["verdict"], tolerated["max_gap"]) == ("compatible", str(ramp.size))
-    for timed in (report, tolerated):
-        assert [stage["items"] for stage in timed["timings"] if stage["stage"] == "judge"] == [0]
+    assert judged(report) == judged(tolerated) == 0
+
+
+def test_a_change_of_units_is_exact_at_the_edge_and_seldom_judged(cli):
+    celsius = np.random.default_rng(3).integers(-200, 200, 50_000) * 5.0
+    fahrenheit = celsius * 9 / 5 + 32 + np.random.default_rng(4).random(celsius.size)
+    edge = celsius[-2:] * 9 / 5 + 32 + 0.5625  # 0.3125 degrees Celsius
+    fahrenheit[-2:] = edge[0], np.nextafter(edge[1], np.inf)
+    replicas(cli, celsius, fahrenheit)
+    report = cli.check(arrays({"file": "r0.npy"}, {"file": "r1.npy", "expr": "(x - 32) * 5 / 9"},
+                              tolerance={"abs": 0.3125}), "--timings", "--max-findings", "0")
+    gaps = [(Fraction(f) - 32) * 5 / 9 - Fraction(c) for c, f in zip(celsius, fahrenheit)]
+    assert report["counts"]["obstructions"] == sum(gap > 0.3125 for gap in gaps)
+    assert Fraction(report["max_gap"]) == max(gaps)
+    assert 2 <= judged(report) < 100
 
 
 def test_more_files_than_may_be_open(cli):

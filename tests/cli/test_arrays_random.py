@@ -17,7 +17,8 @@ ORDINARY = [Fraction(number) for number in (0, 1, 1, 2, 3, 4, 7)]
 EDGES = ["nan", "inf", "-inf", *map(Fraction, (
     -1, -128, 255, 0.5, 1.5, 0.1, 2**-9, 2**-24, 2**-149, 5e-324, 2**24 + 1, 2**51, 2**53,
     2**53 + 1, -2**53 - 1, 2**63, -2**63, 2**63 - 1, 2**64 - 1, 1.7e308, -1.7e308, 448, 65504))]
-EXPRESSIONS = {"x / 3": lambda x: x / 3, "x": lambda x: x, "abs(x) + 1": lambda x: abs(x) + 1}
+EXPRESSIONS = {"x / 3": lambda x: x / 3, "x": lambda x: x, "1": lambda x: Fraction(1),
+               "0.1 - x * 2": lambda x: Fraction("0.1") - x * 2, "abs(x) + 1": lambda x: abs(x) + 1}
 TOLERANCES = [("0", "0"), ("0", "0"), ("1", "0"), ("0.1", "0"), ("0", "0.5"), ("0", "1"),
               ("1/3", "0.25"), ("0", "1e-16"), ("1e400", "0")]
 

@@ -174,27 +174,31 @@ START_TEST(placed_buffers_wrap_and_leave_holes) {
 }
 END_TEST
 
+static void assert_refused(shf_array array, const char *cause) {
+    bench test = open_bench();
+    shf_arrays_add_buffer(test.arrays, "a", &array, &test.error);
+    assert_error(&test.error, SHF_BAD_INPUT, cause);
+    ck_assert_int_eq(try_check(&test), SHF_BAD_INPUT);
+    close_bench(&test);
+}
+
 START_TEST(faulty_descriptors_are_refused) {
     const uint8_t cells[] = {1, 2};
     const int64_t two[] = {2};
     const int64_t negative[] = {-2};
     const int64_t vast[] = {INT64_MAX};
-    const shf_array good = describe(cells, SHF_UINT8, 1, two);
-    shf_array faulty[] = {good, good, good, good, good, good, good, good};
-    const char *const causes[] = {"sizeof", "dtype", "NULL", "NULL", "-2", "32", "2^62", "2^62"};
-    faulty[0].size = 0;
-    faulty[1].dtype = (shf_dtype)99;
-    faulty[2].data = NULL;
-    faulty[3].shape = NULL;
-    faulty[4].shape = negative;
-    faulty[5].rank = 33;
-    faulty[6].strides = vast;
-    faulty[7].origin = vast;
-    bench test = open_bench();
-    shf_arrays_add_buffer(test.arrays, "a", &faulty[_i], &test.error);
-    assert_error(&test.error, SHF_BAD_INPUT, causes[_i]);
-    ck_assert_int_eq(try_check(&test), SHF_BAD_INPUT);
-    close_bench(&test);
+    assert_refused(describe(cells, (shf_dtype)99, 1, two), "dtype");
+    assert_refused(describe(NULL, SHF_UINT8, 1, two), "data must not be NULL");
+    assert_refused(describe(cells, SHF_UINT8, 1, NULL), "shape must not be NULL");
+    assert_refused(describe(cells, SHF_UINT8, 1, negative), "-2");
+    assert_refused(describe(cells, SHF_UINT8, 33, two), "32");
+    shf_array array = describe(cells, SHF_UINT8, 1, two);
+    array.strides = vast;
+    assert_refused(array, "2^62 bytes");
+    array.origin = vast;
+    assert_refused(array, "an origin");
+    array.size = 0;
+    assert_refused(array, "sizeof");
 }
 END_TEST
 
@@ -223,6 +227,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_callers_floating_point_modes_do_not_matter);
     tcase_add_test(tests, builders_state_what_a_problem_file_does);
     tcase_add_test(tests, placed_buffers_wrap_and_leave_holes);
-    tcase_add_loop_test(tests, faulty_descriptors_are_refused, 0, 8);
+    tcase_add_test(tests, faulty_descriptors_are_refused);
     tcase_add_test(tests, what_only_a_check_can_see_is_refused_then);
 }

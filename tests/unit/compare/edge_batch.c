@@ -98,7 +98,8 @@ static void fill_place(edge_batch *made, size_t place, uint64_t calm, uint64_t *
 void edge_batch_make(edge_batch *made, uint64_t seed) {
     uint64_t state = seed * 0x9e3779b97f4a7c15U;
     *made = (edge_batch){.work = {.rank = 1, .extents = &made->extent, .operands = made->operands}};
-    made->extent = draw(&state, 2) == 0 ? 2 * GROUP_PLACES : 1 + (int64_t)draw(&state, EDGE_PLACES);
+    made->extent =
+        draw(&state, 2) == 0 ? INT64_C(2) * GROUP_PLACES : 1 + (int64_t)draw(&state, EDGE_PLACES);
     made->work.operand_count = 1 + draw(&state, EDGE_OPERANDS);
     choose_rule(made, &state);
     const bool mixed = !made->work.rule.by_bits && draw(&state, 2) == 0;
