@@ -5,9 +5,11 @@ import json
 import os
 import pty
 import subprocess
+import time
 
 import pytest
 
+import samples
 from harness import PROGRAM, problem
 
 COMMANDS = ["check", "documents", "tables", "arrays", "glue", "cohomology", "merge-parts",
@@ -125,3 +127,19 @@ def test_colour_is_for_terminals(cli, no_color, coloured):
     subprocess.run([PROGRAM, "check", path], cwd=cli.folder, stdout=terminal,
                    env={**os.environ, "TERM": "xterm", "NO_COLOR": no_color})
     assert (b"\x1b[" in os.read(screen, 4096)) == coloured
+
+
+@pytest.mark.parametrize("sample", [samples.replicas, samples.tables])
+@pytest.mark.parametrize("open_errors, shown", [(pty.openpty, True), (os.pipe, False)])
+def test_progress_is_for_terminals(cli, sample, open_errors, shown):
+    question = json.dumps(sample(cli))
+    screen, errors = open_errors()
+    os.mkfifo(cli.folder / "slow.json")
+    process = subprocess.Popen([PROGRAM, "check", "slow.json"], cwd=cli.folder,
+                               stdout=subprocess.DEVNULL, stderr=errors)
+    with open(cli.folder / "slow.json", "w") as pipe:
+        time.sleep(0.6)  # longer than a run stays quiet
+        pipe.write(question)
+    assert process.wait() == 1
+    os.write(errors, b"end")
+    assert (b"checking:" in os.read(screen, 4096)) == shown
