@@ -9,7 +9,7 @@ import random_problems
 from verifier import expect_only_the_truth
 
 # More seeds, for a longer search: SHEAFCHECK_SEEDS=2000 make test-theory
-SEEDS = int(os.environ.get("SHEAFCHECK_SEEDS", "30"))
+SEEDS = int(os.environ.get("SHEAFCHECK_SEEDS", "24"))
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

@@ -1,7 +1,6 @@
 """Runs the proved checker, and alters reports in the ways that it must notice."""
 
 import copy
-import resource
 import subprocess
 from fractions import Fraction
 from pathlib import Path
@@ -10,20 +9,16 @@ from typing import Any, Callable, Iterator, Union
 from harness import BUILD, SECONDS, Cli, Json
 
 VERIFIED, WRONG, BAD_INPUT, NOT_COVERED = 0, 1, 2, 4
-STACK_BYTES = 256 * 1024
-
-
-def shrink_stack() -> None:
-    resource.setrlimit(resource.RLIMIT_STACK, (STACK_BYTES, STACK_BYTES))
+SMALL_STACK = ["prlimit", f"--stack={256 * 1024}"]
 
 
 def verify(cli: Cli, report: Any, *options: str,
            problem: Union[str, Path] = "problem.json") -> tuple[int, str]:
     """The status and the output. Every run has a small stack, which no input may outgrow."""
-    command = [BUILD / "sheafcheck-verify", *options, problem, cli.write("report.json", report)]
-    done = subprocess.run([str(part) for part in command], cwd=cli.folder, encoding="utf-8",
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=SECONDS,
-                          preexec_fn=shrink_stack, check=False)
+    command = [*SMALL_STACK, str(BUILD / "sheafcheck-verify"), *options, str(problem),
+               cli.write("report.json", report)]
+    done = subprocess.run(command, cwd=cli.folder, encoding="utf-8", stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT, timeout=SECONDS, check=False)
     return done.returncode, done.stdout
 
 
@@ -111,11 +106,11 @@ def edits(report: Json) -> Iterator[tuple[str, Edit]]:
         yield from finding_edits(index, findings[index])
 
 
-def expect_only_the_truth(cli: Cli, report: Json, problem: Union[str, Path] = "problem.json",
-                          every: int = 1, first: int = 0) -> None:
-    """The report verifies, and does not once altered. `every` thins out the alterations."""
+def expect_only_the_truth(cli: Cli, report: Json,
+                          problem: Union[str, Path] = "problem.json") -> None:
+    """The report verifies, and does not once altered."""
     assert verify(cli, report, problem=problem) == (VERIFIED, "verified\n")
-    for name, edit in list(edits(report))[first % every::every]:
+    for name, edit in edits(report):
         altered = copy.deepcopy(report)
         edit(altered)
         status, output = verify(cli, altered, problem=problem)

@@ -5,58 +5,56 @@ From Sheafcheck Require Export Base.Keys.
 Section Table.
   Context {K V : Type} `{Key K}.
 
-  (** A search tree ordered by hash, which keeps it shallow without rebalancing. *)
-  Inductive table := Empty | Node (left : table) (h : Z) (key : K) (value : V) (right : table).
+  (** A search tree whose pivots halve the range of hashes, so it is shallow in whatever order it
+      is filled. *)
+  Inductive table := Empty | Node (left : table) (pivot h : Z) (key : K) (value : V) (right : table).
 
   Fixpoint get_hashed (t : table) (h : Z) (k : K) : option V :=
     match t with
     | Empty => None
-    | Node l h' k' v r =>
-        if h <? h' then get_hashed l h k
-        else if (h =? h') && equal k k' then Some v
-        else get_hashed r h k
+    | Node l pivot h' k' v r =>
+        if (h =? h') && equal k k' then Some v
+        else if h <? pivot then get_hashed l h k else get_hashed r h k
     end.
 
-  Fixpoint update_hashed (t : table) (h : Z) (k : K) (f : option V -> V) : table :=
+  Fixpoint update_hashed (t : table) (low high h : Z) (k : K) (f : option V -> V) : table :=
     match t with
-    | Empty => Node Empty h k (f None) Empty
-    | Node l h' k' v r =>
-        if h <? h' then Node (update_hashed l h k f) h' k' v r
-        else if (h =? h') && equal k k' then Node l h' k' (f (Some v)) r
-        else Node l h' k' v (update_hashed r h k f)
+    | Empty => Node Empty (Z.shiftr (low + high) 1) h k (f None) Empty
+    | Node l pivot h' k' v r =>
+        if (h =? h') && equal k k' then Node l pivot h' k' (f (Some v)) r
+        else if h <? pivot then Node (update_hashed l low pivot h k f) pivot h' k' v r
+        else Node l pivot h' k' v (update_hashed r pivot high h k f)
     end.
 
   Definition get t k := get_hashed t (hash k) k.
-  Definition update t k f := update_hashed t (hash k) k f.
+  Definition update t k f := update_hashed t 0 hash_modulus (hash k) k f.
   Definition put t k v := update t k (fun _ => v).
 
   Lemma get_update t k f k' :
     get (update t k f) k' = if equal k' k then Some (f (get t k)) else get t k'.
   Proof.
-    unfold get, update. destruct (equalP k' k) as [->|Other].
-    - induction t as [|l IHl h j v r IHr]; cbn.
-      + now rewrite Z.ltb_irrefl, Z.eqb_refl, equal_refl.
-      + destruct (hash k <? h) eqn:Less; [cbn; now rewrite Less|].
-        destruct (_ && _) eqn:Same; cbn; now rewrite Less, Same.
-    - induction t as [|l IHl h j v r IHr]; cbn.
+    unfold get, update. generalize 0 hash_modulus. destruct (equalP k' k) as [->|Other].
+    - induction t as [|l IHl pivot h j v r IHr]; intros low high; cbn.
+      + now rewrite Z.eqb_refl, equal_refl.
+      + destruct (_ && _) eqn:Same; [|destruct (hash k <? pivot) eqn:Less]; cbn; now rewrite Same, ?Less.
+    - induction t as [|l IHl pivot h j v r IHr]; intros low high; cbn.
       + destruct (equalP k' k); [easy|]. rewrite andb_false_r. now destruct (_ <? _).
-      + destruct (hash k <? h); [cbn; now rewrite IHl|].
-        destruct (_ && equal k j) eqn:Same; cbn; [|now rewrite IHr].
-        apply andb_true_iff in Same as [_ <-%equal_spec].
+      + destruct (_ && equal k j) eqn:Same; [|destruct (hash k <? pivot); cbn; now rewrite ?IHl, ?IHr].
+        apply andb_true_iff in Same as [_ <-%equal_spec]. cbn.
         destruct (equalP k' k); [easy|]. now rewrite andb_false_r.
   Qed.
 
   Fixpoint entries_onto (t : table) (rest : list (K * V)) : list (K * V) :=
     match t with
     | Empty => rest
-    | Node l _ k v r => entries_onto l ((k, v) :: entries_onto r rest)
+    | Node l _ _ k v r => entries_onto l ((k, v) :: entries_onto r rest)
     end.
   Definition entries t := entries_onto t [].
 
-  Lemma entries_node l h k v r : entries (Node l h k v r) = entries l ++ (k, v) :: entries r.
+  Lemma entries_node l pivot h k v r : entries (Node l pivot h k v r) = entries l ++ (k, v) :: entries r.
   Proof.
     assert (Onto : forall t rest, entries_onto t rest = entries t ++ rest).
-    { unfold entries. induction t as [|a IHa ? ? ? b IHb]; intros rest; cbn; [easy|].
+    { unfold entries. induction t as [|a IHa ? ? ? ? b IHb]; intros rest; cbn; [easy|].
       now rewrite IHa, IHb, (IHa (_ :: _)), <- app_assoc. }
     unfold entries at 1. cbn. now rewrite Onto.
   Qed.
@@ -66,13 +64,14 @@ Section Table.
     entries (update t k f) = before ++ (k, f (get t k)) :: after /\
     entries t = before ++ map (pair k) (optional (get t k)) ++ after.
   Proof.
-    unfold get, update. induction t as [|l IHl h j v r IHr]; [now exists [], []|].
-    cbn [get_hashed update_hashed]. destruct (hash k <? h); [|destruct (_ && _) eqn:Same];
+    unfold get, update. generalize 0 hash_modulus.
+    induction t as [|l IHl pivot h j v r IHr]; intros low high; [now exists [], []|].
+    cbn [get_hashed update_hashed]. destruct (_ && _) eqn:Same; [|destruct (hash k <? pivot)];
       rewrite !entries_node.
-    - destruct IHl as (a & b & -> & ->). exists a, (b ++ (j, v) :: entries r).
-      now rewrite <- !app_assoc.
     - apply andb_true_iff in Same as [_ <-%equal_spec]. now exists (entries l), (entries r).
-    - destruct IHr as (a & b & -> & ->). exists (entries l ++ (j, v) :: a), b.
+    - destruct (IHl low pivot) as (a & b & -> & ->). exists a, (b ++ (j, v) :: entries r).
+      now rewrite <- !app_assoc.
+    - destruct (IHr pivot high) as (a & b & -> & ->). exists (entries l ++ (j, v) :: a), b.
       now rewrite <- !app_assoc.
   Qed.
 

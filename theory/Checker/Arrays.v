@@ -58,6 +58,9 @@ Section Survey.
     each p <- shares; each spot <- landings p; each v <- optional (element p (fst spot));
     [Claim (holder p) (at_element name (snd spot)) v (fst spot)].
 
+  Definition set_aside_of (shares : list piece) : list claim :=
+    when misshapen shares; each p <- shares; tmap (set_aside p) (range (volume (extent p))).
+
   Definition held_positions (shape : list Z) (shares : list piece) : list Z :=
     distinct (each p <- shares; each spot <- landings p; [position_of shape (snd spot)]).
 
@@ -76,7 +79,8 @@ Section Survey.
 
   Definition arrays_survey : survey :=
     let by_name := groups array_name (pieces a) in
-    {| claim_list := each g <- by_name; claims_of_array (fst g) (snd g);
+    {| claim_list := (each g <- by_name; claims_of_array (fst g) (snd g)) +++
+                     (each g <- by_name; set_aside_of (snd g));
        fault_list := each g <- by_name; faults_of_array (fst g) (snd g);
        excused _ := arrays_disjoint a |}.
 
@@ -132,7 +136,8 @@ Section Survey.
 
   Theorem arrays_survey_realises : Realises arrays_survey (arrays_meaning a).
   Proof.
-    split; [| |easy]; cbn [arrays_survey claim_list fault_list]; intros x; rewrite in_each, some_group; cbn [fst snd].
+    split; [| |easy]; cbn [arrays_survey claim_list fault_list]; intros x;
+      [rewrite in_tapp; apply Morphisms_Prop.or_iff_morphism|]; rewrite in_each, some_group; cbn [fst snd].
     - unfold claims_of_array. setoid_rewrite in_when. split.
       + intros (name & _ & Fits%(negb_spec _ _ (misshapen_spec _)) & (p & Hp%in_having & Hx)%in_each).
         apply in_each in Hx as ([position index] & ?%in_landings & (v & ?%in_optional & ->%in_one)%in_each).
@@ -142,6 +147,10 @@ Section Survey.
         exists name. split; [now exists p|]. split; [easy|].
         apply in_each. exists p. split; [now apply in_having|].
         apply in_each. exists (position, index). split; [easy|]. apply in_each. exists v. now rewrite in_one.
+    - unfold set_aside_of. comprehend. setoid_rewrite misshapen_spec.
+      setoid_rewrite in_having. setoid_rewrite in_range. split.
+      + intros (name & _ & ? & p & ? & position & ? & ?). now exists name, p, position.
+      + intros (name & p & position & Hp & ? & ? & ?). exists name. split; [now exists p|]. eauto 6.
     - now setoid_rewrite faults_of_array_spec.
   Qed.
 End Survey.

@@ -14,14 +14,16 @@ Definition faults_of_view (key : list scalar) (rows : list table_row) (v : table
   (when negb (rolls_up v) && (2 <=? size own); [row_fault "duplicate_key" v key]) +++
   (when negb (is_partial v) && is_empty own; [row_fault "missing_row" v key]).
 
-Definition shares (view : string) (rows : list table_row) : bool :=
-  existsb (fun row => equal (row_view row) view) rows && existsb (fun row => differ (row_view row) view) rows.
+Definition shares (t : tables) (view : string) (rows : list table_row) : bool :=
+  let speakers := tfilter (fun v => speaks v (rows_from (table_name v) rows)) (table_views t) in
+  existsb (fun v => equal (table_name v) view) speakers &&
+  existsb (fun v => differ (table_name v) view) speakers.
 
 Definition tables_survey (t : tables) : survey :=
   let by_key := groups row_key (table_rows t) in
   {| claim_list := each g <- by_key; each v <- table_views t; claims_of_view (fst g) (snd g) v;
      fault_list := each g <- by_key; each v <- table_views t; faults_of_view (fst g) (snd g) v;
-     excused view := tables_disjoint t || keys_only t && existsb (fun g => shares view (snd g)) by_key |}.
+     excused view := tables_disjoint t || keys_only t && existsb (fun g => shares t view (snd g)) by_key |}.
 
 Lemma rows_from_eq t view key : rows_from view (having row_key key (table_rows t)) = rows_of t view key.
 Proof. apply tfilter_eq. Qed.
@@ -40,8 +42,8 @@ Proof.
     split; [intros (key & ? & v & ?); now exists key, v|intros (key & v & ? & ?); eauto].
   - intros view. rewrite orb_true_iff. apply or_iff_compat_l, andb_spec; [easy|].
     rewrite existsb_exists, some_group. unfold shares. cbn [snd].
-    setoid_rewrite andb_true_iff. setoid_rewrite existsb_exists. setoid_rewrite in_having.
-    setoid_rewrite differ_spec. setoid_rewrite equal_spec. split.
-    + intros (key & _ & (a & [? <-] & ?) & (b & [? ?] & ?)). now exists a, b.
-    + intros (a & b & ? & ? & ? & ? & ?). exists (row_key a). split; [now exists a|]. split; eauto.
+    setoid_rewrite andb_true_iff. setoid_rewrite existsb_exists. setoid_rewrite in_tfilter.
+    setoid_rewrite rows_from_eq. setoid_rewrite differ_spec. setoid_rewrite equal_spec. split.
+    + intros (key & ? & (v & [] & ?) & (w & [] & ?)). now exists key, v, w.
+    + intros (key & v & w & ? & ? & ? & ? & ? & ? & ?). exists key. split; [easy|]. split; eauto.
 Qed.

@@ -111,11 +111,11 @@ Definition fold_text (folds : list string) (s : string) : attempt string :=
     decline "folding spaces beyond ASCII" if existsb (fun letter => member (byte_at letter 0) [194; 226; 227]) (letters s);
     Ok (String.concat " " (tfilter (differ "") (split_at " " spaced)))) folds s.
 
-(** A date is its day from 1970, and a timestamp its second. *)
+(** Dates and timestamps are seconds since 1970. *)
 Definition typed (d : dialect) (t : cell_type) (folds : list string) (c : cell) : attempt scalar :=
   do text <- cell_text d c;
   match text with None => Ok Blank | Some s =>
-    let as_text _ := do s <- fold_text folds s; Ok (Text s) in
+    let as_text _ := do s <- fold_text folds s; Ok (if equal s "" && member s (blanks d) then Blank else Text s) in
     let number found failure :=
       match found with
       | Some q => Ok (Number q)
@@ -127,7 +127,7 @@ Definition typed (d : dialect) (t : cell_type) (folds : list string) (c : cell) 
     | Auto => match number_in d false c s with Some q => Ok (Number q) | None => as_text tt end
     | Numerical => number (number_in d true c s) (Bad (quoted s ^^ " is not a number"))
     | Money => number (match c with Numeral _ q => Some q | _ => money_in d s end) (Uncovered ("the amount " ^^ quoted s))
-    | Date => time (fun m => inject_Z (midnight m / 86400))
+    | Date => time (fun m => inject_Z (midnight m))
     | Timestamp => time instant
     end
   end.

@@ -32,7 +32,13 @@ Definition text_of (d : datum) : attempt string :=
   end.
 
 Definition truth_of (d : datum) : attempt (option bool) :=
-  match d with Truth b => Ok (Some b) | Nothing => Ok None | _ => Uncovered "a value used as a condition" end.
+  match d with
+  | Truth b => Ok (Some b)
+  | Nothing => Ok None
+  | _ => do s <- text_of d;
+         assoc (plain_name s) [("true", Some true); ("false", Some false)]
+           otherwise Bad (quoted s ^^ " is not a condition")
+  end.
 
 Definition compare_texts (a b : string) : comparison :=
   if equal a b then Eq else if text_before a b then Lt else Gt.
@@ -44,8 +50,8 @@ Definition compare_data (a b : datum) : attempt comparison :=
   | _, _ => do s <- text_of a; do t <- text_of b; Ok (compare_texts s t)
   end.
 
-Definition same_data (a b : datum) : attempt bool :=
-  if is_nothing a || is_nothing b then Ok (is_nothing a && is_nothing b)
+Definition same_data (is_blank : datum -> bool) (a b : datum) : attempt bool :=
+  if is_blank a || is_blank b then Ok (is_blank a && is_blank b)
   else do order <- compare_data a b; Ok (match order with Eq => true | _ => false end).
 
 Definition smaller (a b : Q) : Q := if Qle_bool a b then a else b.
@@ -93,8 +99,12 @@ Definition orderings := ["<"; "<="; ">"; ">="].
 Record context := {
   context_ring : ring;
   look_up : string -> attempt datum;
-  read_time : string -> option moment
+  read_time : string -> option moment;
+  empty_is_blank : bool
 }.
+
+Definition counts_as_blank (c : context) (d : datum) : bool :=
+  match d with Nothing => true | Textual s => empty_is_blank c && equal s "" | _ => false end.
 
 Definition text_function (c : context) (f : string) (arguments : list datum) : attempt datum :=
   do texts <- traverse text_of arguments;
@@ -110,23 +120,30 @@ Definition text_function (c : context) (f : string) (arguments : list datum) : a
         Ok (if equal f "year" then Numeric (inject_Z (year t))
             else Textual (if equal f "date" then write_day t else write_month t))
       else unknown
-  | [s; old; new], [_; from; count] =>
-      if equal f "replace" then Ok (Textual (replace old new s))
+  | s :: others, _ :: from :: count =>
+      if equal f "replace" then Ok (Textual (replace (hd "" others) (last others "") s))
       else if equal f "substr" then
-        do from <- integer_of from; do count <- integer_of count;
+        do from <- integer_of from; do count <- integer_of (hd (Numeric (inject_Z (text_size s))) count);
         decline "substr from before the start" if (from <? 1) || (count <? 0);
         Ok (Textual (join (take count (drop (from - 1) (letters s)))))
       else unknown
   | _, _ => unknown
   end.
 
+(** SQL's [and] and [or]: one [decisive] side settles it. *)
+Definition connective (decisive : bool) (sides : list datum) : attempt datum :=
+  do truths <- traverse truth_of sides;
+  Ok (if existsb (fun t => existsb (Bool.eqb decisive) (optional t)) truths then Truth decisive
+      else if forallb is_some truths then Truth (negb decisive) else Nothing).
+
 (** A function of all its arguments. *)
 Definition strict_call (c : context) (f : string) (arguments : list datum) : attempt datum :=
   let first := hd Nothing arguments in
-  if equal f "is_blank" then Ok (Truth (is_nothing first))
+  if equal f "is_blank" then Ok (Truth (counts_as_blank c first))
   else if member f ["="; "!="; "in"] then
-    do matches <- traverse (same_data first) (tl arguments);
+    do matches <- traverse (same_data (counts_as_blank c) first) (tl arguments);
     Ok (Truth (xorb (equal f "!=") (existsb (fun b => b) matches)))
+  else if member f ["and"; "or"] then connective (equal f "or") arguments
   else if existsb is_nothing arguments then Ok Nothing
   else if member f numeric_functions then
     do xs <- traverse number_of arguments;
@@ -137,18 +154,12 @@ Definition strict_call (c : context) (f : string) (arguments : list datum) : att
   else if equal f "not" then do b <- truth_of first; Ok (Truth (negb (default false b)))
   else text_function c f arguments.
 
-(** SQL's [and] and [or]: [decisive] on either side settles it. *)
-Definition connective (decisive : bool) (left : attempt datum) (right : unit -> attempt datum) :=
-  let settles b := match b with Some b => Bool.eqb b decisive | None => false end in
-  do a <- left; do a <- truth_of a;
-  if settles a then Ok (Truth decisive) else
-  do b <- right tt; do b <- truth_of b;
-  Ok (if settles b then Truth decisive else if is_some a && is_some b then Truth (negb decisive) else Nothing).
-
 (** An exponent is an integer, not a residue. *)
 Definition for_exponent (c : context) : context :=
   if is_modular (context_ring c)
-  then {| context_ring := Integers; look_up := look_up c; read_time := read_time c |} else c.
+  then {| context_ring := Integers; look_up := look_up c; read_time := read_time c;
+          empty_is_blank := empty_is_blank c |}
+  else c.
 
 Fixpoint evaluate (c : context) (e : expression) : attempt datum :=
   match e with
@@ -158,11 +169,10 @@ Fixpoint evaluate (c : context) (e : expression) : attempt datum :=
   | Call f es =>
       let strictly _ := do arguments <- traverse (evaluate c) es; strict_call c f arguments in
       if equal f "coalesce"
-      then fold_attempts (fun found e => if is_nothing found then evaluate c e else Ok found) es Nothing
+      then fold_attempts (fun found e => if counts_as_blank c found then evaluate c e else Ok found) es Nothing
       else match es with
       | [a; b] =>
-          if member f ["and"; "or"] then connective (equal f "or") (evaluate c a) (fun _ => evaluate c b)
-          else if equal f "^"
+          if equal f "^"
           then do x <- evaluate c a; do y <- evaluate (for_exponent c) b; strict_call c f [x; y]
           else strictly tt
       | [condition; yes; no] =>
@@ -177,7 +187,7 @@ Fixpoint evaluate (c : context) (e : expression) : attempt datum :=
 (** Evaluates an expression whose names all stand for numbers. *)
 Definition calculate (r : ring) (value_of : string -> option Q) (e : expression) : attempt Q :=
   let look_up name := do q <- value_of name otherwise Bad ("unknown name " ^^ quoted name); Ok (Numeric q) in
-  do d <- evaluate {| context_ring := r; look_up := look_up; read_time _ := None |} e;
+  do d <- evaluate {| context_ring := r; look_up := look_up; read_time _ := None; empty_is_blank := false |} e;
   number_of d.
 
 (** Whether [e] works on numbers alone, and gives a condition or else a number. The only way for

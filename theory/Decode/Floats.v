@@ -50,9 +50,9 @@ Section Format.
 
   Definition float_value (bits : Z) : scalar :=
     let negative := sign_bit <=? bits in
-    let magnitude := bits mod sign_bit in
+    let magnitude := if negative then bits - sign_bit else bits in
     if magnitude <? overflow then
-      let binade := Z.max 0 (magnitude / hidden_bit - 1) in
+      let binade := Z.max 0 (Z.shiftr magnitude (fraction_bits f) - 1) in
       let units := magnitude - binade * hidden_bit in
       Number (scaled 2 (if negative then - units else units) (least_exponent + binade))
     else if has_infinities f && (magnitude =? overflow) then Token (if negative then "-inf" else "inf")
@@ -73,7 +73,8 @@ Definition scalar_of_bits (t : dtype) (bits : Z) : scalar :=
   match t with
   | Boolean => Number (if bits =? 0 then 0 else 1)
   | Unsigned _ => Number (inject_Z bits)
-  | Signed bytes => Number (inject_Z (if bits <? bit (8 * bytes - 1) then bits else bits - bit (8 * bytes)))
+  | Signed bytes =>
+      let all := bit (8 * bytes) in Number (inject_Z (if bits + bits <? all then bits else bits - all))
   | Float f => float_value f bits
   end.
 

@@ -98,7 +98,10 @@ Fixpoint operand (fuel : nat) (floor : Z) (l : list token) : attempt (expression
 with operators (fuel : nat) (floor : Z) (first : expression) (l : list token) :=
   match fuel with O => Uncovered "an expression this long" | S fuel =>
     let s := spelling l in
-    if strength s <? floor then Ok (first, l)
+    if equal s "not" && equal (spelling (tl l)) "in" && (floor <=? strength "in") then
+      do rest <- expect "(" (tl (tl l)); do (others, rest) <- argument_list fuel rest;
+      operators fuel floor (Call "not" [Call "in" (first :: others)]) rest
+    else if strength s <? floor then Ok (first, l)
     else do (others, rest) <-
            (if equal s "in" then do rest <- expect "(" (tl l); argument_list fuel rest
             else do (e, rest) <- operand fuel (if equal s "^" then 7 else strength s + 1) (tl l); Ok ([e], rest));

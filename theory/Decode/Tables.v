@@ -96,7 +96,8 @@ Section Sheet.
     Ok (fun row => evaluate {|
       context_ring := Rationals;
       look_up name := do g <- assoc name getters otherwise Bad name; do c <- g row; datum_of_cell (sheet_dialect s) c;
-      read_time := moment_in (sheet_dialect s) |} e).
+      read_time := moment_in (sheet_dialect s);
+      empty_is_blank := member "" (blanks (sheet_dialect s)) |} e).
 
   Definition column_getter (name : string) : attempt getter :=
     let own name := own_column name otherwise lacking name in

@@ -83,6 +83,14 @@ Section Meaning.
       PieceOf name p /\ ~ Misshapen name /\ Lands p position index /\ element p position = Some v /\
       c = Claim (holder p) (at_element name index) v position.
 
+  (** The elements of a misshapen array count in their view's coverage, and meet nothing. *)
+  Definition set_aside (p : piece) (position : Z) : claim :=
+    Claim (holder p) (Place 0 [Text (array_name p); Text (holder p); Whole position]) [Blank] 0.
+
+  Definition SetAside (c : claim) : Prop :=
+    exists name p position,
+      PieceOf name p /\ Misshapen name /\ 0 <= position < volume (extent p) /\ c = set_aside p position.
+
   (** Some view holds the element at this row-major position of the global array. *)
   Definition HeldElement (shape : list Z) (name : string) (global : Z) : Prop :=
     exists p position index, PieceOf name p /\ Lands p position index /\ global = position_of shape index.
@@ -107,7 +115,7 @@ Section Meaning.
   Definition arrays_meaning : meaning := {|
     views := tmap fst (array_views a);
     tolerance_at _ := array_tolerance a;
-    Claims := ArrayClaims;
+    Claims c := ArrayClaims c \/ SetAside c;
     Fault := ArrayFault;
     Excused _ := arrays_disjoint a = true
   |}.

@@ -51,6 +51,10 @@ Definition claimed_cell (c : column) (found : list scalar) : option scalar :=
 Definition cells_in (position : Z) (rows : list table_row) : list scalar :=
   tmap (fun row => default Blank (item (cells row) position)) rows.
 
+(** Whether a view that has these rows for a key makes any claim there. *)
+Definition speaks (v : table_view) (rows : list table_row) : bool :=
+  negb (is_empty rows) && (rolls_up v || negb (several rows)).
+
 Definition at_cell (key : list scalar) (name : string) : place := Place 0 (Text name :: key).
 
 Definition column_of (p : place) : string := match address p with Text name :: _ => name | _ => "" end.
@@ -78,8 +82,9 @@ Section Meaning.
        (is_partial v = false /\ rows_of (table_name v) key = []) /\ f = row_fault "missing_row" v key).
 
   Definition SharesKey (view : string) : Prop :=
-    exists a b, In a (table_rows t) /\ In b (table_rows t) /\
-                row_key a = row_key b /\ row_view a = view /\ row_view b <> view.
+    exists key v w, HeldKey key /\ In v (table_views t) /\ In w (table_views t) /\
+      speaks v (rows_of (table_name v) key) = true /\ speaks w (rows_of (table_name w) key) = true /\
+      table_name v = view /\ table_name w <> view.
 
   Definition tables_meaning : meaning := {|
     views := tmap table_name (table_views t);

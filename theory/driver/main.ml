@@ -30,7 +30,7 @@ let run options problem_path report_path =
 
 let () =
   (* Nearly all that is built stays alive, so frequent collections are wasted. *)
-  Gc.set { (Gc.get ()) with minor_heap_size = 1 lsl 22; space_overhead = 400 };
+  Gc.set { (Gc.get ()) with minor_heap_size = 1 lsl 20; space_overhead = 1000 };
   let absolute = ref None and relative = ref None and paths = ref [] in
   let setting target = Arg.String (fun value -> target := Some value) in
   Arg.parse
