@@ -266,6 +266,13 @@ static bool apply_filter(batch_of_rows *rows, size_t count, bool *keep, shf_erro
     return ok;
 }
 
+void batch_keep_all(batch_of_rows *rows) {
+    for (uint32_t row = 0; row < rows->count; row++) {
+        rows->kept[row] = row;
+    }
+    rows->kept_count = rows->count;
+}
+
 /* A definition that `where` does not use is computed for the kept rows only, so it can guard it. */
 bool batch_evaluate(batch_of_rows *rows, size_t first, size_t count, shf_error *error) {
     const view_plan *view = rows->view;

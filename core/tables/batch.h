@@ -53,6 +53,8 @@ void batch_clear(batch_of_rows *rows);
 bool batch_add_object(batch_of_rows *rows, const json_node *object, uint64_t line,
                       shf_error *error);
 
+/* Lists every row as kept, for reading the own columns before `where`. */
+void batch_keep_all(batch_of_rows *rows);
 /* An input error is made NOWHERE, and is about one of the `count` rows from `first`. */
 bool batch_evaluate(batch_of_rows *rows, size_t first, size_t count, shf_error *error);
 

@@ -70,16 +70,13 @@ static bool read_time(const column_rule *rule, const dialect *style, text spelli
 
 static bool read_numeral(const column_rule *rule, const dialect *style, cell item, cell_value *out,
                          workspace *room, shf_error *error) {
-    static const numeral_style STYLES[] = {[COLUMN_AUTO] = NUMERAL_AUTO,
-                                           [COLUMN_NUMBER] = NUMERAL_NUMBER,
-                                           [COLUMN_MONEY] = NUMERAL_MONEY};
     const numeral_marks *marks =
         &(item.form == CELL_WRITTEN ? style : &PLAIN_DIALECT)->format.marks;
     text spelling = cell_text(item);
     if ((rule->fold & FOLD_SPACE) != 0) {
         spelling = trim_white_space(spelling);
     }
-    out->reading = numeral_read(&out->amount, spelling, STYLES[rule->type], marks);
+    out->reading = numeral_read(&out->amount, spelling, numeral_style_of(rule->type), marks);
     if (numeral_found(out->reading)) {
         return true;
     }
@@ -87,7 +84,7 @@ static bool read_numeral(const column_rule *rule, const dialect *style, cell ite
         read_text(rule, spelling, out, room);
         return true;
     }
-    return fail_numeral(error, out->reading, spelling, STYLES[rule->type], marks);
+    return fail_numeral(error, out->reading, spelling, numeral_style_of(rule->type), marks);
 }
 
 bool cell_read_any(const column_rule *rule, const dialect *style, cell item, cell_value *out,

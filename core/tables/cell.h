@@ -65,6 +65,13 @@ static inline bool is_time_type(column_type type) {
     return type >= COLUMN_DATE;
 }
 
+static inline numeral_style numeral_style_of(column_type type) {
+    if (type == COLUMN_AUTO) {
+        return NUMERAL_AUTO;
+    }
+    return type == COLUMN_MONEY ? NUMERAL_MONEY : NUMERAL_NUMBER;
+}
+
 static inline bool ignores_spaces(const column_rule *rule) {
     return rule->type > COLUMN_TEXT || rule->fold != 0;
 }

@@ -112,6 +112,17 @@ static inline bool gather_claims(joiner *self, size_t column) {
     return alike;
 }
 
+/* A cell that spells a computed fraction, as a glued table does, is that fraction. */
+static void match_fraction(joiner *self, size_t column, size_t computed) {
+    text spelling = cell_text(self->claimants[computed]->cells[column]);
+    for (size_t i = 0; i < self->claimant_count; i++) {
+        if (self->values[i].type == VALUE_TEXT && text_equal(self->values[i].words, spelling)) {
+            self->values[i].type = VALUE_NUMBER;
+            number_set(&self->values[i].amount, &self->values[computed].amount);
+        }
+    }
+}
+
 static bool read_values(joiner *self, size_t column, shf_error *error) {
     for (size_t i = 0; i < self->claimant_count; i++) {
         const holder *held = self->claimants[i];
@@ -119,6 +130,12 @@ static bool read_values(joiner *self, size_t column, shf_error *error) {
                        &self->values[i], &self->room, error)) {
             error_locate(error, position_at(self->job, held->origin));
             return false;
+        }
+    }
+    for (size_t i = 0; i < self->claimant_count; i++) {
+        if (self->values[i].amount.is_big && self->values[i].type == VALUE_NUMBER &&
+            self->claimants[i]->cells[column].form == CELL_COMPUTED) {
+            match_fraction(self, column, i);
         }
     }
     return true;

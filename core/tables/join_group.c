@@ -71,7 +71,8 @@ static bool read_key(joiner *self, const split_row *fields, const uint32_t *term
         }
         self->key_cells[i] = part;
     }
-    return key_make(plan, fields->style, self->key_cells, key, &self->room, error);
+    size_t failed_part = 0;
+    return key_make(plan, fields->style, self->key_cells, key, &failed_part, &self->room, error);
 }
 
 /* Sets the row's key, and `cells` too unless that is NULL. It does not read a roll-up's totals. */

@@ -55,7 +55,8 @@ static bool spell_part(const column_rule *rule, const dialect *style, cell part,
 }
 
 bool key_make(const table_plan *plan, const dialect *style, const cell *parts, text *key,
-              workspace *room, shf_error *error) {
+              size_t *failed_part, workspace *room, shf_error *error) {
+    *failed_part = 0;
     if (plan->key_count == 1) {
         return spell_part(&plan->columns[0], style, parts[0], key, room, error);
     }
@@ -63,6 +64,7 @@ bool key_make(const table_plan *plan, const dialect *style, const cell *parts, t
     size_t length = 0;
     for (size_t i = 0; spellings != NULL && i < plan->key_count; i++) {
         if (!spell_part(&plan->columns[i], style, parts[i], &spellings[i], room, error)) {
+            *failed_part = i;
             return false;
         }
         length += sizeof(uint32_t) + spellings[i].length;

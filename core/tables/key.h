@@ -20,10 +20,10 @@ static inline bool is_unpadded(cell part) {
 
 /*
  * The key of a row's key cells. It may borrow from them or from `room`, whose pool the caller
- * checks. An input error is made NOWHERE.
+ * checks. An input error is made NOWHERE, and sets `failed_part`.
  */
 bool key_make(const table_plan *plan, const dialect *style, const cell *parts, text *key,
-              workspace *room, shf_error *error);
+              size_t *failed_part, workspace *room, shf_error *error);
 
 /* Takes the next part off the front. */
 text key_next_part(const table_plan *plan, text *rest);

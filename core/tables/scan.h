@@ -42,6 +42,8 @@ typedef struct scanner {
     uint64_t dropped_count;
     uint64_t failed_at; /* the origin of an input error; UINT64_MAX if there is none */
 
+    uint32_t failed_term; /* or NO_COLUMN, if the error is not about one cell */
+
     cell *cells; /* BATCH_ROWS of them for each part of the key, or each slot */
     size_t cell_capacity;
     cell *key_cells;
@@ -69,8 +71,15 @@ bool scanner_take_batch(scanner *self, shf_error *error);
 bool scanner_flush_totals(scanner *self, shf_error *error);
 /* Sends a record to its share and partition. */
 bool scanner_send(scanner *self, uint64_t hash, uint64_t origin, text body, shf_error *error);
-/* Places an input error made NOWHERE at a line of the source, and gives false. */
-bool scanner_fail_at(scanner *self, uint64_t line, shf_error *error);
+
+/* scan_cells.c. In a semicolon file, notes the decimal marks of the columns that are read. */
+void scanner_note_marks(scanner *self);
+/* Reads a cell into `value`. These two make their input errors NOWHERE. */
+bool scanner_read_cell(scanner *self, uint32_t term, size_t row, cell item, const column_rule *rule,
+                       shf_error *error);
+bool scanner_check_cells(scanner *self, shf_error *error);
+/* Places such an error at a row of the batch, and at the cell of `failed_term`. It gives false. */
+bool scanner_fail_at(scanner *self, size_t row, shf_error *error);
 
 /* scan_team.c. Sets `done` unless the ranks find that each must read everything after all. */
 bool scan_together(scan *shared, bool *done, shf_error *error);

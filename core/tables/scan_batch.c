@@ -1,15 +1,6 @@
-/* Checks the cells of a batch, and turns its rows into records or running totals. */
+/* Turns the rows of a batch into records or running totals. */
 #include "core/tables/key.h"
 #include "core/tables/scan.h"
-#include "core/value/fold.h"
-
-static const column_rule ANY_VALUE = {.type = COLUMN_AUTO};
-
-bool scanner_fail_at(scanner *self, uint64_t line, shf_error *error) {
-    self->failed_at = origin_at(self->segment, line);
-    error_locate(error, (position){self->source->shown, line, 0});
-    return false;
-}
 
 /* The hash, as a fraction of 1, times the share count: a share, and a place within it. */
 static inline size_t share_of(const table_job *job, uint64_t hash, size_t *partition) {
@@ -73,78 +64,6 @@ bool scanner_send(scanner *self, uint64_t hash, uint64_t origin, text body, shf_
     return send_record(self, hash, origin, body, false, error);
 }
 
-static inline bool read_cell(scanner *self, uint32_t term, size_t row, cell item,
-                             const column_rule *rule, shf_error *error) {
-    if (!cell_read(rule, &self->source->style, item, &self->value, &self->rows.room, error)) {
-        return rule->name.bytes != NULL && fail_in_column(rule, error);
-    }
-    if (self->value.reading > NUMERAL_WHOLE && item.form == CELL_WRITTEN &&
-        self->source->style.format.marks.decimal == DECIMAL_EITHER) {
-        size_t mark = self->value.reading == NUMERAL_WITH_COMMA;
-        note_first(&self->source->first_marks[2 * (size_t)term + mark],
-                   origin_at(self->segment, self->rows.lines[row]));
-    }
-    return true;
-}
-
-static bool check_term(scanner *self, uint32_t term, const column_rule *rule, shf_error *error) {
-    batch_of_rows *rows = &self->rows;
-    if (rule->type == COLUMN_TEXT) {
-        return true;
-    }
-    batch_read_column(rows, term, rule, self->cells);
-    column_rule unfolded = *rule;
-    unfolded.fold &= FOLD_SPACE;
-    for (size_t i = 0; i < rows->kept_count; i++) {
-        if (!read_cell(self, term, rows->kept[i], self->cells[i], &unfolded, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool has_rule(const scanner *self, uint32_t term) {
-    const view_plan *view = self->rows.view;
-    bool found = false;
-    for (size_t i = 0; i < self->shared->job->plan.key_count; i++) {
-        found |= view->key_terms[i] == term;
-    }
-    for (size_t i = 0; i < view->slot_count; i++) {
-        found |= view->slots[i].term == term;
-    }
-    return found;
-}
-
-/* Both decimal marks in a column are as doubtful where a key or an expression reads it. */
-static bool check_other_marks(scanner *self, shf_error *error) {
-    const table_plan *plan = &self->shared->job->plan;
-    const view_plan *view = self->rows.view;
-    bool ok = true;
-    for (size_t i = 0; ok && i < plan->key_count; i++) {
-        ok = check_term(self, view->key_terms[i], &plan->columns[i], error);
-    }
-    for (uint32_t term = 0; ok && term < view->own_count; term++) {
-        if (self->rows.terms[term].ready && !has_rule(self, term)) {
-            ok = check_term(self, term, &ANY_VALUE, error);
-        }
-    }
-    return ok;
-}
-
-/* The join compares bytes where it can, so a cell that can be wrong has to be read here. */
-static bool check_cells(scanner *self, shf_error *error) {
-    const view_plan *view = self->rows.view;
-    bool either_mark = self->source->style.format.marks.decimal == DECIMAL_EITHER;
-    bool ok = !either_mark || check_other_marks(self, error);
-    for (size_t i = 0; ok && !view->stated->rolls_up && i < view->slot_count; i++) {
-        const view_slot *slot = &view->slots[i];
-        if (slot->reading.type != COLUMN_AUTO || either_mark || self->has_long_rows) {
-            ok = check_term(self, slot->term, &slot->reading, error);
-        }
-    }
-    return ok;
-}
-
 static bool make_keys(scanner *self, shf_error *error) {
     const table_plan *plan = &self->shared->job->plan;
     batch_of_rows *rows = &self->rows;
@@ -164,7 +83,10 @@ static bool make_keys(scanner *self, shf_error *error) {
         for (size_t part = 0; part < plan->key_count; part++) {
             self->key_cells[part] = cells[part * BATCH_ROWS + i];
         }
-        if (!key_make(plan, style, self->key_cells, &self->keys[i], &rows->room, error)) {
+        size_t failed_part = 0;
+        if (!key_make(plan, style, self->key_cells, &self->keys[i], &failed_part, &rows->room,
+                      error)) {
+            self->failed_term = rows->view->key_terms[failed_part];
             return false;
         }
     }
@@ -272,7 +194,8 @@ static bool add_cells(scanner *self, size_t index, rollup_group *const *groups, 
         }
         if (cells[i].form == CELL_BLANK || slot->word == ROLLUP_COUNT) {
             running->count += cells[i].form != CELL_BLANK;
-        } else if (!read_cell(self, slot->term, rows->kept[i], cells[i], &slot->reading, error)) {
+        } else if (!scanner_read_cell(self, slot->term, rows->kept[i], cells[i], &slot->reading,
+                                      error)) {
             return false;
         } else if (!total_add(running, slot->word, &self->value.amount, 1, error)) {
             return fail_in_column(&slot->reading, error);
@@ -322,11 +245,9 @@ bool scanner_flush_totals(scanner *self, shf_error *error) {
 
 static bool take_rows(scanner *self, size_t first, size_t count, shf_error *error) {
     batch_of_rows *rows = &self->rows;
-    if (rows->view->key_terms == NULL) {
-        return fail_input(error, NOWHERE, "the rows have no columns, and so no key");
-    }
+    self->failed_term = NO_COLUMN;
     bool ok = batch_evaluate(rows, first, count, error) && make_keys(self, error) &&
-              check_cells(self, error);
+              scanner_check_cells(self, error);
     if (ok && rows->view->stated->rolls_up) {
         ok = roll_up(self, error);
     } else if (ok) {
@@ -341,10 +262,11 @@ static bool locate_error(scanner *self, shf_error *error) {
     for (size_t row = 0; error->status == SHF_BAD_INPUT && row < self->rows.count; row++) {
         if (!take_rows(self, row, 1, &earlier)) {
             *error = earlier;
-            return scanner_fail_at(self, self->rows.lines[row], error);
+            return scanner_fail_at(self, row, error);
         }
     }
-    return scanner_fail_at(self, self->rows.lines[0], error);
+    self->failed_term = NO_COLUMN;
+    return scanner_fail_at(self, 0, error);
 }
 
 bool scanner_take_batch(scanner *self, shf_error *error) {
@@ -352,6 +274,11 @@ bool scanner_take_batch(scanner *self, shf_error *error) {
     if (rows->count == 0) {
         return true;
     }
+    if (rows->view->key_terms == NULL) {
+        error_set_input(error, NOWHERE, "the rows have no columns, and so no key");
+        return scanner_fail_at(self, 0, error);
+    }
+    scanner_note_marks(self);
     if (!take_rows(self, 0, rows->count, error)) {
         return locate_error(self, error);
     }

@@ -76,14 +76,14 @@ def test_every_spelling_of_a_table_agrees_with_the_clean_one(cli, name, contents
      'b.csv:4: the column "amount" has a decimal point on line 4 and a decimal comma on line 2; '
      'set the view\'s "decimal"'),
     ("b.csv", "id;x\n1;1,5\n3;1.5\n", {"define": {"amount": "x * 2"}}, 'b.csv:3: the column "x"'),
-    ("b.csv", "id,amount\n1,2\n2,n/a\n", {"rollup": "sum"}, 'b.csv:3: in the column "amount"'),
+    ("b.csv", "id,amount\n1,2\n2,n/a\n", {"rollup": "sum"}, 'b.csv:3:3: in the column "amount"'),
     ("b.csv", "id,x\n1,2\n2,0\n3,z\n", {"define": {"amount": "1 / x"}},
      'b.csv:3: in the definition of "amount"'),
     ("b.csv", "id,name\n1,2\n2,z\n", {"where": "name > 1"}, 'b.csv:3: in "where"'),
     ("b.csv", CLEAN, {"where": "nme = 1"}, 'did you mean "name"'),
     ("b.csv", CLEAN, {"define": {"x": "Net EUR"}}, '"Net EUR" is no column, and as an expression'),
     ("b.csv", CLEAN, {"rollup": {"amont": "sum"}}, 'did you mean "amount"'),
-    ("b.csv", "id,amount\n1," + "9" * 400_000, {}, "b.csv:2: "),
+    ("b.csv", "id,amount\n1," + "9" * 400_000, {}, "b.csv:2:3: "),
     ("b.jsonl", '{"id": 1}\n\n{"id": 2,}\n', {}, "b.jsonl:3:"),
     ("b.jsonl", '{"id": 1}\n[1]\n', {}, "b.jsonl:2:1: a row must be an object"),
     ("b.jsonl", '{"key": 1}\n', {}, 'b.jsonl:1: the rows lack a key column'),
@@ -107,8 +107,8 @@ def test_bad_input_is_placed_and_explained(cli, name, contents, view, message):
     ({"compare": ["amont"]}, 'did you mean "amount"'),
     ({"compare": ["id"]}, "is named twice"),
     ({"columns": {"amont": {"type": "money"}}}, 'did you mean "amount"'),
-    ({"columns": {"name": {"type": "number"}}}, 'a.csv:2: in the column "name"'),
-    ({"columns": {"name": {"type": "date"}}}, 'a.csv:2: in the column "name"'),
+    ({"columns": {"name": {"type": "number"}}}, 'a.csv:2:3: in the column "name"'),
+    ({"columns": {"name": {"type": "date"}}}, 'a.csv:2:3: in the column "name"'),
 ])
 def test_a_wrong_problem_is_refused_even_where_the_files_are_the_same(cli, fields, message):
     assert message in cli.refusal(against_clean(cli, CLEAN, **fields))
