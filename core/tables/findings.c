@@ -99,8 +99,12 @@ static void explain_mismatch(joiner *self, entry *item, size_t column) {
                           tolerance_is_zero(&rule->allowed) ? "" : ", more than the tolerance");
     }
     add_sentence(self, item, "message");
-    /* No spelling explains a difference between numbers. */
-    if (!has_only_numbers(self)) {
+    /* Between numbers, the one spelling that explains a difference is 1.500 for 1500. */
+    bool may_be_spelling = !has_only_numbers(self);
+    for (size_t i = 0; i < self->claimant_count; i++) {
+        may_be_spelling |= resembles_grouped_number(cell_text(self->claimants[i]->cells[column]));
+    }
+    if (may_be_spelling) {
         hint_at_mismatch(self, item, column);
     }
 }

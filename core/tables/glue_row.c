@@ -134,18 +134,48 @@ bool glue_start_row(joiner *self, shf_error *error) {
     return buffer_check(line, error);
 }
 
-/* Whether JSON Lines can hold it as it is: true, false, a list or an object. */
-static bool is_json_value(joiner *self, cell item, bool *is_value, shf_error *error) {
-    *is_value = self->job->glue->as_json && item.form == CELL_LITERAL && item.length > 0 &&
-                is_one_of(item.bytes[0], "tf[{");
-    if (*is_value && !json_parse(&self->glue->nested, NULL, cell_text(item), error)) {
-        *is_value = false;
+/* Whether the text is compact JSON, which JSON Lines can hold as it is. */
+static bool is_json_value(joiner *self, text spelling, bool *is_value, shf_error *error) {
+    *is_value = false;
+    if (!json_parse(&self->glue->nested, NULL, spelling, error)) {
         return error->status == SHF_BAD_INPUT;
     }
-    if (*is_value) {
-        json_write_compact(workspace_begin(&self->room), self->glue->nested.nodes);
-        *is_value = text_equal(workspace_keep(&self->room), cell_text(item));
+    json_write_compact(workspace_begin(&self->room), self->glue->nested.nodes);
+    *is_value = text_equal(workspace_keep(&self->room), spelling);
+    return true;
+}
+
+static bool write_value_or_text(joiner *self, size_t column, text spelling, shf_error *error) {
+    bool is_value = false;
+    if (self->job->glue->as_json && !is_json_value(self, spelling, &is_value, error)) {
+        return false;
     }
+    if (is_value) {
+        buffer_add(start_field(self, column), spelling);
+    } else {
+        write_text(self, column, spelling);
+    }
+    return true;
+}
+
+/* 1.50 keeps its zero. With no stated type, +3361 or 12E3 may be a code, and is kept whole. */
+static bool write_amount(joiner *self, size_t column, cell item, const cell_value *value,
+                         shf_error *error) {
+    const column_rule *rule = &self->plan->columns[column];
+    text spelling = text_trim(cell_text(item));
+    number again = {0};
+    bool is_plain = numeral_read_plain(spelling, '.', false, &again);
+    bool may_be_code =
+        !is_plain && rule->type == COLUMN_AUTO &&
+        (spelling.bytes[0] == '+' || memchr(spelling.bytes, 'E', spelling.length) != NULL ||
+         memchr(spelling.bytes, 'e', spelling.length) != NULL) &&
+        numeral_found(numeral_read(&again, spelling, NUMERAL_AUTO, &PLAIN_DIALECT.format.marks));
+    bool reads_back = (is_plain || may_be_code) && number_equal(&again, &value->amount);
+    number_clear(&again);
+    if (reads_back && may_be_code) {
+        return write_value_or_text(self, column, spelling, error);
+    }
+    write_number(self, column, reads_back ? spelling : cell_value_spell(rule, value, &self->room));
     return true;
 }
 
@@ -153,22 +183,15 @@ static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error 
     const column_rule *rule = &self->plan->columns[column];
     const cell_value *value = &self->values[claimant];
     cell item = self->claimants[claimant]->cells[column];
-    number plain = {0};
-    bool is_value = false;
     if (value->type == VALUE_BLANK) {
         write_blank(self, column);
     } else if (is_time_type(rule->type)) {
         write_text(self, column, cell_value_spell(rule, value, &self->room));
     } else if (value->type == VALUE_NUMBER) {
-        /* 1.50 keeps its zero. */
-        bool as_written = numeral_read_plain(cell_text(item), '.', false, &plain) &&
-                          number_equal(&plain, &value->amount);
-        write_number(self, column,
-                     as_written ? cell_text(item) : cell_value_spell(rule, value, &self->room));
-    } else if (!is_json_value(self, item, &is_value, error)) {
-        return false;
-    } else if (is_value) {
-        buffer_add(start_field(self, column), cell_text(item));
+        return write_amount(self, column, item, value, error);
+    } else if (item.form == CELL_LITERAL && item.length > 0 &&
+               memchr("tf[{", item.bytes[0], 4) != NULL) {
+        return write_value_or_text(self, column, cell_text(item), error);
     } else {
         write_text(self, column, cell_text(item));
     }

@@ -1,17 +1,20 @@
 #include "core/tables/hint.h"
 
+#include "core/formats/json_write.h"
 #include "core/value/fold.h"
 #include "core/value/scan.h"
 
 /* A change to the problem. It is tried on the cells, so a hint is never a guess. */
 typedef struct remedy {
     const char *difference;
-    const char *column_option; /* or NULL */
-    const char *view_option;   /* or NULL */
-    column_type type;          /* COLUMN_AUTO keeps the column's */
+
+    /* The column's options. */
+    column_type type; /* COLUMN_AUTO keeps the column's */
     unsigned fold;
     bool unknown_blanks;
-    bool decimal_comma;
+
+    /* A view's options; each may be NULL. */
+    const numeral_marks *marks;
     const char *date_format;
     const char *blank;
 } remedy;
@@ -20,56 +23,79 @@ typedef struct remedy {
 #define DATES "the spelling of dates"
 #define BLANKS "the spelling of blank"
 
-/* Part files hold these by number: add new ones at the end. */
-static const remedy REMEDIES[REMEDY_COUNT] = {
-    {"leading zeros or " NUMBERS, "\"type\": \"number\"", .type = COLUMN_NUMBER},
-    {"spaces", "\"fold\": [\"space\"]", .fold = FOLD_SPACE},
-    {"letter case", "\"fold\": [\"case\"]", .fold = FOLD_CASE},
-    {"accents or Unicode form", "\"fold\": [\"accents\"]", .fold = FOLD_ACCENTS},
-    {"spaces and letter case", "\"fold\": [\"space\", \"case\"]", .fold = FOLD_SPACE | FOLD_CASE},
-    {"spaces and accents", "\"fold\": [\"space\", \"accents\"]", .fold = FOLD_SPACE | FOLD_ACCENTS},
-    {"letter case and accents", "\"fold\": [\"case\", \"accents\"]",
-     .fold = FOLD_CASE | FOLD_ACCENTS},
-    {"spaces, letter case and accents", "\"fold\": [\"space\", \"case\", \"accents\"]",
-     .fold = FOLD_SPACE | FOLD_CASE | FOLD_ACCENTS},
-    {"currency signs, grouping or brackets", "\"type\": \"money\"", .type = COLUMN_MONEY},
-    {"the decimal mark", NULL, "\"decimal\": \",\"", .decimal_comma = true},
-    {DATES " or times", "\"type\": \"timestamp\" (or \"date\")", .type = COLUMN_TIMESTAMP},
-    {"the time of day", "\"type\": \"date\"", .type = COLUMN_DATE},
-    {DATES, "\"type\": \"date\"", "\"date_format\": \"%d/%m/%Y\"", .type = COLUMN_DATE,
-     .date_format = "%d/%m/%Y"},
-    {DATES, "\"type\": \"date\"", "\"date_format\": \"%m/%d/%Y\"", .type = COLUMN_DATE,
-     .date_format = "%m/%d/%Y"},
-    {DATES, "\"type\": \"date\"", "\"date_format\": \"%d.%m.%Y\"", .type = COLUMN_DATE,
-     .date_format = "%d.%m.%Y"},
-    {DATES, "\"type\": \"date\"", "\"date_format\": \"%Y/%m/%d\"", .type = COLUMN_DATE,
-     .date_format = "%Y/%m/%d"},
-    {DATES, "\"type\": \"date\"", "\"date_format\": \"%d-%b-%Y\"", .type = COLUMN_DATE,
-     .date_format = "%d-%b-%Y"},
-    {BLANKS, NULL, "\"blanks\": [\"\", \"NULL\"]", .blank = "NULL"},
-    {BLANKS, NULL, "\"blanks\": [\"\", \"NA\"]", .blank = "NA"},
-    {BLANKS, NULL, "\"blanks\": [\"\", \"N/A\"]", .blank = "N/A"},
-    {BLANKS, NULL, "\"blanks\": [\"\", \"NaN\"]", .blank = "NaN"},
-    {BLANKS, NULL, "\"blanks\": [\"\", \"\\\\N\"]", .blank = "\\N"},
-    {"a blank against a value", "\"blank\": \"unknown\"", .unknown_blanks = true},
+static const numeral_marks WITH_COMMA = {.decimal = DECIMAL_COMMA};
+static const numeral_marks WITH_POINT = {.decimal = DECIMAL_POINT};
+static const numeral_marks GROUPED_BY_COMMAS = {DECIMAL_POINT, {",", 1}};
+static const numeral_marks GROUPED_BY_POINTS = {DECIMAL_COMMA, {".", 1}};
+
+/* In order of preference. Part files hold these by number, so a change needs a new part version. */
+static const remedy REMEDIES[] = {
+    {"leading zeros or " NUMBERS, .type = COLUMN_NUMBER},
+    {"spaces", .fold = FOLD_SPACE},
+    {"letter case", .fold = FOLD_CASE},
+    {"accents or Unicode form", .fold = FOLD_ACCENTS},
+    {"spaces and letter case", .fold = FOLD_SPACE | FOLD_CASE},
+    {"spaces and accents", .fold = FOLD_SPACE | FOLD_ACCENTS},
+    {"letter case and accents", .fold = FOLD_CASE | FOLD_ACCENTS},
+    {"spaces, letter case and accents", .fold = FOLD_SPACE | FOLD_CASE | FOLD_ACCENTS},
+    {"the decimal mark", .marks = &WITH_COMMA},
+    {"the decimal mark", .marks = &WITH_POINT},
+    {"the grouping of digits, as in money", .marks = &GROUPED_BY_COMMAS},
+    {"the grouping of digits and the decimal mark", .marks = &GROUPED_BY_POINTS},
+    {"currency signs, grouping or brackets", .type = COLUMN_MONEY},
+    {DATES " or times", .type = COLUMN_TIMESTAMP},
+    {"the time of day", .type = COLUMN_DATE},
+    {DATES, .type = COLUMN_DATE, .date_format = "%d/%m/%Y"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%m/%d/%Y"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%d/%m/%y"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%m/%d/%y"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%d.%m.%Y"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%d-%m-%Y"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%Y-%m-%d"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%Y/%m/%d"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%d-%b-%Y"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%d-%b-%y"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%d %b %Y"},
+    {DATES, .type = COLUMN_DATE, .date_format = "%b %d, %Y"},
+    {DATES, .type = COLUMN_TIMESTAMP, .date_format = "%d/%m/%Y %H:%M"},
+    {DATES, .type = COLUMN_TIMESTAMP, .date_format = "%m/%d/%Y %H:%M"},
+    {DATES, .type = COLUMN_TIMESTAMP, .date_format = "%d/%m/%Y %H:%M:%S"},
+    {DATES, .type = COLUMN_TIMESTAMP, .date_format = "%m/%d/%Y %H:%M:%S"},
+    {BLANKS, .blank = "NULL"},
+    {BLANKS, .blank = "null"},
+    {BLANKS, .blank = "None"},
+    {BLANKS, .blank = "NA"},
+    {BLANKS, .blank = "N/A"},
+    {BLANKS, .blank = "#N/A"},
+    {BLANKS, .blank = "NaN"},
+    {BLANKS, .blank = "nan"},
+    {BLANKS, .blank = "\\N"},
+    {"a blank against a value", .unknown_blanks = true},
 };
 
+_Static_assert(sizeof REMEDIES / sizeof *REMEDIES == REMEDY_COUNT, "count every remedy");
+
+/* A view's option is for the views that it suits: a cell that it cannot read keeps its own. */
 static bool read_changed(const remedy *change, const column_rule *rule, styled_cell given,
                          cell_value *out, workspace *room) {
     dialect style = *given.style;
     cell item = given.item;
     shf_error unreadable;
-    if (change->date_format != NULL) {
-        style.format.date_format = change->date_format;
-    }
-    if (change->decimal_comma && style.format.marks.decimal == DECIMAL_POINT) {
-        style.format.marks.decimal = DECIMAL_EITHER;
-    }
     if (change->blank != NULL && text_is(cell_text(item), change->blank)) {
         item = BLANK_CELL;
     }
     if (item.form > CELL_BLANK) {
         item = cell_of(rule, &style, cell_text(item), item.form);
+    }
+    if (change->marks != NULL) {
+        style.format.marks = *change->marks;
+        if (cell_read(rule, &style, item, out, room, &unreadable) && out->type == VALUE_NUMBER) {
+            return true;
+        }
+        style = *given.style;
+    }
+    if (change->date_format != NULL) {
+        style.format.date_format = change->date_format;
     }
     return cell_read(rule, &style, item, out, room, &unreadable);
 }
@@ -94,7 +120,8 @@ static bool serves(const remedy *change, column_rule rule, const styled_cell *ce
     bool agree = cell_values_agree(values, claims, is_time_type(rule.type) ? &exact : &rule.allowed,
                                    &gap, &has_gap);
     number_clear(&gap);
-    return agree;
+    /* A type also trims a padded blank, but that is the work of a fold. */
+    return agree && (change->type == COLUMN_AUTO || values[0].type == VALUE_NUMBER);
 }
 
 size_t remedy_find(const column_rule *rule, const styled_cell *cells, size_t count,
@@ -113,17 +140,60 @@ size_t remedy_find(const column_rule *rule, const styled_cell *cells, size_t cou
     return found;
 }
 
+static void write_column_option(buffer *out, const remedy *change, text column) {
+    buffer_add_string(out, "\"columns\": {");
+    json_write_string(out, column);
+    if (change->fold != 0) {
+        const char *before = ": {\"fold\": [";
+        for (unsigned i = 0; FOLD_NAMES[i] != NULL; i++) {
+            if ((change->fold >> i & 1) != 0) {
+                buffer_format(out, "%s\"%s\"", before, FOLD_NAMES[i]);
+                before = ", ";
+            }
+        }
+        buffer_add_string(out, "]}}");
+    } else if (change->unknown_blanks) {
+        buffer_add_string(out, ": {\"blank\": \"unknown\"}}");
+    } else {
+        buffer_format(out, ": {\"type\": \"%s\"}}", COLUMN_TYPE_NAMES[change->type]);
+    }
+}
+
+static void write_view_option(buffer *out, const remedy *change) {
+    if (change->blank != NULL) {
+        buffer_add_string(out, "\"blanks\": [\"\", ");
+        json_write_string(out, text_of(change->blank));
+        buffer_add_char(out, ']');
+    } else if (change->date_format != NULL) {
+        buffer_format(out, "\"date_format\": \"%s\"", change->date_format);
+    } else if (change->marks->thousands.length > 0) {
+        buffer_format(out, "\"thousands\": \"%.*s\"", TEXT_ARG(change->marks->thousands));
+    } else {
+        buffer_format(out, "\"decimal\": \"%c\"",
+                      change->marks->decimal == DECIMAL_COMMA ? ',' : '.');
+    }
+    buffer_add_string(out, " on the view that writes it so");
+}
+
 void remedy_write(buffer *out, size_t index, text column) {
     const remedy *change = &REMEDIES[index];
+    bool for_column = change->marks == NULL && change->blank == NULL;
+    bool for_view = !for_column || change->date_format != NULL;
     buffer_format(out, "The only difference is %s; if that does not matter, set ",
                   change->difference);
-    if (change->column_option != NULL) {
-        buffer_format(out, "\"columns\": {\"%.*s\": {%s}}%s", TEXT_ARG(column),
-                      change->column_option, change->view_option == NULL ? "" : ", and ");
+    if (for_column) {
+        write_column_option(out, change, column);
+        buffer_add_string(out, for_view ? ", and " : "");
     }
-    if (change->view_option != NULL) {
-        buffer_format(out, "%s on the view that writes it so", change->view_option);
+    if (for_view) {
+        write_view_option(out, change);
     }
+}
+
+bool resembles_grouped_number(text spelling) {
+    static const size_t GROUP = sizeof ".000" - 1;
+    return spelling.length > GROUP && (spelling.bytes[spelling.length - GROUP] == '.' ||
+                                       spelling.bytes[spelling.length - GROUP] == ',');
 }
 
 bool resembles_local_date(text spelling) {

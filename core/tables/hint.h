@@ -5,7 +5,7 @@
 #include "core/tables/cell.h"
 
 enum {
-    REMEDY_COUNT = 23,
+    REMEDY_COUNT = 41,
     NO_REMEDY = REMEDY_COUNT
 };
 
@@ -20,6 +20,8 @@ size_t remedy_find(const column_rule *rule, const styled_cell *cells, size_t cou
 /* Appends what differs, and the option to set. */
 void remedy_write(buffer *out, size_t remedy, text column);
 
+/* Whether it ends like 1.500 or 1,500. */
+bool resembles_grouped_number(text spelling);
 /* Whether it looks like 09/03/2024 or 9.3.2024. */
 bool resembles_local_date(text spelling);
 

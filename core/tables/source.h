@@ -32,7 +32,8 @@ typedef struct table_source {
 
     /* CSV and JSON Lines. */
     csv_syntax syntax;
-    size_t body; /* the offset after the header */
+    uint64_t header_line; /* 0 if there is no header */
+    size_t body;          /* the offset after the header */
     uint64_t body_line;
     uint64_t lines_above_header;
     uint64_t comments_above_header;

@@ -1,8 +1,11 @@
 /* Finds a CSV file's header and delimiter. */
 #include "core/tables/source.h"
 
+#include "core/value/scan.h"
+
 enum {
-    HEADER_LINES = 100
+    HEADER_LINES = 100,
+    SAMPLE_BYTES = 16 << 10
 };
 
 static const char DELIMITERS[] = ",;\t|";
@@ -69,21 +72,16 @@ static bool test_names(header_search *search, const text *names, size_t count, b
 
 static void accept(header_search *search, char delimiter, size_t width) {
     table_source *source = search->source;
-    const table_view *view = search->request->view;
     search->best_width = width;
     source->syntax.delimiter = delimiter;
-    source->body = search->offset;
-    source->body_line = search->line;
-    if (view->column_names == NULL) {
-        source->names = read_names(&search->index, &source->name_count, search->request->pool);
-        source->body += search->index.rows[1].start;
-        source->body_line += search->index.rows[1].line;
-    }
+    source->names = read_names(&search->index, &source->name_count, search->request->pool);
+    source->header_line = search->line;
+    source->body = search->offset + search->index.rows[1].start;
+    source->body_line = search->line + search->index.rows[1].line;
 }
 
 /* Of the delimiters that serve, the one that gives the most columns wins. */
 static bool try_delimiter(header_search *search, char delimiter, bool *is_empty, shf_error *error) {
-    const table_view *view = search->request->view;
     csv_syntax syntax = {.delimiter = delimiter};
     if (!csv_split(search->kernels, &search->index, &syntax, rest_of(search), 1, error)) {
         return false;
@@ -100,13 +98,8 @@ static bool try_delimiter(header_search *search, char delimiter, bool *is_empty,
         return false;
     }
     *is_empty |= width == 0;
-    if (view->column_names != NULL && width > 0) {
-        size_t fields = csv_field_count(&search->index, 0);
-        width = fields == view->column_name_count ? SIZE_MAX : fields;
-    }
     bool accepted = width > search->best_width;
-    if (accepted && view->column_names == NULL &&
-        !test_names(search, names, width, &accepted, error)) {
+    if (accepted && !test_names(search, names, width, &accepted, error)) {
         return false;
     }
     if (accepted) {
@@ -129,22 +122,14 @@ static bool try_line(header_search *search, shf_error *error) {
             return false;
         }
     }
-    if (search->best_width > 0 || is_empty) {
-        return true;
-    }
-    search->source->lines_above_header++;
-    if (view->column_names != NULL) {
-        *error = search->refusal;
-        return false;
-    }
+    search->source->lines_above_header += search->best_width == 0 && !is_empty;
     return true;
 }
 
 static bool search_lines(header_search *search, shf_error *error) {
     table_source *source = search->source;
-    bool has_header = search->request->view->column_names == NULL;
     while (search->best_width == 0 && search->offset < source->file.contents.length &&
-           (!has_header || search->line <= HEADER_LINES + source->comments_above_header)) {
+           search->line <= HEADER_LINES + source->comments_above_header) {
         if (!try_line(search, error)) {
             return false;
         }
@@ -154,10 +139,6 @@ static bool search_lines(header_search *search, shf_error *error) {
     if (search->best_width > 0) {
         return arena_check(search->request->pool, error);
     }
-    if (!has_header) {
-        source->body = source->file.contents.length;
-        return true;
-    }
     if (search->refused_width > 0) {
         *error = search->refusal;
         return false;
@@ -166,6 +147,50 @@ static bool search_lines(header_search *search, shf_error *error) {
                       search->offset < source->file.contents.length
                           ? "the first 100 lines are empty"
                           : "the file is empty");
+}
+
+/* Two points for each named column that a row reaches after the first; one off for a surplus. */
+static size_t score_rows(const csv_index *index, size_t name_count) {
+    size_t score = 0;
+    for (size_t row = 0; row < index->row_count; row++) {
+        size_t fields = csv_field_count(index, row);
+        size_t reached = fields < name_count ? fields : name_count;
+        score += reached > 1 ? 2 * (reached - 1) - (fields > name_count) : 0;
+    }
+    return score;
+}
+
+static bool has_only_decimal_commas(text sample) {
+    bool only = true;
+    for (size_t i = 1; only && i + 1 < sample.length; i++) {
+        only = sample.bytes[i] != ',' ||
+               (is_digit(sample.bytes[i - 1]) && is_digit(sample.bytes[i + 1]));
+    }
+    return only;
+}
+
+/* With no header to tell, the delimiter is the one that best fits the first rows to the names. */
+static bool choose_delimiter(header_search *search, shf_error *error) {
+    table_source *source = search->source;
+    text rest = rest_of(search);
+    text sample = {rest.bytes, rest.length < SAMPLE_BYTES ? rest.length : SAMPLE_BYTES};
+    csv_syntax syntax = source->syntax;
+    size_t best = 0;
+    source->syntax.delimiter = DELIMITERS[0];
+    for (const char *next = DELIMITERS; *next != '\0'; next++) {
+        syntax.delimiter = *next;
+        if (!csv_split(search->kernels, &search->index, &syntax, rest, sample.length, error)) {
+            return false;
+        }
+        size_t score = score_rows(&search->index, source->name_count);
+        /* 1;2,5 has two cells either way. */
+        bool wins_tie = source->syntax.delimiter == ',' && has_only_decimal_commas(sample);
+        if (score > best || (score == best && score > 0 && wins_tie)) {
+            best = score;
+            source->syntax.delimiter = *next;
+        }
+    }
+    return true;
 }
 
 bool source_find_header(table_source *source, const source_request *request, shf_error *error) {
@@ -178,7 +203,9 @@ bool source_find_header(table_source *source, const source_request *request, shf
     source->syntax = view->syntax;
     source->names = view->column_names;
     source->name_count = view->column_name_count;
-    bool ok = search_lines(&search, error);
+    bool ok = view->column_names == NULL
+                  ? search_lines(&search, error)
+                  : view->syntax.delimiter != '\0' || choose_delimiter(&search, error);
     if (source->syntax.delimiter == ';' && !view->has_decimal) {
         source->style.format.marks.decimal = DECIMAL_EITHER;
     }

@@ -142,7 +142,7 @@ def test_glue_joins_rows_and_columns_exactly(cli):
                       [{"id": "BO", "v": 1.5, "b": 'say "x",'}, {"id": "cy", "v": None, "b": True}],
                       partial=True, columns={"id": {"fold": ["case"]}})
     assert glue(cli, question, "out.csv")[1] == (
-        'id,v,only,b\nal,1000,,\nBo,1.50,"{""x"":[1]}","say ""x"","\ncy,,,true\n')
+        'id,v,only,b\nal,1e3,,\nBo,1.50,"{""x"":[1]}","say ""x"","\ncy,,,true\n')
     assert glue(cli, question, "out.jsonl")[1].splitlines()[1:] == [
         '{"id":"Bo","v":1.50,"only":{"x":[1]},"b":"say \\"x\\","}',
         '{"id":"cy","v":null,"only":null,"b":true}']

@@ -105,7 +105,7 @@ def test_bad_input_is_placed_and_explained(cli, name, contents, view, message):
     ({"views": []}, '"views" must list a view'),
     ({"views": [{"rows": []}]}, 'needs a "name"'),
     ({"compare": ["amont"]}, 'did you mean "amount"'),
-    ({"compare": ["id"]}, "is named twice"),
+    ({"compare": ["id"]}, "is already in"),
     ({"columns": {"amont": {"type": "money"}}}, 'did you mean "amount"'),
     ({"columns": {"name": {"type": "number"}}}, 'a.csv:2:3: in the column "name"'),
     ({"columns": {"name": {"type": "date"}}}, 'a.csv:2:3: in the column "name"'),
