@@ -6,6 +6,7 @@
 
 /* With this many rounds, GMP runs the Baillie-PSW test and nothing slower. */
 #define PRIME_TEST_ROUNDS 24
+#define PRIME_MAX_BITS (1 << 15)
 
 const number INTEGER_ZERO = {.digits = 0};
 const number INTEGER_ONE = {.digits = 1};
@@ -177,6 +178,11 @@ void integer_stabiliser(number *out, const number *a, const number *b, const num
     integer_coprime_part(out, &rest, &common);
     number_clear(&common);
     number_clear(&rest);
+}
+
+bool integer_can_test_prime(const number *value) {
+    rational_view storage;
+    return mpz_sizeinbase(integer_of(value, &storage), 2) <= PRIME_MAX_BITS;
 }
 
 bool integer_is_prime(const number *value) {

@@ -72,6 +72,8 @@ void integer_cofactor(number *out, const number *value, const number *modulus);
 void integer_coprime_part(number *out, const number *value, const number *other);
 /* A t with gcd(a + t * b, modulus) = gcd(a, b, modulus). The modulus is not 0. */
 void integer_stabiliser(number *out, const number *a, const number *b, const number *modulus);
+/* Whether it has at most 2^15 bits. A test of that many takes seconds, and of 2^20 bits hours. */
+bool integer_can_test_prime(const number *value);
 /* By the Baillie-PSW test, which is exact below 2^64 and has no known exception above. */
 bool integer_is_prime(const number *value);
 

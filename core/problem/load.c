@@ -2,6 +2,7 @@
 
 #include "core/base/suggest.h"
 #include "core/formats/json_fields.h"
+#include "core/problem/first_error.h"
 
 enum {
     MOST_WORDS = 48
@@ -60,15 +61,16 @@ static bool read_kind(const json_document *source, const problem_kind *const *ki
     return true;
 }
 
-static bool check_field_names(const problem *question, shf_error *error) {
+static bool check_field_name(const problem *question, const json_node *value, shf_error *error) {
     const char *known[MOST_WORDS] = {0};
     size_t count = 0;
     for (const char *const *field = question->kind->fields; *field != NULL; field++) {
         known[count++] = *field;
     }
     memcpy(&known[count], COMMON_FIELDS, sizeof COMMON_FIELDS);
-    return json_expect_fields(&question->source, question->source.nodes, known, "the problem",
-                              error);
+    size_t index = 0;
+    return choose_word(json_text(json_name(value)), known, "field", NOWHERE, &index, error) ||
+           json_locate_error(&question->source, json_name(value), error);
 }
 
 /* A problem with no name takes its file's, without folder and extension. */
@@ -81,22 +83,67 @@ static text default_name(const char *shown) {
     return name;
 }
 
-static bool read_common_fields(problem *question, shf_error *error) {
+/* Of a field that belongs to the kind, it checks only the name. */
+static bool read_common_field(problem *question, const json_node *value, text *name,
+                              shf_error *error) {
     const json_document *source = &question->source;
-    const json_node *root = source->nodes;
-    text name = default_name(source->file);
-    text unused = {0};
-    if (!check_field_names(question, error) ||
-        !json_read_text(source, json_get(root, "name"), "name", &name, error) ||
-        !json_read_text(source, json_get(root, "description"), "description", &unused, error) ||
-        !json_read_text(source, json_get(root, "$schema"), "$schema", &unused, error) ||
-        !problem_read_tolerance(source, json_get(root, "tolerance"), &question->allowed, error) ||
-        !json_read_bool(source, json_get(root, "allow_disjoint"), "allow_disjoint",
-                        &question->allow_disjoint, error)) {
-        return false;
+    text field = json_text(json_name(value));
+    if (text_is(field, "name")) {
+        return json_read_text(source, value, "name", name, error);
+    }
+    if (text_is(field, "description")) {
+        return json_expect(source, value, JSON_STRING, "description", error);
+    }
+    if (text_is(field, "$schema")) {
+        return json_expect(source, value, JSON_STRING, "$schema", error);
+    }
+    if (text_is(field, "tolerance")) {
+        return problem_read_tolerance(source, value, &question->allowed, error);
+    }
+    if (text_is(field, "allow_disjoint")) {
+        return json_read_bool(source, value, "allow_disjoint", &question->allow_disjoint, error);
+    }
+    return check_field_name(question, value, error);
+}
+
+static bool misspells_absent_field(const problem *question, const json_node *value) {
+    suggestion search = suggestion_for(json_text(json_name(value)));
+    for (const char *const *field = question->kind->fields; *field != NULL; field++) {
+        if (json_get(question->source.nodes, *field) == NULL) {
+            suggestion_offer(&search, text_of(*field));
+        }
+    }
+    return search.nearest.bytes != NULL;
+}
+
+/* `error` is about the field `faulty`. One of the kind's own fields may have an earlier error. */
+static void look_for_earlier_error(problem *question, const json_node *faulty, shf_error *error) {
+    const json_document *source = &question->source;
+    const shf_error later = *error;
+    bool may_be_the_cause = misspells_absent_field(question, faulty);
+    /* An error at the root is about a missing field, which shows only at the end. */
+    position root = json_position(source, source->nodes);
+    shf_error own = {0};
+    if (question->kind->load(question, source->nodes, &own) || error_is_at(&own, root)) {
+        return;
+    }
+    if (keep_first_error(error, &own, source->file) && own.status == SHF_BAD_INPUT &&
+        may_be_the_cause) {
+        error_set_input(error, NOWHERE, "%s (see also %s)", own.message, later.message);
+    }
+}
+
+static bool read_fields(problem *question, shf_error *error) {
+    const json_node *root = question->source.nodes;
+    text name = default_name(question->source.file);
+    for (const json_node *value = json_first(root); value != NULL; value = json_next(value)) {
+        if (!read_common_field(question, value, &name, error)) {
+            look_for_earlier_error(question, value, error);
+            return false;
+        }
     }
     question->name = arena_copy(&question->pool, name).bytes;
-    return arena_check(&question->pool, error);
+    return arena_check(&question->pool, error) && question->kind->load(question, root, error);
 }
 
 bool problem_load(const problem_kind *const *kinds, input_file *file, const char *shown,
@@ -116,7 +163,7 @@ bool problem_load(const problem_kind *const *kinds, input_file *file, const char
     made->source.file = arena_copy(&made->pool, text_of(shown)).bytes;
     made->source_file = *file;
     made->folder = arena_copy(&made->pool, folder).bytes;
-    if (!read_common_fields(made, error) || !kind->load(made, source.nodes, error)) {
+    if (!arena_check(&made->pool, error) || !read_fields(made, error)) {
         problem_destroy(made);
         return false;
     }

@@ -112,6 +112,7 @@ bool site_add_cover(site *space, uint32_t target, size_t count, size_t origin,
                  sizeof *space->covers, error)) {
         return false;
     }
+    space->prepared = false;
     space->covers[space->cover_count++] = (site_cover){target, *members, count, origin};
     return true;
 }

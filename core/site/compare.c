@@ -36,6 +36,12 @@ static size_t dimension_at(const inspection *job, const site_place *place) {
     return job->space->shape.dimension[place->open];
 }
 
+/* Ends that are one list in memory are known to agree. */
+static size_t coordinates_to_compare(const inspection *job, const site_place *place) {
+    return place->claim_count < 2 || place->ends[0] == place->ends[1] ? 0
+                                                                      : dimension_at(job, place);
+}
+
 static bool raise_to(number *greatest, const number *value) {
     bool is_greater = number_compare(value, greatest) > 0;
     if (is_greater) {
@@ -92,7 +98,7 @@ static int32_t survey(const inspection *job, const site_place *first, const site
                       size_t *count) {
     int32_t scale = 0;
     for (const site_place *place = first; place < end; place++) {
-        size_t dimension = place->claim_count < 2 ? 0 : dimension_at(job, place);
+        size_t dimension = coordinates_to_compare(job, place);
         *count += dimension;
         for (size_t i = 0; i < dimension; i++) {
             scale = place->ends[0][i].scale > scale ? place->ends[0][i].scale : scale;
@@ -192,6 +198,9 @@ static bool compare_task(void *shared, size_t task, size_t worker_index, shf_err
             continue;
         }
         worker->has_radius |= site_section_of(job->space, place->open) != NULL;
+        if (coordinates_to_compare(job, place) == 0) {
+            continue;
+        }
         if (!pack(round, worker, i, scale)) {
             judge(job, worker, place);
             judged++;
@@ -224,7 +233,7 @@ static bool plan_tasks(comparison *plan, shf_error *error) {
         }
         for (size_t size = 0; size < full && next < round->place_count; next++) {
             const site_place *place = &round->places[next];
-            size += place->claim_count < 2 ? 0 : dimension_at(round->job, place);
+            size += coordinates_to_compare(round->job, place);
         }
     }
 }

@@ -47,9 +47,21 @@ static bool report_member(inspection *job, obstruction_kind kind, size_t index, 
     return finding_keep(job->found, &item, error);
 }
 
+static uint32_t deepest_without_section(const site *space, const site_cover *cover) {
+    uint32_t deepest = 0;
+    for (size_t i = 0; i < cover->member_count; i++) {
+        uint32_t open = cover->members[i].open;
+        if (site_section_of(space, open) == NULL && space->shape.level[open] > deepest) {
+            deepest = space->shape.level[open];
+        }
+    }
+    return deepest;
+}
+
 static bool keep_members(inspection *job, cover_members *kept, shf_error *error) {
     const site_cover *cover = &job->space->covers[kept->cover];
-    site_walk_cover(&job->walk, job->space, kept->cover);
+    site_walk_to_views(&job->walk, job->space, kept->cover,
+                       deepest_without_section(job->space, cover));
     bool ok = cover->member_count > 0 || report_empty_cover(job, kept->cover, error);
     for (size_t i = 0; ok && i < cover->member_count; i++) {
         uint32_t open = cover->members[i].open;

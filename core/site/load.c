@@ -1,6 +1,7 @@
 #include "core/site/load.h"
 
 #include "core/formats/json_fields.h"
+#include "core/problem/first_error.h"
 #include "core/site/check.h"
 
 typedef bool field_loader(site_loader *loader, const json_node *node, shf_error *error);
@@ -179,28 +180,60 @@ static bool load_section(site_loader *loader, const json_node *node, shf_error *
     return true;
 }
 
-/* The fields that give names to the others. A face keeps its name if "opens" also lists it. */
-static bool load_declarations(site_loader *loader, const json_node *root, shf_error *error) {
+/* What can be saved of a faulty field, so that the fields before it can be searched for errors. */
+static bool salvage_ring(site_loader *loader, const json_node *node, shf_error *error) {
+    (void)node;
+    return site_set_ring(loader->space, text_of("Q"), error);
+}
+
+static bool salvage_opens(site_loader *loader, const json_node *list, shf_error *error) {
+    bool ok = json_type_of(list) == JSON_LIST;
+    for (const json_node *item = json_first(list); ok && item != NULL; item = json_next(item)) {
+        ok = site_find_open(loader->space, json_text(item)) != NO_OPEN ||
+             site_add_open(loader->space, json_text(item), error);
+    }
+    return ok;
+}
+
+static void note_error(site_loader *loader, const shf_error *error) {
+    keep_first_error(&loader->first_error, error, loader->source->file);
+}
+
+/*
+ * The fields that give names to the others. A face keeps its name if "opens" also lists it. False
+ * if the other fields cannot be read.
+ */
+static bool load_declarations(site_loader *loader, const json_node *root) {
     static const struct {
         const char *name;
         field_loader *load;
+        field_loader *salvage;
     } DECLARATIONS[] = {
-        {"ring", load_ring},
-        {"complex", load_complex},
-        {"opens", load_opens},
-        {"maps", load_map_names},
+        {"ring", load_ring, salvage_ring},
+        {"complex", load_complex, NULL},
+        {"opens", load_opens, salvage_opens},
+        {"maps", load_map_names, NULL},
     };
+    bool usable = true;
     for (size_t i = 0; i < sizeof DECLARATIONS / sizeof DECLARATIONS[0]; i++) {
         const json_node *node = json_get(root, DECLARATIONS[i].name);
-        if (node != NULL && !DECLARATIONS[i].load(loader, node, error)) {
-            return false;
+        shf_error error;
+        if (node != NULL && !DECLARATIONS[i].load(loader, node, &error)) {
+            note_error(loader, &error);
+            usable = usable && error.status == SHF_BAD_INPUT && DECLARATIONS[i].salvage != NULL &&
+                     DECLARATIONS[i].salvage(loader, node, &error);
+            note_error(loader, &error);
         }
     }
-    return true;
+    return usable;
 }
 
 static bool load_field(site_loader *loader, const json_node *node, shf_error *error) {
     text name = json_text(json_name(node));
+    if (text_is(name, "tolerance")) {
+        return located(loader, node, site_admit_tolerance(loader->space, loader->allowed, error),
+                       error);
+    }
     if (text_is(name, "maps")) {
         return load_maps(loader, node, error);
     }
@@ -223,22 +256,48 @@ static bool load_field(site_loader *loader, const json_node *node, shf_error *er
     return true;
 }
 
-bool site_load(problem *question, const json_node *root, shf_error *error) {
-    site *space = question->body;
-    site_loader loader = {.space = space, .source = &question->source, .clock = &question->clock};
-    bool ok = load_declarations(&loader, root, error);
-    for (const json_node *node = json_first(root); ok && node != NULL; node = json_next(node)) {
-        if (text_is(json_text(json_name(node)), "tolerance")) {
-            ok = located(&loader, node, site_admit_tolerance(space, &question->allowed, error),
-                         error);
-        } else {
-            ok = load_field(&loader, node, error);
+/* Whether a cycle or a conflict of dimensions in what was read is one in the whole site, too. */
+static bool load_fields(site_loader *loader, const json_node *root) {
+    shf_error error;
+    const json_node *node = json_first(root);
+    while (node != NULL && load_field(loader, node, &error)) {
+        node = json_next(node);
+    }
+    if (node == NULL) {
+        return true;
+    }
+    note_error(loader, &error);
+    for (; node != NULL; node = json_next(node)) {
+        /* An unread map has no dimensions, and an unread restriction may replace an identity. */
+        text name = json_text(json_name(node));
+        if (text_is(name, "maps") ||
+            (text_is(name, "restrictions") && loader->space->face_count > 0)) {
+            return false;
         }
     }
+    return error.status == SHF_BAD_INPUT;
+}
+
+bool site_load(problem *question, const json_node *root, shf_error *error) {
+    site *space = question->body;
+    site_loader loader = {.space = space,
+                          .source = &question->source,
+                          .allowed = &question->allowed,
+                          .clock = &question->clock};
+    bool has_shape = load_declarations(&loader, root) && load_fields(&loader, root);
     buffer_clear(&loader.scratch);
-    if (ok) {
-        /* The site has copied all that it needs, and its memory can take the nodes' place. */
-        json_drop_nodes(&question->source);
+    /* The site has copied all that it needs, and its memory can take the nodes' place. */
+    json_drop_nodes(&question->source);
+
+    uint64_t started = clock_nanoseconds();
+    shf_error misshapen;
+    if (has_shape && !site_is_bare_complex(space) && !site_prepare(space, &misshapen)) {
+        note_error(&loader, &misshapen);
     }
-    return ok;
+    timings_record(loader.clock, STAGE_PLAN, started, 0);
+    if (loader.first_error.status != SHF_OK) {
+        *error = loader.first_error;
+        return false;
+    }
+    return true;
 }

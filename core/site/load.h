@@ -12,6 +12,8 @@ bool site_load(problem *question, const json_node *root, shf_error *error);
 typedef struct site_loader {
     site *space;
     const json_document *source;
+    const tolerance *allowed;
+    shf_error first_error;
     timings *clock;
     buffer scratch;
     uint32_t recent_open;

@@ -13,8 +13,10 @@ bool round_init(site_round *round, inspection *job, shf_error *error) {
     *round = (site_round){
         .job = job,
         .place_of = allocate(job->space->open_count, sizeof *round->place_of, error),
+        .equal_section = allocate(job->space->section_count, sizeof(number *), error),
     };
-    return round->place_of != NULL && flow_init(&round->block, job, round->place_of, error);
+    return round->place_of != NULL && round->equal_section != NULL &&
+           flow_init(&round->block, job, round->place_of, error);
 }
 
 void round_reset(site_round *round) {
@@ -25,6 +27,7 @@ void round_reset(site_round *round) {
 void round_clear(site_round *round) {
     free(round->places);
     free(round->place_of);
+    free(round->equal_section);
     number_store_clear(&round->values);
     flow_clear(&round->block);
 }
@@ -73,6 +76,22 @@ static bool keep_end(site_round *round, const claim *made, const number **end, s
     return *end != NULL;
 }
 
+/* Whether a claim is a long section that equals the first claim at its place. */
+static bool repeats_long_section(site_round *round, const claim *made, const site_place *place) {
+    size_t dimension = round->job->space->shape.dimension[made->open];
+    if (dimension < LONG_SECTION || !made->is_section || !place->starts_with_section ||
+        round->job->options.device_forced) {
+        return false;
+    }
+    const number *first = round->job->space->sections[place->first_view].values;
+    if (round->equal_section[made->view] != first &&
+        !numbers_equal(made->value, first, dimension)) {
+        return false;
+    }
+    round->equal_section[made->view] = first;
+    return true;
+}
+
 static void count_compared(result *found, uint32_t view) {
     found->coverage[view].compared++;
     found->coverage[view].met = true;
@@ -85,18 +104,21 @@ static bool add_claim(site_round *round, const claim *made, shf_error *error) {
     found->coverage[made->view].claims++;
     if (place->claim_count++ == 0) {
         place->first_view = made->view;
+        place->starts_with_section = made->is_section;
         return keep_end(round, made, &place->ends[0], error);
     }
     count_compared(found, made->view);
     if (found->coverage[made->view].group != found->coverage[place->first_view].group) {
         result_link_views(found, made->view, place->first_view);
     }
+    bool is_repeat = repeats_long_section(round, made, place);
     if (place->claim_count > 2) {
-        return widen_ends(round, place, made->value, error);
+        return is_repeat || widen_ends(round, place, made->value, error);
     }
     found->checked_overlaps++;
     count_compared(found, place->first_view);
-    return keep_end(round, made, &place->ends[1], error);
+    place->ends[1] = place->ends[0];
+    return is_repeat || keep_end(round, made, &place->ends[1], error);
 }
 
 static bool add_block(void *user, flow *block, shf_error *error) {

@@ -7,14 +7,18 @@
 
 #include "core/site/flow.h"
 
+/* Sections at least this long are compared once, however many opens identities carry them to. */
+#define LONG_SECTION 1024
+
 /* One open in one cover. */
 typedef struct site_place {
     uint32_t open;
     uint32_t cover;
     uint32_t claim_count;
     uint32_t first_view;
-    const number *ends[2]; /* in each coordinate, one is the least and the other the greatest */
-    number *widened;       /* both ends, once they are no longer two of the claims */
+    const number *ends[2];    /* in each coordinate, one is the least and the other the greatest */
+    number *widened;          /* both ends, once they are no longer two of the claims */
+    bool starts_with_section; /* its first claim came by identities alone */
     bool is_mismatch;
     bool wants_finding;
     bool wants_witnesses;
@@ -25,7 +29,8 @@ typedef struct site_round {
     site_place *places; /* by cover, then by open */
     size_t place_count;
     size_t place_capacity;
-    uint32_t *place_of; /* for each open of the cover in hand */
+    uint32_t *place_of;           /* for each open of the cover in hand */
+    const number **equal_section; /* for each view: one found equal to its own, or NULL */
     number_store values;
     flow block;
 } site_round;

@@ -2,6 +2,7 @@
 #include "core/site/shape.h"
 
 #include "core/base/memory.h"
+#include "core/problem/first_error.h"
 
 #include <stdlib.h>
 
@@ -18,6 +19,7 @@ void site_shape_clear(site_shape *shape) {
     free(shape->level);
     free(shape->dimension);
     free(shape->is_least);
+    free(shape->leads);
     *shape = (site_shape){0};
 }
 
@@ -204,11 +206,23 @@ static bool check_names_are_not_faces(const site *space, shf_error *error) {
     return true;
 }
 
+/* Neither step needs the other, so each may find the first error in the file. */
+static bool order_and_settle(site *space, shf_error *error) {
+    if (build_order(space, error)) {
+        return site_settle_dimensions(space, error);
+    }
+    shf_error conflict;
+    if (!site_settle_dimensions(space, &conflict)) {
+        keep_first_error(error, &conflict, site_position(space, 0).file);
+    }
+    return false;
+}
+
 bool site_prepare(site *space, shf_error *error) {
     if (!space->prepared) {
         site_shape_clear(&space->shape);
         space->prepared = check_names_are_not_faces(space, error) && build_edges(space, error) &&
-                          build_order(space, error) && site_settle_dimensions(space, error);
+                          order_and_settle(space, error) && site_find_leads(space, error);
     }
     return space->prepared;
 }

@@ -79,6 +79,17 @@ typedef struct site_edges {
     site_edge *edges;
 } site_edges;
 
+#define MOST_LEADS 7
+
+/*
+ * Shortcuts from an open: every section strictly below it lies at or below one of these opens. A
+ * count above MOST_LEADS says that there is no such list, and the restrictions must be followed.
+ */
+typedef struct site_leads {
+    uint32_t count;
+    uint32_t opens[MOST_LEADS];
+} site_leads;
+
 /* What site_prepare derives. The lists have one item for each open. */
 typedef struct site_shape {
     site_edges down; /* to the opens inside; two edges may join the same pair */
@@ -88,6 +99,7 @@ typedef struct site_shape {
     uint32_t height;     /* the greatest level */
     uint32_t *dimension; /* of the open's values */
     bool *is_least;      /* nothing fixes the dimension: it is the least that its maps can read */
+    site_leads *leads;   /* NULL if the site has no cover */
 } site_shape;
 
 typedef struct site {

@@ -14,8 +14,9 @@ bool site_walk_init(site_walk *walk, const site *space, shf_error *error) {
         .has = allocate(space->open_count, sizeof *walk->has, error),
         .reached = allocate(space->open_count, sizeof *walk->reached, error),
         .trail = allocate((size_t)space->shape.height + 1, sizeof *walk->trail, error),
+        .views = allocate(space->section_count, sizeof *walk->views, error),
     };
-    return walk->has != NULL && walk->reached != NULL && walk->trail != NULL;
+    return walk->has != NULL && walk->reached != NULL && walk->trail != NULL && walk->views != NULL;
 }
 
 void site_walk_reset(site_walk *walk) {
@@ -51,9 +52,49 @@ void site_walk_from(site_walk *walk, const site_edges *edges, uint32_t start) {
     site_walk_extend(walk, edges, start);
 }
 
+static void reach(site_walk *walk, uint32_t open) {
+    if (!walk->has[open]) {
+        walk->has[open] = true;
+        walk->reached[walk->count++] = open;
+    }
+}
+
+void site_walk_to_views(site_walk *walk, const site *space, size_t cover, uint32_t deepest) {
+    const site_shape *shape = &space->shape;
+    site_walk_reset(walk);
+    reach(walk, space->covers[cover].target);
+    for (size_t next = 0; next < walk->count; next++) {
+        uint32_t open = walk->reached[next];
+        const site_leads *leads = &shape->leads[open];
+        if (leads->count <= MOST_LEADS && shape->level[open] >= deepest) {
+            for (uint32_t i = 0; i < leads->count; i++) {
+                reach(walk, leads->opens[i]);
+            }
+        } else {
+            for (uint32_t i = shape->down.start[open]; i < shape->down.start[open + 1]; i++) {
+                reach(walk, shape->down.edges[i].open);
+            }
+        }
+    }
+}
+
+static void walk_below_views(site_walk *walk, const site *space, size_t cover) {
+    site_walk_to_views(walk, space, cover, 0);
+    size_t view_count = 0;
+    for (size_t i = 0; i < walk->count; i++) {
+        if (site_section_of(space, walk->reached[i]) != NULL) {
+            walk->views[view_count++] = walk->reached[i];
+        }
+    }
+    site_walk_reset(walk);
+    for (size_t i = 0; i < view_count; i++) {
+        site_walk_extend(walk, &space->shape.down, walk->views[i]);
+    }
+}
+
 void site_walk_cover(site_walk *walk, const site *space, size_t cover) {
     if (space->cover_count > 0) {
-        site_walk_from(walk, &space->shape.down, space->covers[cover].target);
+        walk_below_views(walk, space, cover);
         return;
     }
     walk->count = space->open_count;
@@ -67,5 +108,6 @@ void site_walk_clear(site_walk *walk) {
     free(walk->has);
     free(walk->reached);
     free(walk->trail);
+    free(walk->views);
     *walk = (site_walk){0};
 }

@@ -9,6 +9,7 @@ typedef struct site_walk {
     uint32_t *reached; /* each open comes after all those that it leads to */
     size_t count;
     struct walk_step *trail;
+    uint32_t *views; /* working space of site_walk_cover */
 } site_walk;
 
 /* Call site_walk_clear afterwards, even if this fails. */
@@ -19,7 +20,12 @@ void site_walk_reset(site_walk *walk);
 void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start);
 /* Reaches only `start` and what it leads to. */
 void site_walk_from(site_walk *walk, const site_edges *edges, uint32_t start);
-/* Reaches the opens at or below a cover's target, or every open if the site has no cover. */
+/*
+ * Of the opens at or below a cover's target, reaches at least those that have a section or a level
+ * up to `deepest`. Unlike the other walks, it leaves `reached` in no useful order.
+ */
+void site_walk_to_views(site_walk *walk, const site *space, size_t cover, uint32_t deepest);
+/* Reaches the opens at or below a cover's views, or every open if the site has no cover. */
 void site_walk_cover(site_walk *walk, const site *space, size_t cover);
 void site_walk_clear(site_walk *walk);
 

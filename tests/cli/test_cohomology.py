@@ -203,6 +203,7 @@ DOUBLED = {"matrix": [[2]]}
     (problem("site", complex=CIRCLE, ring="Z/6"), [], "composite"),
     (problem("site", complex=CIRCLE), ["--ring", f"Z/{(2 ** 61 - 1) * (2 ** 89 - 1)}"],
      "composite"),
+    (problem("site", complex=CIRCLE, ring="Z/" + "1" * 200_003), [], "limit of 2^15 bits"),
     (problem("site", complex=CIRCLE), ["--ring", "R"], "unknown ring"),
     (problem("site", complex=CIRCLE, ring="Z"), ["--generators"], "needs a field"),
     (circle({"matrix": [[0.5]]}), ["--ring", "Z"], "0.5 is not an integer"),

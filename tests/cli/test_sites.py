@@ -1,5 +1,6 @@
 """Sites by example: what findings say, what bad input is told, and shapes that must stay cheap."""
 
+import itertools
 import json
 
 import pytest
@@ -144,6 +145,71 @@ def test_of_two_errors_the_first_in_the_file_is_given(cli):
     fields = {"sections": {"first": 1}, "restrictions": steps(("U", "second"))}
     assert '"first"' in cli.refusal(problem("site", **fields, opens=["U"]))
     assert '"second"' in cli.refusal(problem("site", **dict(reversed(fields.items())), opens=["U"]))
+
+
+FAULTY_FIELDS = [
+    ({"sections": {"nowhere": 1}}, '"nowhere"'),
+    ({"restrictions": steps("UV", "VU")}, "cycle"),
+    ({"dims": {"U": -1}}, "a dimension"),
+    ({"opens": ["U", "U", "V"]}, "repeated open"),
+    ({"ring": "Z/1"}, "modulus"),
+    ({"remarks": ""}, '"remarks"'),
+    ({"allow_disjoint": 1}, "allow_disjoint must"),
+    ({"name": 1}, "name must"),
+]
+
+
+def test_the_first_error_is_given_whichever_fields_hold_them(cli):
+    for (first, says), (second, _) in itertools.permutations(FAULTY_FIELDS, 2):
+        question = problem("site", **first, **second)
+        question.setdefault("opens", ["U", "V"])
+        assert says in cli.refusal(question), question
+
+
+def test_a_conflict_of_dimensions_can_come_before_a_cycle(cli):
+    fields = {"opens": list("UVW"), "dims": {"W": 2}, "sections": {"W": 1},
+              "restrictions": steps("UV", "VU")}
+    assert "dimension" in cli.refusal(problem("site", **fields))
+    assert "cycle" in cli.refusal(problem("site", **dict(reversed(fields.items()))))
+
+
+def test_a_misspelt_field_is_named_beside_the_error_that_it_causes(cli):
+    message = cli.refusal(problem("site", sections={"U": 1}, opnes=["U"]))
+    assert message.index('unknown open "U"') < message.index('did you mean "opens"')
+    assert "needs the field" not in cli.refusal(problem("documents", vews=[]))
+
+
+def test_nested_covers_do_not_pay_for_opens_without_claims(cli):
+    opens, restrictions = chain(60_000)
+    report = cli.check(problem(
+        "site", opens=[*opens, *"UVW"], sections={"U": 1, "V": 2},
+        restrictions=restrictions + steps((opens[-1], "U"), (opens[-1], "V"), "UW", "VW"),
+        covers=[{"target": target, "members": ["U", "V", below]}
+                for target, below in zip(opens, opens[1:])]))
+    assert report["counts"]["by_kind"] == {"mismatch": 59_999, "missing_section": 59_999}
+
+
+@pytest.mark.parametrize("count", [7, 8, 9])
+def test_a_cover_finds_any_number_of_views_far_below_its_target(cli, count):
+    views = [f"v{i}" for i in range(count)]
+    report = cli.check(problem(
+        "site", opens=[*"ABCDW", *views], sections=dict.fromkeys(views, 1),
+        restrictions=steps("AB", "BC", "DA", *(("C", view) for view in views),
+                           *((view, "W") for view in views)),
+        covers=[{"target": "A", "members": [*views, "C", "D"]}]))
+    assert report["counts"]["restriction_witnesses"] == count
+    assert report["counts"]["by_kind"] == {"invalid_cover": 1, "missing_section": 1}
+
+
+def test_long_sections_are_compared_once_for_all_the_opens_that_they_reach(cli):
+    opens, restrictions = chain(100_000)
+    values = list(range(100_000))
+    report = cli.check(problem(
+        "site", opens=[*opens, "odd"], restrictions=restrictions + steps(("odd", opens[-1])),
+        sections={**dict.fromkeys(opens[:3], values), "odd": [*values[:-1], 0]}),
+        "--witnesses", 0, "--max-findings", 0)
+    assert (report["counts"]["by_kind"], report["max_gap"]) == ({"mismatch": 1}, "99999")
+    assert (report["counts"]["checked_overlaps"], report["consistency_radius"]) == (99_999, "0")
 
 
 def test_a_deep_site_needs_no_stack(cli):

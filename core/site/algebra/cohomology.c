@@ -17,6 +17,11 @@ static bool choose_ring(ring *numbers, const site *space, const char *name, bool
         return false;
     }
     position at = name == NULL ? site_position(space, 0) : NOWHERE;
+    if (numbers->kind == RING_RESIDUES && !integer_can_test_prime(&numbers->modulus)) {
+        return fail_input(error, at,
+                          "cohomology over Z/n needs a prime n, and this modulus is past the limit "
+                          "of 2^15 bits on testing that; give --ring Z, or a smaller prime");
+    }
     if (numbers->kind == RING_RESIDUES && !integer_is_prime(&numbers->modulus)) {
         return fail_input(error, at,
                           "cohomology over Z/n needs a prime n, and this modulus is composite; "

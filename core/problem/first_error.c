@@ -1,0 +1,43 @@
+/* An error holds its position only as text, so it is read back from there. */
+#include "core/problem/first_error.h"
+
+#include <stdlib.h>
+
+static position position_in(const shf_error *error, const char *file) {
+    const position last = {file, UINT64_MAX, 0};
+    if (file == NULL) {
+        return last;
+    }
+    /* The name as messages write it, with its escapes and its colon. */
+    shf_error start;
+    error_set_input(&start, (position){.file = file}, "%s", "");
+    size_t length = strlen(start.message) - strlen(" ");
+    if (strncmp(error->message, start.message, length) != 0) {
+        return last;
+    }
+    char *rest = NULL;
+    uint64_t line = strtoull(error->message + length, &rest, 10);
+    return *rest == ':' ? (position){file, line, strtoull(rest + 1, NULL, 10)} : last;
+}
+
+static bool comes_before(const shf_error *a, const shf_error *b, const char *file) {
+    if (a->status != b->status) {
+        return a->status > b->status;
+    }
+    position first = position_in(a, file);
+    position second = position_in(b, file);
+    return first.line != second.line ? first.line < second.line : first.column < second.column;
+}
+
+bool keep_first_error(shf_error *kept, const shf_error *found, const char *file) {
+    bool is_first = comes_before(found, kept, file);
+    if (is_first) {
+        *kept = *found;
+    }
+    return is_first;
+}
+
+bool error_is_at(const shf_error *error, position at) {
+    position own = position_in(error, at.file);
+    return own.line == at.line && own.column == at.column;
+}
