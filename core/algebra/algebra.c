@@ -2,12 +2,23 @@
 
 #include <inttypes.h>
 
+/* A step is about the time in which one word of a sparse entry is updated. */
+#define STEPS_FOR_A_BYTE 4
+
 bool algebra_check_fill(const algebra *setting, uint64_t bytes, shf_error *error) {
     return bytes <= setting->budget ||
            fail_run(error,
                     "the matrices pass their budget of fill-in, %" PRIu64
                     " bytes; allow more with --memory, or work over Z/p with a small prime",
                     setting->budget);
+}
+
+bool algebra_check_steps(const algebra *setting, uint64_t steps, shf_error *error) {
+    return steps / STEPS_FOR_A_BYTE <= setting->budget ||
+           fail_run(error,
+                    "the elimination passes its budget of work, %" PRIu64
+                    " steps; allow more with --memory, or work over Z/p with a small prime",
+                    setting->budget * STEPS_FOR_A_BYTE);
 }
 
 bool algebra_check_size(const number *value, shf_error *error) {

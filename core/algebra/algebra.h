@@ -12,6 +12,8 @@ typedef struct algebra {
 
 /* A failure of the run if `bytes` is over the budget. */
 bool algebra_check_fill(const algebra *setting, uint64_t bytes, shf_error *error);
+/* A failure of the run if one elimination has taken more steps than its budget of bytes allows. */
+bool algebra_check_steps(const algebra *setting, uint64_t steps, shf_error *error);
 /* An input error if the value has more than NUMBER_MAX_BITS. */
 bool algebra_check_size(const number *value, shf_error *error);
 

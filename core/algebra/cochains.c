@@ -20,7 +20,7 @@ static bool rank_with_coboundaries(const cochains *complex, const matrix *column
             matrix_end_row(&both, setting, error);
     }
     elimination work = {0};
-    ok = ok && eliminate(&work, &both, NULL, setting, false, error);
+    ok = ok && eliminate(&work, &both, NULL, setting, FOR_RANK, error);
     *rank = work.pivot_count;
     elimination_clear(&work);
     matrix_clear(&both);
@@ -58,7 +58,8 @@ bool cochains_advance(cochains *complex, matrix *coboundary, shf_error *error) {
     matrix_clear(&complex->generators);
 
     elimination work;
-    bool ok = eliminate(&work, coboundary, complex->cancelled, &complex->setting, false, error) &&
+    elimination_goal goal = complex->with_generators ? FOR_ROWS : FOR_RANK;
+    bool ok = eliminate(&work, coboundary, complex->cancelled, &complex->setting, goal, error) &&
               smith_form_of(&complex->outgoing, &work, error);
     complex->rank = coboundary->column_count - complex->incoming.rank - complex->outgoing.rank;
     if (ok && complex->with_generators && complex->rank > 0) {

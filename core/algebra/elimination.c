@@ -1,5 +1,6 @@
 #include "core/algebra/elimination.h"
 
+#include "core/algebra/dense_rank.h"
 #include "core/algebra/pivoting.h"
 #include "core/base/memory.h"
 
@@ -101,6 +102,9 @@ static bool run_round(elimination *work, pivot_rule rule, shf_error *error) {
     bool ok = true;
     pivot at;
     while (ok && find_pivot(work, rule, &at)) {
+        if (work->goal == FOR_RANK && dense_rank_pays(work, fill_of(table, at))) {
+            return dense_rank_finish(work, error);
+        }
         ok = (rule != ANY_ENTRY || make_divisor(work, at, error)) && take_pivot(work, at, error);
     }
     work->has_remainder = false;
@@ -111,11 +115,11 @@ static bool run_round(elimination *work, pivot_rule rule, shf_error *error) {
 }
 
 bool eliminate(elimination *work, const matrix *source, const bool *left_out,
-               const algebra *setting, bool logs, shf_error *error) {
-    *work = (elimination){0};
+               const algebra *setting, elimination_goal goal, shf_error *error) {
+    *work = (elimination){.goal = goal};
     size_t rows = source->row_count;
     size_t columns = source->column_count;
-    if (!tableau_init(&work->table, source, left_out, setting, logs, error) ||
+    if (!tableau_init(&work->table, source, left_out, setting, goal == FOR_LOG, error) ||
         !line_queue_init(&work->columns, columns, rows, error) ||
         !line_queue_init(&work->rows, rows, columns, error)) {
         return false;

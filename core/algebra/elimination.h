@@ -14,7 +14,15 @@ typedef struct pivot {
     uint32_t column;
 } pivot;
 
+/* What the caller will read afterwards. */
+typedef enum elimination_goal {
+    FOR_RANK, /* over a field, only the places of the pivots; not for a composite modulus */
+    FOR_ROWS, /* also the reduced rows */
+    FOR_LOG   /* also the operations that led to them */
+} elimination_goal;
+
 typedef struct elimination {
+    elimination_goal goal;
     tableau table;
     pivot *pivots; /* in the order in which they were taken */
     size_t pivot_count;
@@ -25,9 +33,9 @@ typedef struct elimination {
     line_queue columns;
 } elimination;
 
-/* The arguments are those of tableau_init. Call elimination_clear afterwards, even if it fails. */
+/* The matrix is read as by tableau_init. Call elimination_clear afterwards, even if it fails. */
 bool eliminate(elimination *work, const matrix *source, const bool *left_out,
-               const algebra *setting, bool logs, shf_error *error);
+               const algebra *setting, elimination_goal goal, shf_error *error);
 void elimination_clear(elimination *work);
 
 const number *elimination_pivot_value(const elimination *work, size_t index);

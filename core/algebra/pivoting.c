@@ -133,8 +133,7 @@ static bool take_shortest_column(elimination *work, pivot_rule rule, pivot *at) 
     return false;
 }
 
-/* The most entries that a pivot can create: its Markowitz count. */
-static uint64_t fill_of(const tableau *table, pivot at) {
+uint64_t fill_of(const tableau *table, pivot at) {
     return (uint64_t)(table->rows[at.row].live - 1) * (table->columns[at.column].live - 1);
 }
 

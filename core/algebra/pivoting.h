@@ -21,6 +21,8 @@ static inline const number *open_entry(const tableau *table, uint32_t row, uint3
     return held->retired || held->live == 0 ? NULL : tableau_get(table, row, column);
 }
 
+/* The most entries that a pivot can create: its Markowitz count. */
+uint64_t fill_of(const tableau *table, pivot at);
 /* A row or column that has no pivot leaves its queue, until a change puts it back. */
 bool find_pivot(elimination *work, pivot_rule rule, pivot *at);
 /* Finds an entry in the column or row of `at` that is no multiple of the entry there. */

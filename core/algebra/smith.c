@@ -86,7 +86,7 @@ static bool reduce_modulo(smith_form *reduced, const remainder_matrix *rest, con
     const algebra setting = {&residues, rest->budget};
     elimination work;
     smith_form_clear(reduced);
-    bool ok = eliminate(&work, &rest->entries, NULL, &setting, false, error) &&
+    bool ok = eliminate(&work, &rest->entries, NULL, &setting, FOR_ROWS, error) &&
               add_pivots(reduced, &work, error);
     drop_zeros(reduced, modulus);
     elimination_clear(&work);
@@ -149,7 +149,7 @@ static bool add_remainder(smith_form *form, const tableau *table, shf_error *err
     number minor = {0};
     elimination work = {0};
     bool ok = tableau_remainder(table, &rest.entries, error) &&
-              eliminate(&work, &rest.entries, NULL, &setting, true, error) &&
+              eliminate(&work, &rest.entries, NULL, &setting, FOR_LOG, error) &&
               elimination_minor(&work, &minor, error);
     rest.rank = work.pivot_count;
     form->rank += rest.rank;

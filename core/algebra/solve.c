@@ -25,7 +25,7 @@ static bool reduce_system(reduced_system *system, const matrix *left, const numb
         number_set(&system->right[row], &right[row]);
         integer_centre(&system->right[row], &setting->numbers->modulus);
     }
-    return eliminate(&system->work, left, NULL, setting, true, error) &&
+    return eliminate(&system->work, left, NULL, setting, FOR_LOG, error) &&
            reduce_right_side(&system->work, system->right, error);
 }
 

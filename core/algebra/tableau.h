@@ -48,6 +48,7 @@ typedef struct tableau {
     tableau_row *rows;
     tableau_column *columns;
     uint64_t bytes;
+    uint64_t steps; /* one for each entry that was updated, and each word of a big one */
 
     bool logs; /* whether operations are recorded */
     operation *log;

@@ -38,6 +38,7 @@ const number *tableau_get(const tableau *table, uint32_t index, uint32_t column)
 /* Charges the budgets for a value that held `before` bytes of the heap. */
 static inline bool charge(tableau *table, const number *value, uint64_t before, shf_error *error) {
     table->bytes += heap_bytes_of(value) - before;
+    table->steps += 1 + before / sizeof(mp_limb_t);
     return !value->is_big || (algebra_check_size(value, error) &&
                               algebra_check_fill(&table->setting, table->bytes, error));
 }
@@ -186,7 +187,8 @@ static bool add_entries(tableau *table, uint32_t index, const number *factor,
 bool tableau_add_row(tableau *table, uint32_t target, const number *factor, uint32_t source,
                      shf_error *error) {
     const tableau_row *terms = &table->rows[source];
-    return record(table, ADD_ROW, target, factor, source, error) &&
+    return algebra_check_steps(&table->setting, table->steps, error) &&
+           record(table, ADD_ROW, target, factor, source, error) &&
            add_entries(table, target, factor, terms->entries, terms->length, error);
 }
 

@@ -4,6 +4,7 @@ import itertools
 import random
 from fractions import Fraction
 
+import numpy
 import pytest
 
 import dense_algebra as dense
@@ -62,6 +63,7 @@ def chessboard(size):
     (surface(30, True), BIG_PRIME, [[1], [1], [0]]),
     (chessboard(5), "Z", [[1], [0], [0], [56, 3], [0]]),
     (chessboard(5), "Z/3", [[1], [0], [1], [57], [0]]),
+    (chessboard(6), "Z/3", [[1], [0], [0], [35], [220], [0]]),
 ])
 def test_known_spaces(cli, simplices, ring, expected):
     assert groups(cli, problem("site", complex=simplices), "--ring", ring) == expected
@@ -188,6 +190,33 @@ def test_tall_posets_are_reduced_first(cli):
     subsets = [(mask, mask | 1 << bit) for mask in range(1, 1024) for bit in range(10)
                if not mask >> bit & 1]
     assert groups(cli, poset(subsets)) == [[1]] + [[0]] * 9
+
+
+def one_edge(matrix):
+    """Its groups are the kernel and the cokernel of the matrix."""
+    return problem("site", complex=[[0, 1]], restrictions=[
+        {"from": "0", "to": "0-1", "map": {"matrix": matrix}},
+        {"from": "1", "to": "0-1", "map": {"matrix": [[]] * len(matrix)}}])
+
+
+@pytest.mark.parametrize("prime", [2, 3, 251, 4093, 65521])
+@pytest.mark.parametrize("rows, columns, rank", [(90, 70, 70), (61, 130, 61), (120, 101, 43)])
+def test_dense_matrices_of_planted_rank(cli, prime, rows, columns, rank):
+    chance = numpy.random.default_rng(prime)
+
+    def of_full_rank(count):
+        lower = numpy.tril(chance.integers(prime, size=(count, rank)), -1)
+        return chance.permutation(lower + numpy.eye(count, rank, dtype=int))
+
+    question = one_edge((of_full_rank(rows) @ of_full_rank(columns).T).tolist())
+    assert groups(cli, question, "--ring", f"Z/{prime}") == [[columns - rank], [rows - rank]]
+
+
+def test_an_elimination_stops_at_its_budget_of_work(cli):
+    question = one_edge(numpy.random.default_rng(1).integers(1, 10, size=(550, 550)).tolist())
+    done = cli.run("cohomology", cli.write("problem.json", question), "--ring", "Z/65537",
+                   "--memory", "40M")
+    assert (done.returncode, done.stdout) == (3, "") and "budget of work" in done.stderr
 
 
 def test_too_many_chains_are_refused_before_they_are_made(cli):

@@ -186,3 +186,8 @@ def test_refusals(cli):
     assert "ends in .json" in cli.refusal(rooms, "--out", "out.csv", command="glue")
     rooms["restrictions"][2]["map"] = {"matrix": [[0, 1]], "offset": [1]}
     assert '"house" -> "east" -> "hall" and "house" -> "west" -> "hall"' in refusal(cli, rooms)
+
+
+def test_a_certificate_never_cuts_a_name_short(cli):
+    views = {"a\0b": ({"pick": [0]}, 1), "a\0c": ({"pick": [0]}, 2)}
+    assert "rename its open" in refusal(cli, star("Q", 1, views))

@@ -95,6 +95,20 @@ static void describe_certificate(const gluing *state, entry *item) {
     datum_add_numeral(&item->pool, certificate, "modulus", &state->answer.modulus);
 }
 
+/* A certificate uses the names of the views as those of fields, which end at a NUL. */
+static bool check_view_names(const site *space, shf_error *error) {
+    for (size_t section = 0; section < space->section_count; section++) {
+        face_name room;
+        text name = site_open_name(space, space->sections[section].open, &room);
+        if (strlen(name.bytes) < name.length) {
+            return fail_input(error, site_position(space, space->sections[section].origin),
+                              "a certificate cannot name this view, whose name holds \\u0000; "
+                              "rename its open");
+        }
+    }
+    return true;
+}
+
 static bool report_no_gluing(const gluing *state, result *found, shf_error *error) {
     const text order = {"", 0};
     found->by_kind[OBSTRUCTION_NO_GLUING]++;
@@ -138,7 +152,8 @@ static bool solve_for_target(gluing *state, output_file *file, const char *path,
                      "Reduced the views' linear equations exactly; equations: %zu, unknowns: %zu.",
                      state->left.row_count, state->left.column_count);
     if (!state->answer.exists) {
-        return report_no_gluing(state, found, error);
+        return check_view_names(state->values.space, error) &&
+               report_no_gluing(state, found, error);
     }
     report_section(state, found);
     return output_file_open(file, path, error) &&

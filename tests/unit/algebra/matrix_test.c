@@ -42,7 +42,7 @@ END_TEST
 static size_t rank_of(const matrix *source, const algebra *setting) {
     elimination work;
     shf_error error;
-    ck_assert(eliminate(&work, source, NULL, setting, false, &error));
+    ck_assert(eliminate(&work, source, NULL, setting, FOR_ROWS, &error));
     size_t rank = work.pivot_count;
     elimination_clear(&work);
     return rank;
@@ -63,7 +63,7 @@ START_TEST(a_kernel_basis_is_independent_and_maps_to_zero) {
         matrix columns = {0};
         matrix images = {0};
         shf_error error;
-        ck_assert(eliminate(&work, &sparse, NULL, &setting, false, &error) &&
+        ck_assert(eliminate(&work, &sparse, NULL, &setting, FOR_ROWS, &error) &&
                   kernel_basis(&basis, &work, NULL, &error) &&
                   matrix_transpose(&columns, &basis, &error) &&
                   matrix_multiply(&images, &sparse, &columns, &setting, &error));
