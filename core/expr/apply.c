@@ -60,6 +60,17 @@ numeral_reading read_numeral(number *out, const expr_value *value, numeral_style
     return numeral_read(out, value->text, style, marks_of(value));
 }
 
+/* A column's type does not reach expressions, so the usual remedy for money would mislead. */
+static bool fail_cell(const expr_value *cell, numeral_reading reading, shf_error *error) {
+    if (needs_money_type(cell->text)) {
+        return fail_input(error, NOWHERE,
+                          "\"%.*s\" is not a number, and a column's type does not apply within an "
+                          "expression; drop its signs first, as in replace(price, '$', '')",
+                          TEXT_ARG(cell->text));
+    }
+    return fail_numeral(error, reading, cell->text, NUMERAL_NUMBER, marks_of(cell));
+}
+
 bool read_number(calculator *work, const expr_value *value, number *out, shf_error *error) {
     if (value->type == EXPR_NUMBER) {
         number_set(out, &value->number);
@@ -72,7 +83,7 @@ bool read_number(calculator *work, const expr_value *value, number *out, shf_err
                           TEXT_ARG(written));
     }
     if (!numeral_found(reading)) {
-        return fail_numeral(error, reading, value->text, NUMERAL_NUMBER, marks_of(value));
+        return fail_cell(value, reading, error);
     }
     return ring_admit(work->numbers, out, error);
 }
@@ -213,7 +224,10 @@ bool is_small_number(const number *value) {
            mpz_size(mpq_numref(value->big)) + mpz_size(mpq_denref(value->big)) <= SMALL_LIMBS;
 }
 
-bool is_cheap(const instruction *step, const expr_value *const *operands) {
+bool is_cheap(const program *code, const instruction *step, const expr_value *const *operands) {
+    if (step->modular && !is_small_number(&code->numbers.modulus)) {
+        return false;
+    }
     for (unsigned i = 0; i < OPERATIONS[step->op].arity; i++) {
         if (operands[i]->type == EXPR_NUMBER && !is_small_number(&operands[i]->number)) {
             return false;

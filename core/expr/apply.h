@@ -26,7 +26,7 @@ bool calculate(calculator *work, const instruction *step, const expr_value *cons
                expr_value *out, shf_error *error);
 
 /* Whether it takes little time and memory, and so may be tried in a branch that is never taken. */
-bool is_cheap(const instruction *step, const expr_value *const *operands);
+bool is_cheap(const program *code, const instruction *step, const expr_value *const *operands);
 bool is_small_number(const number *value);
 
 /* Blank, or an empty text that would be blank in a cell. */

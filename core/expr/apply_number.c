@@ -3,6 +3,9 @@
 
 #include "core/value/rational.h"
 
+/* A modular power costs one product of residues for each bit of the exponent. */
+#define MAX_MODULAR_POWER_WORK (1UL << 28)
+
 static bool fail_undefined(calculator *work, const char *cause, shf_error *error) {
     work->undefined = true;
     return fail_input(error, NOWHERE, "%s", cause);
@@ -22,13 +25,24 @@ static bool divide(calculator *work, number *out, const number *a, const number 
                           error);
 }
 
-static void raise_residue(const ring *numbers, number *out, mpz_srcptr base, mpz_srcptr exponent) {
+static bool raise_residue(const ring *numbers, number *out, mpz_srcptr base, mpz_srcptr exponent,
+                          shf_error *error) {
     rational_view storage;
+    mpz_srcptr modulus = mpq_numref(rational_of(&numbers->modulus, &storage));
+    size_t exponent_bits = mpz_sizeinbase(exponent, 2);
+    size_t modulus_bits = mpz_sizeinbase(modulus, 2);
+    if (exponent_bits * modulus_bits > MAX_MODULAR_POWER_WORK) {
+        return fail_input(error, NOWHERE,
+                          "the exponent's %zu bits times the modulus's %zu are past the limit of "
+                          "2^28 on a modular power",
+                          exponent_bits, modulus_bits);
+    }
     mpz_t result;
     mpz_init(result);
-    mpz_powm(result, base, exponent, mpq_numref(rational_of(&numbers->modulus, &storage)));
+    mpz_powm(result, base, exponent, modulus);
     number_set_mpz(out, result);
     mpz_clear(result);
+    return true;
 }
 
 /* The exponent is not negative. False if the result would certainly pass the limit. */
@@ -70,8 +84,7 @@ static bool power(calculator *work, number *out, const number *base, const numbe
     mpz_t times;
     mpz_roinit_n(times, mpz_limbs_read(signed_times), (mp_size_t)mpz_size(signed_times));
     if (work->numbers->kind == RING_RESIDUES) {
-        raise_residue(work->numbers, out, mpq_numref(exact_base), times);
-        return true;
+        return raise_residue(work->numbers, out, mpq_numref(exact_base), times, error);
     }
     return raise_rational(out, exact_base, times) || fail_number_limit(error);
 }

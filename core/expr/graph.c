@@ -140,7 +140,8 @@ static bool fold(graph *dag, const instruction *step, expr_value *folded, shf_er
         }
     }
     shf_error failure;
-    if (is_cheap(step, operands) && !calculate(&dag->folder, step, operands, folded, &failure)) {
+    if (is_cheap(dag->code, step, operands) &&
+        !calculate(&dag->folder, step, operands, folded, &failure)) {
         return failure.status == SHF_BAD_INPUT || fail_memory(error);
     }
     if ((folded->type == EXPR_NUMBER && !is_small_number(&folded->number)) ||

@@ -25,7 +25,8 @@ bool fail_expected(parser *reader, const char *wanted) {
     if (found->kind == TOKEN_END) {
         return fail_input(reader->error, NOWHERE, "expected %s, but the expression ends", wanted);
     }
-    return fail_input(reader->error, NOWHERE, "expected %s, but found \"%.*s\"", wanted,
+    return token_refuse_foreign(found, reader->error) &&
+           fail_input(reader->error, NOWHERE, "expected %s, but found \"%.*s\"", wanted,
                       TEXT_ARG(found->spelling));
 }
 
@@ -80,8 +81,13 @@ static bool build_leaf(parser *reader, const token *leaf, node_id *out) {
         return graph_text(reader->dag, contents, out, reader->error);
     }
     uint32_t input = 0;
-    return reader->scope->resolve(reader->scope->state, contents, &input, reader->error) &&
-           graph_input(reader->dag, input, out, reader->error);
+    if (!reader->scope->resolve(reader->scope->state, contents, &input, reader->error)) {
+        if (reader->error->status == SHF_BAD_INPUT) {
+            (void)token_refuse_foreign(leaf, reader->error);
+        }
+        return false;
+    }
+    return graph_input(reader->dag, input, out, reader->error);
 }
 
 static bool parse_primary(parser *reader, node_id *out) {

@@ -1,5 +1,4 @@
-/* What the grammar (parse.c), the function calls (parse_call.c) and type checks (compile.c) share.
- */
+/* Shared by the grammar (parse.c), function calls (parse_call.c) and type checks (compile.c). */
 #ifndef CORE_EXPR_PARSER_H
 #define CORE_EXPR_PARSER_H
 

@@ -220,7 +220,7 @@ static bool gather_operands(const stencils *chain, const instruction *step, size
         return operands[0] != NULL &&
                operands[chosen_operand(chain->code, step->op, operands[0])] != NULL;
     }
-    return sure && (facts->family != FAMILY_ARITHMETIC || is_cheap(step, operands));
+    return sure && (facts->family != FAMILY_ARITHMETIC || is_cheap(chain->code, step, operands));
 }
 
 static void apply_to_each_row(stencils *chain, const instruction *step, lane *out) {

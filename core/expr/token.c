@@ -1,5 +1,6 @@
 #include "core/expr/token.h"
 
+#include "core/value/fold.h"
 #include "core/value/scan.h"
 
 #include <strings.h>
@@ -9,16 +10,34 @@
 static const char *const SYMBOLS[] = {"!=", "<=", ">=", "(", ")", ",", "+", "-",
                                       "*",  "/",  "%",  "^", "=", "<", ">", NULL};
 
-static const struct {
+#define QUOTE_REMEDY "put a text in 'single quotes', and a name in `backquotes`"
+
+/* What other languages and word processors write. */
+typedef struct foreign_spelling {
     const char *written;
     const char *remedy;
-} FOREIGN_SYMBOLS[] = {
+} foreign_spelling;
+
+static const foreign_spelling FOREIGN_SYMBOLS[] = {
     {"==", "write ="},
     {"<>", "write !="},
     {"**", "write ^ for a power"},
     {"&&", "write and"},
     {"||", "write or, or concat(a, b) to join texts"},
-    {"\"", "put a text in 'single quotes', and a name in `backquotes`"},
+    {"\"", QUOTE_REMEDY},
+    {"‘", QUOTE_REMEDY},
+    {"’", QUOTE_REMEDY},
+    {"“", QUOTE_REMEDY},
+    {"−", "write a plain -"},
+};
+
+static const foreign_spelling FOREIGN_WORDS[] = {
+    {"true", "write the text 'true'"},
+    {"false", "write the text 'false'"},
+    {"null", "test for a blank with is_blank(x)"},
+    {"is", "test for a blank with is_blank(x), and compare with ="},
+    {"between", "write x >= a and x <= b"},
+    {"like", "compare a part of the text, as in substr(x, 1, 2) = 'ab'"},
 };
 
 /* The size of the letter, digit, mark or underscore that `rest` starts with; else 0. */
@@ -120,9 +139,7 @@ static bool skip_token(text *rest, token_kind *kind, shf_error *error) {
 }
 
 bool token_take(text *rest, token *out, shf_error *error) {
-    while (take_char(rest, ' ') || take_char(rest, '\t') || take_char(rest, '\n') ||
-           take_char(rest, '\r')) {
-    }
+    *rest = skip_white_space(*rest);
     *out = (token){TOKEN_END, *rest};
     if (rest->length > 0 && !skip_token(rest, &out->kind, error)) {
         return false;
@@ -137,6 +154,16 @@ bool token_is(const token *next, const char *spelling) {
     }
     return next->kind == TOKEN_WORD && next->spelling.length == strlen(spelling) &&
            strncasecmp(next->spelling.bytes, spelling, next->spelling.length) == 0;
+}
+
+bool token_refuse_foreign(const token *word, shf_error *error) {
+    for (size_t i = 0; i < sizeof FOREIGN_WORDS / sizeof *FOREIGN_WORDS; i++) {
+        if (token_is(word, FOREIGN_WORDS[i].written)) {
+            return fail_input(error, NOWHERE, "expressions have no word \"%.*s\"; %s",
+                              TEXT_ARG(word->spelling), FOREIGN_WORDS[i].remedy);
+        }
+    }
+    return true;
 }
 
 void token_unquote(buffer *out, const token *quoted) {

@@ -18,12 +18,13 @@ typedef struct token {
     text spelling; /* within the source, quotes included */
 } token;
 
-/* Takes one token off `rest`. On an error, made NOWHERE, the token's spelling starts at the fault.
- */
+/* Takes a token off `rest`. On an error, made NOWHERE, its spelling starts at the fault. */
 bool token_take(text *rest, token *out, shf_error *error);
 /* Whether it is this symbol, or this word in any letter case. */
 bool token_is(const token *next, const char *spelling);
 /* Replaces the contents of `out` by what stands within the token's quotes. */
 void token_unquote(buffer *out, const token *quoted);
+/* For a token that has no meaning where it stands: fails with a remedy if it is a word of SQL. */
+bool token_refuse_foreign(const token *word, shf_error *error);
 
 #endif

@@ -4,6 +4,8 @@
 
 #define NOT_UTF8 (-1)
 #define SHARP_S 0xdf
+#define DOTTED_CAPITAL_I 0x130
+#define CAPITAL_SIGMA 0x3a3
 /* No character folds and decomposes into more. */
 #define MAX_EXPANSION 16
 
@@ -103,17 +105,34 @@ void fold_text(buffer *out, text value, unsigned flags) {
     }
 }
 
+static bool is_cased_letter(int32_t code) {
+    utf8proc_category_t category = utf8proc_category(code);
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LT;
+}
+
+static bool starts_with_cased_letter(text rest) {
+    return rest.length > 0 && is_cased_letter(take_character(&rest).code);
+}
+
+/* utf8proc maps one character to one, and knows nothing of its neighbours. */
 static void change_case(buffer *out, text rest, bool upward) {
+    text whole = rest;
     change_ascii_case(out, &rest, upward);
+    bool in_word = rest.length > 0 && rest.length < whole.length && is_cased_letter(rest.bytes[-1]);
     while (rest.length > 0) {
         character next = take_character(&rest);
         if (next.code == NOT_UTF8) {
             buffer_add(out, next.bytes);
         } else if (upward && next.code == SHARP_S) {
             buffer_add_string(out, "SS");
+        } else if (!upward && next.code == DOTTED_CAPITAL_I) {
+            buffer_add_string(out, "i\u0307");
+        } else if (!upward && next.code == CAPITAL_SIGMA) {
+            buffer_add_string(out, in_word && !starts_with_cased_letter(rest) ? "ς" : "σ");
         } else {
             add_code(out, upward ? utf8proc_toupper(next.code) : utf8proc_tolower(next.code));
         }
+        in_word = is_cased_letter(next.code) || (in_word && is_accent(next.code));
     }
 }
 
@@ -125,17 +144,22 @@ void upper_text(buffer *out, text value) {
     change_case(out, value, true);
 }
 
-text trim_white_space(text value) {
+text skip_white_space(text value) {
     text rest = value;
     while (rest.length > 0 && is_white_space(take_character(&rest).code)) {
         value = rest;
     }
+    return value;
+}
+
+text trim_white_space(text value) {
+    value = skip_white_space(value);
     while (value.length > 0) {
         size_t last = value.length - 1;
         while (last > 0 && is_continuation_byte(value.bytes[last])) {
             last--;
         }
-        rest = text_after(value, last);
+        text rest = text_after(value, last);
         if (!is_white_space(take_character(&rest).code) || rest.length > 0) {
             break;
         }

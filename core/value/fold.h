@@ -19,7 +19,8 @@ void fold_text(buffer *out, text value, unsigned flags);
 void lower_text(buffer *out, text value);
 void upper_text(buffer *out, text value);
 
-/* Without any Unicode white space at either end. */
+/* Without any Unicode white space at the start, or at either end. */
+text skip_white_space(text value);
 text trim_white_space(text value);
 
 #endif

@@ -11,7 +11,7 @@
 #define MINUS_SIGN "\xe2\x88\x92"
 
 static const char *const SPACES[] = {" ", NO_BREAK_SPACE, NARROW_NO_BREAK_SPACE, THIN_SPACE, NULL};
-static const char *const MONEY_GROUPING[] = {
+static const char *const GROUPING_MARKS[] = {
     ",", ".", "'", RIGHT_QUOTE, " ", NO_BREAK_SPACE, NARROW_NO_BREAK_SPACE, THIN_SPACE, NULL};
 
 typedef struct numeral_parts {
@@ -82,7 +82,7 @@ static text grouping_mark(text rest, numeral_style style, const numeral_marks *m
         /* Spreadsheets write a no-break space where their users see a space. */
         return text_is(marks->thousands, " ") ? take_one_of(&rest, SPACES) : (text){"", 0};
     }
-    text mark = take_one_of(&rest, MONEY_GROUPING);
+    text mark = take_one_of(&rest, GROUPING_MARKS);
     if (mark.length == 0 || !is_decimal_mark(mark.bytes[0], marks)) {
         return mark;
     }
@@ -218,20 +218,33 @@ static bool reads_as(text cell, numeral_style style, decimal_mark decimal, text 
     return found;
 }
 
-static const char *remedy_for(text cell, numeral_style style, const numeral_marks *marks) {
-    static const char *const grouping[] = {",", ".", " ", "'", NO_BREAK_SPACE, NULL};
-    decimal_mark other = marks->decimal == DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
-    for (const char *const *mark = grouping; *mark != NULL; mark++) {
+static bool reads_with_some_grouping(text cell, numeral_style style) {
+    for (const char *const *mark = GROUPING_MARKS; *mark != NULL; mark++) {
         if (memmem(cell.bytes, cell.length, *mark, strlen(*mark)) != NULL &&
             reads_as(cell, style, DECIMAL_EITHER, text_of(*mark))) {
-            return "; say what its marks mean with the view's \"thousands\" and \"decimal\"";
+            return true;
         }
     }
+    return false;
+}
+
+bool needs_money_type(text cell) {
+    const text none = {"", 0};
+    return reads_as(cell, NUMERAL_MONEY, DECIMAL_EITHER, none) &&
+           !reads_as(cell, NUMERAL_NUMBER, DECIMAL_EITHER, none) &&
+           !reads_with_some_grouping(cell, NUMERAL_NUMBER);
+}
+
+static const char *remedy_for(text cell, numeral_style style, const numeral_marks *marks) {
+    if (reads_with_some_grouping(cell, style)) {
+        return "; say what its marks mean with the view's \"thousands\" and \"decimal\"";
+    }
+    decimal_mark other = marks->decimal == DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
     if (reads_as(cell, style, other, (text){"", 0})) {
         return other == DECIMAL_COMMA ? "; for a decimal comma, give the view \"decimal\": \",\""
                                       : "; for a decimal point, give the view \"decimal\": \".\"";
     }
-    if (reads_as(cell, NUMERAL_MONEY, DECIMAL_EITHER, (text){"", 0})) {
+    if (needs_money_type(cell)) {
         return "; a column of \"type\": \"money\" reads such amounts";
     }
     return "; if it stands for no value, list it in the view's \"blanks\"";

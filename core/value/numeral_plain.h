@@ -1,5 +1,4 @@
-/* The quick way to read the cells that most files hold: "-12.50" and its like, with nothing else.
- */
+/* The quick way to read what most cells hold: "-12.50" and its like, with nothing else. */
 #ifndef CORE_VALUE_NUMERAL_PLAIN_H
 #define CORE_VALUE_NUMERAL_PLAIN_H
 

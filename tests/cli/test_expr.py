@@ -208,6 +208,16 @@ def test_an_unknown_column_is_placed_in_the_problem_file(cli):
     assert "column 5" in message and '"price"' in message
 
 
+def test_a_modular_power_has_a_budget(cli):
+    def power(exponent):
+        return problem("site", ring="Z/1" + "0" * 30000, opens=["U", "V"],
+                       sections={"U": -1, "V": 1},
+                       restrictions=[{"from": "U", "to": "V", "map": {"expr": [f"x0^{exponent}"]}}])
+
+    assert cli.check(power("2^64"))["verdict"] == "compatible"
+    assert "limit of 2^28 on a modular power" in cli.refusal(power("2^2700"))
+
+
 def test_an_array_is_scaled_exactly(cli):
     cents = [1999, -5, 2**62, 10]
     views = [{"name": "units", "data": cents, "dtype": "int64", "expr": "x / 100 * 400 / 4"},
