@@ -11,11 +11,13 @@
 typedef struct recorded_finding {
     uint32_t problem;  /* in `problems` */
     uint32_t identity; /* in `identities` */
+    uint32_t file;     /* in `files`; NO_NAME unless its problem shares its name with another */
     const datum *fields;
 } recorded_finding;
 
 struct baseline {
     name_table problems;
+    name_table files;
     name_table identities;
     recorded_finding *findings; /* in the order of the file */
     size_t count;
@@ -48,7 +50,7 @@ static void add_json(arena *pool, datum *parent, const char *name, const json_no
 }
 
 static bool read_finding(baseline *known, const json_document *document, const json_node *node,
-                         uint32_t problem, shf_error *error) {
+                         recorded_finding origin, shf_error *error) {
     const json_node *kind = NULL;
     if (!json_expect(document, node, JSON_OBJECT, "an obstruction", error) ||
         !json_require(document, node, "kind", &kind, error) ||
@@ -62,7 +64,8 @@ static bool read_finding(baseline *known, const json_document *document, const j
         return false;
     }
     recorded_finding *added = &known->findings[known->count++];
-    *added = (recorded_finding){.problem = problem, .fields = known->records->last};
+    *added = origin;
+    added->fields = known->records->last;
     arena scratch = {0};
     text identity = finding_identity(&scratch, added->fields);
     bool ok = arena_check(&scratch, error) &&
@@ -73,19 +76,24 @@ static bool read_finding(baseline *known, const json_document *document, const j
 
 static bool read_problem(baseline *known, const json_document *document, const json_node *node,
                          shf_error *error) {
-    static const char *const FIELDS[] = {"name", "obstructions", NULL};
+    static const char *const FIELDS[] = {"name", "file", "obstructions", NULL};
     const json_node *name = NULL;
     const json_node *findings = NULL;
-    uint32_t problem = 0;
+    recorded_finding origin = {.file = NO_NAME};
     bool ok = json_expect_fields(document, node, FIELDS, "a baseline's problem", error) &&
               json_require(document, node, "name", &name, error) &&
               json_expect(document, name, JSON_STRING, "name", error) &&
               json_require(document, node, "obstructions", &findings, error) &&
               json_expect(document, findings, JSON_LIST, "obstructions", error) &&
-              name_table_add(&known->problems, json_text(name), &problem, error);
+              name_table_add(&known->problems, json_text(name), &origin.problem, error);
+    const json_node *file = ok ? json_get(node, "file") : NULL;
+    if (file != NULL) {
+        ok = json_expect(document, file, JSON_STRING, "file", error) &&
+             name_table_add(&known->files, json_text(file), &origin.file, error);
+    }
     for (const json_node *item = ok ? json_first(findings) : NULL; ok && item != NULL;
          item = json_next(item)) {
-        ok = read_finding(known, document, item, problem, error);
+        ok = read_finding(known, document, item, origin, error);
     }
     return ok;
 }
@@ -147,6 +155,7 @@ bool baseline_load(const char *path, baseline **known, shf_error *error) {
 void baseline_destroy(baseline *known) {
     if (known != NULL) {
         name_table_clear(&known->problems);
+        name_table_clear(&known->files);
         name_table_clear(&known->identities);
         free(known->findings);
         arena_clear(&known->pool);
@@ -154,8 +163,15 @@ void baseline_destroy(baseline *known) {
     }
 }
 
-/* `unused` counts the problem's entries for each identity: one entry accepts one finding. */
-static bool mark_accepted(const baseline *known, report *done, size_t *unused, shf_error *error) {
+/* How an identity stands in the problem at hand. */
+typedef enum standing {
+    NOT_RECORDED,
+    RECORDED,
+    RECORDED_AND_FOUND
+} standing;
+
+static bool mark_accepted(const baseline *known, report *done, standing *standings,
+                          shf_error *error) {
     arena scratch = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < done->found.findings.count; i++) {
@@ -163,10 +179,10 @@ static bool mark_accepted(const baseline *known, report *done, size_t *unused, s
         arena_reset(&scratch);
         uint32_t id = name_table_find(&known->identities, finding_identity(&scratch, item->record));
         ok = arena_check(&scratch, error);
-        if (!ok || id == NO_NAME || unused[id] == 0) {
+        if (!ok || id == NO_NAME || standings[id] == NOT_RECORDED) {
             continue;
         }
-        unused[id]--;
+        standings[id] = RECORDED_AND_FOUND;
         text kind = datum_text(datum_get(item->record, "kind"));
         if (!text_is(kind, OBSTRUCTION_NAMES[OBSTRUCTION_NOTHING_COMPARED])) {
             datum_add_bool(&item->pool, item->record, "accepted", true);
@@ -189,16 +205,21 @@ static int compare_new_first(const void *left, const void *right) {
     return text_compare(a->order, b->order);
 }
 
-static bool list_stale(const baseline *known, report *done, uint32_t problem, size_t *unused,
-                       shf_error *error) {
+/* Entries that were recorded for another problem of the same name are not this one's to miss. */
+static bool list_stale(const baseline *known, report *done, uint32_t problem,
+                       const standing *standings, shf_error *error) {
+    uint32_t file = done->problem_file == NULL
+                        ? NO_NAME
+                        : name_table_find(&known->files, text_of(done->problem_file));
     arena *pool = &done->found.pool;
     datum *stale = datum_add_list(pool, done->found.sections, "stale");
     for (size_t i = 0; i < known->count; i++) {
         const recorded_finding *recorded = &known->findings[i];
-        if (recorded->problem != problem || unused[recorded->identity] == 0) {
+        bool of_namesake = file != NO_NAME && recorded->file != NO_NAME && recorded->file != file;
+        if (recorded->problem != problem || of_namesake ||
+            standings[recorded->identity] == RECORDED_AND_FOUND) {
             continue;
         }
-        unused[recorded->identity]--;
         if (done->stale < done->max_findings) {
             datum_add_copy(pool, stale, NULL, recorded->fields);
         }
@@ -208,18 +229,20 @@ static bool list_stale(const baseline *known, report *done, uint32_t problem, si
 }
 
 bool baseline_apply(const baseline *known, report *done, shf_error *error) {
-    size_t *unused = allocate(known->identities.count, sizeof *unused, error);
-    if (unused == NULL) {
+    standing *standings = allocate(known->identities.count, sizeof *standings, error);
+    if (standings == NULL) {
         return false;
     }
     uint32_t problem = name_table_find(&known->problems, text_of(done->name));
     for (size_t i = 0; i < known->count; i++) {
-        unused[known->findings[i].identity] += known->findings[i].problem == problem;
+        if (known->findings[i].problem == problem) {
+            standings[known->findings[i].identity] = RECORDED;
+        }
     }
     done->has_baseline = true;
-    bool ok = mark_accepted(known, done, unused, error) &&
-              list_stale(known, done, problem, unused, error);
-    free(unused);
+    bool ok = mark_accepted(known, done, standings, error) &&
+              list_stale(known, done, problem, standings, error);
+    free(standings);
     listing *findings = &done->found.findings;
     if (ok && done->accepted > 0) {
         qsort(findings->entries, findings->count, sizeof *findings->entries, compare_new_first);

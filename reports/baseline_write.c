@@ -34,7 +34,7 @@ static int compare_keys(const void *left, const void *right) {
     return order != 0 ? order : (a->index > b->index) - (a->index < b->index);
 }
 
-static bool write_problem(buffer *out, const report *done, shf_error *error) {
+static bool write_problem(buffer *out, const report *done, bool shares_name, shf_error *error) {
     const listing *findings = &done->found.findings;
     /* An earlier baseline may have moved the findings that it accepted. */
     sort_key *keys = allocate(findings->count, sizeof *keys, error);
@@ -48,6 +48,10 @@ static bool write_problem(buffer *out, const report *done, shf_error *error) {
 
     buffer_add_string(out, "\n    {\n      \"name\": ");
     json_write_string(out, text_of(done->name));
+    if (shares_name && done->problem_file != NULL) {
+        buffer_add_string(out, ",\n      \"file\": ");
+        json_write_string(out, text_of(done->problem_file));
+    }
     buffer_add_string(out, ",\n      \"obstructions\": [");
     for (size_t i = 0; i < findings->count; i++) {
         buffer_add_string(out, i > 0 ? ",\n        " : "\n        ");
@@ -73,7 +77,9 @@ bool baseline_write(buffer *out, report *const *reports, size_t count, shf_error
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         buffer_add_string(out, i > 0 ? "," : "");
-        ok = write_problem(out, reports[keys[i].index], error);
+        bool shares_name = (i > 0 && text_equal(keys[i - 1].key, keys[i].key)) ||
+                           (i + 1 < count && text_equal(keys[i + 1].key, keys[i].key));
+        ok = write_problem(out, reports[keys[i].index], shares_name, error);
     }
     buffer_add_string(out, "\n  ]\n}\n");
     free(keys);

@@ -5,8 +5,8 @@
 #include "core/result/datum.h"
 
 /*
- * Every field counts but those that only explain a finding or say where it stands in a file. So a
- * field that a kind adds can make a baseline accept less, and never more.
+ * Every field counts but those that only explain a finding or say where it stands in a file, as a
+ * cover's number does. So a field that a kind adds can make a baseline accept less, and never more.
  */
 bool is_identifying_field(const datum *field);
 

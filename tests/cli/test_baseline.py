@@ -144,6 +144,34 @@ def test_several_problems_share_a_file_in_order_of_name(cli):
     assert cli.run("check", *files, "--baseline", "known.json").returncode == 0
 
 
+def test_an_entry_is_stale_only_for_the_namesake_that_it_came_from(cli):
+    files = [cli.write("x.json", documents({"x": 1}, {"x": 2})),
+             cli.write("y.json", documents({"y": 1}, {"y": 2}))]
+
+    def accepted_and_stale():
+        done = cli.run("check", *files, "--baseline", "known.json", "--format", "json")
+        assert done.returncode == 0
+        return [(report["counts"]["accepted"], report["counts"]["stale"])
+                for report in json.loads(done.stdout)["reports"]]
+
+    cli.run("check", *files, "--write-baseline", "known.json")
+    assert accepted_and_stale() == [(1, 0), (1, 0)]
+    cli.write("x.json", documents({"x": 1}, {"x": 1}))
+    assert accepted_and_stale() == [(0, 1), (1, 0)]
+
+
+def test_a_finding_stays_accepted_in_any_cover(cli):
+    def covered(*targets):
+        return problem("site", name="demo", opens=["U", "V", "W"],
+                       sections={"U": 1, "V": 2, "W": 3}, allow_disjoint=True,
+                       restrictions=[{"from": "U", "to": "V"}],
+                       covers=[{"target": target, "members": [target]} for target in targets])
+
+    record(cli, covered("U", "W"))
+    assert against(cli, covered("W", "U")) == (0, 0, 1, 0)
+    assert against(cli, covered("U", "W", "U")) == (0, 0, 2, 0)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_counts_equal_those_of_plain_sets(cli, seed):
     rng = random.Random(seed)
