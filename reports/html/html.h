@@ -9,6 +9,8 @@ void html_write_style(buffer *out);
 
 void html_open_figure(buffer *out, const char *name, text title);
 void html_close_figure(buffer *out, text caption);
+/* Writes nothing for an empty phrase. */
+void html_write_note(buffer *out, text phrase);
 /* A phrase cut to fit a picture. */
 text html_short_label(arena *pool, text phrase, size_t characters);
 

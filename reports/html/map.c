@@ -92,9 +92,25 @@ static void draw_map(page *sheet, const datum *map) {
                                    phrase_count(pool, (uint64_t)axes[1].extent).bytes));
 }
 
+static size_t count_arrays_with_mismatches(const report *done) {
+    const datum *arrays = datum_get(datum_get(done->fields, "summary"), "arrays");
+    size_t count = 0;
+    for (const datum *array = datum_first(arrays); array != NULL; array = array->next) {
+        count += datum_integer(datum_get(array, "mismatches")) > 0;
+    }
+    return count;
+}
+
 void html_draw_maps(page *sheet, const report *done) {
     const datum *maps = datum_get(done->found.figure, "maps");
     for (const datum *map = datum_first(maps); map != NULL; map = map->next) {
         draw_map(sheet, map);
+    }
+    size_t drawn = datum_count(maps);
+    size_t wanted = count_arrays_with_mismatches(done);
+    if (drawn > 0 && drawn < wanted) {
+        html_write_note(sheet->out, arena_format(&sheet->pool,
+                                                 "Maps show %zu of the %s arrays with mismatches.",
+                                                 drawn, phrase_count(&sheet->pool, wanted).bytes));
     }
 }

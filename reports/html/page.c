@@ -23,6 +23,10 @@ void html_close_figure(buffer *out, text caption) {
     markup_add_between(out, "</div><figcaption>", caption, "</figcaption></figure>\n");
 }
 
+void html_write_note(buffer *out, text phrase) {
+    add_if_any(out, "<p class=\"note\">", phrase, "</p>\n");
+}
+
 text html_short_label(arena *pool, text phrase, size_t characters) {
     buffer out = {0};
     phrase_add_shortened(&out, phrase, characters);
@@ -73,7 +77,7 @@ static void write_grids(buffer *out, const grid *table) {
         } else {
             write_table(out, table);
         }
-        add_if_any(out, "<p class=\"note\">", table->note, "</p>\n");
+        html_write_note(out, table->note);
     }
 }
 
@@ -103,7 +107,7 @@ static void write_finding(page *sheet, const datum *finding, const datum *above)
     add_if_any(out, "<p>", told.message, "</p>");
     write_story_lines(out, &told);
     for (size_t i = 0; i < told.note_count; i++) {
-        add_if_any(out, "<p class=\"note\">", told.notes[i], "</p>");
+        html_write_note(out, told.notes[i]);
     }
     add_if_any(out, "<p class=\"hint\">Hint: ", told.hint, "</p>");
     markup_add_between(out, "</td><td class=\"number\">", told.gap, "</td></tr>\n");
@@ -124,7 +128,7 @@ static void write_findings(page *sheet, const report *done, const outline *said)
         }
         buffer_add_string(sheet->out, "</table></div>\n");
     }
-    add_if_any(sheet->out, "<p class=\"note\">", said->cut, "</p>\n");
+    html_write_note(sheet->out, said->cut);
 }
 
 static void write_header(buffer *out, int level, const outline *said) {

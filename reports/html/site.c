@@ -148,6 +148,9 @@ static void draw_node(page *sheet, const node *open) {
 
 void html_draw_site(page *sheet, const report *done) {
     const datum *graph = datum_get(done->found.figure, "graph");
+    if (graph == NULL && strcmp(done->kind, "site") == 0 && strcmp(done->command, "check") == 0) {
+        html_write_note(sheet->out, text_of("The site has too many opens to be drawn."));
+    }
     diagram drawn;
     if (datum_first(datum_get(graph, "nodes")) == NULL || !lay_out(&sheet->pool, graph, &drawn)) {
         return;

@@ -1,10 +1,13 @@
 #include "reports/prose/contrast.h"
 
+#include "core/value/scan.h"
+
 #include <stdlib.h>
 #include <utf8proc.h>
 
 #define LONGEST_TEXT 60
 #define LEAD_IN 20
+#define MOST_SIGNIFICANT_DIGITS 40
 #define LONGEST_VECTOR 6
 #define MOST_COORDINATES 4
 /* Normalising is the slow part, and a cell may be megabytes long. */
@@ -86,6 +89,37 @@ static size_t first_difference(text shown, text other) {
     return quote + common_prefix(text_after(shown, quote), text_after(other, other_quote));
 }
 
+static text without_outer_zeros(text digits) {
+    while (take_char(&digits, '0')) {
+    }
+    while (digits.length > 0 && digits.bytes[digits.length - 1] == '0') {
+        digits.length--;
+    }
+    return digits;
+}
+
+/* A cut would leave only the zeros of a very large or small number, so it gets an exponent. */
+static text with_exponent(arena *pool, text spelling) {
+    text rest = spelling;
+    bool negative = take_char(&rest, '-');
+    bool is_small = text_starts_with(rest, "0.");
+    rest = text_after(rest, is_small ? 2 : 0);
+    text all = take_digits(&rest);
+    text digits = without_outer_zeros(all);
+    if (all.length <= LONGEST_TEXT || rest.length > 0 || digits.length == 0 ||
+        digits.length > MOST_SIGNIFICANT_DIGITS) {
+        return spelling;
+    }
+    size_t leading = (size_t)(digits.bytes - all.bytes);
+    /* With a needless zero it is a text, which must not look like another. */
+    if (is_small ? leading + digits.length < all.length : leading > 0) {
+        return spelling;
+    }
+    return arena_format(pool, "%s%c%s%.*se%s%zu", negative ? "-" : "", digits.bytes[0],
+                        digits.length > 1 ? "." : "", (int)digits.length - 1, digits.bytes + 1,
+                        is_small ? "-" : "", is_small ? leading + 1 : all.length - 1);
+}
+
 static void contrast_scalars(arena *pool, const datum *const *values, size_t count, text *shown) {
     bool ascii = any_look_alike(pool, values, count);
     text whole[CONTRAST_MOST_VALUES];
@@ -95,7 +129,7 @@ static void contrast_scalars(arena *pool, const datum *const *values, size_t cou
             continue;
         }
         buffer out = {0};
-        phrase_add_text(&out, values[i]->spelling, ascii);
+        phrase_add_text(&out, with_exponent(pool, values[i]->spelling), ascii);
         whole[i] = phrase_keep(pool, &out);
     }
     for (size_t i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
 """The HTML report, as Chromium shows it."""
 
+import json
 import re
 
 import pytest
@@ -119,6 +120,24 @@ def test_a_large_problem_is_summarised(show, cli):
     rows = page.each(".matrix tbody th", "it.title")
     assert len(rows) == 16 and "v777" in rows
     assert "The JSON report has 800 more rows." in page.each(".note")
+
+
+def test_the_page_says_why_a_site_is_not_drawn(show):
+    reason = "The site has too many opens to be drawn."
+    large = problem("site", complex=[list(range(8))], sections={"0": 1})
+    assert reason in show(large).each(".note")
+    assert reason not in show(SITE).each(".note")
+
+
+def test_the_page_says_how_many_arrays_have_no_map(show, cli):
+    header = json.dumps({f"t{i}": {"dtype": "U8", "shape": [1, 1], "data_offsets": [i, i + 1]}
+                         for i in range(6)}).encode()
+    for name, value in (("a", 0), ("b", 1)):
+        (cli.folder / f"{name}.safetensors").write_bytes(
+            len(header).to_bytes(8, "little") + header + bytes([value] * 6))
+    page = show(problem("arrays", views=[{"file": "*.safetensors"}]))
+    assert len(page.each(".map")) == 4
+    assert "Maps show 4 of the 6 arrays with mismatches." in page.each(".note")
 
 
 def test_users_text_stays_text(show):

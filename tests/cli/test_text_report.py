@@ -213,3 +213,12 @@ def test_findings_come_in_the_documented_order(cli):
     report = cli.check(problem("tables", key=["id"], views=views))
     assert [(found["kind"], *found["at"]["key"]) for found in report["obstructions"]] == [
         *(("mismatch", key) for key in keys), ("missing_row", "0")]
+
+
+@pytest.mark.parametrize("kind, cell, shown", [
+    ("auto", "-2.5e-70", "-2.5e-70"), ("auto", "10e299", "1e300"),
+    ("auto", "1e20", "1" + "0" * 20), ("text", "0" * 70 + "1", "0" * 60 + "…")])
+def test_a_number_of_many_zeros_gets_an_exponent(cli, kind, cell, shown):
+    files = [cli.write("a.csv", f"id,v\n1,{cell}\n"), cli.write("b.csv", "id,v\n1,7\n")]
+    printed = cli.run("tables", *files, "--key", "id", "--type", f"v={kind}").stdout
+    assert f"\n  {shown}  a.csv:2" in printed
