@@ -169,9 +169,12 @@ bool list_duplicate_key(joiner *self, const holder *twice, shf_error *error) {
 
 static bool has_local_date(const joiner *self) {
     text rest = self->key;
+    moment when;
     bool found = false;
     for (size_t i = 0; i < self->plan->key_count; i++) {
-        found |= resembles_local_date(key_next_part(self->plan, &rest));
+        text part = key_next_part(self->plan, &rest);
+        found |= !is_time_type(self->plan->columns[i].type) && read_local_date(&when, part) &&
+                 !moment_read(&when, part, NULL);
     }
     return found;
 }

@@ -179,6 +179,11 @@ static bool write_amount(joiner *self, size_t column, cell item, const cell_valu
     return true;
 }
 
+static bool is_truth_or_container(text literal) {
+    return text_is(literal, "true") || text_is(literal, "false") ||
+           text_starts_with(literal, "[") || text_starts_with(literal, "{");
+}
+
 static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error *error) {
     const column_rule *rule = &self->plan->columns[column];
     const cell_value *value = &self->values[claimant];
@@ -189,8 +194,7 @@ static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error 
         write_text(self, column, cell_value_spell(rule, value, &self->room));
     } else if (value->type == VALUE_NUMBER) {
         return write_amount(self, column, item, value, error);
-    } else if (item.form == CELL_LITERAL && item.length > 0 &&
-               memchr("tf[{", item.bytes[0], 4) != NULL) {
+    } else if (item.form == CELL_LITERAL && is_truth_or_container(cell_text(item))) {
         return write_value_or_text(self, column, cell_text(item), error);
     } else {
         write_text(self, column, cell_text(item));

@@ -4,6 +4,10 @@
 #include "core/value/fold.h"
 #include "core/value/scan.h"
 
+enum {
+    LONGEST_LOCAL_DATE = sizeof "09-Mar-2024" - 1
+};
+
 /* A change to the problem. It is tried on the cells, so a hint is never a guess. */
 typedef struct remedy {
     const char *difference;
@@ -196,14 +200,20 @@ bool resembles_grouped_number(text spelling) {
                                        spelling.bytes[spelling.length - GROUP] == ',');
 }
 
-bool resembles_local_date(text spelling) {
-    for (int part = 0; part < 2; part++) {
-        size_t digits = take_digits(&spelling).length;
-        if (digits == 0 || digits > 2 ||
-            !(take_char(&spelling, '/') || take_char(&spelling, '.') ||
-              take_char(&spelling, '-'))) {
-            return false;
+bool read_local_date(moment *out, text spelling) {
+    text rest = spelling;
+    size_t digits = take_digits(&rest).length;
+    if (digits == 0 || digits > 4 || spelling.length > LONGEST_LOCAL_DATE || rest.length == 0 ||
+        (rest.bytes[0] != '/' && rest.bytes[0] != '.' && rest.bytes[0] != '-')) {
+        return false;
+    }
+    for (const remedy *change = REMEDIES; change < REMEDIES + REMEDY_COUNT; change++) {
+        const char *format = change->date_format;
+        bool may_fit = format != NULL && change->type == COLUMN_DATE &&
+                       format[2] == rest.bytes[0] && (format[1] == 'Y') == (digits == 4);
+        if (may_fit && moment_read(out, spelling, format)) {
+            return true;
         }
     }
-    return take_digits(&spelling).length == 4 && spelling.length == 0;
+    return false;
 }

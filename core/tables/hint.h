@@ -3,6 +3,7 @@
 #define CORE_TABLES_HINT_H
 
 #include "core/tables/cell.h"
+#include "core/value/moment.h"
 
 enum {
     REMEDY_COUNT = 41,
@@ -22,7 +23,7 @@ void remedy_write(buffer *out, size_t remedy, text column);
 
 /* Whether it ends like 1.500 or 1,500. */
 bool resembles_grouped_number(text spelling);
-/* Whether it looks like 09/03/2024 or 9.3.2024. */
-bool resembles_local_date(text spelling);
+/* Reads 09/03/2024, 9.3.2024 and their like by the first format of a remedy that fits. */
+bool read_local_date(moment *out, text spelling);
 
 #endif

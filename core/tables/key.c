@@ -1,6 +1,7 @@
 #include "core/tables/key.h"
 
 #include "core/base/hash.h"
+#include "core/tables/hint.h"
 #include "core/value/fold.h"
 #include "core/value/moment.h"
 #include "core/value/scan.h"
@@ -134,8 +135,8 @@ static uint64_t hash_part_loosely(text part, workspace *room) {
         return hash_decimal(value.digits, value.scale);
     }
     moment when;
-    if (part.length >= DATE_LENGTH && part.bytes[4] == '-' && is_digit(part.bytes[0]) &&
-        moment_read(&when, part, NULL)) {
+    bool may_be_iso = part.length >= DATE_LENGTH && part.bytes[4] == '-' && is_digit(part.bytes[0]);
+    if (may_be_iso ? moment_read(&when, part, NULL) : read_local_date(&when, part)) {
         moment_instant(&value, &when);
         return hash_number(&value, room);
     }

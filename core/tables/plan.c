@@ -93,7 +93,7 @@ static bool warn_of_source(const view_plan *view, const table_source *source, re
                                           "Skipped %" PRIu64 " line%s above the header of %s.",
                                           skipped, skipped == 1 ? "" : "s", source->shown);
     for (size_t field = 0; ok && field < source->name_count; field++) {
-        ok = text_trim(source->names[field]).length > 0 ||
+        ok = is_column_name(view, source->names[field]) ||
              result_warn(found, error, "uncompared_columns",
                          "Column %zu of %s has no name, and is not compared.", field + 1,
                          source->shown);

@@ -21,6 +21,7 @@ typedef struct view_slot {
 typedef struct view_plan {
     const table_view *stated;
     bool partial;
+    bool reads_unnamed; /* whether a field without a name is a column */
     table_source *sources;
     size_t source_count;
 
@@ -38,6 +39,10 @@ typedef struct view_plan {
     size_t claim_count; /* the slots that are no key columns */
     bool has_unknowns;  /* whether a blank in some slot claims nothing */
 } view_plan;
+
+static inline bool is_column_name(const view_plan *view, text name) {
+    return view->reads_unnamed || text_trim(name).length > 0;
+}
 
 typedef struct table_plan {
     view_plan *views;

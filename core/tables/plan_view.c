@@ -120,6 +120,18 @@ static bool open_sources(table_plan *plan, size_t index, problem *question, cons
     return ok;
 }
 
+/* R and pandas write their index under no name, so "" names a column where it is asked for. */
+static bool asks_for_unnamed(const table_view *view, const stated_list *key) {
+    bool asked = false;
+    for (size_t i = 0; i < key->count; i++) {
+        asked |= key->items[i].name.length == 0;
+    }
+    for (size_t i = 0; i < view->definition_count; i++) {
+        asked |= view->definitions[i].formula.name.length == 0;
+    }
+    return asked;
+}
+
 /* Gives each named field of a source its column in `columns`, and each other NO_COLUMN. */
 static bool merge_fields(view_plan *view, const table_source *source, uint32_t **columns,
                          arena *pool, shf_error *error) {
@@ -130,7 +142,7 @@ static bool merge_fields(view_plan *view, const table_source *source, uint32_t *
     }
     size_t count = 0;
     for (size_t i = 0; i < source->name_count; i++) {
-        if (text_trim(source->names[i]).length > 0) {
+        if (is_column_name(view, source->names[i])) {
             named[count++] = source->names[i];
         }
     }
@@ -138,7 +150,7 @@ static bool merge_fields(view_plan *view, const table_source *source, uint32_t *
         return false;
     }
     for (size_t i = source->name_count; i-- > 0;) {
-        (*columns)[i] = text_trim(source->names[i]).length > 0 ? (*columns)[--count] : NO_COLUMN;
+        (*columns)[i] = is_column_name(view, source->names[i]) ? (*columns)[--count] : NO_COLUMN;
     }
     return true;
 }
@@ -251,6 +263,7 @@ bool plan_open_view(table_plan *plan, size_t index, problem *question, const run
     const table_problem *tables = question->body;
     view_plan *view = &plan->views[index];
     uint64_t started = clock_nanoseconds();
+    view->reads_unnamed = asks_for_unnamed(view->stated, &tables->key);
     if (!open_sources(plan, index, question, options, error) ||
         !bind_fields(view, &plan->pool, error)) {
         return false;

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness import problem
+from harness import mismatch_places, problem
 
 PLAIN = "id,v\n1,5\n2,6\n"
 
@@ -95,3 +95,24 @@ def test_glue_keeps_the_spelling_of_what_only_looks_like_a_number(cli):
     assert glue(cli, question, "whole.csv") == table
     lines = glue(cli, question, "whole.jsonl").splitlines()
     assert [json.loads(line, parse_float=str)["code"] for line in lines] == ["12E3", "+33612345678"]
+
+
+@pytest.mark.parametrize("day, date_format", [
+    ("25/03/2024", "%d/%m/%Y"), ("3/25/2024", "%m/%d/%Y"), ("25.3.2024", "%d.%m.%Y"),
+    ("2024/03/25", "%Y/%m/%d"), ("2024-3-25", "%Y-%m-%d"), ("25-MAR-24", "%d-%b-%y")])
+def test_keys_that_spell_one_day_differently_are_pointed_out(cli, day, date_format):
+    tables = [f"id,v\n{key},1\nz,1\n" for key in (day, "2024-03-25")]
+    [warning] = cli.check(pair(cli, *tables, partial=True))["warnings"]
+    assert warning["kind"] == "unmatched_keys" and date_format in warning["message"]
+    hints = [found["hint"] for found in cli.check(pair(cli, *tables))["obstructions"]]
+    assert [date_format in hint for hint in hints] == [True, True]
+
+
+def test_an_unnamed_index_can_be_the_key(cli):
+    from_r = '"","v"\n"2",7\n"1",5\n'
+    for question in (pair(cli, from_r, PLAIN, {"define": {"id": ""}}),
+                     problem("tables", key=[""], views=[
+                         {"file": "a.csv"}, {"file": cli.write("c.csv", ",v\n1,5\n2,6\n")}])):
+        report = cli.check(question)
+        assert mismatch_places(report) == [{"key": ["2"], "column": "v"}]
+        assert report["warnings"] == []
