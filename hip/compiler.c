@@ -27,7 +27,10 @@ typedef struct toolchain {
     const char *arch_flag;
     const char *any_arch; /* with none, hipcc --version looks for a GPU */
     const char *version_word;
-    /* The filters' error bounds need each operation rounded by itself. */
+    /*
+     * The filters' error bounds need each operation rounded by itself, whatever flags the
+     * environment adds. nvcc's fast mathematics leaves doubles alone.
+     */
     const char *flags[MOST_FLAGS];
 } toolchain;
 
@@ -39,7 +42,7 @@ static const toolchain TOOLCHAINS[PLATFORM_COUNT] = {
      .arch_flag = "--offload-arch=",
      .any_arch = "gfx90a",
      .version_word = "HIP version",
-     .flags = {"--genco", "-O3", "-std=c++14", "-ffp-contract=off"}},
+     .flags = {"--genco", "-O3", "-std=c++17", "-fno-fast-math", "-ffp-contract=off"}},
     {.program = "nvcc",
      .variable = "SHEAFCHECK_NVCC",
      .root_variable = "CUDA_PATH",
@@ -47,7 +50,7 @@ static const toolchain TOOLCHAINS[PLATFORM_COUNT] = {
      .arch_flag = "-arch=",
      .any_arch = "sm_75",
      .version_word = "Cuda compilation tools",
-     .flags = {"-x", "cu", "--cubin", "-O3", "-std=c++14", "--fmad=false"}},
+     .flags = {"-x", "cu", "--cubin", "-O3", "-std=c++17", "--fmad=false"}},
 };
 
 /* The environment variables that can change what a compiler makes. */

@@ -9,6 +9,10 @@
 #define SHF_SHUFFLE(value, lane) __shfl(value, lane)
 #endif
 
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "the filters need exact IEEE arithmetic; take -ffast-math out of the compiler's settings"
+#endif
+
 #define SHF_DEVICE static __device__ inline
 #define SHF_TABLE static __device__ const
 #define SHF_KERNEL extern "C" __global__ __launch_bounds__(KERNEL_BLOCK) void

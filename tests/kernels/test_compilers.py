@@ -32,8 +32,10 @@ def test_every_standard_kernel_compiles(cli, platform, arch):
     # These compilers pass their arguments through a shell.
     awkward = cli.folder / "a b; $(touch ran) 'c"
     awkward.mkdir()
+    # The source refuses to compile if -ffast-math takes effect.
     done = cli.run("kernels", "build", "--arch", arch, "--format", "json",
-                   env={"SHEAFCHECK_CACHE": "store", "TMPDIR": str(awkward)})
+                   env={"SHEAFCHECK_CACHE": "store", "TMPDIR": str(awkward),
+                        "HIPCC_COMPILE_FLAGS_APPEND": "-ffast-math"})
     assert done.returncode == 0, done.stderr
     entry = json.loads(done.stdout)["entry"]
     stored = (cli.folder / entry["file"]).read_bytes()
