@@ -113,6 +113,14 @@ static bool find_ordinal(const driver *api, const batch *work, int *ordinal, shf
     return true;
 }
 
+/*
+ * The per-thread handle would name a worker's idle stream, and not the caller's. The null stream
+ * waits for those of all threads.
+ */
+static void *stream_of(const operand *source) {
+    return (uintptr_t)source->stream == DRIVER_STREAM_PER_THREAD ? NULL : source->stream;
+}
+
 /* The first device operand's stream orders the work, once the other operands' streams are idle. */
 static bool choose_stream(turn *now, const batch *work, shf_error *error) {
     gpu *device = now->device;
@@ -124,14 +132,14 @@ static bool choose_stream(turn *now, const batch *work, shf_error *error) {
     }
     now->stream = device->stream;
     for (size_t k = 0; k < work->operand_count; k++) {
-        const operand *source = &work->operands[k];
-        if (!source->on_device || source->stream == now->stream) {
+        void *own = stream_of(&work->operands[k]);
+        if (!work->operands[k].on_device || own == now->stream) {
             continue;
         }
         if (now->stream == device->stream) {
-            now->stream = source->stream;
-        } else if (!driver_check(now->api, now->api->wait(source->stream),
-                                 "finish an array's stream", error)) {
+            now->stream = own;
+        } else if (!driver_check(now->api, now->api->wait(own), "finish an array's stream",
+                                 error)) {
             return false;
         }
     }

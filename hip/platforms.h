@@ -13,6 +13,7 @@ typedef enum platform {
 
 enum {
     DRIVER_STREAM_NON_BLOCKING = 1,
+    DRIVER_STREAM_PER_THREAD = 2, /* the handle of the calling thread's default stream */
     DRIVER_POINTER_DEVICE_ORDINAL = 9,
     DRIVER_LAUNCH_BUFFER = 1,
     DRIVER_LAUNCH_BUFFER_SIZE = 2,

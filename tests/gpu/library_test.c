@@ -119,6 +119,25 @@ START_TEST(each_time_step_is_checked_on_its_stream) {
 }
 END_TEST
 
+START_TEST(the_per_thread_stream_is_ordered_by_the_null_stream) {
+    static simulation state;
+    begin(&state);
+    device_heap *heap = &state.heaps[1];
+    void *own = heap->stream;
+    heap->stream = (void *)DRIVER_STREAM_PER_THREAD; // NOLINT(performance-no-int-to-ptr)
+    shf_problem *resident = pose(&state, SHF_HOST, SHF_DEVICE);
+    state.tiles[1][0][0] += 3;
+    heap->stream = NULL;
+    heap_queue_write(heap, state.on_device[1], state.tiles[1], sizeof state.tiles[1]);
+    heap->stream = own;
+    shf_result *found = check(&state, resident);
+    ck_assert_uint_eq(shf_result_count_kind(found, "mismatch"), 1);
+    shf_result_destroy(found);
+    shf_problem_destroy(resident);
+    end(&state);
+}
+END_TEST
+
 START_TEST(the_cpu_back_end_refuses_device_memory) {
     static simulation state;
     begin(&state);
@@ -136,5 +155,6 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_time_step_is_checked_on_its_stream, 0, 3);
+    tcase_add_test(tests, the_per_thread_stream_is_ordered_by_the_null_stream);
     tcase_add_test(tests, the_cpu_back_end_refuses_device_memory);
 }

@@ -39,12 +39,17 @@ template <typename Result, typename... Parameters> struct call<Result(Parameters
 #define CHECK(name, result, parameters)                                                            \
     static_assert(call<result parameters>::matches(name), #name);
 #define SAME(ours, real) static_assert(int(ours) == int(real), #real)
+// Some constants are spelt as pointers, which only the preprocessor can take apart.
+#define TAG_OF(pointer) TAG_WITHOUT_PARENTHESES pointer
+#define TAG_WITHOUT_PARENTHESES(cast_and_tag) WITHOUT_CAST cast_and_tag
+#define WITHOUT_CAST(type)
 
 #ifdef CUDA
 #define DRIVER_CALL(field, rocm, cuda, result, parameters) CHECK(cuda, result, parameters)
 #define ROCM_CALL(field, name, result, parameters)
 #define CUDA_CALL(field, name, result, parameters) CHECK(name, result, parameters)
 SAME(DRIVER_STREAM_NON_BLOCKING, CU_STREAM_NON_BLOCKING);
+SAME(DRIVER_STREAM_PER_THREAD, TAG_OF(CU_STREAM_PER_THREAD));
 SAME(DRIVER_POINTER_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
 SAME(DRIVER_LAUNCH_BUFFER, CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT);
 SAME(DRIVER_LAUNCH_BUFFER_SIZE, CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT);
@@ -58,10 +63,7 @@ SAME(CUDA_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 #define DRIVER_CALL(field, rocm, cuda, result, parameters) CHECK(rocm, result, parameters)
 #define ROCM_CALL(field, name, result, parameters) CHECK(name, result, parameters)
 #define CUDA_CALL(field, name, result, parameters)
-// ROCm spells these as pointers, which only the preprocessor can take apart.
-#define TAG_OF(pointer) TAG_WITHOUT_PARENTHESES pointer
-#define TAG_WITHOUT_PARENTHESES(cast_and_tag) WITHOUT_CAST cast_and_tag
-#define WITHOUT_CAST(type)
+SAME(DRIVER_STREAM_PER_THREAD, TAG_OF(hipStreamPerThread));
 SAME(DRIVER_LAUNCH_BUFFER, TAG_OF(HIP_LAUNCH_PARAM_BUFFER_POINTER));
 SAME(DRIVER_LAUNCH_BUFFER_SIZE, TAG_OF(HIP_LAUNCH_PARAM_BUFFER_SIZE));
 SAME(ROCM_LAUNCH_END, TAG_OF(HIP_LAUNCH_PARAM_END));
