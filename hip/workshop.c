@@ -21,6 +21,7 @@ enum {
     OPEN_FOLDERS = 16,
     POLL_NANOSECONDS = 2000000,
     NANOSECONDS = 1000000000,
+    SEARCHED_BYTES = 1 << 16,
     COMPLAINT_BYTES = 600
 };
 
@@ -173,16 +174,29 @@ static bool await_child(pid_t child, const char *name, unsigned seconds, int *st
     return true;
 }
 
+/* Warnings may come first, so it starts at the line of the first error, and is made one line. */
+static text find_complaint(buffer *said) {
+    const char *whole = buffer_string(said);
+    const char *first_error = strcasestr(whole, "error");
+    size_t start = first_error != NULL ? (size_t)(first_error - whole) : 0;
+    while (start > 0 && whole[start - 1] != '\n') {
+        start--;
+    }
+    size_t end = start;
+    for (; end < said->length && end - start < COMPLAINT_BYTES; end++) {
+        if (said->bytes[end] == '\n') {
+            said->bytes[end] = ' ';
+        }
+    }
+    return text_trim((text){whole + start, end - start});
+}
+
 static bool fail_with_complaint(const workshop *shop, const char *name, int status,
                                 shf_error *error) {
     buffer complaint = {0};
-    if (workshop_read(shop, WORKSHOP_ERRORS, COMPLAINT_BYTES, &complaint, error)) {
-        for (size_t i = 0; i < complaint.length; i++) {
-            if (complaint.bytes[i] == '\n') {
-                complaint.bytes[i] = ' ';
-            }
-        }
-        text said = text_trim(buffer_text(&complaint));
+    if (workshop_read(shop, WORKSHOP_ERRORS, SEARCHED_BYTES, &complaint, error) &&
+        workshop_read(shop, WORKSHOP_OUTPUT, SEARCHED_BYTES, &complaint, error)) {
+        text said = find_complaint(&complaint);
         error_set_failure(error, "the compiler %s failed with %s %d%s%.*s", name,
                           WIFEXITED(status) ? "status" : "signal",
                           WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status),

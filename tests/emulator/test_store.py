@@ -210,6 +210,15 @@ def test_a_hanging_compiler_is_killed_with_its_children(store):
         time.sleep(0.01)
 
 
+@pytest.mark.parametrize("complaint", [
+    "yes 'warning: unused' | head -n 99 >&2; echo 'k.hip:3: error: the cause' >&2",
+    "echo 'fatal: the cause'"])
+def test_a_failing_compiler_is_quoted_from_its_first_error(store, complaint):
+    store.add_compiler("tools/hipcc", f"#!/bin/sh\n{complaint}\nexit 1\n")
+    done = store.run("build", "--arch", "gfx90a")
+    assert done.returncode == 3 and "the cause" in done.stderr and "warning" not in done.stderr
+
+
 def test_code_for_another_arch_is_refused(store):
     store.add_compiler("tools/hipcc", "#!/bin/sh\necho __CLANG_OFFLOAD_BUNDLE__ gfx803 >kernels.co")
     done = store.run("build", "--arch", "gfx000")
