@@ -21,8 +21,9 @@ bool generate_program_source(const program *code, buffer *out, shf_error *error)
 uint64_t program_cost(const program *code);
 
 /*
- * The CPU's answer for a batch with a program: exactly the places at which it fails or an output
- * differs. The batch has rank 1 and int64 operands in host memory. Any thread may call it.
+ * The CPU's answer for a batch with a program: exactly the places at which it fails, an output
+ * differs or an operand holds nodata. The batch has rank 1 and lies in host memory. Any thread may
+ * call it.
  */
 bool program_filter(const batch *work, filter_answer *answer, shf_error *error);
 

@@ -4,6 +4,7 @@
 #include "core/base/memory.h"
 #include "core/expr/evaluate.h"
 #include "core/expr/program.h"
+#include "core/value/dtype.h"
 
 #include <stdlib.h>
 
@@ -19,11 +20,27 @@ typedef struct workspace {
     bool defined[ROWS_AT_ONCE];
 } workspace;
 
+static uint64_t bits_at(const operand *from, uint64_t place) {
+    size_t size = dtype_size(from->dtype);
+    uint64_t bits = element_load(from->data + (int64_t)place * from->strides[0], size);
+    return from->swapped ? element_swap(bits, size) : bits;
+}
+
 static number operand_at(const batch *work, size_t index, uint64_t place) {
     const operand *from = &work->operands[index];
-    uint64_t bits = 0;
-    memcpy(&bits, from->data + (int64_t)place * from->strides[0], sizeof bits);
-    return number_decimal((int64_t)(from->swapped ? __builtin_bswap64(bits) : bits), 0);
+    uint64_t bits = bits_at(from, place);
+    bool is_signed = DTYPE_LAYOUTS[from->dtype].is_signed;
+    return number_decimal(is_signed ? element_to_int64(from->dtype, bits) : (int64_t)bits, 0);
+}
+
+static bool holds_nodata(const batch *work, uint64_t place) {
+    for (size_t k = 0; k < work->operand_count; k++) {
+        const operand *from = &work->operands[k];
+        if (from->has_nodata && bits_at(from, place) == from->nodata_bits) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A row that fails is one more that is not defined. Only running out of memory is an error. */
@@ -49,7 +66,7 @@ static bool evaluate_rows(workspace *space, size_t count, shf_error *error) {
 static bool row_agrees(const workspace *space, size_t row, uint64_t place) {
     const program *code = space->work->program;
     size_t input_count = program_input_count(code);
-    bool agrees = space->defined[row];
+    bool agrees = space->defined[row] && !holds_nodata(space->work, place);
     for (size_t i = 0; agrees && i < code->output_count; i++) {
         number expected = operand_at(space->work, input_count + i, place);
         agrees = number_equal(&expected, &space->outputs[row][i]);

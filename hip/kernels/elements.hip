@@ -24,6 +24,10 @@ SHF_DEVICE bool is_float(u32 dtype) {
     return dtype >= KERNEL_FLOAT16;
 }
 
+SHF_DEVICE bool is_signed_integer(u32 dtype) {
+    return dtype >= KERNEL_INT8 && dtype <= KERNEL_INT64;
+}
+
 SHF_DEVICE u64 sign_bit(u32 dtype) {
     return 1ull << (8 * width_of(dtype) - 1);
 }
@@ -94,8 +98,7 @@ SHF_DEVICE bool decode(u32 dtype, u64 bits, double &value) {
         value = float_value(dtype, bits);
         return true;
     }
-    bool is_signed = dtype >= KERNEL_INT8 && dtype <= KERNEL_INT64;
-    bool negative = is_signed && (bits & sign_bit(dtype)) != 0;
+    bool negative = is_signed_integer(dtype) && (bits & sign_bit(dtype)) != 0;
     u64 magnitude = negative ? sign_bit(dtype) - magnitude_bits(dtype, bits) : bits;
     value = negative ? -(double)magnitude : (double)magnitude;
     return magnitude <= (dtype == KERNEL_BOOL ? 1 : 1ull << 53);

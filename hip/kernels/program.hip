@@ -1,4 +1,5 @@
-// Runs a generated program on each row of 64-bit operands, and lists the rows that it is unsure of.
+// Runs a generated program on each row of integer operands, and lists the rows that it is unsure
+// of.
 
 struct shf_row {
     const kernel_box &box;
@@ -6,7 +7,25 @@ struct shf_row {
 
     __device__ i64 operand(u64 index) const {
         const kernel_operand &source = operand_of(box, index);
-        return (i64)load_bits(address_of(box, source, place), 8, source.swapped != 0);
+        u32 dtype = (u32)source.dtype;
+        u64 sign = is_signed_integer(dtype) ? sign_bit(dtype) : 0;
+        return (i64)((bits_of(source) ^ sign) - sign);
+    }
+
+    __device__ bool holds_nodata() const {
+#pragma unroll 1
+        for (u64 k = 0; k < box.operand_count; k++) {
+            const kernel_operand &source = operand_of(box, k);
+            if (source.has_nodata != 0 && bits_of(source) == source.nodata_bits) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    __device__ u64 bits_of(const kernel_operand &source) const {
+        u32 width = width_of((u32)source.dtype);
+        return load_bits(address_of(box, source, place), width, source.swapped != 0);
     }
 };
 
@@ -17,7 +36,7 @@ SHF_KERNEL shf_program(filter_arguments job) {
     for (u64 start = block_start(); start < job.box.count; start += grid_size()) {
         u64 offset = start + threadIdx.x;
         shf_row row = {job.box, job.box.first + offset};
-        bool unsure = offset < job.box.count && !shf_program_agrees(row);
+        bool unsure = offset < job.box.count && (row.holds_nodata() || !shf_program_agrees(row));
         list_suspects(job, row.place, unsure ? 1 : 0);
     }
 }
