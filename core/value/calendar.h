@@ -16,4 +16,10 @@ void moment_set_day(moment *out, int64_t day_number);
 bool moment_read_iso(moment *out, text cell);
 bool moment_read_format(moment *out, text cell, const char *format);
 
+/*
+ * Why a format would read unequal cells as one moment, or NULL if it would not. A format with a
+ * flaw reads nothing.
+ */
+const char *moment_format_flaw(const char *format);
+
 #endif

@@ -59,6 +59,12 @@ bool moment_read(moment *out, text cell, const char *format) {
 }
 
 bool fail_moment(shf_error *error, text cell, const char *format) {
+    const char *flaw = format != NULL ? moment_format_flaw(format) : NULL;
+    if (flaw != NULL) {
+        return fail_input(error, NOWHERE,
+                          "the date_format \"%.*s\" would lose part of \"%.*s\": %s",
+                          TEXT_ARG(text_of(format)), TEXT_ARG(cell), flaw);
+    }
     if (format != NULL) {
         return fail_input(error, NOWHERE,
                           "\"%.*s\" is not a date by the date_format \"%.*s\", nor by ISO 8601",
