@@ -51,7 +51,16 @@ static void add_tolerance(arena *pool, buffer *out, const datum *tolerance) {
     }
 }
 
+static bool compared_only_keys(const report *done) {
+    const datum *columns = datum_get(datum_get(done->fields, "summary"), "columns");
+    return columns != NULL && datum_first(columns) == NULL && done->found.checked_overlaps == 0;
+}
+
 static text describe_extent(arena *pool, const report *done) {
+    if (compared_only_keys(done)) {
+        return arena_format(pool, "Compared the keys of %s, and no values.",
+                            phrase_counted(pool, done->found.view_count, "view").bytes);
+    }
     buffer out = {0};
     buffer_format(&out, "Compared %s at %s",
                   phrase_counted(pool, done->found.view_count, "view").bytes,

@@ -222,3 +222,10 @@ def test_a_number_of_many_zeros_gets_an_exponent(cli, kind, cell, shown):
     files = [cli.write("a.csv", f"id,v\n1,{cell}\n"), cli.write("b.csv", "id,v\n1,7\n")]
     printed = cli.run("tables", *files, "--key", "id", "--type", f"v={kind}").stdout
     assert f"\n  {shown}  a.csv:2" in printed
+
+
+def test_a_check_of_keys_alone_says_so(cli):
+    views = [{"name": name, "rows": [{"id": 1, "v": name}]} for name in "ab"]
+    question = problem("tables", name="demo", key=["id"], compare=[], views=views)
+    printed = cli.run("check", cli.write("problem.json", question)).stdout
+    assert printed.startswith("demo: compatible\nCompared the keys of 2 views, and no values.\n")
