@@ -102,8 +102,8 @@ static bool send_rows(scanner *self, shf_error *error) {
     for (size_t i = 0; i < count; i++) {
         size_t partition = 0;
         hashes[i] = key_loose_hash(&job->plan, self->keys[i], &rows->room);
-        share_of(job, hashes[i], &partition);
-        __builtin_prefetch(self->writer.blocks[partition].next, 1);
+        bool stays = share_of(job, hashes[i], &partition) == job->options->part;
+        __builtin_prefetch(self->writer.blocks[stays ? partition : 0].next, 1);
     }
     /* The join reads up to a block past a row, so the last rows of a file are copied. */
     const text whole = self->source->file.contents;
