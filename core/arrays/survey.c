@@ -16,7 +16,7 @@ enum {
     DEVICE_SLICE_PLACES = 1 << 26, /* a launch costs as much as a million places */
     MEMBER_WEIGHT = 1 << 10,       /* of finding and opening one member of a slice */
     LEAST_TASK_WEIGHT = 1 << 18,
-    TASKS_PER_THREAD = 32
+    MOST_TASK_WEIGHT = 1 << 24
 };
 
 typedef struct unit {
@@ -79,9 +79,16 @@ static void slice_box(const survey *job, size_t index, box_slicing *way) {
     way->slice_weight = (way->whole.places / way->slice_count + MEMBER_WEIGHT) * box->member_count;
 }
 
-static bool add_to_task(survey *job, unit next, uint64_t slice_weight, weight task_weight,
+/* Long tasks reopen fewer files along their edges; short ones at the end keep every thread busy. */
+static bool is_full(const task *last, weight remaining, size_t threads) {
+    return last->weight >= MOST_TASK_WEIGHT ||
+           (last->weight >= LEAST_TASK_WEIGHT && last->weight >= remaining / 2 / threads);
+}
+
+static bool add_to_task(survey *job, unit next, uint64_t slice_weight, weight remaining,
                         shf_error *error) {
-    if (job->task_count == 0 || job->tasks[job->task_count - 1].weight >= task_weight) {
+    if (job->task_count == 0 ||
+        is_full(&job->tasks[job->task_count - 1], remaining, job->options->threads)) {
         if (!reserve(&job->tasks, &job->task_capacity, job->task_count + 1, sizeof(task), error)) {
             return false;
         }
@@ -106,16 +113,12 @@ static bool make_tasks(survey *job, shf_error *error) {
     }
     const weight from = total * options->part / options->part_count;
     const weight to = total * (options->part + 1) / options->part_count;
-    weight task_weight = (to - from) / options->threads / TASKS_PER_THREAD;
-    task_weight = task_weight < LEAST_TASK_WEIGHT ? LEAST_TASK_WEIGHT : task_weight;
-    task_weight = task_weight > SLICE_WEIGHT ? SLICE_WEIGHT : task_weight;
-
     weight passed = 0;
     for (size_t box = 0; box < job->plan->box_count && passed < to; box++) {
         slice_box(job, box, &way);
         for (uint64_t slice = 0; slice < way.slice_count && passed < to; slice++) {
             if (passed >= from &&
-                !add_to_task(job, (unit){box, slice}, way.slice_weight, task_weight, error)) {
+                !add_to_task(job, (unit){box, slice}, way.slice_weight, to - passed, error)) {
                 return false;
             }
             passed += way.slice_weight;

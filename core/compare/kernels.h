@@ -68,7 +68,9 @@ typedef struct block_answer {
 
 /* Elements come in whole groups. They are dense, in this machine's byte order, maybe unaligned. */
 typedef struct kernels {
-    bool (*identical)(const unsigned char *const *runs, size_t run_count, size_t length);
+    /* `has_nan` tells of the first run. */
+    bool (*identical)(const unsigned char *const *runs, size_t run_count, shf_dtype dtype,
+                      size_t groups, bool *has_nan);
     /* These two fill one word for each group. `match` tells whether any element matches. */
     bool (*match)(const unsigned char *elements, size_t size, size_t groups, bit_pattern pattern,
                   uint64_t *words);

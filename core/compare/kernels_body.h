@@ -6,22 +6,39 @@
 #include "core/compare/kernels_widen.h"
 
 /* Far enough ahead to hide the wait for memory, which the hardware stops hiding at each page. */
-#define PREFETCH_BYTES 1024
+#define PREFETCH_BYTES 512
+#define LINE_BYTES 64
 
-static bool identical(const unsigned char *const *runs, size_t run_count, size_t length) {
+/*
+ * Looking for NaNs here costs nothing, since the loop waits for memory. Adding `lift` to a NaN's
+ * magnitude, and to no other, carries into the sign bit, and never into the next element.
+ */
+static bool identical(const unsigned char *const *runs, size_t run_count, shf_dtype dtype,
+                      size_t groups, bool *has_nan) {
+    const dtype_layout *layout = &DTYPE_LAYOUTS[dtype];
+    const uint64_t greatest = dtype_sign_bit(dtype) - 1;
+    const lanes magnitudes = lanes_of_bits(greatest, layout->size);
+    const lanes lift =
+        lanes_of_bits(greatest - layout->max_finite - layout->has_infinity, layout->size);
     lanes difference = {0};
-    for (size_t line = 0; line < length; line += GROUP_PLACES) {
+    lanes lifted = {0};
+    for (size_t line = 0; line < groups * GROUP_PLACES * layout->size; line += LINE_BYTES) {
         const unsigned char *first = runs[0] + line;
         __builtin_prefetch(first + PREFETCH_BYTES);
+#pragma GCC unroll 4
+        for (size_t at = 0; at < LINE_BYTES; at += VECTOR_BYTES) {
+            lifted |= (lanes_load(first + at) & magnitudes) + lift;
+        }
         for (size_t run = 1; run < run_count; run++) {
             const unsigned char *other = runs[run] + line;
             __builtin_prefetch(other + PREFETCH_BYTES);
 #pragma GCC unroll 4
-            for (size_t at = 0; at < GROUP_PLACES; at += VECTOR_BYTES) {
+            for (size_t at = 0; at < LINE_BYTES; at += VECTOR_BYTES) {
                 difference |= lanes_load(first + at) ^ lanes_load(other + at);
             }
         }
     }
+    *has_nan = dtype_is_float(dtype) && any_bit_set(lifted & ~magnitudes);
     return !any_bit_set(difference);
 }
 

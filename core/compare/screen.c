@@ -82,7 +82,7 @@ static void start_block(screen *sieve, size_t count) {
     }
 }
 
-static bool columns_are_identical(const screen *sieve) {
+static bool columns_are_identical(const screen *sieve, bool *has_nan) {
     const screen_column *first = &sieve->columns[0];
     for (size_t column = 1; column < sieve->column_count; column++) {
         const screen_column *own = &sieve->columns[column];
@@ -91,8 +91,8 @@ static bool columns_are_identical(const screen *sieve) {
             return false;
         }
     }
-    size_t length = sieve->groups * GROUP_PLACES * dtype_size(first->dtype);
-    return sieve->kernel->identical(sieve->elements, sieve->column_count, length);
+    return sieve->kernel->identical(sieve->elements, sieve->column_count, first->dtype,
+                                    sieve->groups, has_nan);
 }
 
 static void leave_all_unsure(screen *sieve) {
@@ -206,10 +206,11 @@ void screen_claims(screen *sieve, size_t count) {
 
 void screen_block(screen *sieve, uint64_t first, size_t count) {
     start_block(sieve, count);
-    sieve->all_agree = columns_are_identical(sieve);
+    bool has_nan = false;
+    sieve->all_agree = columns_are_identical(sieve, &has_nan);
     find_overlaps(sieve, sieve->all_agree);
     if (sieve->all_agree) {
-        if (sieve->column_count > 1) {
+        if (has_nan && sieve->column_count > 1) {
             add_class(sieve, 0, ELEMENT_NAN, &sieve->all_nan);
         }
         return;

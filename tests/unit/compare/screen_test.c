@@ -15,6 +15,10 @@ typedef struct ruling {
     number gap;
 } ruling;
 
+static instruction_set instruction_set_of(int round) {
+    return round == 0 ? ISA_PORTABLE : machine_best_instruction_set();
+}
+
 static void set_between(number *out, double below, double above) {
     const number half = number_decimal(5, 1);
     number upper = {0};
@@ -111,7 +115,7 @@ static size_t check_screen(const edge_batch *made, const screen *sieve, uint64_t
 }
 
 START_TEST(the_screen_decides_as_the_judge_does) {
-    const instruction_set isa = machine_supports(_i) ? _i : ISA_PORTABLE;
+    const instruction_set isa = instruction_set_of(_i);
     screen sieve = {0};
     shf_error error;
     size_t places = 0;
@@ -158,7 +162,7 @@ static void check_filter(const edge_batch *made, const filter_answer *answer, ui
 }
 
 START_TEST(the_filter_clears_only_what_agrees) {
-    const backend cpu = cpu_backend(machine_supports(_i) ? _i : ISA_PORTABLE);
+    const backend cpu = cpu_backend(instruction_set_of(_i));
     filter_answer answer = {0};
     shf_error error;
     for (uint64_t seed = 0; seed < EDGE_SEEDS / 3; seed++) {
@@ -207,7 +211,7 @@ START_TEST(the_filter_numbers_a_strided_box_in_c_order) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_screen_decides_as_the_judge_does, ISA_PORTABLE, ISA_NEON + 1);
-    tcase_add_loop_test(tests, the_filter_clears_only_what_agrees, ISA_PORTABLE, ISA_NEON + 1);
+    tcase_add_loop_test(tests, the_screen_decides_as_the_judge_does, 0, 2);
+    tcase_add_loop_test(tests, the_filter_clears_only_what_agrees, 0, 2);
     tcase_add_test(tests, the_filter_numbers_a_strided_box_in_c_order);
 }
