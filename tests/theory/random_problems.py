@@ -42,7 +42,8 @@ def site_map(draw: Random, ring: str, inputs: int, outputs: int, affine: bool) -
         return {}
     rows = range(outputs)
     offset = sometimes(draw, offset=[entry() for _ in rows])
-    choices = [{"matrix": [[entry() for _ in range(inputs)] for _ in rows], **offset}]
+    choices: list[Json] = [
+        {"matrix": [[entry() for _ in range(inputs)] for _ in rows], **offset}]
     if inputs:
         choices += [{"pick": [draw.randrange(inputs) for _ in rows]},
                     {"matrix": [{str(draw.randrange(inputs)): entry()} for _ in rows], **offset},
@@ -109,7 +110,7 @@ def documents(draw: Random, cli: Cli) -> Json:
                            "pointer": "/in/0"}])
              for name in "pqrs"[:draw.randint(1, 4)]]
     return problem("documents", views=views, **common(draw),
-                   **sometimes(draw, ignore=some_of(draw, ["/a", "*/b", "/?/~0", "/a~1*"])))
+                   **sometimes(draw, ignore=some_of(draw, ["/a", "*/b", "/?/~0", "/[!b-z]~1*"])))
 
 
 NUMBERS = ["1", "1", "1.0", "1.50", "-2", "1e1", ".5", " 3 ", "9007199254740993", ""]
@@ -124,8 +125,11 @@ COLUMNS: dict[str, tuple[list[str], list[Json]]] = {
               {"type": "timestamp", "tolerance": {"abs": 0.5}}]),
 }
 DEFINITIONS = ["count * 2 + 1", "coalesce(count, 0) / 3", "if(count > 1, 'big', count)",
-               "concat(upper(id), substr(count, 1, 2))", "round(count, 0)", "count = 1", "count"]
-FILTERS = ["count >= 1", "id != '2'", "is_blank(count) or count < 2", "not id in ('1', 'x')"]
+               "concat(upper(id), substr(count, 1, 2))", "round(count, 0)", "count = 1", "count",
+               "replace(concat(count / 4, part), '.', '')", "min(count, id) % -2", "-count ^ 2",
+               "coalesce(substr(id, 2), part)", "lower(trim(count))"]
+FILTERS = ["count >= 1", "id != '2'", "is_blank(count) or count < 2", "id not in ('1', 'x')",
+           "not (count > 0 and part = 'x')", "count = id", "trim(part) = ''", "part < id"]
 
 
 def table_source(draw: Random, cli: Cli, name: str, header: list[str], rows: list[Any]) -> Json:
@@ -144,6 +148,18 @@ def table_source(draw: Random, cli: Cli, name: str, header: list[str], rows: lis
     return {"file": cli.write(f"{name}.csv", text.getvalue())}
 
 
+def table_files(draw: Random, cli: Cli, name: str, header: list[str], rows: list[Any]) -> Json:
+    """One view of two files without headers, in a European dialect."""
+    for number, part in enumerate([rows[:1], rows[1:] or rows]):
+        text = io.StringIO(newline="")
+        text.write("# a comment\n")
+        csv.writer(text, delimiter="|").writerows(
+            [[cell.replace(".", ",") if cell in NUMBERS else cell for cell in row] for row in part])
+        cli.write(f"{name}-{number}.txt", text.getvalue())
+    return {"file": f"{name}-[0-9].txt", "delimiter": "|", "comment": "#", "column_names": header,
+            "decimal": ",", **sometimes(draw, thousands=".")}
+
+
 def table_view(draw: Random, cli: Cli, name: str) -> Json:
     rolled = draw.random() < 0.35
     columns = ["count", *some_of(draw, ["amount"] if rolled else ["amount", "note", "seen"])]
@@ -152,12 +168,13 @@ def table_view(draw: Random, cli: Cli, name: str) -> Json:
             for _ in range(draw.randint(1, 6))]
     words = ["sum", "count", "min", "max", "mean"]
     options = sometimes(draw, 0.2, partial=draw.random() < 0.7, where=draw.choice(FILTERS),
-                        blanks=["", "NA"])
+                        blanks=draw.choice([["", "NA"], ["", "1"], ["-2", ""]]))
     if rolled:
         options["rollup"] = draw.choice([*words, {"count": draw.choice(words)}])
     else:
         options.update(sometimes(draw, 0.6, define={"derived": draw.choice(DEFINITIONS)}))
-    source = table_source(draw, cli, name, ["id", "part", *columns], rows)
+    write = table_files if draw.random() < 0.15 else table_source
+    source = write(draw, cli, name, ["id", "part", *columns], rows)
     return {"name": name, **options, **source}
 
 
@@ -211,7 +228,7 @@ def arrays(draw: Random, cli: Cli) -> Json:
     return problem("arrays", views=views, **common(draw, by_bits),
                    **({"shape": shape, "boundary": boundary} if has_shape else {}),
                    **({"floats": "bits"} if by_bits else {}),
-                   **sometimes(draw, partial=True, nodata=draw.choice([0, 1, 0.1, "nan"])))
+                   **sometimes(draw, partial=True, nodata=draw.choice([0, 1, 0.1, 1e30, "nan"])))
 
 
 def checkpoints(draw: Random, cli: Cli) -> Json:

@@ -54,7 +54,8 @@ Definition table_of {K V} `{Key K} (pairs : list (K * V)) : table K V :=
   fold_left (fun t p => put t (fst p) (snd p)) pairs Empty.
 
 Definition is_some {A} (o : option A) : bool := match o with Some _ => true | None => false end.
-Definition default {A} (fallback : A) (o : option A) : A := match o with Some x => x | None => fallback end.
+Definition default {A} (fallback : A) (o : option A) : A :=
+  match o with Some x => x | None => fallback end.
 Definition repeats {A} `{Key A} (l : list A) : bool := size (distinct l) <? size l.
 
 Fixpoint drop {A} (n : Z) (l : list A) : list A :=

@@ -101,8 +101,10 @@ Definition is_greatest (l : list Q) (g : Q) : bool :=
 Lemma is_greatest_spec (P : Q -> Prop) l g :
   (forall d, In d l <-> P d) -> is_greatest l g = true <-> Greatest P g.
 Proof.
-  intros Hl. unfold Greatest. setoid_rewrite <- Hl. destruct l as [|first rest]; [split; [easy|now intros [(d & [] & _) _]]|].
-  cbn [is_greatest]. rewrite Qeq_bool_iff. destruct (fold_larger rest first) as [Member Bound]. split.
+  intros Hl. unfold Greatest. setoid_rewrite <- Hl.
+  destruct l as [|first rest]; [split; [easy|now intros [(d & [] & _) _]]|].
+  cbn [is_greatest]. rewrite Qeq_bool_iff.
+  destruct (fold_larger rest first) as [Member Bound]. split.
   - intros E. split; [eauto|]. intros d Hd%Bound. lra.
   - intros [(d & Hd%Bound & E) Top]. apply Top in Member. lra.
 Qed.

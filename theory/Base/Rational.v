@@ -32,5 +32,5 @@ Definition times (a b : Q) : Q := reduce (a * b).
 Definition over (a b : Q) : Q := reduce (a / b).
 Definition is_zero (q : Q) : bool := Qnum q =? 0.
 Definition is_negative (q : Q) : bool := Qnum q <? 0.
-Definition floor (q : Q) : Z := Qnum q / Z.pos (Qden q).
+Definition floor_of (q : Q) : Z := Qnum q / Z.pos (Qden q).
 Definition is_integer (q : Q) : bool := Qnum q mod Z.pos (Qden q) =? 0.

@@ -7,7 +7,8 @@ Section Table.
 
   (** A search tree whose pivots halve the range of hashes, so it is shallow in whatever order it
       is filled. *)
-  Inductive table := Empty | Node (left : table) (pivot h : Z) (key : K) (value : V) (right : table).
+  Inductive table :=
+    Empty | Node (left : table) (pivot h : Z) (key : K) (value : V) (right : table).
 
   Fixpoint get_hashed (t : table) (h : Z) (k : K) : option V :=
     match t with
@@ -36,10 +37,12 @@ Section Table.
     unfold get, update. generalize 0 hash_modulus. destruct (equalP k' k) as [->|Other].
     - induction t as [|l IHl pivot h j v r IHr]; intros low high; cbn.
       + now rewrite Z.eqb_refl, equal_refl.
-      + destruct (_ && _) eqn:Same; [|destruct (hash k <? pivot) eqn:Less]; cbn; now rewrite Same, ?Less.
+      + destruct (_ && _) eqn:Same; [|destruct (hash k <? pivot) eqn:Less]; cbn;
+          now rewrite Same, ?Less.
     - induction t as [|l IHl pivot h j v r IHr]; intros low high; cbn.
       + destruct (equalP k' k); [easy|]. rewrite andb_false_r. now destruct (_ <? _).
-      + destruct (_ && equal k j) eqn:Same; [|destruct (hash k <? pivot); cbn; now rewrite ?IHl, ?IHr].
+      + destruct (_ && equal k j) eqn:Same;
+          [|destruct (hash k <? pivot); cbn; now rewrite ?IHl, ?IHr].
         apply andb_true_iff in Same as [_ <-%equal_spec]. cbn.
         destruct (equalP k' k); [easy|]. now rewrite andb_false_r.
   Qed.
@@ -51,7 +54,8 @@ Section Table.
     end.
   Definition entries t := entries_onto t [].
 
-  Lemma entries_node l pivot h k v r : entries (Node l pivot h k v r) = entries l ++ (k, v) :: entries r.
+  Lemma entries_node l pivot h k v r :
+    entries (Node l pivot h k v r) = entries l ++ (k, v) :: entries r.
   Proof.
     assert (Onto : forall t rest, entries_onto t rest = entries t ++ rest).
     { unfold entries. induction t as [|a IHa ? ? ? ? b IHb]; intros rest; cbn; [easy|].

@@ -45,7 +45,8 @@ Section Audit.
     forallb (fun k => k =? cover_number p) (optional (finding_cover f)) &&
     ((differ (kind o) "uncovered" || equal (finding_count f) (Some (detail o))) &&
      (differ (kind o) "mismatch" ||
-      right_gap (claims_at a p) (finding_gap f) && right_values p (claims_at a p) (finding_values f))).
+      right_gap (claims_at a p) (finding_gap f) &&
+        right_values p (claims_at a p) (finding_values f))).
 
   Definition describes_claim (w : witness) (c : claim) : bool :=
     spells n (claim_place c) (witness_value w) (claimed c) && leads_to n (witness_path w) c.
@@ -83,7 +84,8 @@ Section Audit.
     each (view, _) <- optional (find (fun row => negb (right_row row)) rows);
     [(view, (size (lookup (claims_by_view a) view), size (lookup (witnesses_by_view a) view)))].
 
-  Definition count (name : string) (said really : Z) := unless (said =? really) (WrongCount name really).
+  Definition count (name : string) (said really : Z) :=
+    unless (said =? really) (WrongCount name really).
 
   Definition objections (r : report) : list objection :=
     let found := obstruction_list a in
@@ -103,7 +105,8 @@ Section Audit.
     unless (right_coverage (coverage r)) (WrongCoverage (corrected_row (coverage r))) ++
     unless (right_length found (finding_limit r) (findings r)) (WrongLength "obstructions") ++
     unless (is_empty invented) (FalseFindings invented) ++
-    unless (right_length (witness_list a) (witness_limit r) (witnesses r)) (WrongLength "witnesses") ++
+    unless (right_length (witness_list a) (witness_limit r) (witnesses r))
+      (WrongLength "witnesses") ++
     unless (is_empty perjured) (FalseWitnesses perjured) ++ [].
 End Audit.
 
@@ -125,7 +128,8 @@ Section Correct.
                         (tfilter (fun c => existsb is_number (claimed c)) (claims_at a p))).
     { split; [rewrite tfilter_eq; now apply NoDup_filter, claims_at_spec|].
       intros c. now rewrite in_tfilter, in_claims_at. }
-    apply several_spec in Numeric. destruct gap; [apply andb_spec|apply negb_spec]; try exact Numeric.
+    apply several_spec in Numeric.
+    destruct gap; [apply andb_spec|apply negb_spec]; try exact Numeric.
     apply is_greatest_spec. intros d. now apply in_spreads.
   Qed.
 
@@ -133,7 +137,8 @@ Section Correct.
     right_group n p (claims_at a p) group v = true <-> RightGroup m n p group v.
   Proof.
     apply andb_spec; [easy|]. rewrite same_set_spec.
-    enough (H : forall view, In view (each c <- claims_at a p; when equal (claimed c) v; [claimant c])
+    enough (H : forall view, In view (each c <- claims_at a p; when equal (claimed c) v;
+                                      [claimant c])
                              <-> Holds m p v view) by now setoid_rewrite H.
     intros view. comprehend. setoid_rewrite in_claims_at. setoid_rewrite equal_spec.
     split; intros [c Hc]; exists c; intuition.
@@ -191,7 +196,8 @@ Section Correct.
       rewrite in_tapp, in_when, in_one, in_distances in H. exists p, x, y. tauto.
     - intros (p & x & y & Hx & Hy & Own & Other & H). apply in_each. exists (p, claims_at a p).
       split; [apply in_overlaps; split; [easy|now exists x, y]|]. cbn [snd].
-      apply in_each. exists x. rewrite in_claims_at, in_when, in_each. do 2 (split; [easy|]). exists y.
+      apply in_each. exists x. rewrite in_claims_at, in_when, in_each. do 2 (split; [easy|]).
+      exists y.
       rewrite in_claims_at, in_when, differ_spec, in_tapp, in_when, in_one, in_distances. tauto.
   Qed.
 
@@ -207,7 +213,8 @@ Section Correct.
     apply andb_spec; [apply andb_spec; [apply Z.eqb_eq|rewrite tmap_eq; apply same_set_spec]|].
     rewrite forallb_forall. unfold right_row. setoid_rewrite andb_true_iff.
     setoid_rewrite (made_spec m s realised). setoid_rewrite (compared_spec m s realised).
-    split; [intros H view made compared; apply (H (view, (made, compared)))|intros H [? []]; apply H].
+    split; [intros H view made compared; apply (H (view, (made, compared)))|intros H [? []];
+            apply H].
   Qed.
 
   Theorem audit_decides r : audit m n s r = [] <-> Right m n r.
@@ -218,7 +225,8 @@ Section Correct.
       destruct (says_compatible r), (is_empty _); cbn; intuition easy. }
     apply unless_spec; [apply Z.eqb_eq|].
     apply unless_spec.
-    { rewrite <- (counts_spec _ _ _ (overlaps_spec m s realised)). now rewrite !size_eq, map_length. }
+    { rewrite <- (counts_spec _ _ _ (overlaps_spec m s realised)). now rewrite !size_eq,
+     map_length. }
     apply unless_spec; [now apply counts_spec, witnesses_spec|].
     apply unless_spec; [apply counts_spec, obstructions_spec|].
     apply unless_spec; [apply right_kinds_spec|].

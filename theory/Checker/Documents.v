@@ -14,7 +14,8 @@ Section Survey.
     end.
 
   Definition all_parts : list (string * string * document) :=
-    each view <- document_views d; each part <- parts "" (snd view); [(fst view, fst part, snd part)].
+    each view <- document_views d; each part <- parts "" (snd view);
+    [(fst view, fst part, snd part)].
 
   Definition is_leaf (part : document) : bool := match part with Leaf _ => true | _ => false end.
 
@@ -30,7 +31,8 @@ Section Survey.
          each (view, pointer, part) <- found;
          match part with
          | Leaf v => [Claim view (at_pointer pointer) v 0]
-         | Object _ => when contains clashes pointer; [Claim view (at_pointer pointer) empty_object 0]
+         | Object _ =>
+             when contains clashes pointer; [Claim view (at_pointer pointer) empty_object 0]
          end;
        fault_list := [];
        excused _ := documents_disjoint d |}.
@@ -48,16 +50,19 @@ Section Survey.
 
   Lemma in_parts whole p q part : In (q, part) (parts p whole) <-> Part d p whole q part.
   Proof.
-    split; [apply parts_sound|]. induction 1 as [p whole Kept|p fields name child q part Kept Field _ IH].
+    split; [apply parts_sound|].
+    induction 1 as [p whole Kept|p fields name child q part Kept Field _ IH].
     - destruct whole; cbn [parts]; rewrite Kept; now left.
     - cbn [parts]. rewrite Kept. right. apply in_each. now exists (name, child).
   Qed.
 
-  Lemma in_all_parts view pointer part : In (view, pointer, part) all_parts <-> Has d view pointer part.
+  Lemma in_all_parts view pointer part : In (view, pointer, part) all_parts <->
+    Has d view pointer part.
   Proof.
     unfold all_parts. comprehend. split.
     - intros ([v root] & Hv & [q x] & Hx%in_parts & [= -> -> ->]). now exists root.
-    - intros (root & Hv & Hx%in_parts). exists (view, root). split; [easy|]. now exists (pointer, part).
+    - intros (root & Hv & Hx%in_parts). exists (view, root). split; [easy|].
+      now exists (pointer, part).
   Qed.
 
   Lemma in_contested view pointer fields : Has d view pointer (Object fields) ->
@@ -66,7 +71,8 @@ Section Survey.
     intros Here%in_all_parts. unfold contested. rewrite in_each. split.
     - intros ([[other q] [v|]] & Hv%in_all_parts & [? ->%in_one]%in_when); [eauto|easy].
     - intros (other & v & Hv%in_all_parts). eexists. split; [exact Hv|].
-      apply in_when. split; [|now left]. apply contains_spec, in_each. eexists. now split; [exact Here|left].
+      apply in_when. split; [|now left]. apply contains_spec, in_each. eexists.
+      now split; [exact Here|left].
   Qed.
 
   Theorem documents_survey_realises : Realises documents_survey (documents_meaning d).
@@ -74,7 +80,8 @@ Section Survey.
     split; [|easy..]. intros c. cbn [documents_survey claim_list]. rewrite in_each. split.
     - intros ([[view pointer] [v|fields]] & Here%in_all_parts & Hc).
       + apply in_one in Hc. left. eauto.
-      + apply in_when in Hc as [Clash%contains_spec%(in_contested _ _ _ Here) Hc%in_one]. right. eauto 6.
+      + apply in_when in Hc as [Clash%contains_spec%(in_contested _ _ _ Here) Hc%in_one]. right.
+        eauto 6.
     - intros [(view & pointer & v & Here & ->)|(view & pointer & fields & Here & Clash & ->)];
         (eexists; split; [apply in_all_parts, Here|]); [now left|].
       apply in_when. split; [now apply contains_spec, (in_contested _ _ _ Here)|now left].

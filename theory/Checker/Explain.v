@@ -15,16 +15,20 @@ Definition most_shown := 10.
 
 Definition explain_objection (o : objection) : list string :=
   match o with
-  | WrongVerdict compatible => ["the verdict should be " ^^ if compatible then "compatible" else "obstructed"]
+  | WrongVerdict compatible =>
+      ["the verdict should be " ^^ if compatible then "compatible" else "obstructed"]
   | WrongCount name really => [name ^^ " should be " ^^ write_integer really]
-  | WrongKinds really => ["by_kind should be " ^^ listing_of (tmap (fun '(k, n) => k ^^ ": " ^^ write_integer n) really)]
+  | WrongKinds really =>
+      ["by_kind should be " ^^
+       listing_of (tmap (fun '(k, n) => k ^^ ": " ^^ write_integer n) really)]
   | WrongMeasure name => [name ^^ " is wrong or missing"]
   | WrongCoverage [] => ["coverage does not list each view once"]
   | WrongCoverage rows =>
       tmap (fun '(view, (made, compared)) =>
               "coverage of " ^^ quoted view ^^ " should be " ^^ write_integer made ^^ " claims, " ^^
               write_integer compared ^^ " compared") rows
-  | WrongLength listing => ["the list of " ^^ listing ^^ " is not as long as their count and its limit make it"]
+  | WrongLength listing =>
+      ["the list of " ^^ listing ^^ " is not as long as their count and its limit make it"]
   | FalseFindings listed =>
       each f <- take most_shown listed;
       let '(name, spot, names) := finding_label f in
@@ -33,7 +37,8 @@ Definition explain_objection (o : objection) : list string :=
        " is not real, is listed too often, or has a wrong gap, count or value"]
   | FalseWitnesses listed =>
       each w <- take most_shown listed;
-      ["the witness of " ^^ quoted (fst (witness_label w)) ^^ " at " ^^ write_address (snd (witness_label w)) ^^
+      ["the witness of " ^^ quoted (fst (witness_label w)) ^^ " at " ^^
+       write_address (snd (witness_label w)) ^^
        " is not real, is listed too often, or has a wrong value or path"]
   end.
 

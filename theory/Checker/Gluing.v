@@ -8,14 +8,16 @@ Definition is_multiple (modulus : Z) (q : Q) : bool :=
 
 Lemma is_multiple_spec modulus q : is_multiple modulus q = true <-> Multiple modulus q.
 Proof.
-  unfold is_multiple, Multiple, Qeq. cbn [inject_Z Qnum Qden]. destruct (Z.eqb_spec modulus 0) as [->|].
+  unfold is_multiple, Multiple, Qeq. cbn [inject_Z Qnum Qden].
+  destruct (Z.eqb_spec modulus 0) as [->|].
   - rewrite Z.eqb_eq. split; [exists 0|intros []]; lia.
   - rewrite Z.eqb_eq, Z.mod_divide by lia. split; intros [k Hk]; exists k; lia.
 Qed.
 
 Definition refutes (r : ring) (n : Z) (rows : list (Z * equation)) (modulus : Z) : bool :=
   let total side := sum (fun we => inject_Z (fst we) * side (snd we))%Q rows in
-  (match r with Rationals => modulus =? 0 | _ => true end && is_multiple modulus (inject_Z (characteristic r))) &&
+  (match r with Rationals => modulus =? 0 | _ =>
+    true end && is_multiple modulus (inject_Z (characteristic r))) &&
   (forallb (fun j => is_multiple modulus (total (fun e => coefficient e j))) (range n) &&
    negb (is_multiple modulus (total right_side))).
 
@@ -26,7 +28,8 @@ Proof.
   - rewrite forallb_forall. setoid_rewrite in_range. now setoid_rewrite is_multiple_spec.
 Qed.
 
-Definition restricts_to_views (g : gluing) (x : vector) (rows : list (string * @row vector)) : bool :=
+Definition restricts_to_views (g : gluing) (x : vector) (rows : list (string * @row vector))
+    : bool :=
   (size x =? unknowns g) &&
   forallb (fun '(from, view, state) =>
     differ from (glue_target g) ||
@@ -45,7 +48,8 @@ Lemma restricts_to_views_spec g x rows :
 Proof.
   intros Swept. pose proof (propagation_follows_every_path _ _ _ _ _ Swept) as Rows.
   apply andb_spec; [apply Z.eqb_eq|]. rewrite forallb_forall. split.
-  - intros All view state Open Becomes y Given. specialize (All _ (proj2 (Rows _ _ _) (conj Open Becomes))).
+  - intros All view state Open Becomes y Given.
+    specialize (All _ (proj2 (Rows _ _ _) (conj Open Becomes))).
     unfold differ in All. cbv beta iota in All. rewrite equal_refl, Given in All.
     destruct state; try easy. f_equal. now apply equal_spec.
   - intros All [[from view] state] [Open Becomes]%Rows. unfold differ.
@@ -65,7 +69,8 @@ Definition audit_gluing (g : gluing) (a : answer) (r : report) : option (list ob
   match site_survey s, a with
   | None, _ => None
   | Some found, Refused =>
-      Some (audit_of (site_meaning s) found +++ unless (negb (says_compatible r)) (WrongMeasure "section"))
+      Some (audit_of (site_meaning s) found +++
+            unless (negb (says_compatible r)) (WrongMeasure "section"))
   | Some found, Glued x freedom =>
       option_map (fun rows =>
         audit_of (site_meaning s) found +++
@@ -75,13 +80,15 @@ Definition audit_gluing (g : gluing) (a : answer) (r : report) : option (list ob
   | Some found, Certified weights modulus =>
       Some (audit_of (with_no_gluing g) (also_no_gluing g found) +++
             count "obstructions" (obstruction_count r) 1 ++
-            unless (refutes (site_ring s) (unknowns g) (weighted g weights) modulus) (WrongMeasure "certificate"))
+            unless (refutes (site_ring s) (unknowns g) (weighted g weights) modulus)
+              (WrongMeasure "certificate"))
   end.
 
 Lemma unless_last ok o (P : Prop) : (ok = true <-> P) -> (unless ok o = [] <-> P).
 Proof. intros <-. now destruct ok. Qed.
 
-Lemma both_empty {A} (l m : list A) (P Q : Prop) : (l = [] <-> P) -> (m = [] <-> Q) -> (l +++ m = [] <-> P /\ Q).
+Lemma both_empty {A} (l m : list A) (P Q : Prop) :
+  (l = [] <-> P) -> (m = [] <-> Q) -> (l +++ m = [] <-> P /\ Q).
 Proof. intros <- <-. rewrite tapp_eq. split; [apply app_eq_nil|now intros [-> ->]]. Qed.
 
 Theorem audit_gluing_decides g a r found :

@@ -17,12 +17,14 @@ Section Listing.
     let candidates := index_by thing_label (tfilter wanted real) in
     each e <- listed;
     let alike := lookup candidates (entry_label e) in
-    when negb (existsb (describes e) alike && (size (lookup by_label (entry_label e)) <=? size alike));
+    when negb (existsb (describes e) alike &&
+               (size (lookup by_label (entry_label e)) <=? size alike));
     [e].
 
   Lemma candidates_eq real listed e : In e listed ->
     let wanted x := negb (is_empty (having entry_label (thing_label x) listed)) in
-    having thing_label (entry_label e) (filter wanted real) = having thing_label (entry_label e) real.
+    having thing_label (entry_label e) (filter wanted real) = having thing_label
+      (entry_label e) real.
   Proof.
     intros He wanted. unfold having. induction real as [|x real IH]; [easy|]. cbn.
     destruct (wanted x) eqn:Wanted; cbn; rewrite IH; [easy|].

@@ -76,7 +76,8 @@ Definition analyse (m : meaning) (s : survey) : analysis :=
     when negb (all_agree (tolerance_at m (fst g)) (values_of (snd g))); [mismatch_at (fst g)] in
   let idle :=
     each view <- views m;
-    when negb (existsb non_blank (lookup by_view view) || excused s view); [nothing_compared view] in
+    when negb (existsb non_blank (lookup by_view view) || excused s view);
+    [nothing_compared view] in
   {| claims_at p := distinct (lookup by_place p);
      overlaps := shared;
      witness_list := compared;
@@ -105,7 +106,8 @@ Section Correct.
 
   Lemma in_spreads p d : In d (spreads (claims_at a p)) <-> Spread m p d.
   Proof.
-    unfold spreads. do 2 setoid_rewrite in_each. setoid_rewrite in_values_of. setoid_rewrite in_distances. split.
+    unfold spreads. do 2 setoid_rewrite in_each. setoid_rewrite in_values_of.
+    setoid_rewrite in_distances. split.
     - intros (u & (x & Hx & ->) & v & (y & Hy & ->) & Hd). now exists x, y.
     - intros (x & y & Hx & Hy & Hd). eauto 9.
   Qed.
@@ -127,7 +129,8 @@ Section Correct.
   Lemma overlaps_eq : overlaps a = tfilter (fun g => several (snd g)) places.
   Proof. reflexivity. Qed.
 
-  Lemma in_overlaps p claims : In (p, claims) (overlaps a) <-> claims = claims_at a p /\ Overlap m p.
+  Lemma in_overlaps p claims :
+    In (p, claims) (overlaps a) <-> claims = claims_at a p /\ Overlap m p.
   Proof.
     rewrite overlaps_eq, in_tfilter, in_places. cbn [snd].
     pose proof (several_spec _ _ (claims_at_spec p)) as Two. fold (Overlap m p) in Two. split.
@@ -196,7 +199,8 @@ Section Correct.
     apply Morphisms_Prop.or_iff_morphism; [|apply or_iff_compat_r].
     - setoid_rewrite in_when. setoid_rewrite in_one. split.
       + intros ([p claims] & [-> _]%in_overlaps & Hp%disagree_spec & ->). eauto.
-      + intros (p & Hp & ->). exists (p, claims_at a p). split; [|split; [now apply disagree_spec|easy]].
+      + intros (p & Hp & ->). exists (p, claims_at a p).
+        split; [|split; [now apply disagree_spec|easy]].
         apply in_overlaps. split; [easy|]. destruct Hp as (x & y & Hx & Hy & Differ).
         exists x, y. repeat (split; [easy|]). intros ->. apply Differ, agree_refl.
     - setoid_rewrite in_when. setoid_rewrite in_one.
@@ -219,7 +223,8 @@ Section Correct.
         destruct (None (nothing_compared view)). right. left. exists view.
         now rewrite <- busy_spec, Busy.
       + intros o Ho. apply (None o). now do 2 right.
-    - intros (Agreed & Busy & Sound) o [(p & (x & y & ? & ? & ?) & _)|[(view & ? & ? & _)|Ho]]; eauto.
+    - intros (Agreed & Busy & Sound) o [(p & (x & y & ? & ? & ?) & _)|[(view & ? & ? & _)|Ho]];
+        eauto.
       now apply (Sound o).
   Qed.
 End Correct.

@@ -7,8 +7,10 @@ From Sheafcheck Require Export Definitions.Site Theorems.Propagation Checker.Ove
 Definition containments (s : site) (marked : list string) : option (list (string * string)) :=
   if is_empty marked then Some [] else
   let marks := set_of marked in
-  option_map (fun rows => each (u, o, state) <- outcomes rows; match state with Value _ => [(u, o)] | _ => [] end)
-    (propagate (restrictions s) (fun _ x => Some x) (fun u => if contains marks u then Some 0 else None) (opens s)).
+  option_map (fun rows => each (u, o, state) <- outcomes rows; match state with Value _ =>
+    [(u, o)] | _ => [] end)
+    (propagate (restrictions s) (fun _ x => Some x) (fun u => if contains marks u then Some 0
+                                                     else None) (opens s)).
 
 Lemma containments_spec s marked pairs : containments s marked = Some pairs ->
   forall u o, In (u, o) pairs <-> In u marked /\ Inside s o u.
@@ -18,9 +20,12 @@ Proof.
   set (mark := fun u => if contains (set_of marked) u then Some 0 else None).
   destruct (propagate _ _ _ _) as [rows|] eqn:Swept; [|easy]. intros [= <-] u o.
   pose proof (propagation_follows_every_path _ _ _ _ _ Swept) as Rows.
-  assert (Constant : forall o result, Yields (restrictions s) (fun _ x => Some x) mark u o result <->
-                                      In u marked /\ Contains (restrictions s) u o /\ result = Some 0).
-  { assert (Stays : forall p, fold_right (step (fun (_ : site_map) x => Some x)) (Some 0) p = Some 0)
+  assert (Constant : forall o result, Yields (restrictions s) (fun _ x =>
+    Some x) mark u o result <->
+                                      In u marked /\ Contains (restrictions s) u o /\
+                                        result = Some 0).
+  { assert (Stays : forall p,
+            fold_right (step (fun (_ : site_map) x => Some x)) (Some 0) p = Some 0)
       by (induction p as [|r p IH]; cbn; now rewrite ?IH).
     intros v result. unfold Yields, Contains, mark. rewrite <- contains_spec.
     destruct (contains _ u); [|split; [now intros (? & ? & ? & _)|easy]]. split.
@@ -55,17 +60,22 @@ Section Survey.
   Definition inside (o u : string) : bool := existsb (fun p => equal (fst p) u) (lookup above o).
 
   Definition covers_of (by_target : table string (list (Z * cover))) (view : string) : list Z :=
-    (when is_empty (covers s); [0]) +++ each p <- lookup above view; tmap fst (lookup by_target (fst p)).
+    (when is_empty (covers s); [0]) +++ each p <- lookup above view;
+      tmap fst (lookup by_target (fst p)).
 
   Definition site_claims (covering : string -> list Z) : list claim :=
     each (view, o, state) <- states; each k <- covering view;
-    match state with Value x => [Claim view (open_in k o) (value_in (site_ring s) x) 0] | _ => [] end.
+    match state with
+    | Value x => [Claim view (open_in k o) (value_in (site_ring s) x) 0]
+    | _ => []
+    end.
 
   Definition path_faults (covering : string -> list Z) : list obstruction :=
     each (view, o, state) <- states;
     match state with
     | Undefined => each k <- covering view; [Obstruction "undefined_value" (open_in k o) [view] 0]
-    | PathDependent => each k <- covering view; [Obstruction "path_dependent" (open_in k o) [view] 0]
+    | PathDependent =>
+        each k <- covering view; [Obstruction "path_dependent" (open_in k o) [view] 0]
     | _ => []
     end.
 
@@ -78,11 +88,13 @@ Section Survey.
     let kept := tfilter (fun u => inside u (target c)) (members c) in
     (when is_empty (members c); [structural "invalid_cover" k [] 0]) +++
     (each m <- numbered (members c);
-     when negb (inside (snd m) (target c)) || existsb (fun n => fst n <? fst m) (lookup positions (snd m));
+     when negb (inside (snd m) (target c)) ||
+       existsb (fun n => fst n <? fst m) (lookup positions (snd m));
      [structural "invalid_cover" k [snd m] (fst m)]) +++
     (each u <- kept; when negb (is_some (section s u)); [structural "missing_section" k [u] 0]) +++
     (each pairs <- optional listed; each u <- kept; each v <- kept;
-     when text_before u v && (negb (inside u v) && (negb (inside v u) && negb (contains pairs (u, v))));
+     when text_before u v &&
+       (negb (inside u v) && (negb (inside v u) && negb (contains pairs (u, v))));
      [structural "missing_overlap" k [u; v] 0]).
 
   Definition wrongly_listed (l : intersection) : bool :=
@@ -107,7 +119,8 @@ End Survey.
 Definition site_survey (s : site) : option survey :=
   match propagate (restrictions s) (apply_map (site_ring s)) (section s) (opens s),
         containments s (marked_opens s) with
-  | Some rows, Some pairs => Some (survey_from s (outcomes rows) (index_by snd pairs) (index_by fst pairs))
+  | Some rows, Some pairs =>
+      Some (survey_from s (outcomes rows) (index_by snd pairs) (index_by fst pairs))
   | _, _ => None
   end.
 
@@ -129,7 +142,8 @@ Section Correct.
   Proof. intros Hc%in_numbered. apply in_tapp. left. apply in_tmap. eauto. Qed.
 
   Lemma covers_of_spec view k :
-    In k (covers_of s (index_by snd pairs) (index_by (fun c => target (snd c)) (numbered (covers s))) view)
+    In k (covers_of s (index_by snd pairs) (index_by (fun c =>
+      target (snd c)) (numbered (covers s))) view)
     <-> InCover s k view.
   Proof.
     unfold covers_of, InCover. comprehend. rewrite is_empty_spec. apply or_iff_compat_l.
@@ -139,7 +153,8 @@ Section Correct.
       split; [eauto using target_marked|]. now exists (k, c).
   Qed.
 
-  Lemma listed_spec listings u v : contains (listed_pairs listings) (u, v) = true <-> Listed listings u v.
+  Lemma listed_spec listings u v : contains (listed_pairs listings) (u, v) = true <->
+    Listed listings u v.
   Proof.
     unfold listed_pairs. rewrite contains_spec, in_each. cbn [In].
     split; intros [l Hl]; exists l; intuition congruence.
@@ -150,7 +165,8 @@ Section Correct.
     CoverFault s k c f.
   Proof.
     intros Hc. pose proof (inside_spec _ (target_marked _ _ Hc)) as Under.
-    assert (Kept : forall u, In u (tfilter (fun u => inside u (target c)) (members c)) <-> Member s c u)
+    assert (Kept : forall u, In u (tfilter (fun u => inside u (target c)) (members c)) <->
+            Member s c u)
       by (intros u; now rewrite in_tfilter, Under).
     unfold cover_faults, CoverFault. rewrite !in_tapp.
     repeat apply Morphisms_Prop.or_iff_morphism.
@@ -159,22 +175,29 @@ Section Correct.
         negb (inside u (target c)) ||
         existsb (fun n => fst n <? i) (lookup (index_by snd (numbered (members c))) u) = true <->
         ~ Inside s u (target c) \/ Repeated c i u).
-      { intros i u. rewrite orb_true_iff, (negb_spec _ _ (Under u)), existsb_exists. apply or_iff_compat_l.
+      { intros i u. rewrite orb_true_iff, (negb_spec _ _ (Under u)),
+       existsb_exists. apply or_iff_compat_l.
         setoid_rewrite in_lookup. setoid_rewrite Z.ltb_lt.
         split; [intros ([j w] & [? <-] & ?); now exists j|intros (j & ? & ?); now exists (j, u)]. }
-      comprehend. setoid_rewrite Invalid. split; [intros ([i u] & H); eauto|intros (i & u & H); now exists (i, u)].
+      comprehend. setoid_rewrite Invalid.
+      split; [intros ([i u] & H); eauto|intros (i & u & H); now exists (i, u)].
     - rewrite in_each. setoid_rewrite Kept. comprehend.
       split; intros [u H]; exists u; destruct (section s u); intuition easy.
-    - destruct (intersections s) as [listings|] eqn:Given; [|split; [easy|now intros (? & ? & ? & ? & _)]].
+    - destruct (intersections s) as [listings|] eqn:Given;
+        [|split; [easy|now intros (? & ? & ? & ? & _)]].
       assert (Unlisted : forall u v, Member s c u -> Member s c v ->
-        text_before u v && (negb (inside u v) && (negb (inside v u) && negb (contains (listed_pairs listings) (u, v)))) = true
+        text_before u v && (negb (inside u v) &&
+          (negb (inside v u) && negb (contains (listed_pairs listings) (u, v)))) = true
         <-> text_before u v = true /\ ~ Inside s u v /\ ~ Inside s v u /\ ~ Listed listings u v).
       { assert (Marked : forall u, Member s c u -> In u (marked_opens s)).
-        { intros u [Hu _]. apply in_numbered in Hc. unfold marked_opens. rewrite Given. comprehend. eauto 7. }
-        intros u v Hu Hv. repeat apply andb_spec; try apply negb_spec; auto using inside_spec, listed_spec. easy. }
+        { intros u [Hu _]. apply in_numbered in Hc. unfold marked_opens. rewrite Given. comprehend.
+         eauto 7. }
+        intros u v Hu Hv.
+        repeat apply andb_spec; try apply negb_spec; auto using inside_spec, listed_spec. easy. }
       do 3 setoid_rewrite in_each. setoid_rewrite Kept. comprehend. split.
       + intros (? & [= <-] & u & Hu & v & Hv & H%Unlisted & ->); eauto 9.
-      + intros (? & u & v & [= <-] & Hu & Hv & H%Unlisted & ->); [|easy..]. eexists. split; [reflexivity|eauto 9].
+      + intros (? & u & v & [= <-] & Hu & Hv & H%Unlisted & ->); [|easy..]. eexists.
+        split; [reflexivity|eauto 9].
   Qed.
 
   Lemma wrongly_listed_spec i l : In (i, l) (numbered (default [] (intersections s))) ->
@@ -195,7 +218,8 @@ Section Correct.
     (forall view o state, In (view, o, state) states <-> Becomes s view o state) ->
     Realises (survey_from s states (index_by snd pairs) (index_by fst pairs)) (site_meaning s).
   Proof.
-    intros States. split; [| |easy]; cbn [survey_from claim_list fault_list site_meaning Claims Fault].
+    intros States.
+    split; [| |easy]; cbn [survey_from claim_list fault_list site_meaning Claims Fault].
     - intros c. unfold site_claims. rewrite in_each. split.
       + intros ([[view o] state] & Hs%States & (k & Hk%covers_of_spec & Hc)%in_each).
         destruct state as [x| | |]; try easy. apply in_one in Hc. now exists view, o, x, k.
@@ -216,11 +240,13 @@ Section Correct.
   Qed.
 End Correct.
 
-Theorem site_survey_realises s found : site_survey s = Some found -> Realises found (site_meaning s).
+Theorem site_survey_realises s found :
+  site_survey s = Some found -> Realises found (site_meaning s).
 Proof.
   unfold site_survey. destruct (propagate _ _ _ _) as [rows|] eqn:Swept; [|easy].
   destruct (containments _ _) as [pairs|] eqn:Pairs; [|easy]. intros [= <-].
-  apply survey_from_realises; [now apply containments_spec|now apply propagation_follows_every_path].
+  apply survey_from_realises;
+    [now apply containments_spec|now apply propagation_follows_every_path].
 Qed.
 
 Lemma site_survey_succeeds s : Topological (restrictions s) (opens s) -> site_survey s <> None.
@@ -228,5 +254,6 @@ Proof.
   intros Sorted. unfold site_survey, containments.
   destruct (propagate _ (apply_map _) _ _) eqn:Swept; [|now apply propagation_succeeds in Swept].
   destruct (is_empty _); [easy|].
-  destruct (propagate _ (fun _ x => Some x) _ _) eqn:Marked; [easy|now apply propagation_succeeds in Marked].
+  destruct (propagate _ (fun _ x => Some x) _ _) eqn:Marked;
+    [easy|now apply propagation_succeeds in Marked].
 Qed.

@@ -1,11 +1,13 @@
 (** The checker, and the theorems that it is sound and complete. *)
 
-From Sheafcheck Require Export Decode.Case Checker.Gluing Checker.Documents Checker.Tables Checker.Arrays.
+From Sheafcheck Require Export Decode.Case Checker.Gluing Checker.Documents Checker.Tables.
+From Sheafcheck Require Export Checker.Arrays.
 
 (** [None] if a site's opens are not in topological order. *)
 Definition examine (c : case) : option (list objection) :=
   match c with
-  | SiteCase s r => option_map (fun found => audit (site_meaning s) (site_notation s) found r) (site_survey s)
+  | SiteCase s r =>
+      option_map (fun found => audit (site_meaning s) (site_notation s) found r) (site_survey s)
   | DocumentsCase d n r => Some (audit (documents_meaning d) n (documents_survey d) r)
   | TablesCase t n r => Some (audit (tables_meaning t) n (tables_survey t) r)
   | ArraysCase a n r => Some (audit (arrays_meaning a) n (arrays_survey a) r)
@@ -57,7 +59,8 @@ Theorem verify_sound io o problem report : verify io o problem report = Verified
   exists c, read_case io o problem report = Ok (inl c) /\ ReportIsRight c.
 Proof.
   unfold verify. destruct (read_case _ _ _ _) as [[c|]| |]; try easy.
-  destruct (examine c) as [[|]|] eqn:Examined; try easy. exists c. now rewrite <- (examine_decides c []).
+  destruct (examine c) as [[|]|] eqn:Examined; try easy. exists c.
+  now rewrite <- (examine_decides c []).
 Qed.
 
 (** What is right is verified: a checker that rejected everything would not satisfy this. *)
@@ -71,9 +74,11 @@ Proof.
 Qed.
 
 (** What is called wrong is not right. *)
-Theorem verify_rejects_rightly io o problem report reasons : verify io o problem report = Wrong reasons ->
+Theorem verify_rejects_rightly io o problem report reasons :
+  verify io o problem report = Wrong reasons ->
   exists c, read_case io o problem report = Ok (inl c) /\ ~ ReportIsRight c.
 Proof.
   unfold verify. destruct (read_case _ _ _ _) as [[c|]| |]; try easy.
-  destruct (examine c) as [[|]|] eqn:Examined; try easy. exists c. now rewrite <- (examine_decides _ _ Examined).
+  destruct (examine c) as [[|]|] eqn:Examined; try easy. exists c.
+  now rewrite <- (examine_decides _ _ Examined).
 Qed.

@@ -21,19 +21,24 @@ Fixpoint match_template (parts : list string) (l : list ascii) : option (list (s
       | Some l =>
           let '(sign, l) := match after "-" l with Some l => (-1, l) | None => (1, l) end in
           let '(n, count, l) := digits_onto l 0 0 in
-          if count =? 0 then None else option_map (cons (variable, inject_Z (sign * n))) (match_template rest l)
+          if count =? 0 then None
+          else option_map (cons (variable, inject_Z (sign * n))) (match_template rest l)
       | None => None
       end
   | _ => if equal (of_chars l) (join parts) then Some [] else None
   end.
 
 (** Each file of a view, with the numbers that its name gives to [{i}] and the like. *)
-Definition files_of (io : reader) (pattern : string) : attempt (list (string * list (string * Q))) :=
+Definition files_of (io : reader) (pattern : string)
+    : attempt (list (string * list (string * Q))) :=
   let parts := split_at "{" (replace "}" "{" pattern) in
-  if negb (several parts) then do paths <- expand io pattern; Ok (tmap (fun path => (path, [])) paths) else
+  if negb (several parts)
+  then do paths <- expand io pattern; Ok (tmap (fun path => (path, [])) paths) else
   decline "a pattern with both braces and wildcards" if is_glob pattern;
-  do paths <- expand io (join (tmap (fun '(i, part) => if i mod 2 =? 1 then "*" else part) (numbered parts)));
-  Ok (each path <- paths; each numbers <- optional (match_template parts (chars path)); [(path, numbers)]).
+  do paths <-
+    expand io (join (tmap (fun '(i, part) => if i mod 2 =? 1 then "*" else part) (numbered parts)));
+  Ok (each path <- paths; each numbers <- optional (match_template parts (chars path));
+      [(path, numbers)]).
 
 Definition as_offset (numbers : list (string * Q)) (j : json) : attempt Z :=
   match j with
@@ -42,7 +47,8 @@ Definition as_offset (numbers : list (string * Q)) (j : json) : attempt Z :=
   | _ => as_integer j
   end.
 
-Definition read_array_views (io : reader) (partial : bool) (view : json) : attempt (list array_view) :=
+Definition read_array_views (io : reader) (partial : bool) (view : json)
+    : attempt (list array_view) :=
   do _ <- only ["name"; "file"; "data"; "dtype"; "shape"; "origin"; "expr"; "partial"] view;
   do own_partial <- field_or false "partial" as_flag view;
   do formula <- maybe "expr" (fun j => do s <- as_text j; parse s) view;
@@ -57,39 +63,50 @@ Definition read_array_views (io : reader) (partial : bool) (view : json) : attem
   | None =>
       do pattern <- needed "file" as_text view; do files <- files_of io pattern;
       do named <- name_views view (tmap fst files);
-      traverse (fun '((name, path), (_, numbers)) => do held <- read_tensors io view path; make name numbers held)
+      traverse (fun '((name, path), (_, numbers)) => do held <- read_tensors io view path;
+                make name numbers held)
                (zip named files)
   end.
 
+(** A number beyond the range of a float type stays as it is, and so equals no element. *)
 Definition nodata_in (t : dtype) (j : json) : attempt scalar :=
-  match t, j with
-  | Float _, _ => do bits <- bits_of_json t j; Ok (scalar_of_bits t bits)
-  | _, JString s => if member s ["nan"; "inf"; "-inf"] then Ok (Token s) else do q <- as_number j; Ok (Number q)
-  | _, _ => do q <- as_number j; Ok (Number q)
+  if equal (succeeded (as_text j)) (Some "nan") then Ok not_a_number else
+  do q <- as_number j;
+  match t with
+  | Float f => let rounded := float_value f (round_bits f (is_negative q) q) in
+               Ok (if is_number rounded then rounded else Number q)
+  | _ => Ok (Number q)
   end.
 
 (** Under ["floats": "bits"], the two zeros and the NaNs are told apart by their bits. *)
-Definition element_value (by_bits : bool) (formula : option expression) (t : dtype) (void : option scalar)
-    (bits : Z) : attempt (option value) :=
+Definition element_value (by_bits : bool) (formula : option expression) (t : dtype)
+    (void : option scalar) (bits : Z) : attempt (option value) :=
   let x := scalar_of_bits t bits in
   if existsb (equal x) (optional void) then Ok None else
   match formula, x with
-  | Some e, Number q => do y <- calculate Rationals (fun name => assoc name [("x", q)]) e; Ok (Some [Number y])
+  | Some e, Number q =>
+      do y <- calculate Rationals (fun name => assoc name [("x", q)]) e; Ok (Some [Number y])
   | _, _ => Ok (Some (x :: when by_bits && member x [Number 0; not_a_number]; [Whole bits]))
   end.
 
-Definition piece_of (nodata : option json) (by_bits : bool) (v : array_view) (held : tensor) : attempt piece :=
-  do void <- match nodata with Some j => some (nodata_in (tensor_type held)) j | None => Ok None end;
-  let value_at position := element_value by_bits (view_formula v) (tensor_type held) void (bits_at held position) in
+Definition piece_of (nodata : option json) (by_bits : bool) (v : array_view) (held : tensor)
+    : attempt piece :=
+  do void <-
+    match nodata with
+    | Some j => some (nodata_in (tensor_type held)) j
+    | None => Ok None
+    end;
+  let value_at position :=
+    element_value by_bits (view_formula v) (tensor_type held) void (bits_at held position) in
   do _ <- traverse value_at (when is_some (view_formula v); range (volume (tensor_shape held)));
   Ok {| holder := view_name v; array_name := tensor_name held; extent := tensor_shape held;
         placed := match view_origin v with Some origin => Placed origin | None => WholeArray end;
         element position := default None (succeeded (value_at position)) |}.
 
 (** Lays each sharded tensor after the earlier views' shards of it. *)
-Definition lay_shards (axes : list (string * Z)) (all : list piece) : list piece :=
+Definition lay_shards (axes : list ((string -> bool) * Z)) (all : list piece) : list piece :=
   let lay '(ends, done) p :=
-    match find (fun rule => glob_matches (fst rule) (array_name p)) axes with
+    match find (fun rule => fst rule (array_name p)) axes with
     | Some (_, axis) =>
         let start := default 0 (get ends (array_name p)) in
         let origin := tmap (fun k => if k =? axis then start else 0) (range (size (extent p))) in
@@ -100,27 +117,37 @@ Definition lay_shards (axes : list (string * Z)) (all : list piece) : list piece
     end in
   reverse (snd (fold_left lay all (Empty, []))).
 
+(** The first rule that matches applies, and exact names come before globs. *)
+Definition as_shard_axes (j : json) : attempt (list ((string -> bool) * Z)) :=
+  do rules <- map_of as_natural j;
+  do globs <- traverse (fun '(glob, axis) => do test <- any_glob [glob]; Ok (test, axis)) rules;
+  Ok (tmap (fun '(name, axis) => (equal name, axis)) rules +++ globs).
+
 Definition stays_inside (shape : list Z) (boundary : list string) (p : piece) : bool :=
   match placed p with
   | Placed origin =>
       differ (size (extent p)) (size shape) || (volume (extent p) =? 0) ||
       (size origin =? size shape) &&
-      forallb (fun '(rule, n, first, count) => differ rule "error" || (0 <=? first) && (first + count <=? n))
+      forallb (fun '(rule, n, first, count) =>
+        differ rule "error" || (0 <=? first) && (first + count <=? n))
               (zip (zip (zip boundary shape) origin) (extent p))
   | _ => true
   end.
 
 Definition as_boundary (shape : list Z) (j : json) : attempt (list string) :=
-  let word := one_of (map (fun w => (w, w)) ["error"; "wrap"; "ignore"]) in
+  let word := word_of ["error"; "wrap"; "ignore"] in
   match j with
-  | JList _ => do words <- list_of word j; require size words =? size shape else "expected a word for each axis"; Ok words
+  | JList _ =>
+      do words <- list_of word j;
+      require size words =? size shape else "expected a word for each axis"; Ok words
   | _ => do w <- word j; Ok (tmap (fun _ => w) shape)
   end.
 
 Definition spells_array_value (j : json) (v : value) : bool :=
   match j, v with
   | JString s, [Number q] => spells_element s q
-  | JString s, [Number q; Whole bits] => spells_element s q && Bool.eqb (bits =? 0) (differ (slice s 0 1) "-")
+  | JString s, [Number q; Whole bits] =>
+      spells_element s q && Bool.eqb (bits =? 0) (differ (slice s 0 1) "-")
   | JString s, [Token t] => equal s t
   | JString s, [Token t; _] => is_some (after t (chars s))
   | _, _ => false
@@ -131,11 +158,11 @@ Definition array_address (j : json) : attempt (list scalar) :=
   Ok (Text name :: tmap Whole index).
 
 Definition read_arrays (io : reader) (common : settings) (j : json) : attempt (loaded arrays) :=
-  do _ <- only_in_problem ["views"; "shape"; "boundary"; "sharded"; "partial"; "nodata"; "floats"; "compare"; "ignore"] j;
+  do _ <- only_in_problem ["views"; "shape"; "boundary"; "sharded"; "partial"; "nodata"; "floats";
+                           "compare"; "ignore"] j;
   do shape <- maybe "shape" (list_of as_natural) j;
   do boundary <- as_boundary (default [] shape) (default (JString "error") (field "boundary" j));
-  do axes <- field_or [] "sharded" (map_of as_natural) j;
-  do _ <- any_glob (tmap fst axes);
+  do axes <- field_or [] "sharded" as_shard_axes j;
   decline "sharded tensors together with a shape" if is_some shape && negb (is_empty axes);
   do partial <- field_or false "partial" as_flag j;
   do by_bits <- field_or false "floats" (one_of [("value", false); ("bits", true)]) j;
@@ -145,13 +172,17 @@ Definition read_arrays (io : reader) (common : settings) (j : json) : attempt (l
   do listed <- needed "views" (list_of (read_array_views io partial)) j;
   let all := each some_views <- listed; some_views in
   do _ <- distinct_views (tmap view_name all);
-  require is_some shape || negb (existsb (fun v => is_some (view_origin v)) all) else "an origin needs a shape";
-  let held := each v <- all; each t <- tensors v; when wanted (tensor_name t) && negb (skipped (tensor_name t)); [(v, t)] in
+  require is_some shape || negb (existsb (fun v => is_some (view_origin v)) all)
+    else "an origin needs a shape";
+  let held := each v <- all; each t <- tensors v;
+    when wanted (tensor_name t) && negb (skipped (tensor_name t)); [(v, t)] in
   decline "more than " ^^ write_natural most_elements ^^ " elements"
     if most_elements <? fold_left (fun n vt => n + volume (tensor_shape (snd vt))) held 0;
   do shares <- traverse (fun '(v, t) => piece_of (field "nodata" j) by_bits v t) held;
-  require forallb (stays_inside (default [] shape) boundary) shares else "a view lies outside the shape; see boundary";
+  require forallb (stays_inside (default [] shape) boundary) shares
+    else "a view lies outside the shape; see boundary";
   Ok (Loaded {| array_views := tmap (fun v => (view_name v, view_partial v)) all;
-                pieces := lay_shards axes shares; global_shape := shape; wraps := tmap (equal "wrap") boundary;
-                must_cover := negb partial; array_tolerance := allowed common; arrays_disjoint := disjoint common |}
+                pieces := lay_shards axes shares; global_shape := shape;
+                wraps := tmap (equal "wrap") boundary; must_cover := negb partial;
+                array_tolerance := allowed common; arrays_disjoint := disjoint common |}
              (plain_notation (fun _ => spells_array_value) (fun _ => false)) array_address).

@@ -10,7 +10,8 @@ Fixpoint spell_out (j : json) : attempt value :=
   | JBool b => Ok [Token (if b then "true" else "false")]
   | JString s => Ok [Text s]
   | JNumber _ => do q <- as_number j; Ok [Whole (Qnum q); Whole (Z.pos (Qden q))]
-  | JList items => do inside <- traverse_flat spell_out items; Ok (Token "[" :: inside +++ [Token "]"])
+  | JList items =>
+      do inside <- traverse_flat spell_out items; Ok (Token "[" :: inside +++ [Token "]"])
   | JObject fields =>
       do named <- traverse (fun f => do v <- spell_out (snd f); Ok (fst f, v)) fields;
       Ok (if is_empty named then empty_object
@@ -35,15 +36,18 @@ Definition read_document_views (io : reader) (view : json) : attempt (list (stri
   match field "data" view with
   | Some data => do name <- needed "name" as_text view; traverse (rooted name) [data]
   | None =>
-      do pattern <- needed "file" as_text view; do paths <- expand io pattern; do named <- name_views view paths;
+      do pattern <- needed "file" as_text view; do paths <- expand io pattern;
+      do named <- name_views view paths;
       traverse (fun '(name, path) => do j <- read_json io path; within path (rooted name j)) named
   end.
 
 (** A report gives a document's value as its JSON text. *)
 Definition spells_document (io : reader) (j : json) (v : value) : bool :=
-  equal (succeeded (do text <- as_text j; do parsed <- parse_json io text; value_of_json parsed)) (Some v).
+  equal (succeeded (do text <- as_text j; do parsed <- parse_json io text; value_of_json parsed))
+    (Some v).
 
-Definition read_documents (io : reader) (common : settings) (j : json) : attempt (loaded documents) :=
+Definition read_documents (io : reader) (common : settings) (j : json)
+    : attempt (loaded documents) :=
   do _ <- only_in_problem ["views"; "ignore"] j;
   do patterns <- field_or [] "ignore" (list_of as_text) j;
   do skipped <- any_glob patterns;
@@ -52,4 +56,5 @@ Definition read_documents (io : reader) (common : settings) (j : json) : attempt
   do _ <- distinct_views (tmap fst all);
   Ok (Loaded {| document_views := all; ignored := skipped;
                 document_tolerance := allowed common; documents_disjoint := disjoint common |}
-             (plain_notation (fun _ => spells_document io) (fun _ => false)) (text_address "pointer")).
+             (plain_notation (fun _ => spells_document io) (fun _ =>
+               false)) (text_address "pointer")).

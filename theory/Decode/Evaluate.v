@@ -21,7 +21,7 @@ Definition number_of (d : datum) : attempt Q :=
   end.
 
 Definition integer_of (d : datum) : attempt Z :=
-  do q <- number_of d; require is_integer q else "expected an integer"; Ok (floor q).
+  do q <- number_of d; require is_integer q else "expected an integer"; Ok (floor_of q).
 
 Definition text_of (d : datum) : attempt string :=
   match d with
@@ -59,7 +59,7 @@ Definition greater (a b : Q) : Q := if Qle_bool a b then b else a.
 
 (** Halves go away from zero. *)
 Definition round_to (x : Q) (places : Z) : Q :=
-  let units := floor (Qabs x * scaled ten 1 places + (1 # 2)) in
+  let units := floor_of (Qabs x * scaled ten 1 places + (1 # 2)) in
   scaled ten (if is_negative x then - units else units) (- places).
 
 Definition most_bits := 2 ^ 20.
@@ -76,7 +76,7 @@ Definition arithmetic (r : ring) (f : string) (xs : list Q) : attempt Q :=
       | [] =>
           if equal f "negate" then Ok (- x)%Q
           else if equal f "abs" then Ok (Qabs x)
-          else if equal f "floor" then Ok (inject_Z (floor x))
+          else if equal f "floor" then Ok (inject_Z (floor_of x))
           else if equal f "round" then Ok (round_to x 0)
           else undefined
       | [y] =>
@@ -84,16 +84,19 @@ Definition arithmetic (r : ring) (f : string) (xs : list Q) : attempt Q :=
           else if equal f "-" then Ok (x - y)%Q
           else if equal f "*" then Ok (x * y)%Q
           else if equal f "/" then divide r x y otherwise undefined
-          else if equal f "%" && negb (is_zero y) then Ok (x - y * inject_Z (floor (x / y)))%Q
-          else if equal f "round" && is_integer y && (Z.abs (floor y) <? most_bits) then Ok (round_to x (floor y))
-          else if equal f "^" && is_integer y && (is_modular r || (bit_size x * Z.abs (floor y) <=? most_bits))
-          then power r x (floor y) otherwise undefined
+          else if equal f "%" && negb (is_zero y) then Ok (x - y * inject_Z (floor_of (x / y)))%Q
+          else if equal f "round" && is_integer y && (Z.abs (floor_of y) <? most_bits)
+          then Ok (round_to x (floor_of y))
+          else if equal f "^" && is_integer y &&
+            (is_modular r || (bit_size x * Z.abs (floor_of y) <=? most_bits))
+          then power r x (floor_of y) otherwise undefined
           else undefined
       | _ => undefined
       end
   end.
 
-Definition numeric_functions := ["+"; "-"; "*"; "/"; "%"; "^"; "negate"; "abs"; "min"; "max"; "floor"; "round"].
+Definition numeric_functions :=
+  ["+"; "-"; "*"; "/"; "%"; "^"; "negate"; "abs"; "min"; "max"; "floor"; "round"].
 Definition orderings := ["<"; "<="; ">"; ">="].
 
 Record context := {
@@ -123,7 +126,8 @@ Definition text_function (c : context) (f : string) (arguments : list datum) : a
   | s :: others, _ :: from :: count =>
       if equal f "replace" then Ok (Textual (replace (hd "" others) (last others "") s))
       else if equal f "substr" then
-        do from <- integer_of from; do count <- integer_of (hd (Numeric (inject_Z (text_size s))) count);
+        do from <- integer_of from;
+        do count <- integer_of (hd (Numeric (inject_Z (text_size s))) count);
         decline "substr from before the start" if (from <? 1) || (count <? 0);
         Ok (Textual (join (take count (drop (from - 1) (letters s)))))
       else unknown
@@ -150,7 +154,8 @@ Definition strict_call (c : context) (f : string) (arguments : list datum) : att
     do q <- arithmetic (context_ring c) f xs; Ok (Numeric (canonical (context_ring c) q))
   else if member f orderings then
     do order <- compare_data first (hd Nothing (tl arguments));
-    Ok (Truth (member f match order with Lt => ["<"; "<="] | Eq => ["<="; ">="] | Gt => [">"; ">="] end))
+    let held := match order with Lt => ["<"; "<="] | Eq => ["<="; ">="] | Gt => [">"; ">="] end in
+    Ok (Truth (member f held))
   else if equal f "not" then do b <- truth_of first; Ok (Truth (negb (default false b)))
   else text_function c f arguments.
 
@@ -169,7 +174,8 @@ Fixpoint evaluate (c : context) (e : expression) : attempt datum :=
   | Call f es =>
       let strictly _ := do arguments <- traverse (evaluate c) es; strict_call c f arguments in
       if equal f "coalesce"
-      then fold_attempts (fun found e => if counts_as_blank c found then evaluate c e else Ok found) es Nothing
+      then let next found e := if counts_as_blank c found then evaluate c e else Ok found in
+           fold_attempts next es Nothing
       else match es with
       | [a; b] =>
           if equal f "^"
@@ -178,7 +184,11 @@ Fixpoint evaluate (c : context) (e : expression) : attempt datum :=
       | [condition; yes; no] =>
           if equal f "if" then
             do d <- evaluate c condition; do b <- truth_of d;
-            match b with Some true => evaluate c yes | Some false => evaluate c no | None => Ok Nothing end
+            match b with
+            | Some true => evaluate c yes
+            | Some false => evaluate c no
+            | None => Ok Nothing
+            end
           else strictly tt
       | _ => strictly tt
       end
@@ -186,8 +196,10 @@ Fixpoint evaluate (c : context) (e : expression) : attempt datum :=
 
 (** Evaluates an expression whose names all stand for numbers. *)
 Definition calculate (r : ring) (value_of : string -> option Q) (e : expression) : attempt Q :=
-  let look_up name := do q <- value_of name otherwise Bad ("unknown name " ^^ quoted name); Ok (Numeric q) in
-  do d <- evaluate {| context_ring := r; look_up := look_up; read_time _ := None; empty_is_blank := false |} e;
+  let look_up name :=
+    do q <- value_of name otherwise Bad ("unknown name " ^^ quoted name); Ok (Numeric q) in
+  do d <- evaluate {| context_ring := r; look_up := look_up; read_time _ := None;
+                      empty_is_blank := false |} e;
   number_of d.
 
 (** Whether [e] works on numbers alone, and gives a condition or else a number. The only way for
@@ -198,16 +210,21 @@ Fixpoint is_well_typed (condition : bool) (e : expression) : bool :=
   | Quoted _ => false
   | Call f es =>
       if member f ["and"; "or"; "not"] then condition && forallb (is_well_typed true) es
-      else if member f (["="; "!="; "in"; "is_blank"] ++ orderings) then condition && forallb (is_well_typed false) es
-      else if member f ("coalesce" :: numeric_functions) then negb condition && forallb (is_well_typed false) es
+      else if member f (["="; "!="; "in"; "is_blank"] ++ orderings)
+      then condition && forallb (is_well_typed false) es
+      else if member f ("coalesce" :: numeric_functions)
+      then negb condition && forallb (is_well_typed false) es
       else match es with
-           | [c; yes; no] => equal f "if" && is_well_typed true c && is_well_typed condition yes && is_well_typed condition no
+           | [c; yes; no] =>
+               equal f "if" && is_well_typed true c && is_well_typed condition yes &&
+                 is_well_typed condition no
            | _ => false
            end
   end.
 
 Example expressions_are_exact :
   map (fun s => succeeded (do e <- parse s; calculate Rationals (fun _ => Some (7 # 1)) e))
-      ["-2 ^ 2"; "2 ^ -1 ^ 3"; "(x - 32) * 5 / 9"; "-x % 3"; "round(-2.5, 0)"; "if(x in (1, 7), 1, 1 / 0)"; "1 / 0"] =
+      ["-2 ^ 2"; "2 ^ -1 ^ 3"; "(x - 32) * 5 / 9"; "-x % 3"; "round(-2.5, 0)";
+       "if(x in (1, 7), 1, 1 / 0)"; "1 / 0"] =
   [Some (-4 # 1); Some (1 # 2); Some (-125 # 9); Some (2 # 1); Some (-3 # 1); Some (1 # 1); None].
 Proof. vm_compute. reflexivity. Qed.

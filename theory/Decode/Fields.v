@@ -1,6 +1,6 @@
 (** The reader that the driver supplies, and the fields of JSON objects. *)
 
-From Sheafcheck Require Export Definitions.Report Decode.Numerals.
+From Sheafcheck Require Export Definitions.Report Decode.Numerals Decode.Glob.
 
 (** All that is done outside Coq. Paths are relative to the problem file. *)
 Record reader := {
@@ -12,8 +12,10 @@ Record reader := {
   split_csv : string -> Z -> ascii -> string -> option Z -> attempt (list (list string))
 }.
 
-Definition as_text (j : json) : attempt string := match j with JString s => Ok s | _ => Bad "expected a string" end.
-Definition as_flag (j : json) : attempt bool := match j with JBool b => Ok b | _ => Bad "expected true or false" end.
+Definition as_text (j : json) : attempt string :=
+  match j with JString s => Ok s | _ => Bad "expected a string" end.
+Definition as_flag (j : json) : attempt bool :=
+  match j with JBool b => Ok b | _ => Bad "expected true or false" end.
 
 Definition as_fields (j : json) : attempt (list (string * json)) :=
   match j with JObject fields => Ok fields | _ => Bad "expected an object" end.
@@ -38,9 +40,11 @@ Definition one_or_list_of {A} (read : json -> attempt A) (j : json) : attempt (l
   match j with JList items => traverse read items | _ => traverse read [j] end.
 
 Definition map_of {A} (read : json -> attempt A) (j : json) : attempt (list (string * A)) :=
-  do fields <- as_fields j; traverse (fun '(name, v) => do x <- within name (read v); Ok (name, x)) fields.
+  do fields <- as_fields j;
+  traverse (fun '(name, v) => do x <- within name (read v); Ok (name, x)) fields.
 
-Definition some {A} (read : json -> attempt A) (j : json) : attempt (option A) := do x <- read j; Ok (Some x).
+Definition some {A} (read : json -> attempt A) (j : json) : attempt (option A) :=
+  do x <- read j; Ok (Some x).
 
 Definition nullable {A} (read : json -> attempt A) (j : json) : attempt (option A) :=
   match j with JNull => Ok None | _ => some read j end.
@@ -48,15 +52,21 @@ Definition nullable {A} (read : json -> attempt A) (j : json) : attempt (option 
 Definition one_of {A} (choices : list (string * A)) (j : json) : attempt A :=
   do s <- as_text j; assoc s choices otherwise Bad ("unknown choice " ^^ quoted s).
 
+Definition word_of (words : list string) := one_of (map (fun w => (w, w)) words).
+
 Definition field (name : string) (j : json) : option json :=
   match j with JObject fields => assoc name fields | _ => None end.
 
 Definition has (name : string) (j : json) : bool := is_some (field name j).
 
 Definition needed {A} (name : string) (read : json -> attempt A) (j : json) : attempt A :=
-  match field name j with Some v => within name (read v) | None => Bad (quoted name ^^ " is missing") end.
+  match field name j with
+  | Some v => within name (read v)
+  | None => Bad (quoted name ^^ " is missing")
+  end.
 
-Definition field_or {A} (fallback : A) (name : string) (read : json -> attempt A) (j : json) : attempt A :=
+Definition field_or {A} (fallback : A) (name : string) (read : json -> attempt A) (j : json)
+    : attempt A :=
   match field name j with Some v => within name (read v) | None => Ok fallback end.
 
 Definition maybe {A} (name : string) (read : json -> attempt A) := field_or None name (some read).
@@ -69,19 +79,22 @@ Definition only (known : list string) (j : json) : attempt unit :=
   end.
 
 Definition only_in_problem (known : list string) :=
-  only (["sheafcheck"; "kind"; "name"; "description"; "$schema"; "tolerance"; "allow_disjoint"] ++ known).
+  only (["sheafcheck"; "kind"; "name"; "description"; "$schema"; "tolerance";
+         "allow_disjoint"] ++ known).
 
 Definition exactly : tolerance := {| absolute := 0; relative := 0 |}.
 
 Definition is_exact (t : tolerance) : bool := is_zero (absolute t) && is_zero (relative t).
 
 Definition make_tolerance (a r : Q) : attempt tolerance :=
-  require Qle_bool 0 a && Qle_bool 0 r && Qle_bool r 1 else "abs must be at least 0, and rel from 0 to 1";
+  require Qle_bool 0 a && Qle_bool 0 r && Qle_bool r 1
+    else "abs must be at least 0, and rel from 0 to 1";
   Ok {| absolute := a; relative := r |}.
 
 Definition as_tolerance (j : json) : attempt tolerance :=
   do _ <- only ["abs"; "rel"] j;
-  do a <- field_or 0%Q "abs" as_number j; do r <- field_or 0%Q "rel" as_number j; make_tolerance a r.
+  do a <- field_or 0%Q "abs" as_number j; do r <- field_or 0%Q "rel" as_number j;
+  make_tolerance a r.
 
 Definition follow (pointer : string) (root : json) : attempt json :=
   fold_attempts (fun j part =>
@@ -115,7 +128,7 @@ Definition name_views (view : json) (paths : list string) : attempt (list (strin
   do name <- maybe "name" as_text view;
   match name, paths with
   | Some name, [path] => Ok [(name, path)]
-  | Some _, _ => Uncovered "one name for the views of a pattern"
+  | Some name, _ => Ok (tmap (fun path => (name ^^ ":" ^^ path, path)) paths)
   | None, _ => Ok (tmap (fun path => (path, path)) paths)
   end.
 
@@ -137,8 +150,10 @@ Arguments problem_of {Problem}.
 Arguments notation_of {Problem}.
 Arguments read_address {Problem}.
 
-Definition plain_notation (spelled : place -> json -> value -> bool) (timed : place -> bool) : notation :=
-  {| spells := spelled; leads_to _ _ := true; has_gaps := true; is_time := timed; is_own _ := false |}.
+Definition plain_notation (spelled : place -> json -> value -> bool) (timed : place -> bool)
+    : notation :=
+  {| spells := spelled; leads_to _ _ := true; has_gaps := true; is_time := timed;
+     is_own _ := false |}.
 
 Definition text_address (name : string) (j : json) : attempt (list scalar) :=
   do s <- needed name as_text j; Ok [Text s].

@@ -5,7 +5,8 @@ From Sheafcheck Require Export Decode.Fields.
 (** Without infinities, as in float8_e4m3fn, only the pattern of all ones is NaN. *)
 Record float_format := Format { exponent_bits : Z; fraction_bits : Z; has_infinities : bool }.
 
-Inductive dtype := Boolean | Signed (bytes : Z) | Unsigned (bytes : Z) | Float (format : float_format).
+Inductive dtype :=
+  Boolean | Signed (bytes : Z) | Unsigned (bytes : Z) | Float (format : float_format).
 
 Definition float64 := Format 11 52 true.
 
@@ -16,7 +17,8 @@ Definition dtypes : list (string * string * string * dtype) :=
    ("int32", "i4", "I32", Signed 4); ("int64", "i8", "I64", Signed 8);
    ("uint8", "u1", "U8", Unsigned 1); ("uint16", "u2", "U16", Unsigned 2);
    ("uint32", "u4", "U32", Unsigned 4); ("uint64", "u8", "U64", Unsigned 8);
-   ("float16", "f2", "F16", Float (Format 5 10 true)); ("bfloat16", "", "BF16", Float (Format 8 7 true));
+   ("float16", "f2", "F16", Float (Format 5 10 true));
+     ("bfloat16", "", "BF16", Float (Format 8 7 true));
    ("float32", "f4", "F32", Float (Format 8 23 true)); ("float64", "f8", "F64", Float float64);
    ("float8_e4m3fn", "", "F8_E4M3", Float (Format 4 3 false));
    ("float8_e5m2", "", "F8_E5M2", Float (Format 5 2 true))].
@@ -55,16 +57,17 @@ Section Format.
       let binade := Z.max 0 (Z.shiftr magnitude (fraction_bits f) - 1) in
       let units := magnitude - binade * hidden_bit in
       Number (scaled 2 (if negative then - units else units) (least_exponent + binade))
-    else if has_infinities f && (magnitude =? overflow) then Token (if negative then "-inf" else "inf")
+    else if has_infinities f && (magnitude =? overflow)
+    then Token (if negative then "-inf" else "inf")
     else not_a_number.
 
   Definition nearest_even (q : Q) : Z :=
-    let up := floor (q + (1 # 2)) in if is_integer (q + (1 # 2)) then up - up mod 2 else up.
+    let up := floor_of (q + (1 # 2)) in if is_integer (q + (1 # 2)) then up - up mod 2 else up.
 
   (** The bits of the float nearest to [q], or of the first that is not finite. *)
   Definition round_bits (negative : bool) (q : Q) : Z :=
     let in_least_units := (Qabs q * scaled 2 1 (- least_exponent))%Q in
-    let binade := Z.max 0 (Z.log2 (floor in_least_units) - fraction_bits f) in
+    let binade := Z.max 0 (Z.log2 (floor_of in_least_units) - fraction_bits f) in
     let magnitude := binade * hidden_bit + nearest_even (in_least_units * scaled 2 1 (- binade)) in
     Z.min magnitude overflow + if negative then sign_bit else 0.
 End Format.
@@ -74,7 +77,8 @@ Definition scalar_of_bits (t : dtype) (bits : Z) : scalar :=
   | Boolean => Number (if bits =? 0 then 0 else 1)
   | Unsigned _ => Number (inject_Z bits)
   | Signed bytes =>
-      let all := bit (8 * bytes) in Number (inject_Z (if bits + bits <? all then bits else bits - all))
+      let all := bit (8 * bytes) in
+      Number (inject_Z (if bits + bits <? all then bits else bits - all))
   | Float f => float_value f bits
   end.
 
@@ -90,7 +94,8 @@ Definition bits_of_json (t : dtype) (j : json) : attempt Z :=
   | _, _ =>
       do n <- as_integer j;
       let bits := n mod bit (8 * width t) in
-      require equal (scalar_of_bits t bits) (Number (inject_Z n)) else "an element does not fit its dtype";
+      require equal (scalar_of_bits t bits) (Number (inject_Z n))
+        else "an element does not fit its dtype";
       Ok bits
   end.
 
@@ -109,10 +114,12 @@ Definition spells_element (s : string) (q : Q) : bool :=
 
 Example floats_are_exact :
   map (float_value (Format 5 10 true)) [1; 15360; 49152; 31743; 31744; 64512; 32256] =
-  [Number (1 # 16777216); Number 1; Number (-2); Number 65504; Token "inf"; Token "-inf"; not_a_number].
+  [Number (1 # 16777216); Number 1; Number (-2); Number 65504; Token "inf"; Token "-inf";
+   not_a_number].
 Proof. reflexivity. Qed.
 
 Example halves_round_to_even :
-  map (round_bits (Format 5 10 true) false) [1 # 33554432; 3 # 33554432; 2049 # 1; 2051 # 1; 65520 # 1] =
+  map (round_bits (Format 5 10 true) false) [1 # 33554432; 3 # 33554432; 2049 # 1; 2051 # 1;
+                                             65520 # 1] =
   [0; 2; 26624; 26626; 31744].
 Proof. reflexivity. Qed.

@@ -13,7 +13,8 @@ Fixpoint is_affine (e : expression) : bool :=
   | Call f [a] => equal f "negate" && is_affine a
   | Call f [a; b] =>
       is_affine a && is_affine b &&
-      (member f ["+"; "-"] || equal f "*" && (is_constant a || is_constant b) || equal f "/" && is_constant b)
+      (member f ["+"; "-"] || equal f "*" && (is_constant a || is_constant b) ||
+       equal f "/" && is_constant b)
   | Call _ _ => false
   | _ => true
   end.
@@ -45,7 +46,8 @@ Fixpoint eliminate (r : ring) (columns : list Z) (rows : list vector) (free : Z)
               let factor := (hd 0%Q row * inverse)%Q in
               if is_zero factor then tl row
               else tmap (fun '(a, b) => canonical r (a - factor * b)) (zip (tl row) (tl pivot)) in
-            eliminate r columns (tfilter (fun row => negb (forallb is_zero row)) (tmap clear rows)) free
+            let is_live row := negb (forallb is_zero row) in
+            eliminate r columns (tfilter is_live (tmap clear rows)) free
         end
     end
   end.
@@ -64,12 +66,16 @@ Fixpoint nullity (fuel : nat) (r : ring) (n : Z) (system : list equation) : atte
   | inr _, O => Uncovered "a modulus with this many factors"
   end.
 
-Definition read_system (s : site) (whole : string) (n : Z) : attempt (list (string * list equation)) :=
-  let carry f images := succeeded (traverse (fun x => apply_map (site_ring s) f x otherwise Bad "") images) in
-  do rows <- propagate (restrictions s) carry (only_at whole (frame n)) (opens s) otherwise Bad "a cycle";
+Definition read_system (s : site) (whole : string) (n : Z)
+    : attempt (list (string * list equation)) :=
+  let carry f images :=
+    succeeded (traverse (fun x => apply_map (site_ring s) f x otherwise Bad "") images) in
+  do rows <- propagate (restrictions s) carry (only_at whole (frame n)) (opens s)
+    otherwise Bad "a cycle";
   let reached := set_of (tmap (fun '(_, o, _) => o) (outcomes rows)) in
+  let is_curved r := contains reached (outer r) && negb (is_affine_map (along r)) in
   decline "gluing through an expression that is not plainly affine"
-    if existsb (fun r => contains reached (outer r) && negb (is_affine_map (along r))) (restrictions s);
+    if existsb is_curved (restrictions s);
   traverse_flat (fun '(_, view, state) =>
     match section s view, state with
     | None, _ => Ok []
@@ -83,8 +89,13 @@ Definition read_gluing (s : site) (dims : table string Z) (a : answer) : attempt
   let n := default 1 (get dims (target first)) in
   decline "gluing more than " ^^ write_natural most_unknowns ^^ " unknowns" if most_unknowns <? n;
   do system <- match a with Refused => Ok [] | _ => read_system s (target first) n end;
-  do free <- match a with Glued _ _ => nullity 200 (site_ring s) n (tflat_map snd system) | _ => Ok 0 end;
-  Ok {| glue_site := s; glue_target := target first; unknowns := n; equations := system; free_unknowns := free |}.
+  do free <-
+    match a with
+    | Glued _ _ => nullity 200 (site_ring s) n (tflat_map snd system)
+    | _ => Ok 0
+    end;
+  Ok {| glue_site := s; glue_target := target first; unknowns := n; equations := system;
+        free_unknowns := free |}.
 
 (** A section outside the ring's own elements is no section at all. *)
 Definition read_answer (r : ring) (j : json) : attempt answer :=
@@ -93,12 +104,14 @@ Definition read_answer (r : ring) (j : json) : attempt answer :=
   match field "section" j, (each f <- listed; optional (field "certificate" f)) with
   | Some _, _ =>
       do x <- needed "section" (list_of as_number) j; do freedom <- needed "freedom" as_integer j;
-      Ok (if forallb (fun q => belongs r q && equal (canonical r q) q) x then Glued x freedom else Refused)
+      Ok (if forallb (fun q => belongs r q && equal (canonical r q) q) x then Glued x freedom
+          else Refused)
   | None, certificate :: _ =>
       do weights <- needed "weights" (map_of (list_of as_integer)) certificate;
       do modulus <- needed "modulus" as_integer certificate; Ok (Certified weights modulus)
   | None, [] =>
       decline "no_gluing without its certificate"
-        if is_some (assoc "no_gluing" kinds) && equal (succeeded (needed "limits" (needed "findings" as_integer) j)) (Some 0);
+        if is_some (assoc "no_gluing" kinds) &&
+          equal (succeeded (needed "limits" (needed "findings" as_integer) j)) (Some 0);
       Ok Refused
   end.

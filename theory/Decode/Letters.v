@@ -1,4 +1,5 @@
-(** Letter case and accents, for the scripts that the checker knows. Any other letter is declined. *)
+(** Letter case and accents, for the scripts that the checker knows. Any other letter is
+    declined. *)
 
 From Sheafcheck Require Export Decode.Text.
 
@@ -8,10 +9,12 @@ Definition capitals :=
 Definition smalls :=
   "abcdefghijklmnopqrstuvwxyzàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿłšžčćřőűœ" ^^
   "абвгдеёжзийклмнопрстуфхцчшщъыьэюя".
-Definition accented := "ÀÁÂÃÄÅÇÈÉÊËÌÍÎÏÑÒÓÔÕÖÙÚÛÜÝŸŠŽČĆŘŐŰàáâãäåçèéêëìíîïñòóôõöùúûüýÿšžčćřőű".
+Definition accented :=
+  "ÀÁÂÃÄÅÇÈÉÊËÌÍÎÏÑÒÓÔÕÖÙÚÛÜÝŸŠŽČĆŘŐŰàáâãäåçèéêëìíîïñòóôõöùúûüýÿšžčćřőű".
 Definition plain := "AAAAAACEEEEIIIINOOOOOUUUUYYSZCCROUaaaaaaceeeeiiiinooooouuuuyyszccrou".
 
-Definition translation (from to : string) : table string string := table_of (zip (letters from) (letters to)).
+Definition translation (from to : string) : table string string :=
+  table_of (zip (letters from) (letters to)).
 Definition to_small := translation (capitals ^^ smalls) (smalls ^^ smalls).
 Definition to_capital := translation (capitals ^^ smalls) (capitals ^^ capitals).
 Definition to_plain := translation accented plain.
@@ -24,7 +27,8 @@ Definition translate (by_letter : table string string) (s : string) : attempt st
   do parts <- traverse (fun letter =>
     match get by_letter letter with
     | Some other => Ok other
-    | None => if is_inert letter then Ok letter else Uncovered ("the case or accent of " ^^ quoted letter)
+    | None =>
+        if is_inert letter then Ok letter else Uncovered ("the case or accent of " ^^ quoted letter)
     end) (letters s);
   Ok (join parts).
 

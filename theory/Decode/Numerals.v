@@ -21,7 +21,8 @@ Fixpoint digits_onto (l : list ascii) (n count : Z) : Z * Z * list ascii :=
 
 Definition read_sign (l : list ascii) : Z * list ascii :=
   match l with
-  | c :: rest => if Ascii.eqb c "-" then (-1, rest) else if Ascii.eqb c "+" then (1, rest) else (1, l)
+  | c :: rest =>
+      if Ascii.eqb c "-" then (-1, rest) else if Ascii.eqb c "+" then (1, rest) else (1, l)
   | [] => (1, [])
   end.
 
@@ -36,7 +37,8 @@ Definition read_exponent (l : list ascii) : option Z :=
   | c :: rest =>
       let '(sign, rest) := read_sign rest in
       let '(e, count, rest) := digits_onto rest 0 0 in
-      if is_char c "eE" && is_empty rest && (0 <? count) && (count <=? 3) then Some (sign * e) else None
+      if is_char c "eE" && is_empty rest && (0 <? count) && (count <=? 3) then Some (sign * e)
+      else None
   end.
 
 (** A numeral as [(n, e)], for [n * 10 ^ e]. *)
@@ -48,7 +50,8 @@ Definition read_scientific (l : list ascii) : option (Z * Z) :=
     | c :: rest => if Ascii.eqb c "." then digits_onto rest n 0 else (n, 0, l)
     | [] => (n, 0, l)
     end in
-  if whole + fraction =? 0 then None else option_map (fun e => (sign * n, e - fraction)) (read_exponent l).
+  if whole + fraction =? 0 then None
+  else option_map (fun e => (sign * n, e - fraction)) (read_exponent l).
 
 Definition read_numeral (l : list ascii) : option Q :=
   option_map (fun '(n, e) => scaled ten n e) (read_scientific l).
@@ -80,7 +83,8 @@ Definition write_natural (n : Z) : string :=
   if n =? 0 then "0"
   else of_chars (skip_while (Ascii.eqb "0") (fixed_digits (Z.log2 n / 3 + 1) n)).
 
-Definition write_integer (n : Z) : string := (if n <? 0 then "-" else "") ^^ write_natural (Z.abs n).
+Definition write_integer (n : Z) : string :=
+  (if n <? 0 then "-" else "") ^^ write_natural (Z.abs n).
 
 Definition write_exact (q : Q) : string :=
   let '(n, d) := (Qnum q, Z.pos (Qden q)) in
@@ -93,7 +97,8 @@ Definition write_exact (q : Q) : string :=
   else write_integer n ^^ "/" ^^ write_integer d.
 
 Example numerals_are_exact :
-  map read_exact ["0.1"; "-1.50e2"; "6/4"; ".5"; "5."; "9007199254740993"; ""; "."; "1/0"; "1e1000"] =
+  map read_exact ["0.1"; "-1.50e2"; "6/4"; ".5"; "5."; "9007199254740993"; ""; "."; "1/0";
+                  "1e1000"] =
   [Some (1 # 10); Some (-150 # 1); Some (3 # 2); Some (1 # 2); Some (5 # 1);
    Some (9007199254740993 # 1); None; None; None; None].
 Proof. reflexivity. Qed.

@@ -25,7 +25,8 @@ Section Report.
     do values <- (if equal name "mismatch" then needed "values" (list_of read_group) j else Ok []);
     Ok {| finding_label := (name, if member name kinds_without_address then [] else address_of j,
                             if member name kinds_without_views then [] else sort_texts names);
-          finding_cover := cover; finding_count := count; finding_gap := gap; finding_values := values |}.
+          finding_cover := cover; finding_count := count; finding_gap := gap; finding_values :=
+            values |}.
 
   Definition read_witness (j : json) : attempt witness :=
     do view <- needed "view" as_text j;
@@ -40,7 +41,8 @@ Section Report.
     Ok (view, (made, compared)).
 
   Definition read_limit (name : string) (j : json) : attempt (option Z) :=
-    let limit v := match v with JString s => if equal s "all" then Ok None else Bad "expected all or a number"
+    let limit v := match v with JString s => if equal s "all" then Ok None
+      else Bad "expected all or a number"
                                 | _ => some as_natural v end in
     field_or (Some 100) "limits" (field_or (Some 100) name limit) j.
 

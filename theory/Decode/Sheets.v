@@ -19,18 +19,23 @@ Definition as_mark (j : json) : attempt ascii :=
 Definition read_dialect (view : json) (marks : list ascii) : attempt dialect :=
   do spellings <- field_or [""] "blanks" (list_of as_text) view;
   do grouping <- field_or "" "thousands" as_text view;
-  let implied := if equal grouping "." then [","%char] else if equal grouping "," then ["."%char] else marks in
+  let implied := if equal grouping "." then [","%char] else if equal grouping "," then ["."%char]
+    else marks in
   do decimal <- field_or implied "decimal" (one_or_list_of as_mark) view;
   do format <- maybe "date_format" as_text view;
   decline "this date_format" if negb (forallb is_covered_format (optional format));
-  Ok {| blanks := spellings; decimal_marks := decimal; thousands := grouping; date_format := format |}.
+  Ok {| blanks := spellings; decimal_marks := decimal; thousands := grouping;
+        date_format := format |}.
 
 Definition sheet_of_objects (view : json) (objects : list json) : attempt sheet :=
   do rows <- traverse as_fields objects;
   do d <- read_dialect view ["."%char];
   let names := distinct (each row <- rows; tmap fst row) in
-  Ok {| header := names; sheet_dialect := d;
-        sheet_rows := tmap (fun row => tmap (fun name => cell_of_json (default JNull (assoc name row))) names) rows |}.
+  let cells_of row := tmap (fun name => cell_of_json (default JNull (assoc name row))) names in
+  Ok {| header := names; sheet_dialect := d; sheet_rows := tmap cells_of rows |}.
+
+Definition is_vacant (row : list string) : bool :=
+  forallb (fun s => forallb is_space (chars s)) row.
 
 Definition header_lines := 100.
 
@@ -42,9 +47,11 @@ Section Csv.
   Definition find_header (delimiters : list ascii) : option (Z * ascii) :=
     first_some (fun line =>
       let cuts := each delimiter <- delimiters;
-                  each names <- default [] (succeeded (split_csv io text line delimiter comment (Some 1)));
+                  each names <-
+                    default [] (succeeded (split_csv io text line delimiter comment (Some 1)));
                   when suffices names; [(size names, delimiter)] in
-      option_map (fun cut => (line, snd cut)) (hd_error (sort_within 4 (fun a b => fst b <? fst a) cuts)))
+      let widest := hd_error (sort_within 4 (fun a b => fst b <? fst a) cuts) in
+      option_map (fun cut => (line, snd cut)) widest)
     (range header_lines).
 
   Definition read_csv (view : json) : attempt sheet :=
@@ -59,12 +66,17 @@ Section Csv.
       | None => find_header delimiters otherwise Bad "no line names the columns of the key"
       end;
     do records <- split_csv io text line delimiter comment None;
-    let '(names, rows) := match given with Some names => (names, records) | None => (hd [] records, tl records) end in
+    let '(names, rows) :=
+      match given with
+      | Some names => (names, records)
+      | None => (hd [] records, tl records)
+      end in
     let columns := size names in
-    require forallb (fun row => forallb (equal "") (drop columns row)) rows else "a cell lies beyond the header";
+    require forallb (fun row => is_vacant (drop columns row)) rows
+      else "a cell lies beyond the header";
     do d <- read_dialect view (if Ascii.eqb delimiter ";" then ["."; ","]%char else ["."%char]);
     Ok {| header := names; sheet_dialect := d;
-          sheet_rows := each row <- rows; when negb (forallb (equal "") row); [tmap Written row] |}.
+          sheet_rows := each row <- rows; when negb (is_vacant row); [tmap Written row] |}.
 End Csv.
 
 Definition format_of (path : string) : string :=
@@ -72,20 +84,22 @@ Definition format_of (path : string) : string :=
   if ends_with ".json" name then "json"
   else if ends_with ".jsonl" name || ends_with ".ndjson" name then "jsonl" else "csv".
 
-Definition read_sheet (io : reader) (view : json) (suffices : list string -> bool) (path : string) : attempt sheet :=
+Definition read_sheet (io : reader) (view : json) (suffices : list string -> bool) (path : string)
+    : attempt sheet :=
   decline "standard input" if equal path "-";
-  decline "gzip" if ends_with ".gz" (plain_name path);
   do encoding <- field_or "utf-8" "encoding" as_text view;
   decline "the encoding " ^^ encoding if negb (member (plain_name encoding) ["utf-8"; "utf8"]);
   do format <- field_or (format_of path) "format" as_text view;
   within path (
     do text <- read_file io path;
+    decline "gzip" if (byte_at text 0 =? 31) && (byte_at text 1 =? 139);
     decline "the encoding UTF-16" if member (byte_at text 0) [254; 255];
     if equal format "json" then
       do pointer <- field_or "" "pointer" as_text view;
       do root <- parse_json io text; do rows <- follow pointer root;
       do objects <- list_of Ok rows; sheet_of_objects view objects
     else if equal format "jsonl" then
-      do objects <- traverse (parse_json io) (tfilter (fun line => differ (trim line) "") (text_lines io text));
+      do objects <-
+        traverse (parse_json io) (tfilter (fun line => differ (trim line) "") (text_lines io text));
       sheet_of_objects view objects
     else do comment <- field_or "" "comment" as_text view; read_csv io text comment suffices view).

@@ -17,19 +17,25 @@ Definition as_position (s : string) : attempt Z := as_natural (JString s).
 Definition as_row (r : ring) (j : json) : attempt matrix_row :=
   match j with
   | JObject fields =>
-      do terms <- traverse (fun '(s, v) => do i <- as_position s; do q <- as_element r v; Ok (i, q)) fields;
+      do terms <-
+        traverse (fun '(s, v) => do i <- as_position s; do q <- as_element r v; Ok (i, q)) fields;
       Ok (Sparse terms)
   | _ => do coefficients <- list_of (as_element r) j; Ok (Dense coefficients)
   end.
 
 Definition as_formula (j : json) : attempt expression :=
   do s <- (match j with JNumber s => Ok s | _ => as_text j end); do e <- parse s;
-  require forallb (fun name => is_some (position_named name)) (names_in e) else "unknown name in " ^^ quoted s;
+  require forallb (fun name => is_some (position_named name)) (names_in e)
+    else "unknown name in " ^^ quoted s;
   decline "a map whose expression uses text" if negb (is_well_typed false e); Ok e.
 
 Definition as_map (r : ring) (j : json) : attempt site_map :=
-  if has "pick" j then do _ <- only ["pick"] j; do positions <- needed "pick" (list_of as_natural) j; Ok (Pick positions)
-  else if has "expr" j then do _ <- only ["expr"] j; do outputs <- needed "expr" (list_of as_formula) j; Ok (Formulas outputs)
+  if has "pick" j then
+    do _ <- only ["pick"] j;
+    do positions <- needed "pick" (list_of as_natural) j; Ok (Pick positions)
+  else if has "expr" j then
+    do _ <- only ["expr"] j;
+    do outputs <- needed "expr" (list_of as_formula) j; Ok (Formulas outputs)
   else
     do _ <- only ["matrix"; "offset"] j;
     do rows <- needed "matrix" (list_of (as_row r)) j;
@@ -37,12 +43,16 @@ Definition as_map (r : ring) (j : json) : attempt site_map :=
     require size offset =? size rows else "the offset and the matrix differ in length";
     Ok (Affine (zip rows offset)).
 
-Definition as_restriction (r : ring) (named : table string site_map) (j : json) : attempt (restriction site_map) :=
+Definition as_restriction (r : ring) (named : table string site_map) (j : json)
+    : attempt (restriction site_map) :=
   do _ <- only ["from"; "to"; "map"] j;
   do from <- needed "from" as_text j;
   do to <- needed "to" as_text j;
   do f <- field_or Identity "map" (fun v =>
-    match v with JString name => get named name otherwise Bad ("unknown map " ^^ quoted name) | _ => as_map r v end) j;
+    match v with
+    | JString name => get named name otherwise Bad ("unknown map " ^^ quoted name)
+    | _ => as_map r v
+    end) j;
   Ok (Restriction from to f).
 
 Definition as_cover (j : json) : attempt cover :=
@@ -62,11 +72,13 @@ Definition face_name (face : list Z) : string := String.concat "-" (map write_na
 
 Definition faces_of (simplex : list Z) : list (list Z) :=
   tfilter (fun face => negb (is_empty face))
-    (fold_right (fun vertex faces => tmap (cons vertex) faces +++ faces) [[]] (sort_within 8 Z.ltb simplex)).
+    (fold_right (fun vertex faces => tmap (cons vertex) faces +++ faces)
+                [[]] (sort_within 8 Z.ltb simplex)).
 
 Definition as_simplex (j : json) : attempt (list Z) :=
   do vertices <- list_of as_natural j;
-  require (size vertices <=? 20) && negb (repeats vertices) else "a simplex has up to 20 different vertices";
+  require (size vertices <=? 20) && negb (repeats vertices)
+    else "a simplex has up to 20 different vertices";
   Ok vertices.
 
 (** A complex's opens, and those of its restrictions that [listed] does not replace. *)
@@ -83,10 +95,12 @@ Definition complex_site (simplices : list (list Z)) (listed : list (restriction 
     and the restrictions, each in topological order. *)
 Definition sort_site (names : list string) (arrows : list (restriction site_map)) :=
   let leaving := index_by outer arrows in
-  let waiting := fold_left (fun t r => update t (inner r) (fun n => default 0 n + 1)) arrows Empty in
+  let waiting :=
+    fold_left (fun t r => update t (inner r) (fun n => default 0 n + 1)) arrows Empty in
   let release '(ready, waiting) r :=
     let left_over := default 0 (get waiting (inner r)) - 1 in
-    if left_over =? 0 then (inner r :: ready, waiting) else (ready, put waiting (inner r) left_over) in
+    if left_over =? 0 then (inner r :: ready, waiting)
+    else (ready, put waiting (inner r) left_over) in
   do (order, sorted) <- loop (fun '(ready, waiting, order, sorted) =>
     match ready with
     | [] => inr (reverse order, reverse sorted)
@@ -113,7 +127,8 @@ Definition implied (dims : table string Z) (r : restriction site_map) : list (st
   | Pick positions => [(inner r, size positions)]
   | Formulas outputs => [(inner r, size outputs)]
   | Affine rows => (inner r, size rows) ::
-                   each row <- rows; match fst row with Dense cs => [(outer r, size cs)] | Sparse _ => [] end
+                   each row <- rows;
+                   match fst row with Dense cs => [(outer r, size cs)] | Sparse _ => [] end
   end.
 
 Definition fix_dimensions (facts : list (string * Z)) (dims : table string Z) :=
@@ -126,7 +141,8 @@ Definition positions_read (f : site_map) : list Z :=
   match f with
   | Identity => []
   | Pick positions => positions
-  | Affine rows => each row <- rows; match fst row with Sparse terms => tmap fst terms | Dense _ => [] end
+  | Affine rows =>
+      each row <- rows; match fst row with Sparse terms => tmap fst terms | Dense _ => [] end
   | Formulas outputs => each e <- outputs; each name <- names_in e; optional (position_named name)
   end.
 
@@ -134,11 +150,13 @@ Definition reads_inside (dims : table string Z) (r : restriction site_map) : boo
   forallb (fun i => forallb (Z.ltb i) (optional (get dims (outer r)))) (positions_read (along r)).
 
 Definition opens_named (cs : list cover) (listings : list intersection) : list string :=
-  (each c <- cs; target c :: members c) +++ (each l <- listings; one_side l :: other_side l :: optional (meet l)).
+  (each c <- cs; target c :: members c) +++
+    (each l <- listings; one_side l :: other_side l :: optional (meet l)).
 
 (** The site, and the dimension of each open that a section reaches. *)
 Definition read_site (common : settings) (j : json) : attempt (site * table string Z) :=
-  do _ <- only_in_problem ["ring"; "opens"; "dims"; "maps"; "restrictions"; "intersections"; "covers"; "complex"; "sections"] j;
+  do _ <- only_in_problem ["ring"; "opens"; "dims"; "maps"; "restrictions"; "intersections";
+                           "covers"; "complex"; "sections"] j;
   do r <- field_or Rationals "ring" as_ring j;
   require negb (is_modular r) || is_exact (allowed common) else "there is no tolerance over Z/n";
   do declared <- field_or [] "opens" (list_of as_text) j;
@@ -151,7 +169,8 @@ Definition read_site (common : settings) (j : json) : attempt (site * table stri
   do listings <- maybe "intersections" (list_of as_intersection) j;
   let '(faces, cofaces) := complex_site simplices listed in
   let known := set_of (declared +++ faces) in
-  require forallb (contains known) (tmap fst sections +++ tmap fst stated +++ opens_named cs (default [] listings)) &&
+  require forallb (contains known) (tmap fst sections +++ tmap fst stated +++
+                                    opens_named cs (default [] listings)) &&
           forallb (fun r => contains known (inner r)) listed else "an open is not declared";
   do (order, arrows) <- sort_site (tmap fst (entries known)) (listed +++ cofaces);
   do dims <- fix_dimensions stated (table_of (tmap (fun s => (fst s, size (snd s))) sections));

@@ -13,7 +13,8 @@ Inductive token := Atom (e : expression) | Word (w : string) | Sign (s : string)
 
 Definition is_word_char (c : ascii) : bool :=
   let n := code c in
-  is_digit c || Ascii.eqb c "_" || (128 <=? n) || (65 <=? n) && (n <=? 90) || (97 <=? n) && (n <=? 122).
+  is_digit c || Ascii.eqb c "_" || (128 <=? n) || (65 <=? n) && (n <=? 90) ||
+    (97 <=? n) && (n <=? 122).
 
 (** The text up to a closing mark; a doubled mark stands for itself. *)
 Fixpoint enclosed (mark : ascii) (l done : list ascii) : attempt (string * list ascii) :=
@@ -33,7 +34,8 @@ Definition numeral_token (l : list ascii) : attempt (token * list ascii) :=
   let '(exponent, rest) :=
     match rest with
     | e :: first :: more =>
-        if is_char e "eE" then let '(digits, more) := span is_digit more in (e :: first :: digits, more)
+        if is_char e "eE"
+        then let '(digits, more) := span is_digit more in (e :: first :: digits, more)
         else ([], rest)
     | _ => ([], rest)
     end in
@@ -42,7 +44,8 @@ Definition numeral_token (l : list ascii) : attempt (token * list ascii) :=
 
 Definition next_token (c : ascii) (rest : list ascii) : attempt (token * list ascii) :=
   if is_digit c || Ascii.eqb c "." then numeral_token (c :: rest)
-  else if is_word_char c then let '(w, rest) := span is_word_char (c :: rest) in Ok (Word (of_chars w), rest)
+  else if is_word_char c
+  then let '(w, rest) := span is_word_char (c :: rest) in Ok (Word (of_chars w), rest)
   else if Ascii.eqb c "'" then do (s, rest) <- enclosed c rest []; Ok (Atom (Quoted s), rest)
   else if Ascii.eqb c "`" then do (s, rest) <- enclosed c rest []; Ok (Atom (Name s), rest)
   else match after "=" rest with
@@ -83,8 +86,10 @@ Fixpoint operand (fuel : nat) (floor : Z) (l : list token) : attempt (expression
     do (first, rest) <-
       (if equal s "not" then prefix "not" 3
        else if equal s "-" then prefix "negate" 7
-       else if equal s "+" then do (e, rest) <- operand fuel 7 (tl l); Ok (Call "+" [Constant 0; e], rest)
-       else if equal s "(" then do (e, rest) <- operand fuel 1 (tl l); do rest <- expect ")" rest; Ok (e, rest)
+       else if equal s "+"
+       then do (e, rest) <- operand fuel 7 (tl l); Ok (Call "+" [Constant 0; e], rest)
+       else if equal s "("
+       then do (e, rest) <- operand fuel 1 (tl l); do rest <- expect ")" rest; Ok (e, rest)
        else match l with
             | Atom e :: rest => Ok (e, rest)
             | Word w :: rest =>
@@ -104,13 +109,15 @@ with operators (fuel : nat) (floor : Z) (first : expression) (l : list token) :=
     else if strength s <? floor then Ok (first, l)
     else do (others, rest) <-
            (if equal s "in" then do rest <- expect "(" (tl l); argument_list fuel rest
-            else do (e, rest) <- operand fuel (if equal s "^" then 7 else strength s + 1) (tl l); Ok ([e], rest));
+            else do (e, rest) <- operand fuel (if equal s "^" then 7 else strength s + 1) (tl l);
+              Ok ([e], rest));
          operators fuel floor (Call s (first :: others)) rest
   end
 with argument_list (fuel : nat) (l : list token) : attempt (list expression * list token) :=
   match fuel with O => Uncovered "an expression this long" | S fuel =>
     do (e, rest) <- operand fuel 1 l;
-    if equal (spelling rest) "," then do (es, rest) <- argument_list fuel (tl rest); Ok (e :: es, rest)
+    if equal (spelling rest) ","
+    then do (es, rest) <- argument_list fuel (tl rest); Ok (e :: es, rest)
     else do rest <- expect ")" rest; Ok ([e], rest)
   end.
 

@@ -3,24 +3,35 @@
 From Sheafcheck Require Export Decode.Sheets Definitions.Tables.
 
 (** One entry of [columns]. *)
-Record rule := { rule_type : option cell_type; rule_tolerance : option tolerance; rule_unknown : option bool; folds : list string }.
+Record rule := {
+  rule_type : option cell_type;
+  rule_tolerance : option tolerance;
+  rule_unknown : option bool;
+  folds : list string
+}.
 
-Definition no_rule := {| rule_type := None; rule_tolerance := None; rule_unknown := None; folds := [] |}.
+Definition no_rule :=
+  {| rule_type := None; rule_tolerance := None; rule_unknown := None; folds := [] |}.
 
 Definition as_blank := one_of [("value", false); ("unknown", true)].
 
+Definition as_cell_type :=
+  one_of [("auto", Auto); ("text", Plain); ("number", Numerical); ("money", Money);
+          ("date", Date); ("timestamp", Timestamp)].
+
 Definition as_rule (j : json) : attempt rule :=
   do _ <- only ["type"; "tolerance"; "blank"; "fold"] j;
-  do t <- maybe "type" (one_of [("auto", Auto); ("text", Plain); ("number", Numerical); ("money", Money);
-                                ("date", Date); ("timestamp", Timestamp)]) j;
+  do t <- maybe "type" as_cell_type j;
   do own <- maybe "tolerance" as_tolerance j;
   do unknown <- maybe "blank" as_blank j;
-  do ways <- field_or [] "fold" (one_or_list_of (one_of (map (fun w => (w, w)) ["space"; "case"; "accents"]))) j;
+  do ways <- field_or [] "fold" (one_or_list_of (word_of ["space"; "case"; "accents"])) j;
   Ok {| rule_type := t; rule_tolerance := own; rule_unknown := unknown; folds := ways |}.
 
-Definition by_plain_name {A} (pairs : list (string * A)) := tmap (fun p => (plain_name (fst p), snd p)) pairs.
+Definition by_plain_name {A} (pairs : list (string * A)) :=
+  tmap (fun p => (plain_name (fst p), snd p)) pairs.
 
-Definition as_rollup := one_of [("sum", Sum); ("count", Count); ("min", Least); ("max", Most); ("mean", Mean)].
+Definition as_rollup :=
+  one_of [("sum", Sum); ("count", Count); ("min", Least); ("max", Most); ("mean", Mean)].
 
 Inductive combining := Singly | AllBy (how : rollup) | EachBy (ways : list (string * rollup)).
 
@@ -40,7 +51,8 @@ Record source_view := {
 }.
 
 (** Whether a header has what a key's column is made from. *)
-Definition supplies (defined : list (string * string)) (names : list string) (key : string) : bool :=
+Definition supplies (defined : list (string * string)) (names : list string) (key : string)
+    : bool :=
   let has_column name := is_some (position_in names name) in
   match assoc (plain_name key) defined with
   | Some text => has_column text ||
@@ -48,9 +60,11 @@ Definition supplies (defined : list (string * string)) (names : list string) (ke
   | None => has_column key
   end.
 
-Definition read_source (io : reader) (key : list string) (partial : bool) (view : json) : attempt source_view :=
-  do _ <- only ["name"; "file"; "rows"; "partial"; "format"; "pointer"; "delimiter"; "comment"; "column_names";
-                "encoding"; "decimal"; "thousands"; "date_format"; "blanks"; "define"; "where"; "rollup"] view;
+Definition read_source (io : reader) (key : list string) (partial : bool) (view : json)
+    : attempt source_view :=
+  do _ <- only ["name"; "file"; "rows"; "partial"; "format"; "pointer"; "delimiter"; "comment";
+                "column_names"; "encoding"; "decimal"; "thousands"; "date_format"; "blanks";
+                "define"; "where"; "rollup"] view;
   do own_partial <- field_or partial "partial" as_flag view;
   do how <- field_or Singly "rollup" as_combining view;
   do defined <- field_or [] "define" (map_of as_text) view;
@@ -63,7 +77,8 @@ Definition read_source (io : reader) (key : list string) (partial : bool) (view 
      else
        do pattern <- needed "file" as_text view; do name <- field_or pattern "name" as_text view;
        do paths <- expand io pattern;
-       do found <- traverse (read_sheet io view (fun names => forallb (supplies defined names) key)) paths;
+       do found <-
+         traverse (read_sheet io view (fun names => forallb (supplies defined names) key)) paths;
        Ok (name, found));
   decline "columns whose names differ only in case or spaces"
     if existsb (fun s => repeats (tfilter (differ "") (tmap plain_name (header s)))) found;
@@ -73,7 +88,8 @@ Definition read_source (io : reader) (key : list string) (partial : bool) (view 
 Definition columns_offered (v : source_view) : list string :=
   match combined v with
   | EachBy ways => tmap fst ways
-  | _ => tfilter (differ "") (distinct (tmap fst (definitions v) +++ each s <- sheets v; tmap plain_name (header s)))
+  | _ => let own := each s <- sheets v; tmap plain_name (header s) in
+         tfilter (differ "") (distinct (tmap fst (definitions v) +++ own))
   end.
 
 (** How to get one column's cell from a row. *)
@@ -85,17 +101,22 @@ Section Sheet.
   Definition own_column (name : string) : option getter :=
     option_map (fun i row => Ok (default Absent (item row i))) (position_in (header s) name).
 
-  (** A sheet with no rows, as an empty JSON list is, cannot be seen to lack a column. *)
+  (** A column is blank in a file that lacks it, if another file of the view has it. A sheet with
+      no rows, as an empty JSON list is, cannot be seen to lack one. *)
   Definition lacking (name : string) : attempt getter :=
-    if is_empty (sheet_rows s) then Ok (fun _ => Ok Absent)
-    else if several (sheets v) then Uncovered "files of one view with different columns"
+    if is_empty (sheet_rows s) ||
+      existsb (fun other => is_some (position_in (header other) name)) (sheets v)
+    then Ok (fun _ => Ok Absent)
     else Bad ("there is no column " ^^ quoted name).
 
-  Definition compile (column_named : string -> attempt getter) (e : expression) : attempt (list cell -> attempt datum) :=
-    do getters <- traverse (fun name => do g <- column_named name; Ok (name, g)) (distinct (names_in e));
+  Definition compile (column_named : string -> attempt getter) (e : expression)
+      : attempt (list cell -> attempt datum) :=
+    do getters <-
+      traverse (fun name => do g <- column_named name; Ok (name, g)) (distinct (names_in e));
     Ok (fun row => evaluate {|
       context_ring := Rationals;
-      look_up name := do g <- assoc name getters otherwise Bad name; do c <- g row; datum_of_cell (sheet_dialect s) c;
+      look_up name := do g <- assoc name getters otherwise Bad name; do c <- g row;
+        datum_of_cell (sheet_dialect s) c;
       read_time := moment_in (sheet_dialect s);
       empty_is_blank := member "" (blanks (sheet_dialect s)) |} e).
 
@@ -114,11 +135,14 @@ Section Sheet.
   Definition keeper : attempt (list cell -> attempt bool) :=
     match row_filter v with
     | None => Ok (fun _ => Ok true)
-    | Some e => do run <- compile column_getter e; Ok (fun row => do x <- run row; do b <- truth_of x; Ok (default false b))
+    | Some e =>
+        do run <- compile column_getter e;
+        Ok (fun row => do x <- run row; do b <- truth_of x; Ok (default false b))
     end.
 
   (** [key] and [compared] give each column's name and how its cell is typed. *)
-  Definition typed_rows (key compared : list (string * (dialect -> cell -> attempt scalar))) : attempt (list table_row) :=
+  Definition typed_rows (key compared : list (string * (dialect -> cell -> attempt scalar)))
+      : attempt (list table_row) :=
     let readers := traverse (fun '(name, read) =>
       do g <- column_getter name; Ok (fun row => do c <- g row; read (sheet_dialect s) c)) in
     do key_readers <- readers key; do cell_readers <- readers compared; do keeps <- keeper;
@@ -160,18 +184,29 @@ Section Rules.
     | _ => default common own
     end.
 
+  Definition column_in (v : source_view) (name : string) : column := {|
+    column_name := name;
+    blank_is_unknown := default unknown (rule_unknown (rule_of name));
+    column_rollup := match combined v with
+                     | Singly => None
+                     | AllBy how => Some how
+                     | EachBy ways => assoc name ways
+                     end
+  |}.
+
   Definition view_of (compared : list string) (v : source_view) : table_view :=
     let offered := columns_offered v in
     {| table_name := source_name v; is_partial := source_partial v;
        rolls_up := match combined v with Singly => false | _ => true end;
-       columns := each name <- compared; when member name offered;
-         [{| column_name := name; blank_is_unknown := default unknown (rule_unknown (rule_of name));
-             column_rollup := match combined v with Singly => None | AllBy how => Some how | EachBy ways => assoc name ways end |}] |}.
+       columns := each name <- compared; when member name offered; [column_in v name] |}.
 
-  Definition rows_of_source (key compared : list string) (v : source_view) : attempt (list table_row) :=
+  Definition rows_of_source (key compared : list string) (v : source_view)
+      : attempt (list table_row) :=
     let key_columns := tmap (fun name => (name, key_reader name)) key in
-    let cell_columns := tmap (fun c => (column_name c, cell_reader c)) (columns (view_of compared v)) in
-    within (source_name v) (traverse_flat (fun s => typed_rows v s key_columns cell_columns) (sheets v)).
+    let cell_columns :=
+      tmap (fun c => (column_name c, cell_reader c)) (columns (view_of compared v)) in
+    within (source_name v) (traverse_flat (fun s =>
+      typed_rows v s key_columns cell_columns) (sheets v)).
 
   (** A value or a key's part, as a report writes it, read back by its column's type. *)
   Definition read_shown (t : cell_type) (name : string) (j : json) : attempt scalar :=
@@ -191,9 +226,10 @@ Section Rules.
   Definition table_address (key : list string) (j : json) : attempt (list scalar) :=
     do parts <- needed "key" (list_of Ok) j;
     require size parts =? size key else "the key has another length";
-    do values <- traverse (fun '(name, part) =>
-      match part with JString s => if equal s "" then Ok Blank else read_shown (key_type name) name part
-                 | _ => read_shown (key_type name) name part end) (zip key parts);
+    let read_part '(name, part) :=
+      if equal (succeeded (as_text part)) (Some "") then Ok Blank
+      else read_shown (key_type name) name part in
+    do values <- traverse read_part (zip key parts);
     do name <- maybe "column" as_text j;
     Ok (tmap (fun name => Text (plain_name name)) (optional name) ++ values).
 End Rules.
@@ -203,7 +239,8 @@ Definition read_tables (io : reader) (common : settings) (j : json) : attempt (l
   do written_key <- needed "key" (one_or_list_of as_text) j;
   let key := tmap plain_name written_key in
   do chosen <- maybe "compare" (list_of as_text) j;
-  do skipped <- (do patterns <- field_or [] "ignore" (list_of as_text) j; any_glob (tmap plain_name patterns));
+  do skipped <-
+    (do patterns <- field_or [] "ignore" (list_of as_text) j; any_glob (tmap plain_name patterns));
   do unknown <- field_or false "blank" as_blank j;
   do rules <- field_or [] "columns" (map_of as_rule) j;
   let rules := by_plain_name rules in
@@ -212,7 +249,11 @@ Definition read_tables (io : reader) (common : settings) (j : json) : attempt (l
   do _ <- distinct_views (tmap source_name sources);
   let shared := each g <- groups (fun name => name) (each v <- sources; columns_offered v);
                 when several (snd g) && negb (member (fst g) key); [fst g] in
-  let wanted := match chosen with Some names => distinct (tmap plain_name names) | None => shared end in
+  let wanted :=
+    match chosen with
+    | Some names => distinct (tmap plain_name names)
+    | None => shared
+    end in
   require subset wanted shared else "compare names a column that fewer than two views have";
   let compared := tfilter (fun name => negb (skipped name)) wanted in
   do rows <- traverse_flat (rows_of_source rules unknown key compared) sources;

@@ -16,7 +16,8 @@ Definition byte_at (s : string) (i : Z) : Z :=
 Definition text_before (a b : string) : bool := String.ltb a b.
 
 Definition slice (s : string) (start count : Z) : string :=
-  of_chars (tmap (fun i => char_of (byte_at s (start + i))) (range (Z.min count (text_size s - start)))).
+  of_chars (tmap (fun i =>
+    char_of (byte_at s (start + i))) (range (Z.min count (text_size s - start)))).
 
 Definition is_char (c : ascii) (choices : string) : bool := existsb (Ascii.eqb c) (chars choices).
 Definition tab := "009"%char.
@@ -59,7 +60,8 @@ Fixpoint replace_onto (old new l : list ascii) (skip : Z) (done : list ascii) : 
   | [] => reverse done
   | c :: rest =>
       if 0 <? skip then replace_onto old new rest (skip - 1) done
-      else if is_some (after_prefix old l) then replace_onto old new rest (size old - 1) (rev_append new done)
+      else if is_some (after_prefix old l)
+      then replace_onto old new rest (size old - 1) (rev_append new done)
       else replace_onto old new rest 0 (c :: done)
   end.
 
@@ -76,39 +78,22 @@ Definition letters (s : string) : list string :=
 
 Definition join (parts : list string) : string := String.concat "" parts.
 
-(** [*] matches any run of characters and [?] any one. The state is the set of what is left of
-    the pattern, so no pattern takes exponential time. *)
-Fixpoint past_stars (pattern : list string) : list (list string) :=
-  pattern :: match pattern with p :: rest => when equal p "*"; past_stars rest | [] => [] end.
-
-Definition glob_matches (pattern s : string) : bool :=
-  let advance states letter :=
-    distinct (each left_over <- states;
-              match left_over with
-              | p :: rest => if equal p "*" then past_stars left_over
-                             else when equal p "?" || equal p letter; past_stars rest
-              | [] => []
-              end) in
-  existsb is_empty (fold_left advance (letters s) (past_stars (letters pattern))).
-
-Definition any_glob (patterns : list string) : attempt (string -> bool) :=
-  decline "a glob with [ or \" if existsb (fun p => existsb (fun c => is_char c "[\") (chars p)) patterns;
-  Ok (fun s => existsb (fun pattern => glob_matches pattern s) patterns).
-
 Definition merge_step {A} (before : A -> A -> bool) :=
   fix merge (l : list A) : list A -> list A -> list A :=
     fix merge_right (m done : list A) : list A :=
       match l, m with
       | [], _ => rev_append done m
       | _, [] => rev_append done l
-      | x :: l', y :: m' => if before y x then merge_right m' (y :: done) else merge l' m (x :: done)
+      | x :: l', y :: m' =>
+          if before y x then merge_right m' (y :: done) else merge l' m (x :: done)
       end.
 
 Fixpoint sort_within {A} (depth : nat) (before : A -> A -> bool) (l : list A) : list A :=
   match depth, l with
   | S depth, _ :: _ :: _ =>
       let half := size l / 2 in
-      merge_step before (sort_within depth before (take half l)) (sort_within depth before (drop half l)) []
+      merge_step before (sort_within depth before (take half l))
+        (sort_within depth before (drop half l)) []
   | _, _ => l
   end.
 

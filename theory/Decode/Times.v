@@ -13,10 +13,13 @@ Definition is_real_day (t : moment) : bool :=
 
 Definition midnight (t : moment) : Z :=
   let leap_days y := y / 4 - y / 100 + y / 400 in
-  let earlier_months := fold_left (fun days m => days + days_in (year t) (m + 1)) (range (month t - 1)) 0 in
-  86400 * (365 * (year t - 1970) + leap_days (year t - 1) - leap_days 1969 + earlier_months + day t - 1).
+  let earlier_months :=
+    fold_left (fun days m => days + days_in (year t) (m + 1)) (range (month t - 1)) 0 in
+  let earlier_years := 365 * (year t - 1970) + leap_days (year t - 1) - leap_days 1969 in
+  86400 * (earlier_years + earlier_months + day t - 1).
 
-Definition instant (t : moment) : Q := plus (inject_Z (midnight t - zone_seconds t)) (since_midnight t).
+Definition instant (t : moment) : Q :=
+  plus (inject_Z (midnight t - zone_seconds t)) (since_midnight t).
 
 (** Between [fewest] and [most] digits. *)
 Definition digit_field (fewest most : Z) (l : list ascii) : option (Z * list ascii) :=
@@ -36,7 +39,8 @@ Definition read_zone (l : list ascii) : option Z :=
       else if negb (is_char c "+-") then None
       else then (hours, l) <- digit_field 2 2 rest;
            then (minutes, l) <- (if is_empty l then Some (0, []) else digit_field 2 2 (skip ":" l));
-           if is_empty l then Some ((if Ascii.eqb c "-" then -60 else 60) * (60 * hours + minutes)) else None
+           if is_empty l then Some ((if Ascii.eqb c "-" then -60 else 60) * (60 * hours + minutes))
+           else None
   end.
 
 Definition read_clock (l : list ascii) : option (Q * Z) :=
@@ -44,11 +48,14 @@ Definition read_clock (l : list ascii) : option (Q * Z) :=
   then (minutes, l) <- digit_field 2 2 (skip ":" l);
   let '(seconds, l) := default (0, l) (digit_field 2 2 (skip ":" l)) in
   let '(fraction, places, l) :=
-    match l with c :: rest => if is_char c ".," then digits_onto rest 0 0 else (0, 0, l) | [] => (0, 0, l) end in
+    match l with
+    | c :: rest => if is_char c ".," then digits_onto rest 0 0 else (0, 0, l)
+    | [] => (0, 0, l)
+    end in
   then zone <- read_zone (skip " " l);
+  let whole := inject_Z (3600 * hours + 60 * minutes + seconds) in
   if (hours <? 24) && (minutes <? 60) && (seconds <? 60)
-  then Some (plus (inject_Z (3600 * hours + 60 * minutes + seconds)) (scaled ten fraction (- places)), zone)
-  else None.
+  then Some (plus whole (scaled ten fraction (- places)), zone) else None.
 
 (** ISO 8601: a calendar date, and perhaps a time of day and a zone. *)
 Definition read_iso (s : string) : option moment :=
@@ -56,7 +63,10 @@ Definition read_iso (s : string) : option moment :=
   then (m, l) <- digit_field 2 2 (skip "-" l);
   then (d, l) <- digit_field 2 2 (skip "-" l);
   then (clock, zone) <-
-    match l with [] => Some (0%Q, 0) | c :: rest => if is_char c "Tt " then read_clock rest else None end;
+    match l with
+    | [] => Some (0%Q, 0)
+    | c :: rest => if is_char c "Tt " then read_clock rest else None
+    end;
   let t := Moment y m d clock zone in if is_real_day t then Some t else None.
 
 (** The numeric fields of [strptime], each with its letter. *)
@@ -86,9 +96,11 @@ Definition read_formatted (format s : string) : option moment :=
 
 Definition write_month (t : moment) : string :=
   of_chars (fixed_digits 4 (year t)) ^^ "-" ^^ of_chars (fixed_digits 2 (month t)).
-Definition write_day (t : moment) : string := write_month t ^^ "-" ^^ of_chars (fixed_digits 2 (day t)).
+Definition write_day (t : moment) : string :=
+  write_month t ^^ "-" ^^ of_chars (fixed_digits 2 (day t)).
 
 Example instants_are_exact :
-  map (fun s => option_map instant (read_iso s)) ["1970-01-02"; "2024-03-09T10:00:00.5+02:00"; "2023-02-29"] =
+  map (fun s => option_map instant (read_iso s)) ["1970-01-02"; "2024-03-09T10:00:00.5+02:00";
+                                                  "2023-02-29"] =
   [Some (86400 # 1); Some (3419942401 # 2); None].
 Proof. reflexivity. Qed.

@@ -36,16 +36,20 @@ Fixpoint bounded (shape : list Z) (wrapping : list bool) (index : list Z) : opti
   match shape, index with
   | n :: shape, i :: index =>
       let i := if hd false wrapping then i mod n else i in
-      if (0 <=? i) && (i <? n) then option_map (cons i) (bounded shape (tl wrapping) index) else None
+      if (0 <=? i) && (i <? n) then option_map (cons i) (bounded shape (tl wrapping) index)
+      else None
   | _, _ => Some []
   end.
 
-Definition shift (origin index : list Z) : list Z := map (fun '(a, b) => a + b) (combine origin index).
+Definition shift (origin index : list Z) : list Z :=
+  map (fun '(a, b) => a + b) (combine origin index).
 
-Definition at_element (name : string) (index : list Z) : place := Place 0 (Text name :: map Whole index).
+Definition at_element (name : string) (index : list Z) : place :=
+  Place 0 (Text name :: map Whole index).
 Definition at_array (name : string) : place := Place 0 [Text name].
 
-Definition other_extents (axis : Z) (shape : list Z) : list Z := take axis shape ++ 0 :: drop (axis + 1) shape.
+Definition other_extents (axis : Z) (shape : list Z) : list Z :=
+  take axis shape ++ 0 :: drop (axis + 1) shape.
 
 Section Meaning.
   Variable a : arrays.
@@ -89,11 +93,13 @@ Section Meaning.
 
   Definition SetAside (c : claim) : Prop :=
     exists name p position,
-      PieceOf name p /\ Misshapen name /\ 0 <= position < volume (extent p) /\ c = set_aside p position.
+      PieceOf name p /\ Misshapen name /\ 0 <= position < volume (extent p) /\
+        c = set_aside p position.
 
   (** Some view holds the element at this row-major position of the global array. *)
   Definition HeldElement (shape : list Z) (name : string) (global : Z) : Prop :=
-    exists p position index, PieceOf name p /\ Lands p position index /\ global = position_of shape index.
+    exists p position index, PieceOf name p /\ Lands p position index /\
+      global = position_of shape index.
 
   Definition FirstOutside (Held : Z -> Prop) (first : Z) : Prop :=
     0 <= first /\ ~ Held first /\ forall k, 0 <= k < first -> Held k.
@@ -109,8 +115,9 @@ Section Meaning.
     exists name, Named name /\
       (Misshapen name /\ f = Obstruction "shape_mismatch" (at_array name) [] 0 \/
        ~ Misshapen name /\ Uncovers name f \/
-       exists view, In (view, false) (array_views a) /\ ~ (exists p, PieceOf name p /\ holder p = view) /\
-                    f = Obstruction "missing_array" (at_array name) [view] 0).
+       exists view,
+         In (view, false) (array_views a) /\ ~ (exists p, PieceOf name p /\ holder p = view) /\
+         f = Obstruction "missing_array" (at_array name) [view] 0).
 
   Definition arrays_meaning : meaning := {|
     views := tmap fst (array_views a);

@@ -1,6 +1,7 @@
 (** A problem together with a report about it, and the one question that the checker answers. *)
 
-From Sheafcheck Require Export Definitions.Gluing Definitions.Documents Definitions.Tables Definitions.Arrays.
+From Sheafcheck Require Export Definitions.Gluing Definitions.Documents Definitions.Tables.
+From Sheafcheck Require Export Definitions.Arrays.
 
 Inductive case :=
 | SiteCase (s : site) (r : report)

@@ -35,7 +35,8 @@ Section Meaning.
   Definition DocumentClaims (c : claim) : Prop :=
     (exists view pointer v, Has view pointer (Leaf v) /\ c = Claim view (at_pointer pointer) v 0) \/
     (exists view pointer fields, Has view pointer (Object fields) /\
-       (exists other v, Has other pointer (Leaf v)) /\ c = Claim view (at_pointer pointer) empty_object 0).
+       (exists other v, Has other pointer (Leaf v)) /\
+         c = Claim view (at_pointer pointer) empty_object 0).
 
   Definition documents_meaning : meaning := {|
     views := tmap fst (document_views d);

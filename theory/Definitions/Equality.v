@@ -19,7 +19,9 @@ Proof. intros [] []; rewrite ?equal_spec; intuition congruence. Defined.
 #[export] Instance Key_value : Key value := Key_list.
 
 #[export] Instance Key_place : Key place.
-Proof. apply (key_by (fun p => (cover_number p, address p))). intros [] []; cbn; congruence. Defined.
+Proof.
+  apply (key_by (fun p => (cover_number p, address p))). intros [] []; cbn; congruence.
+Defined.
 
 #[export] Instance Key_claim : Key claim.
 Proof.

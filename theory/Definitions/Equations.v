@@ -2,7 +2,8 @@
 
 From Sheafcheck Require Export Definitions.Rings.
 
-Definition sum {A} (term : A -> Q) (l : list A) : Q := fold_left (fun total x => plus total (term x)) l 0%Q.
+Definition sum {A} (term : A -> Q) (l : list A) : Q :=
+  fold_left (fun total x => plus total (term x)) l 0%Q.
 
 (** Modulo 0, this is equality. *)
 Definition Multiple (modulus : Z) (q : Q) : Prop := exists k, (q == inject_Z (k * modulus))%Q.
@@ -17,7 +18,8 @@ Section System.
   Definition residual (x : Z -> Q) (e : equation) : Q :=
     (sum (fun j => coefficient e j * x j) (range unknowns) - right_side e)%Q.
 
-  Definition InRing (x : Z -> Q) : Prop := r = Rationals \/ forall j, 0 <= j < unknowns -> Multiple 1 (x j).
+  Definition InRing (x : Z -> Q) : Prop :=
+    r = Rationals \/ forall j, 0 <= j < unknowns -> Multiple 1 (x j).
 
   Definition Solves (x : Z -> Q) (equations : list equation) : Prop :=
     InRing x /\ forall e, In e equations -> Multiple (characteristic r) (residual x e).

@@ -16,14 +16,16 @@ Inductive answer :=
 | Glued (x : vector) (freedom : Z)
 | Certified (weights : list (string * list Z)) (modulus : Z).
 
-Definition only_at {V} (u : string) (x : V) (o : string) : option V := if equal o u then Some x else None.
+Definition only_at {V} (u : string) (x : V) (o : string) : option V :=
+  if equal o u then Some x else None.
 
 (** Along every path, [x] restricts to each view's section. *)
 Definition IsGlobalSection (g : gluing) (x : vector) : Prop :=
   let s := glue_site g in
   size x = unknowns g /\
   forall view state, In view (opens s) ->
-    Outcome (restrictions s) (apply_map (site_ring s)) (only_at (glue_target g) x) (glue_target g) view state ->
+    Outcome (restrictions s) (apply_map (site_ring s)) (only_at (glue_target g) x)
+      (glue_target g) view state ->
     forall y, section s view = Some y -> state = Value y.
 
 (** An equation without a weight has weight 0. *)

@@ -59,7 +59,8 @@ Section Meaning.
     exists c, Witness c /\ claimant c = view /\ claimed c <> [Blank].
 
   Definition Compatible : Prop :=
-    (forall p a b, ClaimAt p a -> ClaimAt p b -> Agree (tolerance_at m p) (claimed a) (claimed b)) /\
+    (forall p a b,
+       ClaimAt p a -> ClaimAt p b -> Agree (tolerance_at m p) (claimed a) (claimed b)) /\
     (forall view, In view (views m) -> Compared view \/ Excused m view) /\
     (forall o, ~ Fault m o).
 

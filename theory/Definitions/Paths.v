@@ -24,7 +24,8 @@ Section Paths.
 
   (** Every open comes after all that restrict to it. *)
   Definition Topological (order : list string) : Prop :=
-    forall before after r, In r restrictions -> order = before ++ inner r :: after -> In (outer r) before.
+    forall before after r,
+      In r restrictions -> order = before ++ inner r :: after -> In (outer r) before.
 
   (** A map gives [None] where it fails. *)
   Variables (apply : Map -> V -> option V) (section : string -> option V).

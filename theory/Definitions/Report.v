@@ -104,7 +104,8 @@ Section Right.
   Definition RightMaxGap (gap : option Q) : Prop :=
     match gap with
     | Some g => has_gaps n = true /\
-        Greatest (fun d => d = 0%Q \/ exists p, Overlap m p /\ is_time n p = false /\ Spread m p d) g
+        Greatest (fun d =>
+          d = 0%Q \/ exists p, Overlap m p /\ is_time n p = false /\ Spread m p d) g
     | None => has_gaps n = false
     end.
 
@@ -132,6 +133,7 @@ Section Right.
     RightMaxGap (max_gap r) /\
     RightRadius (radius r) /\
     RightCoverage (coverage r) /\
-    Listing finding_label label_of DescribesObstruction (Obstructs m) (finding_limit r) (findings r) /\
+    Listing finding_label label_of DescribesObstruction (Obstructs m) (finding_limit r)
+      (findings r) /\
     Listing witness_label label_of_claim DescribesClaim (Witness m) (witness_limit r) (witnesses r).
 End Right.

@@ -9,7 +9,8 @@ Definition canonical (r : ring) (q : Q) : Q :=
 
 Definition is_modular (r : ring) : bool := match r with Residues _ => true | _ => false end.
 
-Definition belongs (r : ring) (q : Q) : bool := match r with Rationals => true | _ => is_integer q end.
+Definition belongs (r : ring) (q : Q) : bool :=
+  match r with Rationals => true | _ => is_integer q end.
 
 (** Euclid's algorithm, carrying the multiple of [a] that each remainder is. *)
 Definition inverse_modulo (a n : Z) : option Z :=

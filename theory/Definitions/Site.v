@@ -31,7 +31,8 @@ Definition apply_map (r : ring) (f : site_map) (x : vector) : option vector :=
   | Pick positions => Some (tmap (coordinate x) positions)
   | Affine rows => Some (tmap (fun row => canonical r (row_value x row)) rows)
   | Formulas outputs =>
-      succeeded (traverse (calculate r (fun name => option_map (coordinate x) (position_named name))) outputs)
+      let value_of name := option_map (coordinate x) (position_named name) in
+      succeeded (traverse (calculate r value_of) outputs)
   end.
 
 Record cover := { target : string; members : list string }.
@@ -86,7 +87,8 @@ Section Meaning.
     exists j, In (j, u) (numbered (members c)) /\ j < i.
 
   Definition Listed (listings : list intersection) (u v : string) : Prop :=
-    exists l, In l listings /\ ((u, v) = (one_side l, other_side l) \/ (u, v) = (other_side l, one_side l)).
+    exists l, In l listings /\
+      ((u, v) = (one_side l, other_side l) \/ (u, v) = (other_side l, one_side l)).
 
   Definition CoverFault (k : Z) (c : cover) (f : obstruction) : Prop :=
     (members c = [] /\ f = structural "invalid_cover" k [] 0) \/
@@ -94,7 +96,8 @@ Section Meaning.
                  f = structural "invalid_cover" k [u] i) \/
     (exists u, Member c u /\ section s u = None /\ f = structural "missing_section" k [u] 0) \/
     (exists listings u v, intersections s = Some listings /\ Member c u /\ Member c v /\
-                          (text_before u v = true /\ ~ Inside u v /\ ~ Inside v u /\ ~ Listed listings u v) /\
+                          (text_before u v = true /\ ~ Inside u v /\ ~ Inside v u /\
+                           ~ Listed listings u v) /\
                           f = structural "missing_overlap" k [u; v] 0).
 
   Definition WronglyListed (l : intersection) : Prop :=
@@ -123,12 +126,17 @@ Definition spells_exactly (j : json) (q : Q) : bool :=
   match j with JString s => equal (read_exact s) (Some q) | _ => false end.
 
 Definition spells_coordinate (j : json) (x : scalar) : bool :=
-  match x with Number q => spells_exactly j q | Whole z => spells_exactly j (inject_Z z) | _ => false end.
+  match x with
+  | Number q => spells_exactly j q
+  | Whole z => spells_exactly j (inject_Z z)
+  | _ => false
+  end.
 
 Definition site_notation (s : site) : notation :=
   let into := index_by inner (restrictions s) in
   let is_step u v := existsb (fun r => equal (outer r) u) (lookup into v) in
-  {| spells _ j v := match j with JList items => pairwise spells_coordinate items v | _ => false end;
+  {| spells _ j v :=
+       match j with JList items => pairwise spells_coordinate items v | _ => false end;
      leads_to path c :=
        equal (hd_error path) (Some (claimant c)) &&
        equal (address (claim_place c)) [Text (hd "" (reverse path))] &&

@@ -57,7 +57,8 @@ Definition speaks (v : table_view) (rows : list table_row) : bool :=
 
 Definition at_cell (key : list scalar) (name : string) : place := Place 0 (Text name :: key).
 
-Definition column_of (p : place) : string := match address p with Text name :: _ => name | _ => "" end.
+Definition column_of (p : place) : string :=
+  match address p with Text name :: _ => name | _ => "" end.
 
 Definition row_fault (kind : string) (v : table_view) (key : list scalar) : obstruction :=
   Obstruction kind (Place 0 key) [table_name v] 0.
@@ -68,7 +69,8 @@ Section Meaning.
   Definition rows_of (view : string) (key : list scalar) : list table_row :=
     having row_view view (having row_key key (table_rows t)).
 
-  Definition HeldKey (key : list scalar) : Prop := exists row, In row (table_rows t) /\ row_key row = key.
+  Definition HeldKey (key : list scalar) : Prop :=
+    exists row, In row (table_rows t) /\ row_key row = key.
 
   Definition TableClaims (c : claim) : Prop :=
     exists key v position col x,
@@ -78,12 +80,15 @@ Section Meaning.
 
   Definition TableFault (f : obstruction) : Prop :=
     exists key v, HeldKey key /\ In v (table_views t) /\
-      ((rolls_up v = false /\ 2 <= size (rows_of (table_name v) key)) /\ f = row_fault "duplicate_key" v key \/
-       (is_partial v = false /\ rows_of (table_name v) key = []) /\ f = row_fault "missing_row" v key).
+      ((rolls_up v = false /\ 2 <= size (rows_of (table_name v) key)) /\
+       f = row_fault "duplicate_key" v key \/
+       (is_partial v = false /\ rows_of (table_name v) key = []) /\
+       f = row_fault "missing_row" v key).
 
   Definition SharesKey (view : string) : Prop :=
     exists key v w, HeldKey key /\ In v (table_views t) /\ In w (table_views t) /\
-      speaks v (rows_of (table_name v) key) = true /\ speaks w (rows_of (table_name w) key) = true /\
+      speaks v (rows_of (table_name v) key) = true /\
+      speaks w (rows_of (table_name w) key) = true /\
       table_name v = view /\ table_name w <> view.
 
   Definition tables_meaning : meaning := {|

@@ -7,7 +7,8 @@ Local Open Scope Q_scope.
 
 Lemma sum_cons {A} (term : A -> Q) x l : sum term (x :: l) == term x + sum term l.
 Proof.
-  assert (From : forall start, fold_left (fun total y => plus total (term y)) l start == start + sum term l).
+  assert (From : forall start, fold_left (fun total y =>
+    plus total (term y)) l start == start + sum term l).
   { unfold sum. induction l as [|y l IH]; intros start; cbn [fold_left]; [lra|].
     rewrite IH, (IH (plus 0 _)). unfold plus. rewrite !reduce_eq. lra. }
   unfold sum at 1. cbn [fold_left]. rewrite From. unfold plus. rewrite reduce_eq. lra.
@@ -23,7 +24,8 @@ Proof.
   rewrite !sum_cons, IH, (Each x) by auto with datatypes. lra.
 Qed.
 
-#[export] Instance multiple_respects m : Morphisms.Proper (Morphisms.respectful Qeq iff) (Multiple m).
+#[export] Instance multiple_respects m : Morphisms.Proper (Morphisms.respectful Qeq iff)
+  (Multiple m).
 Proof. intros p q Same. unfold Multiple. now setoid_rewrite Same. Qed.
 
 Lemma multiple_zero m : Multiple m 0.
@@ -35,7 +37,8 @@ Proof. intros [j ->] [k ->]. exists (j + k)%Z. now rewrite Z.mul_add_distr_r, in
 Lemma multiple_times m k q : Multiple m q -> Multiple m (inject_Z k * q).
 Proof. intros [j ->]. exists (k * j)%Z. now rewrite <- inject_Z_mult, Z.mul_assoc. Qed.
 
-Lemma multiple_sum {A} m (term : A -> Q) l : (forall x, In x l -> Multiple m (term x)) -> Multiple m (sum term l).
+Lemma multiple_sum {A} m (term : A -> Q) l :
+  (forall x, In x l -> Multiple m (term x)) -> Multiple m (sum term l).
 Proof.
   induction l as [|x l IH]; intros Each; [apply multiple_zero|].
   rewrite sum_cons. apply multiple_plus; auto with datatypes.
@@ -47,10 +50,12 @@ Lemma weighted_residuals unknowns x (weighted : list (Z * equation)) :
   sum (fun j => total (fun e => coefficient e j) * x j) (range unknowns) - total right_side.
 Proof.
   cbv zeta. induction weighted as [|[w e] rest IH].
-  - rewrite !sum_nil. induction (range unknowns) as [|j l IH]; [easy|]. rewrite sum_cons, sum_nil. lra.
+  - rewrite !sum_nil. induction (range unknowns) as [|j l IH]; [easy|].
+    rewrite sum_cons, sum_nil. lra.
   - rewrite !sum_cons, IH. cbn [fst snd]. unfold residual.
     set (others := fun j => sum _ rest * x j).
-    rewrite (sum_linear (fun j => coefficient e j * x j) others (fun j => sum _ ((w, e) :: rest) * x j) (inject_Z w)).
+    rewrite (sum_linear (fun j => coefficient e j * x j) others (fun j =>
+      sum _ ((w, e) :: rest) * x j) (inject_Z w)).
     + lra.
     + intros j _. rewrite sum_cons. unfold others. cbn [fst snd]. lra.
 Qed.
@@ -66,7 +71,8 @@ Proof.
     with (left_side + inject_Z (-1) * residuals) by (unfold inject_Z at 2; lra).
   apply multiple_plus; [|apply multiple_times]; apply multiple_sum.
   - intros j Hj%in_range. specialize (Vanish j Hj). destruct Integral as [Field|Integral].
-    + rewrite (Exact Field) in *. destruct Vanish as [k ->]. rewrite Z.mul_0_r, Qmult_0_l. apply multiple_zero.
+    + rewrite (Exact Field) in *. destruct Vanish as [k ->]. rewrite Z.mul_0_r, Qmult_0_l.
+      apply multiple_zero.
     + destruct (Integral j Hj) as [k ->]. rewrite Qmult_comm. now apply multiple_times.
   - intros we Hin%(in_map snd)%Solved. apply multiple_times. destruct Hin as [k ->].
     rewrite inject_Z_mult. now apply multiple_times.

@@ -19,7 +19,8 @@ Section Filter.
 
   (** No weaker condition would do. *)
   Theorem only_sound_filters_preserve_findings :
-    (forall places, flat_map judge (filter (fun p => negb (clears p)) places) = flat_map judge places) ->
+    (forall places,
+     flat_map judge (filter (fun p => negb (clears p)) places) = flat_map judge places) ->
     SoundFilter.
   Proof.
     intros Same p Cleared. specialize (Same [p]). cbn in Same.

@@ -32,7 +32,8 @@ Section Gluing.
   Qed.
 
   Theorem compatible_functions_glue_uniquely pieces : AgreeOnOverlaps pieces ->
-    exists whole, Glues pieces whole /\ forall other, Glues pieces other -> forall p, other p = whole p.
+    exists whole, Glues pieces whole /\ forall other, Glues pieces other -> forall p,
+      other p = whole p.
   Proof.
     intros Agreed. exists (first_defined pieces).
     assert (Whole : Glues pieces (first_defined pieces)).

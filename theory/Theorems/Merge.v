@@ -9,7 +9,8 @@ Section Merge.
   Variables (precedes : Finding -> Finding -> bool) (limit : nat).
   Hypothesis total : forall a b, precedes a b = false -> precedes b a = true.
   Hypothesis antisymmetric : forall a b, precedes a b = true -> precedes b a = true -> a = b.
-  Hypothesis transitive : forall a b c, precedes a b = true -> precedes b c = true -> precedes a c = true.
+  Hypothesis transitive : forall a b c, precedes a b = true -> precedes b c = true ->
+    precedes a c = true.
 
   (** What some work came to. [tally] has every counter, those of coverage too, by name. *)
   Record result := { tally : string -> Z; widest : Q; kept : list Finding }.
@@ -23,7 +24,8 @@ Section Merge.
     | y :: rest => if precedes x y then x :: l else y :: insert x rest
     end.
 
-  Definition first_findings (l : list Finding) : list Finding := firstn limit (fold_right insert [] l).
+  Definition first_findings (l : list Finding) : list Finding :=
+    firstn limit (fold_right insert [] l).
 
   Definition merge (r s : result) : result :=
     {| tally name := tally r name + tally s name;
@@ -95,7 +97,8 @@ Section Merge.
 
   Theorem merge_commutative r s : Same (merge r s) (merge s r).
   Proof.
-    repeat split; cbn; [lia|apply Q.max_comm|apply first_findings_permutation, Permutation_app_comm].
+    repeat split; cbn;
+      [lia|apply Q.max_comm|apply first_findings_permutation, Permutation_app_comm].
   Qed.
 
   Theorem merge_associative r s t : Same (merge r (merge s t)) (merge (merge r s) t).
@@ -108,7 +111,8 @@ Section Merge.
   Proof.
     intros Shuffled. repeat split; cbn.
     - intros name. induction Shuffled; cbn; lia.
-    - induction Shuffled as [|? ? ? _ IH|x y|? ? ? _ IH]; cbn; [easy|now rewrite IH| |now rewrite IH].
+    - induction Shuffled as [|? ? ? _ IH|x y|? ? ? _ IH]; cbn;
+        [easy|now rewrite IH| |now rewrite IH].
       now rewrite !Q.max_assoc, (Q.max_comm (widest y)).
     - now apply first_findings_permutation, Permutation_flat_map.
   Qed.

@@ -20,7 +20,8 @@ Section Propagation.
     if member None arrived then Hidden
     else if member (Some None) arrived then Undefined
     else match arrived with
-         | Some (Some x) :: rest => if forallb (equal (Some (Some x))) rest then Value x else PathDependent
+         | Some (Some x) :: rest =>
+             if forallb (equal (Some (Some x))) rest then Value x else PathDependent
          | _ => Hidden
          end.
 
@@ -58,10 +59,14 @@ Section Propagation.
   Proof. exists x, []. repeat split; [easy|constructor]. Qed.
 
   Lemma yields_below view r result :
-    In r restrictions -> Yields view (outer r) result -> Yields view (inner r) (step apply r result).
-  Proof. intros Hr (x & p & Hx & Hp & <-). exists x, (r :: p). repeat split; [easy|now constructor]. Qed.
+    In r restrictions -> Yields view (outer r) result ->
+      Yields view (inner r) (step apply r result).
+  Proof.
+    intros Hr (x & p & Hx & Hp & <-). exists x, (r :: p). repeat split; [easy|now constructor].
+  Qed.
 
-  Lemma tainted_reached view o : Broken view o \/ Silenced view o -> exists result, Yields view o result.
+  Lemma tainted_reached view o :
+    Broken view o \/ Silenced view o -> exists result, Yields view o result.
   Proof.
     assert (Reached : forall u, Broken view u -> exists result, Yields view u result).
     { intros u [?|(x & _ & ? & _)]; eauto. }
@@ -71,11 +76,13 @@ Section Propagation.
   Qed.
 
   Lemma silenced_unfold view o : Silenced view o <->
-    exists r, In r restrictions /\ inner r = o /\ (Broken view (outer r) \/ Silenced view (outer r)).
+    exists r, In r restrictions /\ inner r = o /\
+      (Broken view (outer r) \/ Silenced view (outer r)).
   Proof.
     split.
     - intros (u & r & Hu & [p Hp] & Hr & Ho). exists r. repeat split; auto.
-      destruct Hp as [|r' p Hr' Hp]; [now left|right]. exists u, r'. repeat split; auto. now exists p.
+      destruct Hp as [|r' p Hr' Hp]; [now left|right]. exists u, r'. repeat split; auto.
+      now exists p.
     - intros (r & Hr & Ho & [Hu|(u & r' & Hu & [p Hp] & Hr' & Joins)]).
       + exists (outer r), r. repeat split; auto. exists []. constructor.
       + exists u, r. repeat split; auto. exists (r' :: p). rewrite <- Joins. now constructor.
@@ -95,7 +102,8 @@ Section Propagation.
   Qed.
 
   Lemma outcome_cases view o s :
-    Outcome view o s -> (exists x, s = Value x) \/ (Broken view o \/ Silenced view o) /\ forall r, push r s = None.
+    Outcome view o s -> (exists x, s = Value x) \/ (Broken view o \/ Silenced view o) /\
+      forall r, push r s = None.
   Proof. destruct s; [eauto|right..]; cbn in *; unfold Paths.Broken; tauto. Qed.
 
   Definition RightRow (o : string) (entries : row) : Prop :=
@@ -114,22 +122,26 @@ Section Propagation.
       a = None /\ Silenced view o \/ exists result, a = Some result /\ Yields view o result.
     Proof.
       unfold Arrives, arrivals, above. comprehend. setoid_rewrite in_having.
-      intros [(x & Hx & [= -> ->])|(? & (r & [Hr Ho] & ->) & entries & Got & [v s] & Hs & [= -> ->])].
+      intros [(x & Hx & [= -> ->])|(? & (r & [Hr Ho] & ->) & entries & Got & [v s] & Hs &
+                                    [= -> ->])].
       - eauto using yields_here.
       - destruct (above_right r Hr Ho) as (? & Same & Sound & _). cbn in *.
         rewrite Got in Same. injection Same as <-. apply Sound in Hs.
         destruct (outcome_cases _ _ _ Hs) as [[x ->]|[Tainted ->]].
-        + right. eexists. split; [reflexivity|]. rewrite <- Ho. apply (yields_below _ r (Some x)), Hs. easy.
+        + right. eexists. split; [reflexivity|]. rewrite <- Ho.
+          apply (yields_below _ r (Some x)), Hs. easy.
         + left. rewrite silenced_unfold. eauto.
     Qed.
 
-    Lemma arrives_down view r result : In r restrictions -> inner r = o -> Yields view (outer r) result ->
+    Lemma arrives_down view r result :
+      In r restrictions -> inner r = o -> Yields view (outer r) result ->
       exists s, Outcome view (outer r) s /\ Arrives view (push r s).
     Proof.
       intros Hr Ho Reached. destruct (above_right r Hr Ho) as (entries & Got & Sound & Total).
       destruct (Total _ _ Reached) as [s Hs]. exists s. split; [auto|].
       unfold Arrives, arrivals, above. comprehend. setoid_rewrite in_having. right.
-      exists (r, rows (outer r)). split; [eauto|]. exists entries. split; [easy|]. now exists (view, s).
+      exists (r, rows (outer r)). split; [eauto|]. exists entries. split; [easy|].
+      now exists (view, s).
     Qed.
 
     Lemma silence_arrives view : Silenced view o -> Arrives view None.
@@ -140,17 +152,20 @@ Section Propagation.
       cbn in Hs. tauto.
     Qed.
 
-    Lemma yield_arrives view result : Yields view o result -> Arrives view (Some result) \/ Arrives view None.
+    Lemma yield_arrives view result :
+      Yields view o result -> Arrives view (Some result) \/ Arrives view None.
     Proof.
       intros (x & p & Hx & Hp & <-). inversion Hp as [|r q Hr Hq Hpath Ho].
       - left. apply in_tapp. left. subst view. rewrite Hx. now left.
-      - assert (Reached : Yields view (outer r) (fold_right (step apply) (Some x) q)) by now exists x, q.
+      - assert (Reached : Yields view (outer r) (fold_right (step apply) (Some x) q))
+          by now exists x, q.
         destruct (arrives_down _ _ _ Hr Ho Reached) as ([y| | |] & Hs & Arrived); auto.
         left. cbn [fold_right]. now rewrite (value_on_every_path _ _ _ _ Hs Reached).
     Qed.
 
     Lemma settle_right view arrived :
-      arrived <> [] -> (forall a, In a arrived <-> Arrives view a) -> Outcome view o (settle arrived).
+      arrived <> [] -> (forall a, In a arrived <-> Arrives view a) ->
+        Outcome view o (settle arrived).
     Proof.
       intros Some_arrival All. unfold settle. destruct (member None arrived) eqn:Silent.
       { apply member_spec, All, arrives_cases in Silent as [[]|(? & ? & _)]; easy. }
@@ -160,7 +175,8 @@ Section Propagation.
       { intros result. split.
         - now intros [[]|(? & [= <-] & ?)]%All%arrives_cases.
         - now intros [?%All|?%All]%yield_arrives. }
-      destruct (member (Some None) arrived) eqn:Fails; [split; [easy|now apply Results, member_spec]|].
+      destruct (member (Some None) arrived) eqn:Fails;
+        [split; [easy|now apply Results, member_spec]|].
       apply not_true_iff_false in Fails. rewrite member_spec in Fails.
       destruct arrived as [|[[x|]|] rest]; try (cbn [In] in Silent, Fails; tauto).
       assert (Hx : Yields view o (Some x)) by (apply Results; now left).
@@ -217,12 +233,14 @@ Section Propagation.
     forall view o state, In (view, o, state) (outcomes rows) <-> In o order /\ Outcome view o state.
   Proof.
     intros [Opens Rows]%sweep_right; [|easy..]. intros view o state.
-    rewrite app_nil_r in Opens. rewrite (in_rev order), <- Opens. unfold outcomes. comprehend. split.
+    rewrite app_nil_r in Opens. rewrite (in_rev order), <- Opens. unfold outcomes.
+    comprehend. split.
     - intros ([u entries] & Hu & [v s] & Hs & [= -> -> ->]).
       split; [now apply (in_map fst) in Hu|now apply (Rows _ _ Hu)].
     - intros [([u entries] & <- & Hu)%in_map_iff Hs]. destruct (Rows _ _ Hu) as [Sound Total].
       assert (exists result, Yields view u result) as [result [s Found]%Total].
-      { destruct (outcome_cases _ _ _ Hs) as [[x ->]|[?%tainted_reached _]]; [eexists; apply Hs|easy]. }
+      { destruct (outcome_cases _ _ _ Hs) as [[x ->]|[?%tainted_reached _]];
+       [eexists; apply Hs|easy]. }
       exists (u, entries). split; [easy|]. exists (view, s). split; [easy|].
       now rewrite (outcome_unique _ _ _ _ Hs (Sound _ _ Found)).
   Qed.

@@ -1,4 +1,4 @@
-(* The unproved reader: bytes from files, and the structure of JSON and CSV. It decodes no number. *)
+(* The unproved reader: bytes from files, and the structure of JSON and CSV, but no numbers. *)
 
 open Checker
 
@@ -80,7 +80,8 @@ let split_csv text skipped_lines delimiter comment most =
     else raise (Malformed "text follows a closing quote")
   in
   let is_comment i =
-    comment <> "" && String.sub text i (min (String.length comment) (String.length text - i)) = comment
+    let count = min (String.length comment) (String.length text - i) in
+    comment <> "" && String.sub text i count = comment
   in
   let rec records found count i =
     if i >= String.length text || count = 0 then List.rev found
