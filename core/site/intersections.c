@@ -67,10 +67,26 @@ static void reach_all_that_meet(const inspection *job, intersection_index *index
     }
 }
 
+/* The greatest level that the listings of an open ask about. Disjointness asks about all. */
+static uint32_t deepest_listed(const site *space, const intersection_index *index, uint32_t open) {
+    const uint32_t *level = space->shape.level;
+    uint32_t deepest = 0;
+    for (uint32_t i = index->start[open]; i < index->start[open + 1]; i++) {
+        uint32_t inner = space->intersections[index->mentions[i] / 2].is;
+        if (inner == NO_OPEN) {
+            return space->shape.height;
+        }
+        uint32_t partner = partner_in(space, index->mentions[i]);
+        deepest = level[inner] > deepest ? level[inner] : deepest;
+        deepest = level[partner] > deepest ? level[partner] : deepest;
+    }
+    return deepest;
+}
+
 /* Tests this open's side of each listing that names it. */
 static void test_listings_of(inspection *job, intersection_index *index, uint32_t open) {
     const site *space = job->space;
-    site_walk_from(&job->walk, &space->shape.down, open);
+    site_walk_to_level(&job->walk, space, open, deepest_listed(space, index, open));
     size_t disjoint = 0;
     for (uint32_t i = index->start[open]; i < index->start[open + 1]; i++) {
         uint32_t declared = index->mentions[i] / 2;

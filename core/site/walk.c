@@ -59,6 +59,22 @@ static void reach(site_walk *walk, uint32_t open) {
     }
 }
 
+static void reach_inner(site_walk *walk, const site_edges *down, uint32_t open) {
+    for (uint32_t i = down->start[open]; i < down->start[open + 1]; i++) {
+        reach(walk, down->edges[i].open);
+    }
+}
+
+void site_walk_to_level(site_walk *walk, const site *space, uint32_t start, uint32_t deepest) {
+    site_walk_reset(walk);
+    reach(walk, start);
+    for (size_t next = 0; next < walk->count; next++) {
+        if (space->shape.level[walk->reached[next]] < deepest) {
+            reach_inner(walk, &space->shape.down, walk->reached[next]);
+        }
+    }
+}
+
 void site_walk_to_views(site_walk *walk, const site *space, size_t cover, uint32_t deepest) {
     const site_shape *shape = &space->shape;
     site_walk_reset(walk);
@@ -71,9 +87,7 @@ void site_walk_to_views(site_walk *walk, const site *space, size_t cover, uint32
                 reach(walk, leads->opens[i]);
             }
         } else {
-            for (uint32_t i = shape->down.start[open]; i < shape->down.start[open + 1]; i++) {
-                reach(walk, shape->down.edges[i].open);
-            }
+            reach_inner(walk, &shape->down, open);
         }
     }
 }

@@ -20,9 +20,12 @@ void site_walk_reset(site_walk *walk);
 void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start);
 /* Reaches only `start` and what it leads to. */
 void site_walk_from(site_walk *walk, const site_edges *edges, uint32_t start);
+/* Of the opens at or below `start`, reaches at least those of a level up to `deepest`, in any
+ * order. */
+void site_walk_to_level(site_walk *walk, const site *space, uint32_t start, uint32_t deepest);
 /*
  * Of the opens at or below a cover's target, reaches at least those that have a section or a level
- * up to `deepest`. Unlike the other walks, it leaves `reached` in no useful order.
+ * up to `deepest`, in any order.
  */
 void site_walk_to_views(site_walk *walk, const site *space, size_t cover, uint32_t deepest);
 /* Reaches the opens at or below a cover's views, or every open if the site has no cover. */

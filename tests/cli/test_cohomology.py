@@ -192,6 +192,17 @@ def test_tall_posets_are_reduced_first(cli):
     assert groups(cli, poset(subsets)) == [[1]] + [[0]] * 9
 
 
+def test_a_long_row_of_diamonds_is_checked_one_by_one(cli):
+    count = 10_000
+    question = poset([pair for i in range(count) for side in "bc"
+                      for pair in [(f"a{i}", f"{side}{i}"), (f"{side}{i}", f"a{i + 1}")]])
+    for restriction in question["restrictions"]:
+        restriction["map"] = {"matrix": [[-1]]}
+    assert groups(cli, question) == [[1]] + [[0]] * 2 * count
+    question["restrictions"].append({"from": "a0", "to": "a5", "map": {"matrix": [[-1]]}})
+    assert "do not commute" in refusal(cli, question)
+
+
 def one_edge(matrix):
     """Its groups are the kernel and the cokernel of the matrix."""
     return problem("site", complex=[[0, 1]], restrictions=[

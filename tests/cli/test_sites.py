@@ -189,6 +189,15 @@ def test_nested_covers_do_not_pay_for_opens_without_claims(cli):
     assert report["counts"]["by_kind"] == {"mismatch": 59_999, "missing_section": 59_999}
 
 
+def test_a_listed_intersection_is_sought_no_deeper_than_it_lies(cli):
+    opens, restrictions = chain(100_000)
+    listings = [{"of": [upper, lower], "is": lower} for upper, lower in zip(opens, opens[1:])]
+    listings[7]["is"] = opens[7]
+    report = cli.check(problem("site", opens=opens, restrictions=restrictions,
+                               intersections=listings, sections=dict.fromkeys(opens[-2:], 1)))
+    assert report["counts"]["by_kind"] == {"invalid_overlap": 1}
+
+
 @pytest.mark.parametrize("count", [7, 8, 9])
 def test_a_cover_finds_any_number_of_views_far_below_its_target(cli, count):
     views = [f"v{i}" for i in range(count)]

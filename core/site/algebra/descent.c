@@ -188,8 +188,15 @@ static bool check_from(descent *walk, uint32_t source, const bool *leads_to_join
     descent_forget(walk);
     begin(walk, source);
     bool ok = true;
+    uint32_t deepest = 0;
     for (uint32_t step = 0; ok && step < walk->step_count && goes_on(walk, step); step++) {
         uint32_t open = walk->steps[step].open;
+        uint32_t level = walk->values->space->shape.level[open];
+        if (step > 0 && step + 1 == walk->step_count && level >= deepest) {
+            /* Every further path goes through this open, from which all are known to agree. */
+            break;
+        }
+        deepest = level > deepest ? level : deepest;
         for (uint32_t i = down->start[open]; ok && i < down->start[open + 1]; i++) {
             site_edge edge = down->edges[i];
             if (descent_find(walk, edge.open) != NULL) {
