@@ -66,7 +66,7 @@ shf_status shf_tables_set_blank(shf_problem *tables, const char *meaning, shf_er
 }
 
 static bool parse_options(json_document *document, const char *options, shf_error *error) {
-    return json_parse(document, "options", text_of(options == NULL ? "{}" : options), error);
+    return json_parse(document, NULL, text_of(options == NULL ? "{}" : options), error);
 }
 
 shf_status shf_tables_set_column(shf_problem *tables, const char *column, const char *options,
