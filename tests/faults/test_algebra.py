@@ -33,6 +33,14 @@ def test_equations_without_units(cli, ring, rows):
     sweep(cli, "out.json", "glue", "problem.json", "--out", "out.json")
 
 
+def test_a_dense_remainder(cli):
+    rows = [[1 + (i * j) ** 3 % 250 for j in range(40)] for i in range(40)]
+    cli.write("problem.json", problem("site", ring="Z/251", complex=[[0, 1]], restrictions=[
+        {"from": "0", "to": "0-1", "map": {"matrix": rows}},
+        {"from": "1", "to": "0-1", "map": {"matrix": rows}}]))
+    sweep(cli, "out.json", "cohomology", "problem.json", "--report", "out.json")
+
+
 def test_preference(cli):
     sweep(cli, "out.json", "glue", ROOT / "fixtures/algebra/rooms.json", "--out", "out.json",
           "--prefer", "west", statuses=[0])
