@@ -129,6 +129,9 @@ shf_status shf_context_load_baseline(shf_context *context, const char *path, shf
 shf_status shf_context_set_checkpoint(shf_context *context, const char *folder, shf_error *error) {
     shf_error seen;
     bool ok = api_expect(context, "context", &seen);
+    if (ok && folder != NULL && *folder == '\0') {
+        ok = fail_input(&seen, NOWHERE, "the checkpoint folder's name is empty");
+    }
     if (ok) {
         free(context->checkpoint);
         context->checkpoint = folder == NULL ? NULL : strdup(folder);

@@ -114,15 +114,18 @@ static bool find_option(const arguments *parsed, const char *name, option_id *fo
 
 static bool store_value(arguments *parsed, option_id id, char *value, shf_error *error) {
     const option *known = &OPTIONS[id];
-    const char *earlier = option_value(parsed, id);
     if (known->use == USE_LIST) {
         return words_add_list(&parsed->given[id], value, error);
     }
     if (known->use == USE_CHOICE && find_choice(known->value, value) == SIZE_MAX) {
         return usage_error(error, "--%s takes %s, not \"%s\"", known->name, known->value, value);
     }
-    if (known->use != USE_REPEATED && earlier != NULL && strcmp(earlier, value) != 0) {
-        return usage_error(error, "--%s is given twice", known->name);
+    bool is_path = strcmp(known->value, "FILE") == 0 || strcmp(known->value, "FOLDER") == 0;
+    if (is_path && *value == '\0') {
+        return usage_error(error, "--%s needs a path, but its value is empty", known->name);
+    }
+    if (known->use != USE_REPEATED) {
+        parsed->given[id].count = 0;
     }
     return words_add(&parsed->given[id], value, error);
 }
@@ -176,6 +179,10 @@ static bool check_against_command(const arguments *parsed, shf_error *error) {
     const command *chosen = &COMMANDS[parsed->command];
     for (option_id id = 0; id < OPTION_COUNT; id++) {
         if (parsed->given[id].count > 0 && !option_applies(&OPTIONS[id], parsed->command)) {
+            if (id == OPTION_PART || id == OPTION_CHECKPOINT) {
+                return usage_error(error, "--%s needs a problem file, and `sheafcheck check`",
+                                   OPTIONS[id].name);
+            }
             return usage_error(
                 error, "%s has no option --%s; `sheafcheck %s --help` lists those that it has",
                 chosen->name, OPTIONS[id].name, chosen->name);
@@ -201,7 +208,7 @@ bool arguments_parse(arguments *parsed, int argc, char **argv, shf_error *error)
             ok = take_word(parsed, &rest, error);
         }
     }
-    bool only_asks = parsed->version || option_value(parsed, OPTION_HELP) != NULL;
+    bool only_asks = parsed->version || option_given(parsed, OPTION_HELP);
     return ok && (only_asks || check_against_command(parsed, error));
 }
 

@@ -24,6 +24,9 @@ void arguments_clear(arguments *parsed);
 
 /* NULL if the option was not given. */
 const char *option_value(const arguments *parsed, option_id id);
+static inline bool option_given(const arguments *parsed, option_id id) {
+    return parsed->given[id].count > 0;
+}
 /* The place of a USE_CHOICE option's value among its choices; 0 if it was not given. */
 size_t option_choice(const arguments *parsed, option_id id);
 

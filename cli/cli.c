@@ -10,14 +10,14 @@
 #include <stdio.h>
 
 static bool only_informs(const arguments *parsed) {
-    return parsed->version || option_value(parsed, OPTION_HELP) != NULL ||
+    return parsed->version || option_given(parsed, OPTION_HELP) ||
            parsed->command == COMMAND_DEVICES || parsed->command == COMMAND_KERNELS;
 }
 
 static bool inform(const arguments *parsed, shf_error *error) {
     if (parsed->version) {
         printf("sheafcheck %s\n", shf_version());
-    } else if (option_value(parsed, OPTION_HELP) != NULL) {
+    } else if (option_given(parsed, OPTION_HELP)) {
         print_help(parsed->command);
     } else {
         return run_device_command(parsed, error);
@@ -28,7 +28,7 @@ static bool inform(const arguments *parsed, shf_error *error) {
 /* Ranks share the work of a check. Any other command is rank 0's alone. */
 static bool is_shared(const arguments *parsed) {
     return !only_informs(parsed) && option_applies(&OPTIONS[OPTION_ABS_TOL], parsed->command) &&
-           option_value(parsed, OPTION_PART) == NULL;
+           !option_given(parsed, OPTION_PART);
 }
 
 static int dispatch(const arguments *parsed, shf_context *context, const shf_team *team) {

@@ -9,7 +9,7 @@ static bool ask_kernels(const arguments *parsed, shf_format format, char **answe
     const char *action = parsed->operands.items[0];
     const char *entry = parsed->operands.count > 1 ? parsed->operands.items[1] : NULL;
     const char *arch = option_value(parsed, OPTION_ARCH);
-    bool all = option_value(parsed, OPTION_ALL) != NULL;
+    bool all = option_given(parsed, OPTION_ALL);
     bool building = strcmp(action, "build") == 0;
     bool inspecting = strcmp(action, "inspect") == 0;
     bool pruning = strcmp(action, "prune") == 0;

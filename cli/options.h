@@ -82,7 +82,7 @@ typedef enum option_id {
 } option_id;
 
 typedef enum option_use {
-    USE_ONCE,
+    USE_ONCE, /* the last value counts */
     USE_REPEATED,
     USE_LIST,  /* repeated, and each value is split at commas */
     USE_CHOICE /* once; `value` lists the choices between bars */

@@ -1,5 +1,7 @@
 #include "cli/settings.h"
 
+#include "cli/destinations.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,25 +20,6 @@ shf_format standard_output_format(const arguments *parsed) {
                                          SHF_FORMAT_HTML, SHF_FORMAT_JUNIT};
     shf_format format = CHOICES[option_choice(parsed, OPTION_FORMAT)];
     return format == SHF_FORMAT_TEXT && wants_colour() ? SHF_FORMAT_COLOUR_TEXT : format;
-}
-
-bool report_format(const char *path, shf_format *format, shf_error *error) {
-    static const struct {
-        const char *extension;
-        shf_format format;
-    } KNOWN[] = {{".json", SHF_FORMAT_JSON},
-                 {".md", SHF_FORMAT_MARKDOWN},
-                 {".html", SHF_FORMAT_HTML},
-                 {".xml", SHF_FORMAT_JUNIT}};
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension != NULL && i < sizeof KNOWN / sizeof *KNOWN; i++) {
-        if (strcasecmp(extension, KNOWN[i].extension) == 0) {
-            *format = KNOWN[i].format;
-            return true;
-        }
-    }
-    return usage_error(
-        error, "%s: a report's extension gives its format; use .json, .md, .html or .xml", path);
 }
 
 static bool refuse_value(const arguments *parsed, option_id id, const char *wanted,
@@ -100,7 +83,7 @@ static bool apply_memory(const arguments *parsed, shf_context *context, shf_erro
 
 static bool apply_threads(const arguments *parsed, shf_context *context, shf_error *error) {
     size_t threads = 0;
-    if (option_value(parsed, OPTION_THREADS) != NULL &&
+    if (option_given(parsed, OPTION_THREADS) &&
         (!read_count_option(parsed, OPTION_THREADS, &threads, error) || threads == 0)) {
         return refuse_value(parsed, OPTION_THREADS, "a whole number from 1", error);
     }
@@ -108,43 +91,28 @@ static bool apply_threads(const arguments *parsed, shf_context *context, shf_err
     return true;
 }
 
-static bool is_given(const arguments *parsed, option_id id) {
-    return option_value(parsed, id) != NULL;
-}
-
-static bool check_outputs(const arguments *parsed, shf_error *error) {
-    const words *reports = &parsed->given[OPTION_REPORT];
-    for (size_t i = 0; i < reports->count; i++) {
-        shf_format format = SHF_FORMAT_TEXT;
-        if (!report_format(reports->items[i], &format, error)) {
-            return false;
-        }
+static bool apply_tolerance(const arguments *parsed, shf_context *context, shf_error *error) {
+    const char *absolute = option_value(parsed, OPTION_ABS_TOL);
+    const char *relative = option_value(parsed, OPTION_REL_TOL);
+    shf_error cause;
+    if (shf_context_set_tolerance(context, absolute, NULL, &cause) != SHF_OK) {
+        *error = cause;
+        return cause.status == SHF_BAD_INPUT && usage_error(error, "--abs-tol: %s", cause.message);
     }
-    bool has_out = is_given(parsed, OPTION_OUT);
-    if (parsed->command == COMMAND_GLUE) {
-        return has_out || usage_error(error, "glue needs --out FILE, where the whole is to go");
-    }
-    if (has_out != is_given(parsed, OPTION_PART)) {
-        return usage_error(error,
-                           "--part I/N and --out FILE go together; for a report, use --report");
-    }
-    if (has_out &&
-        (parsed->operands.count > 1 || reports->count > 0 ||
-         is_given(parsed, OPTION_WRITE_BASELINE) || is_given(parsed, OPTION_CHECKPOINT))) {
-        return usage_error(error,
-                           "a part is of one problem, keeps no checkpoint and gives no verdict; "
-                           "pass --report and --write-baseline to merge-parts");
+    if (shf_context_set_tolerance(context, absolute, relative, &cause) != SHF_OK) {
+        *error = cause;
+        return cause.status == SHF_BAD_INPUT && usage_error(error, "--rel-tol: %s", cause.message);
     }
     return true;
 }
 
 static void apply_switches(const arguments *parsed, shf_context *context) {
     bool shows_digests =
-        option_choice(parsed, OPTION_FORMAT) > 0 || is_given(parsed, OPTION_REPORT);
-    shf_context_set_digests(context, shows_digests && !is_given(parsed, OPTION_NO_DIGEST));
-    shf_context_set_timings(context, is_given(parsed, OPTION_TIMINGS));
-    shf_context_set_generators(context, is_given(parsed, OPTION_GENERATORS));
-    shf_context_set_record_baseline(context, is_given(parsed, OPTION_WRITE_BASELINE));
+        option_choice(parsed, OPTION_FORMAT) > 0 || option_given(parsed, OPTION_REPORT);
+    shf_context_set_digests(context, shows_digests && !option_given(parsed, OPTION_NO_DIGEST));
+    shf_context_set_timings(context, option_given(parsed, OPTION_TIMINGS));
+    shf_context_set_generators(context, option_given(parsed, OPTION_GENERATORS));
+    shf_context_set_record_baseline(context, option_given(parsed, OPTION_WRITE_BASELINE));
     /* The choices are listed in the order of these two enumerations. */
     shf_context_set_backend(context, (shf_backend)option_choice(parsed, OPTION_BACKEND));
     shf_context_set_oracle(context, (shf_oracle)option_choice(parsed, OPTION_ORACLE));
@@ -154,12 +122,11 @@ bool settings_apply(const arguments *parsed, shf_context *context, shf_error *er
     apply_switches(parsed, context);
     const char *isa = option_value(parsed, OPTION_INSTRUCTION_SET);
     const char *baseline = option_value(parsed, OPTION_BASELINE);
-    return check_outputs(parsed, error) && apply_threads(parsed, context, error) &&
+    return check_destinations(parsed, error) && apply_threads(parsed, context, error) &&
            apply_memory(parsed, context, error) &&
            apply_limit(parsed, OPTION_MAX_FINDINGS, context, shf_context_set_max_findings, error) &&
            apply_limit(parsed, OPTION_WITNESSES, context, shf_context_set_max_witnesses, error) &&
-           shf_context_set_tolerance(context, option_value(parsed, OPTION_ABS_TOL),
-                                     option_value(parsed, OPTION_REL_TOL), error) == SHF_OK &&
+           apply_tolerance(parsed, context, error) &&
            shf_context_set_checkpoint(context, option_value(parsed, OPTION_CHECKPOINT), error) ==
                SHF_OK &&
            (isa == NULL || shf_context_set_instruction_set(context, isa, error) == SHF_OK) &&

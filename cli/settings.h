@@ -1,4 +1,4 @@
-/* From options to the library's context, and to the formats of the outputs. */
+/* From options to the library's context. */
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
@@ -8,8 +8,6 @@
 bool settings_apply(const arguments *parsed, shf_context *context, shf_error *error);
 
 shf_format standard_output_format(const arguments *parsed);
-/* By extension. */
-bool report_format(const char *path, shf_format *format, shf_error *error);
 bool read_part_option(const arguments *parsed, size_t *part, size_t *count, shf_error *error);
 /* Leaves `count` as it is if the option was not given. */
 bool read_count_option(const arguments *parsed, option_id id, size_t *count, shf_error *error);

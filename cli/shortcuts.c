@@ -119,8 +119,8 @@ static bool set_columns(const arguments *parsed, shf_problem *problem, shf_error
 
 static bool build_tables(const arguments *parsed, shf_problem *problem, shf_error *error) {
     const char *blank = option_value(parsed, OPTION_BLANK);
-    bool partial = option_value(parsed, OPTION_PARTIAL) != NULL;
-    bool keys_only = option_value(parsed, OPTION_KEYS_ONLY) != NULL;
+    bool partial = option_given(parsed, OPTION_PARTIAL);
+    bool keys_only = option_given(parsed, OPTION_KEYS_ONLY);
     if (parsed->given[OPTION_KEY].count == 0) {
         return usage_error(error,
                            "tables needs --key COLUMN: the column or columns that name a row");
@@ -160,7 +160,7 @@ static bool add_sharded(shf_problem *problem, char *pair, shf_error *error) {
 }
 
 static bool build_arrays(const arguments *parsed, shf_problem *problem, shf_error *error) {
-    bool partial = option_value(parsed, OPTION_PARTIAL) != NULL;
+    bool partial = option_given(parsed, OPTION_PARTIAL);
     bool ok = add_each(&parsed->given[OPTION_COMPARE], shf_arrays_compare, problem, error) &&
               add_each(&parsed->given[OPTION_IGNORE], shf_arrays_ignore, problem, error) &&
               add_each(&parsed->given[OPTION_NODATA], shf_arrays_set_nodata, problem, error) &&

@@ -1,5 +1,6 @@
 #include "cli/verdicts.h"
 
+#include "cli/destinations.h"
 #include "cli/ranks.h"
 #include "cli/settings.h"
 #include "cli/shortcuts.h"
@@ -25,7 +26,7 @@ static bool load(const arguments *parsed, size_t index, shf_problem **problem, s
     bool ok = is_shortcut(parsed->command)
                   ? shortcut_build(parsed, problem, error)
                   : shf_problem_load_file(parsed->operands.items[index], problem, error) == SHF_OK;
-    if (ok && option_value(parsed, OPTION_ALLOW_DISJOINT) != NULL) {
+    if (ok && option_given(parsed, OPTION_ALLOW_DISJOINT)) {
         shf_problem_set_allow_disjoint(*problem, true);
     }
     return ok;
@@ -53,7 +54,7 @@ static bool glue(const invocation *call, shf_problem *problem, shf_result **resu
         .out = option_value(parsed, OPTION_OUT),
         .prefer = (const char *const *)parsed->given[OPTION_PREFER].items,
         .prefer_count = parsed->given[OPTION_PREFER].count,
-        .verbatim = option_value(parsed, OPTION_VERBATIM) != NULL,
+        .verbatim = option_given(parsed, OPTION_VERBATIM),
         .outputs = call->outputs,
     };
     return shf_glue(call->context, problem, &options, result, error) == SHF_OK;
@@ -75,7 +76,7 @@ static bool answer(const invocation *call, shf_problem *problem, shf_result **re
     if (call->parsed->command == COMMAND_COHOMOLOGY) {
         return cohomology(call->parsed, call->context, problem, result, error);
     }
-    if (option_value(call->parsed, OPTION_PART) != NULL) {
+    if (option_given(call->parsed, OPTION_PART)) {
         return write_part(call->parsed, call->context, problem, error);
     }
     if (call->team != NULL) {

@@ -43,14 +43,19 @@ def test_version(cli):
     ("check p.json -x", "unknown option -x"),
     ("check p.json --format", "needs a value"),
     ("check p.json --format yaml", "text|json|markdown|html|junit"),
-    ("check p.json --format json --format text", "twice"),
+    ("check p.json --checkpoint=", "empty"),
+    ("check p.json --baseline k.json --report ./k.json", "separate files"),
+    ("check p.json --write-baseline k.json --report k.json", "separate files"),
+    ("check p.json --baseline k.json --part 1/1 --out k.json", "separate files"),
+    ("glue p.json --out k.json --report k.json", "separate files"),
+    ("documents p.json --part 1/2", "problem file"),
     ("check p.json --timings=no", "takes no value"),
     ("check p.json --key id", "check has no option --key"),
     ("check p.json --threads 0", "--threads"),
     ("check p.json --max-findings -1", '"all"'),
     ("check p.json --memory lots", "512M"),
     ("check p.json --rel-tol 5", "0.05"),
-    ("check p.json --abs-tol -1", "negative"),
+    ("check p.json --abs-tol -1", "--abs-tol: the absolute tolerance must not be negative"),
     ("check p.json --report r.pdf", ".html"),
     ("check p.json --report p.json", "reads that file"),
     ("check p.json --out r.json", "--report"),
@@ -93,7 +98,7 @@ def test_an_unreadable_problem_keeps_the_run_from_passing(cli):
 def test_each_tolerance_option_replaces_its_half(cli):
     question = two_numbers(100, 103, tolerance={"abs": 1, "rel": 0.01})
     assert cli.check(question)["verdict"] == "obstructed"
-    report = cli.check(question, "--abs-tol", "2")
+    report = cli.check(question, "--abs-tol", "0", "--abs-tol", "2")
     assert report["verdict"] == "compatible"
     assert report["tolerance"] == {"abs": "2", "rel": "0.01"}
 
