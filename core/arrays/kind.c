@@ -24,9 +24,6 @@ static bool compare_views(problem *question, run *options, preference *preferred
             error, (position){.file = question->source.file},
             "comparing floats by \"bits\" allows no tolerance; leave out one of them");
     }
-    if (model->expression_count > 0) {
-        options->fallback_reason = "an array's expression is evaluated exactly on the CPU";
-    }
     return result_set_views(found, model->view_names.names, model->view_names.count, error) &&
            plan_prepare(question, options, error) &&
            summary_note_facts(model->plan, found, error) &&

@@ -1,5 +1,6 @@
 #include "core/arrays/surveyor.h"
 
+#include "core/arrays/device_batch.h"
 #include "core/arrays/estimate.h"
 #include "core/arrays/summary.h"
 #include "core/base/memory.h"
@@ -278,11 +279,11 @@ static bool measure_widest(surveyor *worker, shf_error *error) {
 }
 
 /* Only the suspects, the widest cleared place and the witnesses come back from the device. */
-static bool check_on_device(surveyor *worker, shf_error *error) {
+static bool check_on_device(surveyor *worker, const batch *work, shf_error *error) {
     slab_reader *reader = &worker->reader;
     const backend *device = reader->options->device;
     filter_answer *answer = &worker->answer;
-    if (!device->filter(device->state, &reader->work, answer, error)) {
+    if (!device->filter(device->state, work, answer, error)) {
         return false;
     }
     worker->full_places += reader->part.places - answer->suspect_count;
@@ -320,7 +321,6 @@ static bool close_slab(surveyor *worker, shf_error *error) {
 
 bool surveyor_check_slab(surveyor *worker, const array_box *box, shf_error *error) {
     slab_reader *reader = &worker->reader;
-    const backend *device = reader->options->device;
     if (!turn_to_array(worker, box->array, error) ||
         !reader_open(reader, &reader->model->plan->arrays[box->array], box->members,
                      box->member_count, error)) {
@@ -332,9 +332,8 @@ bool surveyor_check_slab(surveyor *worker, const array_box *box, shf_error *erro
     worker->lists_witnesses = box->member_count > 1;
     worker->lists_mismatches = true;
     worker->lists_overridden = true;
-    bool uses_device = device != NULL && !reader->has_expression && !reader->is_crowded &&
-                       (box->member_count > 1 || reader->on_device) &&
-                       device->takes(device->state, &reader->work);
-    return (uses_device ? check_on_device(worker, error) : check_on_host(worker, error)) &&
-           close_slab(worker, error);
+    device_batch offer;
+    bool ok = device_batch_offer(&offer, reader) ? check_on_device(worker, &offer.work, error)
+                                                 : check_on_host(worker, error);
+    return ok && close_slab(worker, error);
 }

@@ -37,8 +37,9 @@ typedef struct batch {
     filter_rule rule;
     uint64_t overlaps; /* how many overlaps the places stand for; 0 means one each */
     /*
-     * If set, the first operands are this program's int64 inputs and the rest are what its outputs
-     * should be. A place is cleared only if nothing overflows or fails and all are equal.
+     * If set, the first operands are this program's inputs and the rest are what its outputs should
+     * be, all of integer types that int64 holds. A place is cleared only if nothing overflows or
+     * fails and all are equal.
      */
     const struct program *program;
 } batch;
