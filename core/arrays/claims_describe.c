@@ -131,8 +131,9 @@ static void add_provenance(const slab_reader *reader, size_t at, const result *f
         const size_t column = reader->claims[i].column;
         int64_t index[ARRAY_MAX_RANK];
         reader_own_index(reader, column, at, index);
-        datum *source = finding_add_provenance(found, item, reader_view(reader, column),
-                                               (position){.file = reader_file(reader, column)});
+        datum *source = finding_add_provenance(
+            found, item, reader_view(reader, column),
+            (position){.file = arrays_view_file(reader->question, reader_view(reader, column))});
         datum_add_indices(&item->pool, source, "index", index, reader->part.rank);
     }
 }

@@ -199,6 +199,22 @@ static bool load_files(view_loader *loader, const json_node *file, shf_error *er
     return ok;
 }
 
+static bool check_stated_shape(const view_loader *loader, const shf_array *array,
+                               shf_error *error) {
+    const json_node *node = json_get(loader->view.node, "shape");
+    int64_t shape[ARRAY_MAX_RANK];
+    size_t rank = 0;
+    if (node == NULL) {
+        return true;
+    }
+    if (!load_shape(loader->source, node, shape, &rank, error)) {
+        return false;
+    }
+    return (rank == array->rank && memcmp(shape, array->shape, rank * sizeof *shape) == 0) ||
+           fail_input(error, json_position(loader->source, node),
+                      "this shape differs from that of the data's nested lists; leave it out");
+}
+
 static bool load_data(view_loader *loader, const json_node *data, shf_error *error) {
     array_model *model = loader->question->body;
     const json_node *node = loader->view.node;
@@ -207,14 +223,10 @@ static bool load_data(view_loader *loader, const json_node *data, shf_error *err
         return fail_input(error, json_position(loader->source, node),
                           "a view with inline data needs a \"name\"");
     }
-    if (json_get(node, "shape") != NULL) {
-        return fail_input(
-            error, json_position(loader->source, json_get(node, "shape")),
-            "a view's \"shape\" is for a raw file; inline data has that of its lists");
-    }
     uint32_t view = (uint32_t)model->view_names.count;
     if (!load_dtype(loader, &array.dtype, error) ||
-        !load_inline_data(loader->question, data, &array, error) || !load_origin(loader, error)) {
+        !load_inline_data(loader->question, data, &array, error) ||
+        !check_stated_shape(loader, &array, error) || !load_origin(loader, error)) {
         return false;
     }
     if (!arrays_add_view(loader->question, loader->name, loader->view, error) ||

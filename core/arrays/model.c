@@ -215,11 +215,15 @@ bool arrays_add_memory(problem *question, uint32_t view, const shf_array *array,
     return arena_check(pool, error);
 }
 
+const char *arrays_view_file(const problem *question, size_t view) {
+    const size_t input = ((const array_model *)question->body)->views[view].input;
+    return input == NO_INPUT ? NULL : question->inputs[input].shown;
+}
+
 position arrays_view_position(const problem *question, size_t view) {
     const array_view *stated = &((const array_model *)question->body)->views[view];
     if (stated->node != NULL) {
         return json_position(&question->source, stated->node);
     }
-    return stated->input == NO_INPUT ? NOWHERE
-                                     : (position){.file = question->inputs[stated->input].shown};
+    return (position){.file = arrays_view_file(question, view)};
 }

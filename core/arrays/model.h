@@ -119,6 +119,8 @@ bool arrays_add_memory(problem *question, uint32_t view, const shf_array *array,
 
 /* The bits that stand for nodata in a type; false if no element of the type does. */
 bool arrays_nodata_bits(const array_model *model, shf_dtype dtype, uint64_t *bits);
+/* As it is shown to users; NULL if the view has no file. */
+const char *arrays_view_file(const problem *question, size_t view);
 /* Where a view is stated: in the problem file, else its own file, else NOWHERE. It is slow. */
 position arrays_view_position(const problem *question, size_t view);
 

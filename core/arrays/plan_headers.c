@@ -41,11 +41,29 @@ static bool use_raw_layout(const array_view *view, text contents, position at, v
     return true;
 }
 
+static bool check_arrived(text contents, position at, shf_error *error) {
+    if (contents.length == 0) {
+        return fail_input(error, at, "it is empty; write or copy it again");
+    }
+    return !text_starts_with(contents, "version https://git-lfs") ||
+           fail_input(error, at, "it is a Git LFS pointer; fetch the array with `git lfs pull`");
+}
+
+/* A pipe has no extension. */
+static bool is_safetensors(text name, text contents) {
+    return text_has_extension(name, ".safetensors") ||
+           (!text_has_extension(name, ".npy") && !npy_has_magic(contents) &&
+            safetensors_starts_header(contents));
+}
+
 /* `contents` is the whole file, or holds a .npy header. */
 static bool parse_header(const array_view *view, const char *shown, text contents, arena *pool,
                          view_file *file, shf_error *error) {
     const position at = {.file = shown};
-    if (view->raw == NULL && text_has_extension(text_of(shown), ".safetensors")) {
+    if (view->raw == NULL && !check_arrived(contents, at, error)) {
+        return false;
+    }
+    if (view->raw == NULL && is_safetensors(text_of(shown), contents)) {
         return safetensors_read_header(contents, shown, pool, &file->arrays, &file->array_count,
                                        error);
     }

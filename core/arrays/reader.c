@@ -180,11 +180,6 @@ void reader_own_index(const slab_reader *reader, size_t column, size_t at, int64
     }
 }
 
-const char *reader_file(const slab_reader *reader, size_t column) {
-    size_t input = reader->model->views[reader_view(reader, column)].input;
-    return input == NO_INPUT ? NULL : reader->question->inputs[input].shown;
-}
-
 bool reader_locate_error(const slab_reader *reader, size_t column, size_t at, shf_error *error) {
     if (error->status != SHF_BAD_INPUT) {
         return false;

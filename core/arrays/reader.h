@@ -85,8 +85,6 @@ static inline uint32_t reader_view(const slab_reader *reader, size_t column) {
 
 /* The index within a column's own array of one place of the block. */
 void reader_own_index(const slab_reader *reader, size_t column, size_t at, int64_t *index);
-/* NULL if the column's view has no file. */
-const char *reader_file(const slab_reader *reader, size_t column);
 /* Puts the view and the element in front of an input error that was made NOWHERE. Gives false. */
 bool reader_locate_error(const slab_reader *reader, size_t column, size_t at, shf_error *error);
 

@@ -169,6 +169,26 @@ static bool warn_of_idle_rules(const inspector *job, shf_error *error) {
     return true;
 }
 
+/* Sorting as text puts rank10 before rank2, and glue would join their shards that way. */
+static bool warn_of_shard_order(const inspector *job, const problem *question, shf_error *error) {
+    const array_plan *plan = job->model->plan;
+    for (size_t i = 0; i < plan->array_count; i++) {
+        const global_array *array = &plan->arrays[i];
+        for (size_t k = 1; array->sharded != NULL && k < array->piece_count; k++) {
+            const char *before = arrays_view_file(question, array->pieces[k - 1].view);
+            const char *after = arrays_view_file(question, array->pieces[k].view);
+            if (before != NULL && after != NULL && strcmp(before, after) < 0 &&
+                strverscmp(before, after) > 0) {
+                return result_warn(job->found, error, "shard_order",
+                                   "Shards are joined in the order of the views, which puts \"%s\" "
+                                   "before \"%s\". If that is wrong, list the files in order.",
+                                   before, after);
+            }
+        }
+    }
+    return true;
+}
+
 static bool warn_of_unread(const inspector *job, shf_error *error) {
     const array_plan *plan = job->model->plan;
     size_t count = 0;
@@ -203,8 +223,8 @@ bool structure_report(const problem *question, result *found, shf_error *error) 
               (report_uncovered(&job, array, error) && report_missing(&job, array, error)));
     }
     ok = ok && warn_of_left_out(&job, error) && warn_of_idle_rules(&job, error) &&
-         warn_of_unread(&job, error) && buffer_check(&job.order, error) &&
-         buffer_check(&job.words, error);
+         warn_of_shard_order(&job, question, error) && warn_of_unread(&job, error) &&
+         buffer_check(&job.order, error) && buffer_check(&job.words, error);
     buffer_clear(&job.order);
     buffer_clear(&job.words);
     return ok;

@@ -152,6 +152,10 @@ static bool place_tensors(stored_array *tensors, size_t count, uint64_t start, u
            fail_input(error, at, "its last %" PRIu64 " bytes belong to no tensor", size - end);
 }
 
+bool safetensors_starts_header(text contents) {
+    return contents.length > LENGTH_BYTES && contents.bytes[LENGTH_BYTES] == '{';
+}
+
 bool safetensors_read_header(text contents, const char *file, arena *pool, stored_array **tensors,
                              size_t *count, shf_error *error) {
     const position at = {.file = file};

@@ -5,6 +5,9 @@
 #include "core/base/buffer.h"
 #include "core/formats/stored_array.h"
 
+/* The format has no magic bytes, but its header is an object. */
+bool safetensors_starts_header(text contents);
+
 /* Lists the tensors in the order of their bytes. The list and all in it are put in `pool`. */
 bool safetensors_read_header(text contents, const char *file, arena *pool, stored_array **tensors,
                              size_t *count, shf_error *error);
