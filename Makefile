@@ -17,7 +17,8 @@ setup-tests: ## install the packages that the build and the tests need
 
 $(OTHER_GOALS): after-setup ;
 after-setup: $(SETUP_GOALS)
-	$(MAKE) -j$(shell nproc) --output-sync=target $(OTHER_GOALS)
+	@echo "Making $(OTHER_GOALS); the first build takes a minute or so."
+	@$(MAKE) --silent -j$(shell nproc) --output-sync=target $(OTHER_GOALS)
 
 else
 

@@ -12,6 +12,6 @@ setup-bench: ## install the benchmarks' peers in build/peers; needs micromamba
 	micromamba create -y -p $(abspath $(PEERS)) -c conda-forge \
 		python=3.12 python-duckdb polars numpy gudhi
 
-bench: $(BUILD)/sheafcheck mpi $(BENCH_PROGRAMS) ## time every workload, or WORKLOADS="ring tiles"
+bench: $(BUILD)/sheafcheck $(BUILD)/sheafcheck-mpi $(BENCH_PROGRAMS) ## time every workload, or WORKLOADS="ring tiles"
 	@test -x $(PEERS)/bin/python || { echo "The peers are missing: run make setup-bench."; exit 2; }
 	SHEAFCHECK_BUILD=$(abspath $(BUILD)) $(PEERS)/bin/python tests/bench/run.py $(WORKLOADS)

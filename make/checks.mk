@@ -16,7 +16,8 @@ test-sanitized: ## the tests under ASan and UBSan
 test-threads: ## the threaded paths under ThreadSanitizer
 	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/threads CC=clang \
 		CFLAGS='-O1 -gline-tables-only -fsanitize=thread' \
-		run/tests/unit/api/library_test test-cli TESTS='tests/cli/test_parts.py -k threads'
+		run/tests/unit/api/library_test run/tests/unit/tables/library_test \
+		test-cli TESTS='tests/cli/test_parts.py -k threads'
 
 coverage: ## the share of lines that the tests run
 	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage -fprofile-update=atomic' \
