@@ -142,9 +142,11 @@ SPECIALISED lanes bits_to_mask(uint64_t bits, size_t size) {
         weights[lane * size + byte] = (uint8_t)(1 << bit % 8);
     }
     /* A byte cannot hold a bit for every lane, so each eight lanes get a byte of their own. */
+    if (size == 1) {
 #pragma GCC unroll 4
-    for (size_t word = 0; size == 1 && word < VECTOR_BYTES / 8; word++) {
-        copies[word] = (bits >> 8 * word & 0xff) * UINT64_C(0x0101010101010101);
+        for (size_t word = 0; word < VECTOR_BYTES / 8; word++) {
+            copies[word] = (bits >> 8 * word & 0xff) * UINT64_C(0x0101010101010101);
+        }
     }
     return lanes_same_bits(copies & (lanes)weights, (lanes)weights, size);
 }
