@@ -120,6 +120,8 @@ def test_what_is_not_covered_is_named(cli):
     ({"sections": {"A": "", "B": 0}}, "not a number"),
     ({"sections": {"A": [1, 2], "B": 1}}, "conflict"),
     ({"sections": {"Z": 1}}, "not declared"),
+    ({"restrictions": [{"from": "A", "to": "Z"}]}, "unknown open"),
+    ({"restrictions": [{"from": "Z", "to": "A"}]}, "unknown open"),
     ({"restrictions": [{"from": "A", "to": "B"}, {"from": "B", "to": "A"}]}, "cycle"),
     ({"restrictions": [{"from": "A", "to": "B", "map": {"pick": [1]}}]}, "reads past"),
 ])

@@ -169,9 +169,8 @@ Definition read_site (common : settings) (j : json) : attempt (site * table stri
   do listings <- maybe "intersections" (list_of as_intersection) j;
   let '(faces, cofaces) := complex_site simplices listed in
   let known := set_of (declared +++ faces) in
-  require forallb (contains known) (tmap fst sections +++ tmap fst stated +++
-                                    opens_named cs (default [] listings)) &&
-          forallb (fun r => contains known (inner r)) listed else "an open is not declared";
+  let mentioned := tmap fst sections +++ tmap fst stated +++ opens_named cs (default [] listings) in
+  require forallb (contains known) mentioned else "an open is not declared";
   do (order, arrows) <- sort_site (tmap fst (entries known)) (listed +++ cofaces);
   do dims <- fix_dimensions stated (table_of (tmap (fun s => (fst s, size (snd s))) sections));
   do dims <- spread_dimensions arrows dims;
