@@ -4,7 +4,9 @@ import json
 import os
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
+
+import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("SHEAFCHECK_BUILD", ROOT / "build"))
@@ -12,6 +14,13 @@ PROGRAM = BUILD / "sheafcheck"
 SECONDS = 120
 
 Json = dict[str, Any]
+
+
+def lacking(what: str) -> NoReturn:
+    """Skips a test that needs `what`, except in CI, where every test must run."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(f"CI lacks {what}")
+    pytest.skip(f"this machine lacks {what}")
 
 
 def problem(kind: str, **fields: Any) -> Json:

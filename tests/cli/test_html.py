@@ -2,11 +2,12 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
 from browser import Browser
-from harness import problem
+from harness import lacking, problem
 from report_examples import AWKWARD, awkward, disagreements, documents
 
 BOX = "(({x, y, width, height}) => [x, y, width, height])(it.getBBox())"
@@ -25,6 +26,8 @@ TABLES = problem("tables", name="tables", key=["id"], views=[
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
+    if not shutil.which("chromium"):
+        lacking("chromium")
     started = Browser(tmp_path_factory.mktemp("chromium"))
     yield started
     started.close()
