@@ -58,8 +58,7 @@ test-emulator: emulator $(BUILD)/sheafcheck $(GPU_TESTS) $(EMULATOR_TESTS) ## th
 	$(EMULATE) env $(PYTEST) tests/emulator
 
 test-kernels: $(BUILD)/sheafcheck $(KERNELS_TEST) ## every kernel through the real hipcc, and nvcc if present
-	$(PYTEST) tests/kernels
-	$(KERNELS_TEST)
+	$(PYTEST) -rs tests/kernels
 
 TEST_TARGETS += test-emulator test-kernels
 

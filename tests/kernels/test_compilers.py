@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT
+from harness import BUILD, ROOT, lacking
 
 DTYPES = ["bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
 FLOATS = ["float16", "bfloat16", "float32", "float64", "float8_e4m3fn", "float8_e5m2", "mixed"]
@@ -21,7 +21,8 @@ def find_compiler(cli, platform):
     compiler = next(each["compiler"] for each in found if each["name"] == platform)
     if "path" not in compiler and platform == "cuda":
         pytest.skip(compiler["problem"])
-    assert "path" in compiler, compiler["problem"]
+    if "path" not in compiler:
+        lacking(f"hipcc ({compiler['problem']})")
     return Path(compiler["path"]).resolve()
 
 
@@ -46,7 +47,13 @@ def test_every_standard_kernel_compiles(cli, platform, arch):
     assert not list(awkward.iterdir())
 
 
+def test_generated_programs_compile(cli):
+    find_compiler(cli, "rocm")
+    subprocess.run([BUILD / "tests/kernels/programs_test"], check=True)
+
+
 def test_an_arch_that_hipcc_lacks_fails_with_its_complaint(cli):
+    find_compiler(cli, "rocm")
     done = cli.run("kernels", "build", "--arch", "gfx999", env={"SHEAFCHECK_CACHE": "store"})
     assert done.returncode == 3 and "gfx999" in done.stderr
     assert not (cli.folder / "store").exists()
