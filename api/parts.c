@@ -3,6 +3,7 @@
 #include "api/handles.h"
 #include "api/job.h"
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -54,9 +55,8 @@ static bool read_part(part_file *file, const part_file *first, shf_error *error)
 }
 
 static int compare_indices(const void *a, const void *b) {
-    size_t left = ((const part_file *)a)->piece.index;
-    size_t right = ((const part_file *)b)->piece.index;
-    return (left > right) - (left < right);
+    return compare_unsigned(((const part_file *)a)->piece.index,
+                            ((const part_file *)b)->piece.index);
 }
 
 static bool put_in_order(part_file *files, size_t count, shf_error *error) {

@@ -1,5 +1,6 @@
 /* Writing a baseline: problems by name, then a line for each finding in the order of a report. */
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/formats/json_write.h"
 #include "reports/baseline.h"
 #include "reports/identity.h"
@@ -31,7 +32,7 @@ static int compare_keys(const void *left, const void *right) {
     const sort_key *a = left;
     const sort_key *b = right;
     int order = text_compare(a->key, b->key);
-    return order != 0 ? order : (a->index > b->index) - (a->index < b->index);
+    return order != 0 ? order : compare_unsigned(a->index, b->index);
 }
 
 static bool write_problem(buffer *out, const report *done, bool shares_name, shf_error *error) {

@@ -1,5 +1,6 @@
 #include "reports/identity.h"
 
+#include "core/base/order.h"
 #include "core/formats/json_write.h"
 
 #include <stdlib.h>
@@ -17,10 +18,6 @@ bool is_identifying_field(const datum *field) {
         }
     }
     return true;
-}
-
-static int compare_texts(const void *a, const void *b) {
-    return text_compare(*(const text *)a, *(const text *)b);
 }
 
 static void write_canonical(arena *pool, buffer *out, const datum *value, bool is_finding);

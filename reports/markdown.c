@@ -1,4 +1,5 @@
 /* GitHub-flavoured Markdown, for a pull-request comment or a job summary. */
+#include "core/value/scan.h"
 #include "reports/markup.h"
 #include "reports/prose/outline.h"
 #include "reports/prose/sections.h"
@@ -7,10 +8,6 @@
 #define MOST_ROWS 50
 /* Findings past these are folded away. */
 #define OPEN_FINDINGS 15
-
-static bool is_among(char character, const char *set) {
-    return character != '\0' && strchr(set, character) != NULL;
-}
 
 static bool is_letter(char character) {
     return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');

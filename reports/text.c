@@ -1,4 +1,5 @@
 /* The default report, for a person at a terminal. */
+#include "core/base/order.h"
 #include "reports/prose/outline.h"
 #include "reports/prose/sections.h"
 #include "reports/writers.h"
@@ -37,7 +38,7 @@ typedef struct column {
 static void widen(column *layout, const text *cells, size_t count) {
     for (size_t i = 0; i < count; i++) {
         size_t width = phrase_width(cells[i]);
-        layout[i].width = width > layout[i].width ? width : layout[i].width;
+        layout[i].width = larger(width, layout[i].width);
     }
 }
 

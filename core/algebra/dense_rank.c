@@ -5,6 +5,7 @@
 #include "core/algebra/dense_rank.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -43,7 +44,7 @@ bool dense_rank_pays(const elimination *work, uint64_t fill) {
     /* A queue lacks the line that was taken from it for the next pivot. */
     uint64_t columns = work->columns.waiting + 1;
     uint64_t rows = work->rows.waiting + 1;
-    uint64_t most_pivots = rows < columns ? rows : columns;
+    uint64_t most_pivots = smaller(rows, columns);
     uint64_t entries = most_pivots * padded(columns);
     if (setting->numbers->kind != RING_RESIDUES || modulus->is_big ||
         modulus->digits > UINT16_MAX || entries / DENSE_SPEED > fill) {

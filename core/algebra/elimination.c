@@ -3,6 +3,7 @@
 #include "core/algebra/dense_rank.h"
 #include "core/algebra/pivoting.h"
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -124,7 +125,7 @@ bool eliminate(elimination *work, const matrix *source, const bool *left_out,
         !line_queue_init(&work->rows, rows, columns, error)) {
         return false;
     }
-    work->pivots = allocate(rows < columns ? rows : columns, sizeof *work->pivots, error);
+    work->pivots = allocate(smaller(rows, columns), sizeof *work->pivots, error);
     bool ok = work->pivots != NULL;
     for (uint32_t row = 0; ok && row < rows; row++) {
         line_queue_place(&work->rows, row, work->table.rows[row].live);

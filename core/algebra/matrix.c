@@ -1,6 +1,7 @@
 #include "core/algebra/matrix.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -47,9 +48,7 @@ bool matrix_add_row(matrix *out, const number *factor, const matrix *source, siz
 }
 
 static int compare_columns(const void *a, const void *b) {
-    uint32_t left = ((const matrix_entry *)a)->column;
-    uint32_t right = ((const matrix_entry *)b)->column;
-    return (left > right) - (left < right);
+    return compare_unsigned(((const matrix_entry *)a)->column, ((const matrix_entry *)b)->column);
 }
 
 static void sort_entries(matrix_entry *entries, size_t count) {

@@ -1,5 +1,7 @@
 #include "core/base/machine.h"
 
+#include "core/base/order.h"
+
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -41,10 +43,6 @@ size_t machine_processors(void) {
     return (size_t)CPU_COUNT(&allowed);
 }
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 /* A file that is absent or says "max" sets no limit. */
 static uint64_t limit_in_file(const char *root, const char *group, const char *name) {
     char path[2 * PATH_MAX];
@@ -64,7 +62,7 @@ static uint64_t limit_of_group(const char *root, char *group, const char *name) 
     uint64_t limit = limit_in_file(root, group, name);
     for (char *slash = strrchr(group, '/'); slash != NULL; slash = strrchr(group, '/')) {
         *slash = '\0';
-        limit = least(limit, limit_in_file(root, group, name));
+        limit = smaller(limit, limit_in_file(root, group, name));
     }
     return limit;
 }
@@ -80,10 +78,10 @@ static uint64_t cgroup_limit(void) {
         line[strcspn(line, "\n")] = '\0';
         char *group = line + strcspn(line, "/");
         if (strncmp(line, "0::", 3) == 0) {
-            limit = least(limit, limit_of_group("/sys/fs/cgroup", group, "memory.max"));
+            limit = smaller(limit, limit_of_group("/sys/fs/cgroup", group, "memory.max"));
         } else if (strstr(line, ":memory:") != NULL) {
-            limit = least(limit,
-                          limit_of_group("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"));
+            limit = smaller(
+                limit, limit_of_group("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"));
         }
     }
     fclose(groups);
@@ -95,10 +93,10 @@ static uint64_t process_limit(void) {
     struct rlimit addresses = data;
     getrlimit(RLIMIT_DATA, &data);
     getrlimit(RLIMIT_AS, &addresses);
-    return least(data.rlim_cur, addresses.rlim_cur);
+    return smaller(data.rlim_cur, addresses.rlim_cur);
 }
 
 uint64_t machine_memory(void) {
     uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    return least(physical, least(cgroup_limit(), process_limit()));
+    return smaller(physical, smaller(cgroup_limit(), process_limit()));
 }

@@ -1,14 +1,11 @@
 #include "core/base/suggest.h"
 
 #include "core/base/buffer.h"
+#include "core/base/order.h"
 
 enum {
     LONGEST_WORD = 64
 };
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 static bool same_letter(char a, char b) {
     bool letter = (a | ' ') >= 'a' && (a | ' ') <= 'z';
@@ -23,12 +20,12 @@ static size_t edit_distance(text a, text b) {
             size_t best = i + j;
             if (i > 0 && j > 0) {
                 size_t replaced = same_letter(a.bytes[i - 1], b.bytes[j - 1]) ? 0 : 1;
-                best = least(cost[i - 1][j], cost[i][j - 1]) + 1;
-                best = least(best, cost[i - 1][j - 1] + replaced);
+                best = smaller(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = smaller(best, cost[i - 1][j - 1] + replaced);
             }
             if (i > 1 && j > 1 && same_letter(a.bytes[i - 1], b.bytes[j - 2]) &&
                 same_letter(a.bytes[i - 2], b.bytes[j - 1])) {
-                best = least(best, cost[i - 2][j - 2] + 1U);
+                best = smaller(best, cost[i - 2][j - 2] + 1U);
             }
             cost[i][j] = (unsigned char)best;
         }
@@ -38,8 +35,8 @@ static size_t edit_distance(text a, text b) {
 
 suggestion suggestion_for(text word) {
     /* A word is near if fewer edits than this reach it. */
-    size_t too_far = least(word.length / 3 + 2, 4);
-    return (suggestion){.word = word, .distance = least(too_far, word.length)};
+    size_t too_far = smaller(word.length / 3 + 2, 4);
+    return (suggestion){.word = word, .distance = smaller(too_far, word.length)};
 }
 
 void suggestion_offer(suggestion *search, text known) {

@@ -1,16 +1,18 @@
 #include "core/base/text.h"
 
+#include "core/base/order.h"
+
 #include <stdint.h>
 #include <strings.h>
 #include <utf8proc.h>
 
 int text_compare(text a, text b) {
-    size_t shared = a.length < b.length ? a.length : b.length;
+    size_t shared = smaller(a.length, b.length);
     int order = shared == 0 ? 0 : memcmp(a.bytes, b.bytes, shared);
     if (order != 0) {
         return order;
     }
-    return (a.length > b.length) - (a.length < b.length);
+    return compare_unsigned(a.length, b.length);
 }
 
 bool text_starts_with(text whole, const char *prefix) {

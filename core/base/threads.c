@@ -1,6 +1,7 @@
 #include "core/base/threads.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -59,7 +60,7 @@ static size_t start_workers(worker *workers, size_t count) {
 
 bool run_tasks(size_t threads, size_t task_count, task_function work, void *shared,
                shf_error *error) {
-    size_t count = threads < task_count ? threads : task_count;
+    size_t count = smaller(threads, task_count);
     if (count <= 1) {
         bool ok = true;
         for (size_t task = 0; ok && task < task_count; task++) {

@@ -41,29 +41,12 @@ static bool check(problem *question, run *options, result *found, shf_error *err
     return arena_check(&found->pool, error) && compare(question, options, NULL, NULL, found, error);
 }
 
-static bool rank_views(const name_table *names, const shf_glue_options *request, size_t *preference,
-                       shf_error *error) {
-    for (size_t view = 0; view < names->count; view++) {
-        preference[view] = NOT_PREFERRED;
-    }
-    for (size_t i = 0; i < request->prefer_count; i++) {
-        uint32_t view = 0;
-        if (!name_table_require(names, text_of(request->prefer[i]), "view to prefer", NOWHERE,
-                                &view, error)) {
-            return false;
-        }
-        preference[view] = i < preference[view] ? i : preference[view];
-    }
-    return true;
-}
-
 static bool glue(problem *question, run *options, const shf_glue_options *request, result *found,
                  shf_error *error) {
     const document_set *documents = question->body;
     buffer merged = {0};
-    size_t *preference = allocate(documents->names.count, sizeof *preference, error);
-    bool ok = preference != NULL && rank_views(&documents->names, request, preference, error) &&
-              compare(question, options, preference, &merged, found, error) &&
+    size_t *preference = rank_preferred_views(&documents->names, request, "view to prefer", error);
+    bool ok = preference != NULL && compare(question, options, preference, &merged, found, error) &&
               buffer_check(&merged, error);
     if (ok && result_obstructions(found) == 0) {
         ok = output_file_open(options->output, request->out, error) &&

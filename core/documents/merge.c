@@ -2,6 +2,7 @@
 #include "core/documents/merge.h"
 
 #include "core/base/memory.h"
+#include "core/base/plural.h"
 #include "core/formats/json_write.h"
 
 #include <inttypes.h>
@@ -188,7 +189,7 @@ static bool warn_of_ignored(const merger *state, shf_error *error) {
         if (count > 0) {
             ok = result_warn(found, error, "ignored_pointers",
                              "The pattern \"%.*s\" left out %" PRIu64 " pointer%s.", TEXT_ARG(glob),
-                             count, count == 1 ? "" : "s");
+                             count, plural_ending(count));
         } else {
             ok = result_warn(found, error, "unused_ignore",
                              "The pattern \"%.*s\" left out nothing; a pointer starts with a "

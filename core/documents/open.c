@@ -87,7 +87,7 @@ bool documents_open(open_documents *opened, problem *question, const run *option
 void documents_close(open_documents *opened) {
     for (size_t i = 0; i < opened->source_count; i++) {
         json_document_clear(&opened->sources[i].json);
-        problem_close_input(&opened->sources[i].file);
+        input_file_close(&opened->sources[i].file);
     }
     free(opened->sources);
     free(opened->views);

@@ -3,10 +3,10 @@
 #define CORE_DOCUMENTS_OVERLAP_H
 
 #include "core/documents/open.h"
+#include "core/problem/prefer.h"
 #include "core/result/overrides.h"
 
 #define NO_HOLDER SIZE_MAX
-#define NOT_PREFERRED SIZE_MAX
 
 /* A view that has something at a pointer. */
 typedef struct holder {

@@ -2,6 +2,7 @@
 #include "core/expr/apply.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -38,9 +39,7 @@ static void form_clear(form *sum) {
 }
 
 static int compare_terms(const void *a, const void *b) {
-    uint32_t first = ((const term *)a)->column;
-    uint32_t second = ((const term *)b)->column;
-    return (first > second) - (first < second);
+    return compare_unsigned(((const term *)a)->column, ((const term *)b)->column);
 }
 
 /* Leaves one term for each column, ascending, and none that is 0. */

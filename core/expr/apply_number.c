@@ -1,6 +1,7 @@
 /* Exact arithmetic in a ring. No operand passes the size limit, so GMP's work is bounded. */
 #include "core/expr/apply.h"
 
+#include "core/base/order.h"
 #include "core/value/rational.h"
 
 /* A modular power costs one product of residues for each bit of the exponent. */
@@ -49,7 +50,7 @@ static bool raise_residue(const ring *numbers, number *out, mpz_srcptr base, mpz
 static bool raise_rational(number *out, mpq_srcptr base, mpz_srcptr exponent) {
     size_t numerator_bits = mpz_sizeinbase(mpq_numref(base), 2);
     size_t denominator_bits = mpz_sizeinbase(mpq_denref(base), 2);
-    size_t growth = (numerator_bits > denominator_bits ? numerator_bits : denominator_bits) - 1;
+    size_t growth = larger(numerator_bits, denominator_bits) - 1;
     unsigned long times = mpz_get_ui(exponent);
     if (growth == 0 && mpz_sgn(exponent) > 0) {
         /* The powers of -1, 0 and 1 depend only on the exponent's parity. */

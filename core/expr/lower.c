@@ -2,6 +2,7 @@
 #include "core/expr/graph.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -96,12 +97,6 @@ static void assign_slots(const graph *dag, node_plan *plans, uint32_t *free_slot
     }
 }
 
-static int compare_inputs(const void *a, const void *b) {
-    uint32_t first = *(const uint32_t *)a;
-    uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
 /* Names in branches that were folded away count too. */
 static bool list_inputs(const graph *dag, uint32_t *space, shf_error *error) {
     program *code = dag->code;
@@ -112,7 +107,7 @@ static bool list_inputs(const graph *dag, uint32_t *space, shf_error *error) {
             space[count++] = at->step.input;
         }
     }
-    qsort(space, count, sizeof *space, compare_inputs);
+    qsort(space, count, sizeof *space, compare_uint32s);
     code->inputs = arena_allocate(&code->storage, count, sizeof *space);
     if (code->inputs == NULL) {
         return fail_memory(error);

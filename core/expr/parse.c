@@ -19,7 +19,7 @@ bool parser_advance(parser *reader) {
     return true;
 }
 
-bool fail_expected(parser *reader, const char *wanted) {
+static bool fail_expected(parser *reader, const char *wanted) {
     const token *found = &reader->next;
     parser_point_at(reader, found);
     if (found->kind == TOKEN_END) {

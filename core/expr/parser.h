@@ -22,7 +22,6 @@ void parser_point_at(parser *reader, const token *at);
 bool parser_advance(parser *reader);
 /* Takes the symbol, or fails. */
 bool parser_expect(parser *reader, const char *symbol);
-bool fail_expected(parser *reader, const char *wanted);
 
 /* A whole expression within brackets: this is where nesting is counted. */
 bool parse_nested(parser *reader, node_id *out);

@@ -1,6 +1,7 @@
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/formats/json_scan.h"
+#include "core/value/scan.h"
 
 #include <stdlib.h>
 
@@ -26,7 +27,7 @@ static inline const char *skip_spaces(const char *at, const char *end) {
 }
 
 static inline const char *skip_digits(const char *at, const char *end) {
-    while (at < end && *at >= '0' && *at <= '9') {
+    while (at < end && is_digit(*at)) {
         at++;
     }
     return at;

@@ -1,5 +1,7 @@
 #include "core/formats/json_write.h"
 
+#include "core/base/order.h"
+
 #include <cjson/cJSON.h>
 
 enum {
@@ -41,7 +43,7 @@ static void write_valid_text(buffer *out, text rest) {
             length = 1;
             buffer_add_string(out, "\\u0000");
         } else {
-            length = strnlen(rest.bytes, rest.length < PIECE_SIZE ? rest.length : PIECE_SIZE);
+            length = strnlen(rest.bytes, smaller(rest.length, PIECE_SIZE));
             write_escaped_piece(out, (text){rest.bytes, length});
         }
         rest = text_after(rest, length);

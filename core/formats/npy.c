@@ -1,5 +1,7 @@
 #include "core/formats/npy.h"
 
+#include "core/value/scan.h"
+
 #include <inttypes.h>
 
 #define MAGIC "\x93NUMPY"
@@ -55,7 +57,7 @@ bool npy_holds_header(text start) {
 }
 
 static bool starts_with_one_of(text value, const char *characters) {
-    return value.length > 0 && value.bytes[0] != '\0' && strchr(characters, value.bytes[0]) != NULL;
+    return value.length > 0 && is_among(value.bytes[0], characters);
 }
 
 static void skip_spaces(header_parser *parser) {

@@ -1,6 +1,7 @@
 #include "core/formats/text_source.h"
 
 #include "core/base/buffer.h"
+#include "core/base/order.h"
 #include "core/formats/scratch_file.h"
 
 #include <errno.h>
@@ -38,7 +39,7 @@ void text_source_release_behind(const input_file *file, size_t from, size_t to) 
     size_t start = from - from % RELEASE_STRIDE;
     size_t end = to - to % RELEASE_STRIDE;
     if (file->mapped && start < end) {
-        start -= start < RELEASE_OVERLAP ? start : RELEASE_OVERLAP;
+        start -= smaller(start, RELEASE_OVERLAP);
         madvise((char *)file->contents.bytes + start, end - start, MADV_DONTNEED);
     }
 }

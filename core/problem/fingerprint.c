@@ -31,7 +31,7 @@ static bool take_one(void *shared, size_t index, size_t worker, shf_error *error
     }
     print->size = stream.contents.length;
     bool ok = !work->hashed || digest_of(stream.contents, &print->sum, error);
-    problem_close_input(&stream);
+    input_file_close(&stream);
     return ok;
 }
 

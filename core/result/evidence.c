@@ -1,19 +1,17 @@
 #include "core/result/evidence.h"
 
-#include <inttypes.h>
+#include "core/base/plural.h"
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
+#include <inttypes.h>
 
 static void state_comparison(report *done, datum *sentences) {
     const result *found = &done->found;
     arena *pool = &done->found.pool;
     datum_add_format(pool, sentences, NULL,
                      "Compared %" PRIu64 " claim%s of %zu view%s at %" PRIu64 " overlap%s.",
-                     found->restriction_witnesses, plural(found->restriction_witnesses),
-                     found->view_count, plural(found->view_count), found->checked_overlaps,
-                     plural(found->checked_overlaps));
+                     found->restriction_witnesses, plural_ending(found->restriction_witnesses),
+                     found->view_count, plural_ending(found->view_count), found->checked_overlaps,
+                     plural_ending(found->checked_overlaps));
     text absolute = datum_text(datum_get(done->tolerance, "abs"));
     text relative = datum_text(datum_get(done->tolerance, "rel"));
     if (!text_is(absolute, "0") || !text_is(relative, "0")) {
@@ -31,10 +29,10 @@ static void state_findings(report *done, datum *sentences) {
         datum_add_string(pool, sentences, NULL, "Found no obstruction.");
     } else if (total <= done->max_findings) {
         datum_add_format(pool, sentences, NULL, "Found and listed %" PRIu64 " obstruction%s.",
-                         total, plural(total));
+                         total, plural_ending(total));
     } else {
         datum_add_format(pool, sentences, NULL, "Found %" PRIu64 " obstruction%s and listed %zu.",
-                         total, plural(total), done->max_findings);
+                         total, plural_ending(total), done->max_findings);
     }
 }
 
@@ -42,8 +40,8 @@ static void state_digests(report *done, datum *sentences) {
     size_t count = datum_count(done->inputs);
     if (datum_text(datum_get(datum_first(done->inputs), "sha256")).length > 0) {
         datum_add_format(&done->found.pool, sentences, NULL,
-                         "Recorded the SHA-256 digest%s of %zu input file%s.", plural(count), count,
-                         plural(count));
+                         "Recorded the SHA-256 digest%s of %zu input file%s.", plural_ending(count),
+                         count, plural_ending(count));
     }
 }
 

@@ -89,14 +89,10 @@ void listing_sort(listing *list) {
     }
 }
 
-void listing_truncate(listing *list, size_t count) {
-    while (list->count > count) {
-        arena_clear(&list->entries[--list->count].pool);
-    }
-}
-
 void listing_clear(listing *list) {
-    listing_truncate(list, 0);
+    for (size_t i = 0; i < list->count; i++) {
+        arena_clear(&list->entries[i].pool);
+    }
     free(list->entries);
     *list = (listing){.limit = list->limit};
 }

@@ -31,8 +31,6 @@ bool listing_wants(const listing *list, text order);
 bool listing_take(listing *list, entry *item, shf_error *error);
 /* Nothing may be added afterwards. */
 void listing_sort(listing *list);
-/* Keeps the first `count` of a sorted listing. */
-void listing_truncate(listing *list, size_t count);
 void listing_clear(listing *list);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/result/report.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/result/evidence.h"
 
 #include <stdlib.h>
@@ -92,10 +93,6 @@ static void add_sections(report *done) {
         section = next;
     }
     done->found.sections = NULL;
-}
-
-static int compare_texts(const void *a, const void *b) {
-    return text_compare(*(const text *)a, *(const text *)b);
 }
 
 static void add_warnings(report *done) {

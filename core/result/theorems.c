@@ -4,6 +4,8 @@
  */
 #include "core/result/theorems.h"
 
+#include "core/base/plural.h"
+
 #include <inttypes.h>
 
 /* Returns the list of its assumptions. */
@@ -90,7 +92,7 @@ static void cite_gluing_of_functions(report *done) {
                                   "the views' places restricts to every view.");
         datum_add_format(&done->found.pool, assumptions, NULL,
                          "Claims differed at %" PRIu64 " place%s.", mismatches,
-                         mismatches == 1 ? "" : "s");
+                         plural_ending(mismatches));
     } else if (agrees_exactly(done)) {
         datum *assumptions = cite(done, "compatible_functions_glue_uniquely",
                                   "Functions that agree wherever they overlap are the restrictions "

@@ -19,7 +19,7 @@ bool site_admit_tolerance(const site *space, const tolerance *allowed, shf_error
     return true;
 }
 
-bool site_set_views(const site *space, result *found, shf_error *error) {
+static bool site_set_views(const site *space, result *found, shf_error *error) {
     arena pool = {0};
     text *names = arena_allocate(&pool, space->section_count, sizeof *names);
     for (size_t view = 0; names != NULL && view < space->section_count; view++) {

@@ -21,7 +21,6 @@ bool site_check_settling(problem *question, run *options, const site_settler *se
 /* The same with no settler; it also says what a check leaves open. */
 bool site_check(problem *question, run *options, result *found, shf_error *error);
 
-bool site_set_views(const site *space, result *found, shf_error *error);
 /* Refuses any tolerance over Z/n. The error is made NOWHERE. */
 bool site_admit_tolerance(const site *space, const tolerance *allowed, shf_error *error);
 

@@ -2,6 +2,7 @@
 #include "core/site/claim_limit.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/site/walk.h"
 
 #include <stdlib.h>
@@ -29,10 +30,6 @@ typedef struct claim_counter {
     uint64_t *known;       /* the claims of a cover of each open; 0 until they are counted */
 } claim_counter;
 
-static uint64_t at_most(uint64_t value, uint64_t most) {
-    return value < most ? value : most;
-}
-
 static uint64_t bound_claims(const site *space, uint64_t limit, path_count *counts) {
     const site_edges *down = &space->shape.down;
     uint64_t whole = 0;
@@ -43,14 +40,14 @@ static uint64_t bound_claims(const site *space, uint64_t limit, path_count *coun
             sum.opens += counts[down->edges[edge].open].opens;
             sum.claims += counts[down->edges[edge].open].claims;
         }
-        sum.opens = at_most(sum.opens, space->open_count - i);
+        sum.opens = smaller(sum.opens, space->open_count - i);
         uint64_t own = site_section_of(space, open) == NULL ? 0 : sum.opens;
         whole += own;
-        counts[open] = (path_count){sum.opens, at_most(sum.claims + own, limit + 1)};
+        counts[open] = (path_count){sum.opens, smaller(sum.claims + own, limit + 1)};
     }
     uint64_t total = 0;
     for (size_t cover = 0; cover < space->cover_count; cover++) {
-        total += at_most(counts[space->covers[cover].target].claims, whole);
+        total += smaller(counts[space->covers[cover].target].claims, whole);
     }
     return space->cover_count == 0 ? whole : total;
 }

@@ -2,6 +2,7 @@
 #include "core/site/places.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/base/threads.h"
 
 #include <stdlib.h>
@@ -257,7 +258,7 @@ bool round_compare(site_round *round, shf_error *error) {
     comparison plan = {.round = round};
     size_t threads = round->job->options.threads;
     if (plan_tasks(&plan, error)) {
-        plan.worker_count = threads < plan.task_count ? threads : plan.task_count;
+        plan.worker_count = smaller(threads, plan.task_count);
         plan.workers = allocate(plan.worker_count, sizeof *plan.workers, error);
     }
     bool ok = plan.workers != NULL &&

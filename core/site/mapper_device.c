@@ -1,6 +1,7 @@
 #include "core/site/mapper.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -82,7 +83,7 @@ bool confirm_on_device(const run *options, const program *code, mapping *const *
         return true;
     }
     rows.capacity = MOST_VALUES_IN_A_BATCH / rows.column_count;
-    rows.capacity = count < rows.capacity ? count : rows.capacity;
+    rows.capacity = smaller(count, rows.capacity);
     rows.columns = allocate(rows.column_count * rows.capacity, sizeof *rows.columns, error);
     rows.operands = allocate(rows.column_count, sizeof *rows.operands, error);
     rows.owners = allocate(rows.capacity, sizeof(mapping *), error);
@@ -98,8 +99,7 @@ bool confirm_on_device(const run *options, const program *code, mapping *const *
     bool is_taken = ok && device->takes(device->state, &largest);
     for (size_t first = 0; is_taken && ok && first < count; first += rows.capacity) {
         size_t left = count - first;
-        ok = confirm_rows(device, &rows, group + first, left < rows.capacity ? left : rows.capacity,
-                          error);
+        ok = confirm_rows(device, &rows, group + first, smaller(left, rows.capacity), error);
     }
     free(rows.columns);
     free(rows.operands);

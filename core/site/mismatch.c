@@ -1,12 +1,9 @@
 #include "core/site/mismatch.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
-
-static int compare_indices(uint32_t a, uint32_t b) {
-    return (a > b) - (a < b);
-}
 
 static int compare_by_value(const void *first, const void *second) {
     const sighting *a = first;
@@ -17,14 +14,14 @@ static int compare_by_value(const void *first, const void *second) {
             return order;
         }
     }
-    return compare_indices(a->view, b->view);
+    return compare_unsigned(a->view, b->view);
 }
 
 static int compare_by_leader(const void *first, const void *second) {
     const sighting *a = first;
     const sighting *b = second;
-    return a->leader != b->leader ? compare_indices(a->leader, b->leader)
-                                  : compare_indices(a->view, b->view);
+    return a->leader != b->leader ? compare_unsigned(a->leader, b->leader)
+                                  : compare_unsigned(a->view, b->view);
 }
 
 /* Puts equal values together, in the order of their first views. Gives the number of values. */

@@ -1,6 +1,7 @@
 #include "core/site/places.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -140,15 +141,9 @@ static bool add_block(void *user, flow *block, shf_error *error) {
     return round_report_faults(round, block, error);
 }
 
-static int compare_opens(const void *a, const void *b) {
-    uint32_t first = *(const uint32_t *)a;
-    uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
 static void sort_reached(site_walk *walk, size_t open_count) {
     if (walk->count < open_count / LARGE_SHARE) {
-        qsort(walk->reached, walk->count, sizeof *walk->reached, compare_opens);
+        qsort(walk->reached, walk->count, sizeof *walk->reached, compare_uint32s);
         return;
     }
     for (uint32_t open = 0, next = 0; open < open_count; open++) {

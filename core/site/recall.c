@@ -5,6 +5,7 @@
 #include "core/site/mismatch.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -150,7 +151,7 @@ static int compare_by_place(const void *first, const void *second) {
     const sighting *b = second;
     uint64_t a_key = pair_key(a->place, a->view);
     uint64_t b_key = pair_key(b->place, b->view);
-    return (a_key > b_key) - (a_key < b_key);
+    return compare_unsigned(a_key, b_key);
 }
 
 bool round_report(site_round *round, shf_error *error) {

@@ -1,6 +1,7 @@
 /* Numbers to text and back. */
 #include "core/value/number.h"
 
+#include "core/base/order.h"
 #include "core/value/rational.h"
 #include "core/value/scan.h"
 
@@ -55,7 +56,7 @@ static void write_big(buffer *out, mpq_srcptr value) {
     mpz_fdiv_q_2exp(rest, mpq_denref(value), twos);
     mp_bitcnt_t fives = mpz_remove(rest, rest, mpz_roinit_n(five, &five_limb, 1));
     if (mpz_cmp_ui(rest, 1) == 0) {
-        mp_bitcnt_t places = twos > fives ? twos : fives;
+        mp_bitcnt_t places = larger(twos, fives);
         mpz_ui_pow_ui(rest, 5, places - fives);
         mpz_mul_2exp(rest, rest, places - twos);
         mpz_mul(rest, rest, mpq_numref(value));

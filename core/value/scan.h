@@ -10,6 +10,10 @@ static inline bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }
 
+static inline bool is_among(char byte, const char *choices) {
+    return byte != '\0' && strchr(choices, byte) != NULL;
+}
+
 static inline bool take_char(text *rest, char wanted) {
     if (rest->length == 0 || rest->bytes[0] != wanted) {
         return false;

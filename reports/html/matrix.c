@@ -1,4 +1,5 @@
 /* Which views disagree with which, counted over the listed mismatches. */
+#include "core/base/order.h"
 #include "reports/html/html.h"
 
 #define MOST_VIEWS 16
@@ -114,7 +115,7 @@ static void count_mismatch(view_matrix *matrix, const datum *finding) {
     for (size_t i = 0; i < matrix->count; i++) {
         for (size_t j = 0; j < matrix->count; j++) {
             uint64_t count = matrix->differing[i][j] += opponents[i] >> j & 1U;
-            matrix->greatest = count > matrix->greatest ? count : matrix->greatest;
+            matrix->greatest = larger(count, matrix->greatest);
         }
     }
     matrix->mismatches++;

@@ -1,5 +1,6 @@
 #include "reports/prose/contrast.h"
 
+#include "core/base/order.h"
 #include "core/value/scan.h"
 
 #include <stdlib.h>
@@ -137,7 +138,7 @@ static void contrast_scalars(arena *pool, const datum *const *values, size_t cou
         size_t difference = 0;
         for (size_t other = 0; other < count; other++) {
             size_t shared = other == i ? 0 : first_difference(whole[i], whole[other]);
-            difference = shared > difference ? shared : difference;
+            difference = larger(shared, difference);
         }
         shown[i] = cut_around(pool, whole[i], difference);
     }

@@ -1,5 +1,7 @@
 #include "reports/prose/grid.h"
 
+#include "core/base/order.h"
+
 #define MOST_COLUMNS 12
 #define MOST_BOXES 2
 #define MOST_COCYCLE_PARTS 8
@@ -191,7 +193,7 @@ static cell_style style_of(const datum *field) {
 
 grid *grid_of_records(arena *pool, text title, const datum *records, size_t most) {
     size_t total = datum_count(records);
-    size_t rows = total < most ? total : most;
+    size_t rows = smaller(total, most);
     const datum **kept = rows > 0 ? arena_allocate(pool, rows, sizeof(const datum *)) : NULL;
     if (kept == NULL) {
         return NULL;

@@ -1,5 +1,6 @@
 #include "reports/prose/phrase.h"
 
+#include "core/base/plural.h"
 #include "core/base/printable.h"
 
 #include <inttypes.h>
@@ -63,7 +64,7 @@ text phrase_count(arena *pool, uint64_t count) {
 
 text phrase_counted(arena *pool, uint64_t count, const char *noun) {
     return arena_format(pool, "%s %s%s", phrase_count(pool, count).bytes, noun,
-                        count == 1 ? "" : "s");
+                        plural_ending(count));
 }
 
 /* 0.DIGITS times ten to the `point`, laid out as %g would, but whatever the locale. */

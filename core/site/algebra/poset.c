@@ -6,6 +6,7 @@
 #include "core/site/algebra/poset.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -88,9 +89,7 @@ static bool choose_elements(poset *order, const sheaf *values, bool reduced, uin
 }
 
 static int compare_relations(const void *a, const void *b) {
-    uint32_t left = ((const relation *)a)->inner;
-    uint32_t right = ((const relation *)b)->inner;
-    return (left > right) - (left < right);
+    return compare_unsigned(((const relation *)a)->inner, ((const relation *)b)->inner);
 }
 
 static bool relate(poset *order, descent *walk, size_t element, const uint32_t *element_of,
