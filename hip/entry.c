@@ -1,7 +1,7 @@
 #include "hip/entry.h"
 
+#include "core/base/input_file.h"
 #include "core/base/wire.h"
-#include "hip/workshop.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,7 @@
 #include "hip/excerpt.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/value/dtype.h"
 #include "hip/describe.h"
 #include "hip/modules.h"
@@ -19,7 +20,7 @@ static size_t widest_element(const batch *work) {
     size_t widest = 1;
     for (size_t k = 0; k < work->operand_count; k++) {
         size_t width = dtype_size(work->operands[k].dtype);
-        widest = width > widest ? width : widest;
+        widest = larger(width, widest);
     }
     return widest;
 }

@@ -2,6 +2,7 @@
 #include "hip/generate.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/expr/evaluate.h"
 #include "core/expr/program.h"
 #include "core/value/dtype.h"
@@ -106,7 +107,7 @@ bool program_filter(const batch *work, filter_answer *answer, shf_error *error) 
     const program *code = work->program;
     size_t width = program_input_count(code) + code->output_count;
     size_t step = NUMBERS_AT_ONCE / (width + 1) + 1;
-    step = step < ROWS_AT_ONCE ? step : ROWS_AT_ONCE;
+    step = smaller(step, ROWS_AT_ONCE);
     *answer =
         (filter_answer){.suspects = answer->suspects, .suspect_capacity = answer->suspect_capacity};
     workspace space = {.work = work, .numbers = allocate(step * width, sizeof(number), error)};

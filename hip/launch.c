@@ -1,6 +1,7 @@
 #include "hip/launch.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/value/dtype.h"
 #include "hip/describe.h"
 #include "hip/modules.h"
@@ -25,19 +26,9 @@ typedef struct filtering {
     launch_record *record;
 } filtering;
 
-static uint64_t least_of(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 static bool fail_impossible(shf_error *error) {
     return fail_run(error, "the device gave an impossible answer, so there is no verdict; run "
                            "again with --backend cpu");
-}
-
-static int compare_places(const void *a, const void *b) {
-    uint64_t left = *(const uint64_t *)a;
-    uint64_t right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
 }
 
 static bool was_launched(const filtering *task, uint64_t place) {
@@ -55,7 +46,7 @@ static bool take_suspects(filtering *task, size_t count, shf_error *error) {
     }
     uint64_t *fresh = answer->suspects + answer->suspect_count;
     memcpy(fresh, task->now->device->channels[CHANNEL_PLACES].pinned, count * sizeof *fresh);
-    qsort(fresh, count, sizeof *fresh, compare_places);
+    qsort(fresh, count, sizeof *fresh, compare_uint64s);
     for (size_t i = 0; i < count; i++) {
         if (!was_launched(task, fresh[i]) || (i > 0 && fresh[i] == fresh[i - 1])) {
             return fail_impossible(error);
@@ -137,7 +128,7 @@ static bool filter_chunk(filtering *task, shf_error *error) {
         return take_results(task, &counts, error);
     }
     for (uint64_t first = task->chunk.first; first < end; first += capacity) {
-        if (!run_kernel(task, first, least_of(capacity, end - first), &counts, error) ||
+        if (!run_kernel(task, first, smaller(capacity, end - first), &counts, error) ||
             !take_results(task, &counts, error)) {
             return false;
         }
@@ -163,7 +154,7 @@ static bool stage_chunk(filtering *task, uint64_t first, channel_use use, shf_er
         return true;
     }
     selection chosen = {.first = first,
-                        .count = least_of(task->chunk_places, shape->places - first)};
+                        .count = smaller(task->chunk_places, shape->places - first)};
     channel *data = turn_reserve(task->now, use, staged_bytes(work, chosen.count), error);
     size_t offset = 0;
     for (size_t k = 0; data != NULL && k < work->operand_count; k++) {
@@ -188,7 +179,7 @@ static bool filter_in_chunks(filtering *task, shf_error *error) {
         channel_use other = use == CHANNEL_DATA ? CHANNEL_MORE_DATA : CHANNEL_DATA;
         task->chunk = (staged_chunk){.address = now->device->channels[use].address,
                                      .first = first,
-                                     .count = least_of(task->chunk_places, shape->places - first)};
+                                     .count = smaller(task->chunk_places, shape->places - first)};
         size_t bytes = staged_bytes(shape->work, task->chunk.count);
         if (!turn_upload(now, use, bytes, error) ||
             !stage_chunk(task, first + task->chunk_places, other, error) ||
@@ -208,8 +199,8 @@ static bool filter_in_chunks(filtering *task, shf_error *error) {
 static bool prepare_job(filtering *task, shf_error *error) {
     turn *now = task->now;
     const batch *work = task->shape->work;
-    uint64_t room = least_of(turn_chunk_bytes(now) / sizeof(uint64_t), MOST_LISTED_SUSPECTS);
-    uint64_t capacity = least_of(room, task->shape->places);
+    uint64_t room = smaller(turn_chunk_bytes(now) / sizeof(uint64_t), MOST_LISTED_SUSPECTS);
+    uint64_t capacity = smaller(room, task->shape->places);
     const channel *suspects = turn_reserve(now, CHANNEL_PLACES, capacity * sizeof(uint64_t), error);
     const channel *gaps = NULL;
     if (suspects != NULL) {

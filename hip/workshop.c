@@ -1,5 +1,6 @@
 #include "hip/workshop.h"
 
+#include "core/base/input_file.h"
 #include "core/base/memory.h"
 #include "core/base/output_file.h"
 #include "core/base/timings.h"
@@ -17,7 +18,6 @@
 
 enum {
     PRIVATE_FILE = 0600,
-    READ_SIZE = 1 << 16,
     OPEN_FOLDERS = 16,
     POLL_NANOSECONDS = 2000000,
     NANOSECONDS = 1000000000,
@@ -65,24 +65,6 @@ bool workshop_write(const workshop *shop, const char *name, text contents, shf_e
     char path[PATH_MAX + NAME_MAX + 1];
     snprintf(path, sizeof path, "%s/%s", shop->path, name);
     return write_whole_file(path, contents, error);
-}
-
-bool read_descriptor(int descriptor, size_t limit, buffer *contents) {
-    while (limit > 0) {
-        size_t wanted = limit < READ_SIZE ? limit : READ_SIZE;
-        char *end = buffer_extend(contents, wanted);
-        if (end == NULL) {
-            errno = ENOMEM;
-            return false;
-        }
-        ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, end, wanted));
-        contents->length -= wanted - (got > 0 ? (size_t)got : 0);
-        if (got <= 0) {
-            return got == 0;
-        }
-        limit -= (size_t)got;
-    }
-    return true;
 }
 
 bool workshop_read(const workshop *shop, const char *name, size_t limit, buffer *contents,

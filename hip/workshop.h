@@ -34,7 +34,4 @@ bool workshop_read(const workshop *shop, const char *name, size_t limit, buffer 
 bool workshop_run(const workshop *shop, const char *const *arguments, unsigned seconds,
                   shf_error *error);
 
-/* Appends at most `limit` bytes, read and not mapped, so that they cannot change afterwards. */
-bool read_descriptor(int descriptor, size_t limit, buffer *contents);
-
 #endif

@@ -1,10 +1,7 @@
 #include "core/arrays/file_pattern.h"
 
 #include "core/base/buffer.h"
-
-static bool is_digit(char character) {
-    return character >= '0' && character <= '9';
-}
+#include "core/value/scan.h"
 
 static bool is_letter(char character) {
     return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||

@@ -37,17 +37,8 @@ bool glue_prepare(const problem *question, const shf_glue_options *request, pref
     if (request->prefer_count == 0) {
         return true;
     }
-    preferred->standing = allocate(model->view_names.count, sizeof *preferred->standing, error);
-    bool ok = preferred->standing != NULL;
-    for (size_t i = 0; ok && i < request->prefer_count; i++) {
-        uint32_t view = 0;
-        ok = name_table_require(&model->view_names, text_of(request->prefer[i]), "view", NOWHERE,
-                                &view, error);
-        if (ok && preferred->standing[view] == 0) {
-            preferred->standing[view] = (uint32_t)i + 1;
-        }
-    }
-    return ok;
+    preferred->standing = rank_preferred_views(&model->view_names, request, "view", error);
+    return preferred->standing != NULL;
 }
 
 void glue_forget_preference(preference *preferred) {

@@ -1,6 +1,8 @@
 #include "core/arrays/painter.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
+#include "core/problem/prefer.h"
 #include "core/value/dtype_exact.h"
 
 #include <stdlib.h>
@@ -9,7 +11,7 @@ enum {
     SLICE_BYTES = 8 << 20
 };
 
-bool painter_init(painter *brush, problem *question, const run *options, const uint32_t *standing,
+bool painter_init(painter *brush, problem *question, const run *options, const size_t *standing,
                   shf_error *error) {
     *brush = (painter){.standing = standing};
     return reader_init(&brush->reader, question, options, 1, error);
@@ -201,12 +203,6 @@ static bool paint_slice(painter *brush, const global_array *array, shf_error *er
     return true;
 }
 
-static int compare_layers(const void *left, const void *right) {
-    const uint64_t a = *(const uint64_t *)left;
-    const uint64_t b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* A layer is its view's standing, and below that the number of its fragment. */
 static bool stack_layers(painter *brush, const global_array *array, shf_error *error) {
     if (!reserve(&brush->layers, &brush->layer_capacity, array->fragment_count + 1,
@@ -216,10 +212,10 @@ static bool stack_layers(painter *brush, const global_array *array, shf_error *e
     for (size_t i = 0; i < array->fragment_count; i++) {
         const size_t id = array->first_fragment + i;
         const uint32_t view = brush->reader.model->plan->fragments[id].piece->view;
-        const uint32_t standing = brush->standing == NULL ? 0 : brush->standing[view];
-        brush->layers[i] = (uint64_t)(standing == 0 ? UINT32_MAX : standing) << 32 | id;
+        const size_t standing = brush->standing == NULL ? NOT_PREFERRED : brush->standing[view];
+        brush->layers[i] = smaller(standing, UINT32_MAX) << 32 | id;
     }
-    qsort(brush->layers, array->fragment_count, sizeof *brush->layers, compare_layers);
+    qsort(brush->layers, array->fragment_count, sizeof *brush->layers, compare_uint64s);
     return true;
 }
 

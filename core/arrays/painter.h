@@ -11,8 +11,8 @@
 
 typedef struct painter {
     slab_reader reader;
-    const uint32_t *standing; /* borrowed; as in `preference`, or NULL */
-    bool found_misfit;        /* whether the last failure was a value that the dtype cannot hold */
+    const size_t *standing; /* borrowed; as in `preference`, or NULL */
+    bool found_misfit;      /* whether the last failure was a value that the dtype cannot hold */
 
     shf_dtype dtype;
     bool has_nodata;
@@ -28,7 +28,7 @@ typedef struct painter {
 } painter;
 
 /* Call painter_clear afterwards, even if it fails; that also accepts a zeroed painter. */
-bool painter_init(painter *brush, problem *question, const run *options, const uint32_t *standing,
+bool painter_init(painter *brush, problem *question, const run *options, const size_t *standing,
                   shf_error *error);
 void painter_clear(painter *brush);
 

@@ -86,8 +86,6 @@ bool plan_place_array(array_plan *plan, const problem *question, global_array *a
 /* Adds an array's boxes, and finds what they leave uncovered. */
 bool plan_cut_array(array_plan *plan, uint32_t array, shf_error *error);
 
-/* The first rule that is this name, else the first whose glob matches it, else NULL. */
-const name_rule *rule_for(const rule_list *list, text name);
 uint64_t piece_elements(const array_piece *piece);
 
 #endif

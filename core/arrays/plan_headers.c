@@ -1,6 +1,7 @@
 /* Reads what each view's file says of its arrays, and none of their elements. */
 #include "core/arrays/plan.h"
 
+#include "core/base/order.h"
 #include "core/base/threads.h"
 #include "core/formats/npy.h"
 #include "core/formats/safetensors.h"
@@ -118,7 +119,7 @@ static bool read_header(header_job *job, const array_view *view, arena *pool, vi
     file->size = opened.contents.length;
     file->stream = opened.mapped ? NULL : opened.contents.bytes;
     ok = ok && parse_header(view, input->shown, opened.contents, pool, file, error);
-    problem_close_input(&opened);
+    input_file_close(&opened);
     return ok;
 }
 
@@ -140,7 +141,7 @@ bool plan_read_headers(array_plan *plan, problem *question, const run *options, 
     const array_model *model = question->body;
     const size_t view_count = model->view_names.count;
     const size_t tasks = (view_count + VIEWS_PER_TASK - 1) / VIEWS_PER_TASK;
-    const size_t threads = options->threads < tasks ? options->threads : tasks;
+    const size_t threads = smaller(options->threads, tasks);
     plan->has_files = question->input_count > 0;
     plan->files = arena_allocate(&plan->pool, view_count, sizeof *plan->files);
     plan->file_pools = arena_allocate(&plan->pool, threads, sizeof *plan->file_pools);

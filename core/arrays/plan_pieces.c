@@ -1,11 +1,13 @@
 /* Picks the arrays that are compared, and groups the views' pieces by name. */
 #include "core/arrays/plan.h"
 
+#include "core/base/order.h"
 #include "core/base/suggest.h"
 
 #include <stdlib.h>
 
-const name_rule *rule_for(const rule_list *list, text name) {
+/* The first rule that is this name, else the first whose glob matches it, else NULL. */
+static const name_rule *rule_for(const rule_list *list, text name) {
     for (size_t i = 0; i < list->count; i++) {
         if (text_equal(list->rules[i].glob, name)) {
             return &list->rules[i];
@@ -104,7 +106,7 @@ static int compare_pieces(const void *left, const void *right) {
     const array_piece *a = left;
     const array_piece *b = right;
     int by_name = text_compare(a->name, b->name);
-    return by_name != 0 ? by_name : (a->view > b->view) - (a->view < b->view);
+    return by_name != 0 ? by_name : compare_unsigned(a->view, b->view);
 }
 
 static bool starts_array(const array_plan *plan, size_t piece) {

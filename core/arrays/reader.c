@@ -1,6 +1,7 @@
 #include "core/arrays/reader.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/value/dtype_exact.h"
 
 #include <math.h>
@@ -158,7 +159,7 @@ bool reader_load(slab_reader *reader, uint64_t first, shf_error *error) {
     const uint64_t rest = reader->part.places - first;
     reader->first = first;
     reader->listed = NULL;
-    reader->count = rest < reader->sieve.block_places ? rest : reader->sieve.block_places;
+    reader->count = smaller(rest, reader->sieve.block_places);
     if (reader->on_device) {
         return fetch_consecutive(reader, error);
     }

@@ -1,6 +1,7 @@
 #include "core/arrays/sources.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +27,7 @@ typedef struct source_slot {
 
 bool sources_init(source_cache *cache, problem *question, size_t wanted, size_t threads,
                   shf_error *error) {
-    size_t count = wanted > USUAL_SLOTS ? wanted : USUAL_SLOTS;
+    size_t count = larger(wanted, USUAL_SLOTS);
     count = count < ALL_MAPPINGS / threads + 1 ? count : ALL_MAPPINGS / threads + 1;
     *cache = (source_cache){.question = question, .turn = 1, .slot_count = count};
     if (question->input_count == 0) {
@@ -40,7 +41,7 @@ bool sources_init(source_cache *cache, problem *question, size_t wanted, size_t 
 
 void sources_clear(source_cache *cache) {
     for (size_t i = 0; cache->slots != NULL && i < cache->slot_count; i++) {
-        problem_close_input(&cache->slots[i].file);
+        input_file_close(&cache->slots[i].file);
         free(cache->slots[i].copy);
     }
     free(cache->slots);
@@ -61,7 +62,7 @@ static source_slot *free_a_slot(source_cache *cache) {
     } while (slot->turn == cache->turn);
     if (slot->in_use) {
         cache->slot_of_input[slot->input] = 0;
-        problem_close_input(&slot->file);
+        input_file_close(&slot->file);
         slot->in_use = false;
     }
     return slot;
@@ -100,7 +101,7 @@ static bool fill_slot(source_cache *cache, size_t input, uint64_t size, shf_erro
                         "it changed while it was being checked; run again when it is complete");
     }
     if (!ok) {
-        problem_close_input(&slot->file);
+        input_file_close(&slot->file);
         return false;
     }
     slot->in_use = true;

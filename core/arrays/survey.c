@@ -3,6 +3,7 @@
 
 #include "core/arrays/surveyor.h"
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/base/threads.h"
 
 #include <stdlib.h>
@@ -109,7 +110,7 @@ static bool make_tasks(survey *job, shf_error *error) {
         size_t members = job->plan->boxes[box].member_count;
         slice_box(job, box, &way);
         total += (weight)way.slice_count * way.slice_weight;
-        job->most_members = members > job->most_members ? members : job->most_members;
+        job->most_members = larger(members, job->most_members);
     }
     const weight from = total * options->part / options->part_count;
     const weight to = total * (options->part + 1) / options->part_count;
@@ -207,7 +208,7 @@ bool survey_boxes(problem *question, const run *options, preference *preferred, 
                   .whole = found,
                   .preferred = preferred};
     if (make_tasks(&job, error)) {
-        job.worker_count = options->threads < job.task_count ? options->threads : job.task_count;
+        job.worker_count = smaller(options->threads, job.task_count);
         job.workers = allocate(job.worker_count, sizeof(surveyor *), error);
     }
     bool ok =

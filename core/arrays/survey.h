@@ -3,11 +3,12 @@
 #define CORE_ARRAYS_SURVEY_H
 
 #include "core/arrays/plan.h"
+#include "core/problem/prefer.h"
 #include "core/result/result.h"
 
 /* How `glue --prefer` settles mismatches, and what it settled. */
 typedef struct preference {
-    uint32_t *standing; /* for each view, 1 plus its place in the list; 0 if it is not listed */
+    size_t *standing; /* for each view, its place in the list, or NOT_PREFERRED */
     listing overridden;
     uint64_t overridden_count;
 } preference;

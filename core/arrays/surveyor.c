@@ -4,6 +4,7 @@
 #include "core/arrays/estimate.h"
 #include "core/arrays/summary.h"
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -290,7 +291,7 @@ static bool check_on_device(surveyor *worker, const batch *work, shf_error *erro
     worker->nan_places += reader->work.operand_count > 1 ? answer->nan_places : 0;
     for (size_t done = 0; done < answer->suspect_count; done += reader->count) {
         size_t rest = answer->suspect_count - done;
-        size_t count = rest < reader->sieve.block_places ? rest : reader->sieve.block_places;
+        size_t count = smaller(rest, reader->sieve.block_places);
         if (!reader_fetch(reader, answer->suspects + done, count, error) ||
             !check_block(worker, error)) {
             return false;

@@ -113,16 +113,17 @@ bool surveyor_list_mismatches(surveyor *worker, const place_set *mismatches, shf
 /* The most preferred column that claims a place, and whether its view claims it again. */
 static bool find_winner(const surveyor *worker, size_t at, size_t *winner, bool *twice) {
     const slab_reader *reader = &worker->reader;
-    uint32_t best = UINT32_MAX;
+    size_t best = NOT_PREFERRED;
     for (size_t column = 0; column < reader->work.operand_count; column++) {
-        const uint32_t standing = worker->preferred.standing[reader_view(reader, column)];
-        if (standing != 0 && standing <= best && screen_holds(&reader->sieve, column, at)) {
+        const size_t standing = worker->preferred.standing[reader_view(reader, column)];
+        if (standing != NOT_PREFERRED && standing <= best &&
+            screen_holds(&reader->sieve, column, at)) {
             *twice = standing == best;
             *winner = column;
             best = standing;
         }
     }
-    return best != UINT32_MAX;
+    return best != NOT_PREFERRED;
 }
 
 static bool agrees_with_itself(const slab_reader *reader, uint32_t view) {

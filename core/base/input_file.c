@@ -1,6 +1,6 @@
 #include "core/base/input_file.h"
 
-#include "core/base/buffer.h"
+#include "core/base/order.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,20 +20,30 @@ bool fail_reading(shf_error *error, const char *shown, int cause) {
     return fail_input(error, (position){.file = shown}, "cannot read it: %s", strerror(cause));
 }
 
+bool read_descriptor(int descriptor, size_t limit, buffer *contents) {
+    while (limit > 0) {
+        size_t wanted = smaller(limit, READ_SIZE);
+        char *end = buffer_extend(contents, wanted);
+        if (end == NULL) {
+            errno = ENOMEM;
+            return false;
+        }
+        ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, end, wanted));
+        contents->length -= wanted - (got > 0 ? (size_t)got : 0);
+        if (got <= 0) {
+            return got == 0;
+        }
+        limit -= (size_t)got;
+    }
+    return true;
+}
+
 static bool read_to_end(input_file *file, int descriptor, const char *shown, shf_error *error) {
     buffer bytes = {0};
-    ssize_t got = 0;
-    do {
-        char *end = buffer_extend(&bytes, READ_SIZE);
-        if (end == NULL) {
-            buffer_clear(&bytes);
-            return fail_memory(error);
+    if (!read_descriptor(descriptor, SIZE_MAX, &bytes)) {
+        if (buffer_check(&bytes, error)) {
+            fail_reading(error, shown, errno);
         }
-        got = TEMP_FAILURE_RETRY(read(descriptor, end, READ_SIZE));
-        bytes.length -= READ_SIZE - (got > 0 ? (size_t)got : 0);
-    } while (got > 0);
-    if (got < 0) {
-        fail_reading(error, shown, errno);
         buffer_clear(&bytes);
         return false;
     }

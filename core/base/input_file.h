@@ -2,7 +2,7 @@
 #ifndef CORE_BASE_INPUT_FILE_H
 #define CORE_BASE_INPUT_FILE_H
 
-#include "core/base/error.h"
+#include "core/base/buffer.h"
 
 typedef struct input_file {
     text contents; /* nothing may be read past its end */
@@ -14,6 +14,12 @@ typedef struct input_file {
 bool input_file_open(input_file *file, const char *path, const char *shown, shf_error *error);
 /* Accepts a zeroed file. */
 void input_file_close(input_file *file);
+
+/*
+ * Appends at most `limit` bytes, read and not mapped, so that they cannot change afterwards. A
+ * failure sets errno.
+ */
+bool read_descriptor(int descriptor, size_t limit, buffer *contents);
 
 /* Reports an errno from reading: bad input, unless the machine is at fault. */
 bool fail_reading(shf_error *error, const char *shown, int cause);

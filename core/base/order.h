@@ -23,6 +23,10 @@ static inline int compare_uint32s(const void *a, const void *b) {
     return compare_unsigned(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
+static inline int compare_uint64s(const void *a, const void *b) {
+    return compare_unsigned(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
 static inline int compare_texts(const void *a, const void *b) {
     return text_compare(*(const text *)a, *(const text *)b);
 }

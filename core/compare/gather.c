@@ -1,5 +1,6 @@
 #include "core/compare/gather.h"
 
+#include "core/base/order.h"
 #include "core/value/dtype.h"
 
 /* A shorter row is copied faster by a loop than by a call. */
@@ -69,7 +70,7 @@ static inline __attribute__((always_inline)) void gather_sized(const route *way,
     }
     while (count > 0) {
         size_t rest_of_row = (size_t)(way->extents[last] - column);
-        size_t taken = rest_of_row < count ? rest_of_row : count;
+        size_t taken = smaller(rest_of_row, count);
         const unsigned char *from = data + row + column * way->strides[last];
         copy_row(from, way->strides[last], size, way->swapped, taken, out);
         out += taken * size;

@@ -121,7 +121,3 @@ bool problem_open_input(problem *question, size_t index, input_file *file, shf_e
     *file = (input_file){.contents = input->stream.contents, .borrowed = true};
     return true;
 }
-
-void problem_close_input(input_file *file) {
-    input_file_close(file);
-}

@@ -67,11 +67,10 @@ bool problem_add_some_inputs(problem *question, text pattern, position at, path_
                              const void *state, input_list *found, shf_error *error);
 
 /*
- * The bytes of an input, until problem_close_input. Regular files may be opened from any thread
+ * The bytes of an input, until input_file_close. Regular files may be opened from any thread
  * and any number of times; a pipe is read at its first opening and then kept.
  */
 bool problem_open_input(problem *question, size_t index, input_file *file, shf_error *error);
-void problem_close_input(input_file *file);
 
 /* Reads {"abs", "rel"}; a NULL node leaves `out` as it is. */
 bool problem_read_tolerance(const json_document *document, const json_node *node, tolerance *out,
