@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Optional
 
-Json = dict[str, Any]
+from harness import Json
+
 Value = tuple[Fraction, ...]
 
 

@@ -3,13 +3,9 @@
 import pytest
 
 from harness import ROOT, mismatch_places, problem
+from report_examples import documents
 
 SERVICES = ROOT / "fixtures/documents/services.json"
-
-
-def inline(*documents, **fields):
-    views = [{"name": name, "data": data} for name, data in zip("abc", documents)]
-    return problem("documents", views=views, **fields)
 
 
 def test_a_mismatch_gives_each_file_and_line(cli):
@@ -36,18 +32,18 @@ def test_a_glob_gives_a_view_for_each_file(cli):
 
 
 def test_a_tolerance_applies_to_bare_numbers_only(cli):
-    report = cli.check(inline({"x": 1, "y": [1]}, {"x": 2, "y": [2]}, tolerance={"abs": 5}))
+    report = cli.check(documents({"x": 1, "y": [1]}, {"x": 2, "y": [2]}, tolerance={"abs": 5}))
     assert mismatch_places(report) == [{"pointer": "/y"}]
     assert (report["max_gap"], report["obstructions"][0]["gap"]) == ("1", None)
 
 
 def test_a_number_against_its_text_gets_a_hint(cli):
-    finding, = cli.check(inline(1, "1"))["obstructions"]
+    finding, = cli.check(documents(1, "1"))["obstructions"]
     assert finding["at"] == {"pointer": ""} and "never equals a string" in finding["hint"]
 
 
 def test_ignoring_everything_does_not_pass(cli):
-    report = cli.check(inline({"x": 1}, {"x": 1}, ignore=["*", "x"]))
+    report = cli.check(documents({"x": 1}, {"x": 1}, ignore=["*", "x"]))
     assert report["counts"]["by_kind"] == {"nothing_compared": 2}
     assert {warning["kind"] for warning in report["warnings"]} == {"ignored_pointers",
                                                                    "unused_ignore"}
@@ -83,7 +79,7 @@ def test_glue_keeps_literals_and_empty_objects(cli):
 
 
 def test_glue_stops_at_a_mismatch_that_no_preferred_view_holds(cli):
-    question = inline({"x": 1, "y": 1}, {"x": 1.01, "y": 2}, {"y": 3}, tolerance={"abs": 1})
+    question = documents({"x": 1, "y": 1}, {"x": 1.01, "y": 2}, {"y": 3}, tolerance={"abs": 1})
     cli.write("out.json", "earlier")
     report = cli.report("glue", cli.write("problem.json", question), "--out", "out.json",
                         "--prefer", "c")
@@ -95,7 +91,7 @@ def test_glue_stops_at_a_mismatch_that_no_preferred_view_holds(cli):
 
 @pytest.mark.parametrize("limit", [0, 2])
 def test_overrides_are_counted_whole_and_listed_up_to_the_limit(cli, limit):
-    file = cli.write("problem.json", inline(dict.fromkeys("xyz", 1), dict.fromkeys("xyz", 2)))
+    file = cli.write("problem.json", documents(dict.fromkeys("xyz", 1), dict.fromkeys("xyz", 2)))
     report = cli.report("glue", file, "--out", "out.json", "--prefer", "b", "--max-findings", limit)
     assert (report["overridden_count"], len(report["overridden"])) == (3, limit)
 

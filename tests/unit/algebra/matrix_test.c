@@ -84,6 +84,5 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, products_and_transposes_agree_with_flint, 0, RING_COUNT);
-    tcase_add_loop_test(tests, a_kernel_basis_is_independent_and_maps_to_zero, 0,
-                        sizeof FIELDS / sizeof *FIELDS);
+    tcase_add_loop_test(tests, a_kernel_basis_is_independent_and_maps_to_zero, 0, COUNT(FIELDS));
 }

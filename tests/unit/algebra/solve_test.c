@@ -128,5 +128,5 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, agrees_with_flint, 0, RING_COUNT);
-    tcase_add_loop_test(tests, the_check_tells_right_from_wrong, 0, sizeof CLAIMS / sizeof *CLAIMS);
+    tcase_add_loop_test(tests, the_check_tells_right_from_wrong, 0, COUNT(CLAIMS));
 }

@@ -5,7 +5,6 @@
 #include "core/expr/evaluate.h"
 #include "tests/unit/support/support.h"
 
-#define COUNT(list) ((int)(sizeof(list) / sizeof *(list)))
 #define RANDOM_INPUTS 4
 
 number number_of(const char *spelling);

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#define COUNT(list) ((int)(sizeof(list) / sizeof(list)[0]))
-
 static json_document document;
 static shf_error error;
 static buffer out;

@@ -6,6 +6,8 @@
 
 #include <check.h>
 
+#define COUNT(list) ((int)(sizeof(list) / sizeof *(list)))
+
 /* Calls tcase_add_test or tcase_add_loop_test for each test of the file. */
 void add_tests(TCase *tests);
 

@@ -111,8 +111,7 @@ START_TEST(floats_print_as_the_shortest_decimal) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, numbers_round_to_nearest_and_ties_to_even, 0,
-                        sizeof ROUNDINGS / sizeof *ROUNDINGS);
+    tcase_add_loop_test(tests, numbers_round_to_nearest_and_ties_to_even, 0, COUNT(ROUNDINGS));
     tcase_add_test(tests, rounding_matches_the_c_library);
     tcase_add_test(tests, floats_print_as_the_shortest_decimal);
 }
