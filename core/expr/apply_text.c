@@ -7,6 +7,8 @@
 
 #define MONTH_LENGTH 7
 
+const cell_format COMPUTED_DATE = {0};
+
 static bool fail_text_limit(shf_error *error) {
     return fail_input(error, NOWHERE, "a text is past the limit of 16 MiB on a cell");
 }
@@ -88,6 +90,7 @@ static bool date_part(calculator *work, operation op, const expr_value *operand,
         ring_reduce(work->numbers, &out->number);
         return true;
     }
+    out->format = &COMPUTED_DATE;
     out->text = (text){written.bytes, op == OP_DATE ? DATE_LENGTH : MONTH_LENGTH};
     /* Most ISO cells already begin with the answer, which then needs no copy. */
     if (format != NULL || !is_digit(written.bytes[0]) || written.bytes[7] != '-') {

@@ -10,6 +10,9 @@ typedef struct cell_format {
     const char *date_format; /* borrowed; may be NULL */
 } cell_format;
 
+/* The format of what `date` and `month` give, and of text made from that: ISO 8601. */
+extern const cell_format COMPUTED_DATE;
+
 typedef enum expr_type {
     EXPR_BLANK,
     EXPR_NUMBER,

@@ -97,14 +97,20 @@ bool batch_add_object(batch_of_rows *rows, const json_node *object, uint64_t lin
     return arena_check(&rows->room.pool, error);
 }
 
+static cell_form form_of_text(const expr_value *value) {
+    if (value->format == &COMPUTED_DATE) {
+        return CELL_ISO_DATE;
+    }
+    return value->format == &PLAIN_DIALECT.format ? CELL_LITERAL : CELL_WRITTEN;
+}
+
 static cell spell_value(const expr_value *value, workspace *room) {
     if (value->type == EXPR_BLANK) {
         return BLANK_CELL;
     }
     if (value->type == EXPR_TEXT || value->type == EXPR_CELL) {
         return (cell){value->text.length == 0 ? "" : value->text.bytes,
-                      (uint32_t)value->text.length,
-                      value->format == &PLAIN_DIALECT.format ? CELL_LITERAL : CELL_WRITTEN};
+                      (uint32_t)value->text.length, form_of_text(value)};
     }
     expr_value_write(workspace_begin(room), value);
     text spelling = workspace_keep(room);

@@ -100,7 +100,8 @@ bool cell_read_any(const column_rule *rule, const dialect *style, cell item, cel
         return true;
     }
     if (is_time_type(rule->type)) {
-        return read_time(rule, style, cell_text(item), out, error);
+        return read_time(rule, item.form == CELL_ISO_DATE ? &PLAIN_DIALECT : style, cell_text(item),
+                         out, error);
     }
     if (item.form == CELL_COMPUTED) {
         return number_parse(&out->amount, cell_text(item), error);

@@ -39,9 +39,10 @@ extern const dialect PLAIN_DIALECT;
 typedef enum cell_form {
     CELL_MISSING, /* the view has no such column */
     CELL_BLANK,
-    CELL_WRITTEN, /* in its file's dialect */
-    CELL_LITERAL, /* a JSON value that is no string: the dialect does not apply */
-    CELL_COMPUTED /* a number from number_write, so perhaps p/q */
+    CELL_WRITTEN,  /* in its file's dialect */
+    CELL_LITERAL,  /* a JSON value that is no string: the dialect does not apply */
+    CELL_ISO_DATE, /* a date that an expression computed: the dialect does not apply */
+    CELL_COMPUTED  /* a number from number_write, so perhaps p/q */
 } cell_form;
 
 /* Its bytes are borrowed, and never NULL. */

@@ -29,3 +29,18 @@ def test_a_date_format_that_would_lose_a_field_is_refused(cli, first, second, da
 ])
 def test_a_date_format_keeps_every_field(cli, written, iso, date_format):
     assert cli.check(timestamps(written, iso, date_format))["verdict"] == "compatible"
+
+
+@pytest.mark.parametrize("column_type", ["date", "timestamp"])
+@pytest.mark.parametrize("key", ["id", "day"])
+@pytest.mark.parametrize("formula", [
+    "date(x)", "date(date(x))", "coalesce(date(x), x)", "concat(month(x), '-09')", "trim(x)"])
+def test_a_computed_date_is_not_read_by_the_date_format_again(cli, formula, key, column_type):
+    def verdict(iso):
+        views = [{"name": "a", "rows": [{"id": 1, "x": "2024-09-03"}], "date_format": "%Y-%d-%m",
+                  "define": {"day": formula}},
+                 {"name": "b", "rows": [{"id": 1, "day": iso}]}]
+        return cli.check(problem("tables", key=[key], views=views,
+                                 columns={"day": {"type": column_type}}))["verdict"]
+
+    assert (verdict("2024-03-09"), verdict("2024-09-03")) == ("compatible", "obstructed")

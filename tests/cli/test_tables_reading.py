@@ -164,3 +164,9 @@ def test_an_empty_view_lacks_every_row(cli):
     for name, contents in [("b.jsonl", ""), ("b.json", []), ("b.csv", "id,name")]:
         report = cli.check(against_clean(cli, contents, name))
         assert report["counts"]["by_kind"] == {"missing_row": 3, "nothing_compared": 2}
+
+
+def test_a_wrong_type_on_the_command_line_has_no_place(cli):
+    files = [cli.write(name, "id,v\n1,2\n") for name in ("a.csv", "b.csv")]
+    done = cli.run("tables", *files, "--key", "id", "--type", "v=int")
+    assert done.returncode == 2 and "number" in done.stderr and ":1:" not in done.stderr
