@@ -63,8 +63,9 @@ typedef struct joiner {
     uint64_t judged_count;
 
     /* The partition. */
-    buffer loaded;  /* the blocks that were read from disk */
-    buffer thinned; /* the rows that are left of earlier blocks */
+    buffer loaded;   /* the blocks that were read from disk */
+    buffer thinned;  /* the rows that are left of earlier blocks */
+    buffer gathered; /* copies of the rows that were borrowed */
     held_row *rows;
     size_t row_count;
     size_t row_capacity;
