@@ -3,6 +3,7 @@
 #include "cli/mpi/transport.h"
 
 #include <mpi.h>
+#include <signal.h>
 
 int main(int argc, char **argv) {
     /* Only this thread calls MPI; the library's workers do not. */
@@ -11,6 +12,8 @@ int main(int argc, char **argv) {
     catch_fatal_events();
     shf_team team = world_team();
     int status = cli_main(argc, argv, &team);
+    /* Once one rank has exited with a finding, the launcher ends the rest: no cause for alarm. */
+    (void)signal(SIGTERM, SIG_DFL);
     MPI_Finalize();
     return status;
 }

@@ -36,6 +36,12 @@ typedef struct __attribute__((packed)) record_head {
     uint32_t length; /* of the body; with RECORD_BORROWED, the record holds only its address */
 } record_head;
 
+/* A borrowed row, as one rank sends it to another on the same machine. */
+typedef struct __attribute__((packed)) record_offset {
+    record_head head;
+    uint64_t offset; /* in its file */
+} record_offset;
+
 static inline void record_write(char *out, uint64_t hash, uint64_t origin, text body) {
     *(record_head *)out = (record_head){hash, origin, (uint32_t)body.length};
     memcpy(out + sizeof(record_head), body.bytes, body.length);

@@ -23,6 +23,7 @@ typedef struct scan {
     table_job *job;
     /* Whether this rank reads only its own chunks, and sends others the rows that they join. */
     bool exchanges;
+    bool on_one_machine; /* the ranks share a page cache, so a row need not be copied to be sent */
     size_t first_chunk;
     size_t first_offset; /* where it took its first row to start */
     size_t wave;         /* the chunk of task 0 */
@@ -69,8 +70,8 @@ void relay_give_up(relay *baton, size_t chunk);
 /* scan_batch.c. Makes records or totals of the batch, and empties it. */
 bool scanner_take_batch(scanner *self, shf_error *error);
 bool scanner_flush_totals(scanner *self, shf_error *error);
-/* Sends a record to its share and partition. */
-bool scanner_send(scanner *self, uint64_t hash, uint64_t origin, text body, shf_error *error);
+/* Puts the records that a rank sent into their partitions. */
+bool scanner_receive(scanner *self, size_t sender, text records, shf_error *error);
 
 /* scan_cells.c. In a semicolon file, notes the decimal marks of the columns that are read. */
 void scanner_note_marks(scanner *self);

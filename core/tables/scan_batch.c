@@ -18,6 +18,19 @@ static bool post_record(scanner *self, size_t rank, record_head head, text body,
     return true;
 }
 
+/* Another process has the file at another address, so the record holds the row's offset. */
+static inline bool post_offset(scanner *self, size_t rank, record_head head, text row,
+                               shf_error *error) {
+    uint64_t offset = (uint64_t)(row.bytes - self->source->file.contents.bytes);
+    char *next = buffer_extend(&self->outboxes[rank], sizeof(record_offset));
+    if (next == NULL) {
+        return fail_memory(error);
+    }
+    head.length |= RECORD_BORROWED;
+    *(record_offset *)next = (record_offset){head, offset};
+    return true;
+}
+
 /* The general case of send_record. */
 static bool send_slowly(scanner *self, record_head head, text body, bool may_borrow,
                         shf_error *error) {
@@ -25,6 +38,9 @@ static bool send_slowly(scanner *self, record_head head, text body, bool may_bor
     size_t partition = 0;
     size_t share = share_of(job, head.hash, &partition);
     if (share != job->options->part) {
+        if (may_borrow && self->shared->on_one_machine) {
+            return post_offset(self, share, head, body, error);
+        }
         return !self->shared->exchanges || post_record(self, share, head, body, error);
     }
     const char *address = body.bytes;
@@ -57,11 +73,37 @@ static inline bool send_record(scanner *self, uint64_t hash, uint64_t origin, te
     return true;
 }
 
-bool scanner_send(scanner *self, uint64_t hash, uint64_t origin, text body, shf_error *error) {
+static bool send_copy(scanner *self, uint64_t hash, uint64_t origin, text body, shf_error *error) {
     if (body.length > CSV_MAX_ROW) {
         return fail_input(error, NOWHERE, "this row is longer than the limit of 1 GiB");
     }
     return send_record(self, hash, origin, body, false, error);
+}
+
+static bool receive_offset(scanner *self, size_t sender, record_offset sent, shf_error *error) {
+    const table_plan *plan = &self->shared->job->plan;
+    text whole = plan->sources[segment_of(sent.head.origin) - sender].file.contents;
+    size_t length = sent.head.length & ~RECORD_BORROWED;
+    if (sent.offset + length + CSV_BLOCK > whole.length) {
+        return fail_run(error, "a file changed while the ranks were reading it");
+    }
+    return send_record(self, sent.head.hash, sent.head.origin,
+                       (text){whole.bytes + sent.offset, length}, true, error);
+}
+
+bool scanner_receive(scanner *self, size_t sender, text records, shf_error *error) {
+    bool ok = true;
+    while (ok && records.length > 0) {
+        record_head head = *(const record_head *)records.bytes;
+        if ((head.length & RECORD_BORROWED) != 0) {
+            ok = receive_offset(self, sender, *(const record_offset *)records.bytes, error);
+            records = text_after(records, sizeof(record_offset));
+        } else {
+            text body = record_next(&records, &head);
+            ok = send_record(self, head.hash, head.origin, body, false, error);
+        }
+    }
+    return ok;
 }
 
 static bool make_keys(scanner *self, shf_error *error) {
@@ -123,7 +165,7 @@ static bool send_rows(scanner *self, shf_error *error) {
 static bool send_packed(scanner *self, text key, uint64_t origin, shf_error *error) {
     uint64_t hash = key_loose_hash(&self->shared->job->plan, key, &self->rows.room);
     return buffer_check(&self->body, error) && arena_check(&self->rows.room.pool, error) &&
-           scanner_send(self, hash, origin, buffer_text(&self->body), error);
+           send_copy(self, hash, origin, buffer_text(&self->body), error);
 }
 
 static bool pack_rows(scanner *self, shf_error *error) {

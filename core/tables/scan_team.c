@@ -12,6 +12,7 @@
 #include "core/problem/team.h"
 
 #include <stdlib.h>
+#include <sys/utsname.h>
 
 enum {
     WAVE_CHUNKS = 32
@@ -28,14 +29,30 @@ static size_t first_chunk_of(const mail *post, size_t rank) {
     return (size_t)((uint128)post->shared->job->plan.chunk_count * rank / post->ranks);
 }
 
-static bool take_records(scanner *self, text records, shf_error *error) {
-    while (records.length > 0) {
-        record_head head;
-        text body = record_next(&records, &head);
-        if (!scanner_send(self, head.hash, head.origin, body, error)) {
-            return false;
-        }
+static bool tell_all(const mail *post, text message, shf_error *error) {
+    for (size_t rank = 0; rank < post->ranks; rank++) {
+        post->outgoing[rank] = message;
     }
+    return team_exchange(post->shared->job->options->team, post->outgoing, post->incoming, error);
+}
+
+static text message_from(const mail *post, size_t rank) {
+    return (text){post->incoming[rank].data, post->incoming[rank].length};
+}
+
+/* Every rank has every file open, so a wrong answer would only cost time. */
+static bool compare_hosts(const mail *post, shf_error *error) {
+    struct utsname host = {0};
+    (void)uname(&host);
+    if (!tell_all(post, text_of(host.nodename), error)) {
+        return false;
+    }
+    post->shared->on_one_machine = true;
+    for (size_t rank = 0; rank < post->ranks; rank++) {
+        post->shared->on_one_machine &=
+            text_equal(message_from(post, rank), text_of(host.nodename));
+    }
+    team_release(post->shared->job->options->team, post->incoming);
     return true;
 }
 
@@ -61,8 +78,7 @@ static bool exchange_records(const mail *post, shf_error *error) {
     }
     bool ok = true;
     for (size_t rank = 0; ok && rank < post->ranks; rank++) {
-        ok = take_records(scanners[0],
-                          (text){post->incoming[rank].data, post->incoming[rank].length}, error);
+        ok = scanner_receive(scanners[0], rank, message_from(post, rank), error);
     }
     team_release(job->options->team, post->incoming);
     return ok;
@@ -135,7 +151,7 @@ static bool read_notes(const mail *post) {
         if (first == end) {
             continue;
         }
-        wire_reader in = {.rest = {post->incoming[rank].data, post->incoming[rank].length}};
+        wire_reader in = {.rest = message_from(post, rank)};
         const table_source *source = source_of_chunk(&job->plan, first);
         const table_source *last = source_of_chunk(&job->plan, end - 1);
         bool continues = first > source->first_chunk && source->format != TABLE_JSON;
@@ -156,11 +172,7 @@ static bool compare_notes(const mail *post, bool sound, bool *done, shf_error *e
     team *ranks = post->shared->job->options->team;
     buffer notes = {0};
     write_notes(&notes, post->shared, sound);
-    for (size_t rank = 0; rank < post->ranks; rank++) {
-        post->outgoing[rank] = buffer_text(&notes);
-    }
-    bool ok =
-        buffer_check(&notes, error) && team_exchange(ranks, post->outgoing, post->incoming, error);
+    bool ok = buffer_check(&notes, error) && tell_all(post, buffer_text(&notes), error);
     if (ok) {
         *done = read_notes(post);
         team_release(ranks, post->incoming);
@@ -174,7 +186,7 @@ bool scan_together(scan *shared, bool *done, shf_error *error) {
     mail post = {shared, ranks, allocate(ranks, sizeof(text), error),
                  allocate(ranks, sizeof(shf_bytes), error)};
     bool sound = true;
-    bool ok = post.outgoing != NULL && post.incoming != NULL &&
+    bool ok = post.outgoing != NULL && post.incoming != NULL && compare_hosts(&post, error) &&
               scan_in_waves(&post, &sound, error) && compare_notes(&post, sound, done, error);
     free(post.outgoing);
     free(post.incoming);

@@ -87,3 +87,16 @@ def test_a_rank_that_dies_leaves_no_verdict(cli):
 def test_a_message_above_two_gibibytes(cli):
     done = mpirun(cli, "-n", 2, BUILD / "tests/mpi/long_message")
     assert done.returncode == 0 and f"rank 1 received {2**31 + 12345} bytes" in done.stdout
+
+
+@pytest.mark.parametrize("memory", ["32M", "1G"])
+def test_rows_sent_whole_or_by_offset_give_the_single_report(cli, memory):
+    """In little memory the files do not stay mapped, so rows go whole, as between machines."""
+    for name, changed in (("a.csv", None), ("b.csv", 1234)):
+        rows = (f"{row},{'x' * 100}{row == changed}\n" for row in range(40_000))
+        cli.write(name, "id,v\n" + "".join(rows))
+    arguments = ["tables", "a.csv", "b.csv", "--key", "id", "--format", "json", "--memory", memory]
+    done = mpirun(cli, "-n", 3, PROGRAM, *arguments)
+    assert done.returncode == 1 and "interrupted" not in done.stderr
+    assert comparable(done.stdout) == comparable(cli.run(*arguments).stdout)
+    assert json.loads(done.stdout)["counts"]["obstructions"] == 1
