@@ -1,7 +1,7 @@
 /* Cells read as numerals, dates and folded text. */
 #include "core/value/fold.h"
 #include "core/value/moment.h"
-#include "tests/unit/support/support.h"
+#include "tests/unit/expr/examples.h"
 
 #include <stdlib.h>
 #include <time.h>

@@ -1,5 +1,5 @@
 #include "core/value/ring.h"
-#include "tests/unit/support/support.h"
+#include "tests/unit/expr/examples.h"
 
 #include <float.h>
 #include <math.h>
