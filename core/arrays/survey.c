@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 
-__extension__ typedef unsigned __int128 weight;
-
 /* The weight of work is counted in elements read. */
 enum {
     SLICE_WEIGHT = 1 << 22,
@@ -81,12 +79,12 @@ static void slice_box(const survey *job, size_t index, box_slicing *way) {
 }
 
 /* Long tasks reopen fewer files along their edges; short ones at the end keep every thread busy. */
-static bool is_full(const task *last, weight remaining, size_t threads) {
+static bool is_full(const task *last, uint128 remaining, size_t threads) {
     return last->weight >= MOST_TASK_WEIGHT ||
            (last->weight >= LEAST_TASK_WEIGHT && last->weight >= remaining / 2 / threads);
 }
 
-static bool add_to_task(survey *job, unit next, uint64_t slice_weight, weight remaining,
+static bool add_to_task(survey *job, unit next, uint64_t slice_weight, uint128 remaining,
                         shf_error *error) {
     if (job->task_count == 0 ||
         is_full(&job->tasks[job->task_count - 1], remaining, job->options->threads)) {
@@ -105,16 +103,16 @@ static bool add_to_task(survey *job, unit next, uint64_t slice_weight, weight re
 static bool make_tasks(survey *job, shf_error *error) {
     const run *options = job->options;
     box_slicing way;
-    weight total = 0;
+    uint128 total = 0;
     for (size_t box = 0; box < job->plan->box_count; box++) {
         size_t members = job->plan->boxes[box].member_count;
         slice_box(job, box, &way);
-        total += (weight)way.slice_count * way.slice_weight;
+        total += (uint128)way.slice_count * way.slice_weight;
         job->most_members = larger(members, job->most_members);
     }
-    const weight from = total * options->part / options->part_count;
-    const weight to = total * (options->part + 1) / options->part_count;
-    weight passed = 0;
+    const uint128 from = total * options->part / options->part_count;
+    const uint128 to = total * (options->part + 1) / options->part_count;
+    uint128 passed = 0;
     for (size_t box = 0; box < job->plan->box_count && passed < to; box++) {
         slice_box(job, box, &way);
         for (uint64_t slice = 0; slice < way.slice_count && passed < to; slice++) {

@@ -1,9 +1,8 @@
 /* The gaps of large integers among other types, or under a relative tolerance. */
 #include "core/compare/screen_gaps.h"
+#include "core/value/number.h"
 
 #include <math.h>
-
-__extension__ typedef __int128 wide;
 
 /* A gap between integers up to this size splits into two parts that doubles hold exactly. */
 #define LARGEST 0x1p98
@@ -12,19 +11,19 @@ __extension__ typedef __int128 wide;
 #define MAGNITUDE_SLACK 0x1p-50
 
 typedef struct wide_extremes {
-    wide least;
-    wide next_least;
-    wide next_greatest;
-    wide greatest;
+    int128 least;
+    int128 next_least;
+    int128 next_greatest;
+    int128 greatest;
     size_t least_column;
     size_t greatest_column;
 } wide_extremes;
 
-static bool read_integer(const screen *sieve, size_t column, size_t place, wide *out) {
+static bool read_integer(const screen *sieve, size_t column, size_t place, int128 *out) {
     shf_dtype dtype = sieve->columns[column].dtype;
     if (dtype == SHF_INT64 || dtype == SHF_UINT64) {
         uint64_t bits = element_load(sieve->elements[column] + 8 * place, 8);
-        *out = dtype == SHF_INT64 ? (wide)(int64_t)bits : (wide)bits;
+        *out = dtype == SHF_INT64 ? (int128)(int64_t)bits : (int128)bits;
         return true;
     }
     double value = 0;
@@ -32,24 +31,24 @@ static bool read_integer(const screen *sieve, size_t column, size_t place, wide 
     if (fabs(value) > LARGEST) {
         return false;
     }
-    *out = fabs(value) < 0x1p63 ? (wide)(int64_t)value : (wide)value;
+    *out = fabs(value) < 0x1p63 ? (int128)(int64_t)value : (int128)value;
     return fabs(value) >= 0x1p63 || (double)(int64_t)value == value;
 }
 
-static inline wide lesser(wide a, wide b) {
+static inline int128 lesser(int128 a, int128 b) {
     return a < b ? a : b;
 }
 
-static inline wide greater(wide a, wide b) {
+static inline int128 greater(int128 a, int128 b) {
     return a > b ? a : b;
 }
 
 /* False if a value is a fraction, or too large. */
 static bool find_extremes(const screen *sieve, size_t place, wide_extremes *found) {
-    const wide top = (wide)1 << 100;
+    const int128 top = (int128)1 << 100;
     *found = (wide_extremes){top, top, -top, -top, 0, 0};
     for (size_t column = 0; column < sieve->column_count; column++) {
-        wide value = 0;
+        int128 value = 0;
         if (!place_set_has(&sieve->columns[column].finite, place)) {
             continue;
         }
@@ -67,7 +66,7 @@ static bool find_extremes(const screen *sieve, size_t place, wide_extremes *foun
 }
 
 /* For a value that is not negative. */
-static split_gap split(wide value) {
+static split_gap split(int128 value) {
     const int64_t unit = INT64_C(1) << LOW_PART_BITS;
     double high = (double)(int64_t)(value >> LOW_PART_BITS) * (double)unit;
     double low = (double)(int64_t)(value & (unit - 1));

@@ -104,12 +104,8 @@ static void read_lane(stencils *chain, const lane *from, lane *out) {
         const expr_value *value = &from->values[row];
         if (from->flags[row] != 0) {
             lane_flag_row(out, row, from->flags[row]);
-        } else if (value->type == EXPR_NUMBER) {
-            lane_put_number(chain, out, row, &value->number);
-        } else if (numeral_found(read_numeral(&read, value, NUMERAL_NUMBER))) {
-            lane_put_number(chain, out, row, &read);
         } else {
-            lane_flag_row(out, row, ROW_UNSURE);
+            lane_put_as_number(chain, out, row, value, &read);
         }
     }
     number_clear(&read);

@@ -82,6 +82,18 @@ static inline void lane_put_number(stencils *chain, lane *out, size_t row, const
     }
 }
 
+/* Reads text as a numeral, by way of `spare`. A row that holds none is unsure. */
+static inline void lane_put_as_number(stencils *chain, lane *out, size_t row,
+                                      const expr_value *value, number *spare) {
+    if (value->type == EXPR_NUMBER) {
+        lane_put_number(chain, out, row, &value->number);
+    } else if (numeral_found(read_numeral(spare, value, NUMERAL_NUMBER))) {
+        lane_put_number(chain, out, row, spare);
+    } else {
+        lane_flag_row(out, row, ROW_UNSURE);
+    }
+}
+
 /* Brings the rows to one scale, and finds the bound. */
 void lane_finish_numbers(stencils *chain, lane *out);
 void lane_fill(const stencils *chain, lane *out, const number *value);

@@ -167,12 +167,8 @@ static void load_defined(stencils *chain, const expr_value *values, lane *out) {
             chain->work.made.length = 0;
             expr_value cell = value_as_cell(chain->code, value, &chain->work.made);
             put_value(chain, out, row, &cell);
-        } else if (value->type == EXPR_NUMBER) {
-            lane_put_number(chain, out, row, &value->number);
-        } else if (numeral_found(read_numeral(&read, value, NUMERAL_NUMBER))) {
-            lane_put_number(chain, out, row, &read);
         } else {
-            lane_flag_row(out, row, ROW_UNSURE);
+            lane_put_as_number(chain, out, row, value, &read);
         }
     }
     number_clear(&read);
