@@ -2,7 +2,7 @@
 
 import pytest
 
-from cli.test_arrays_random import Scene
+from array_oracle import Scene
 from harness import mismatch_places, problem
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import ROOT, problem
-from test_sweep import sweep
+from sweeping import sweep
 
 # No entry divides its row and column, and the minors are longer than a word.
 AWKWARD = [[6 * 10 ** 12, 10, 15], [15, 6 * 10 ** 12, 10], [10, 15, 6], [4, 9, 25]]

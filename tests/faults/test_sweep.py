@@ -2,21 +2,12 @@
 
 import gzip
 import json
-import subprocess
 
 import pytest
 
 import samples
-from harness import BUILD, ROOT, fixture_problems, problem
-
-FEW = ["--threads", "2", "--witnesses", "3", "--max-findings", "5"]
-
-
-def sweep(cli, output, *arguments, statuses=(0, 1)):
-    done = subprocess.run([BUILD / "tests/faults/sweep", output, *map(str, arguments), *FEW],
-                          cwd=cli.folder, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0, done.stdout[:2000] + done.stderr[:4000]
-    assert any(f"clean status {status}," in done.stdout for status in statuses)
+from harness import ROOT, fixture_problems, problem
+from sweeping import FEW, sweep
 
 
 @pytest.mark.parametrize("path", fixture_problems(),
