@@ -53,7 +53,8 @@ def test_baselines(cli):
 def test_parts(cli):
     cli.write("problem.json", samples.means(cli, accounts=3))
     sweep(cli, "1.part", "check", "problem.json", "--part", "1/2", "--out", "1.part")
-    cli.run("check", "problem.json", "--part", "2/2", "--out", "2.part", *FEW)
+    for index in (1, 2):
+        cli.run("check", "problem.json", "--part", f"{index}/2", "--out", f"{index}.part", *FEW)
     sweep(cli, "out.json", "merge-parts", "1.part", "2.part", "--report", "out.json")
 
 
