@@ -82,7 +82,16 @@ Fixpoint read_fields (format l : list ascii) : option (list (string * Z)) :=
       end
   end.
 
+(** An ISO day also fits a format such as %Y-%d-%m. A computed day must not be read by it, and cells
+    do not record here whether they were computed. *)
+Definition misreads_iso (format : string) : bool :=
+  match after_prefix (chars "%Y-") (chars format), after_prefix (chars "%Y-%m") (chars format) with
+  | Some _, None => true
+  | _, _ => false
+  end.
+
 Definition is_covered_format (format : string) : bool :=
+  negb (misreads_iso format) &&
   forallb (fun part => match chars part with c :: _ => is_char c "YmdHMS" | [] => false end)
           (tl (split_at "%" format)).
 
