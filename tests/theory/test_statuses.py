@@ -102,6 +102,7 @@ def test_what_is_not_covered_is_named(cli):
     circle = ROOT / "fixtures/algebra/twisted-circle.json"
     assert "cohomology" in declined(cli.report("cohomology", circle), problem=circle)
     assert "windows-1252" in declined(cli.check(csv_pair(cli, encoding="windows-1252")))
+    assert "date_format" in declined(cli.check(csv_pair(cli, date_format="%Y-%d-%m")))
     cli.write("b.csv.gz", gzip.compress(b"id,v\n1,5\n"))
     assert "gzip" in declined(cli.check(csv_pair(cli, file="b.csv.gz")))
     folded = {**csv_pair(cli, "id,v\n1,ß\n"), "columns": {"v": {"fold": ["case"]}}}

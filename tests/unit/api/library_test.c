@@ -1,6 +1,7 @@
 #include "tests/unit/support/support.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 static const char *const PROBLEMS[] = {
     "{\"sheafcheck\": 1, \"kind\": \"documents\", \"views\": ["
@@ -115,6 +116,26 @@ START_TEST(a_baseline_needs_every_obstruction) {
 }
 END_TEST
 
+START_TEST(outputs_appear_when_they_are_committed) {
+    shf_context *context = shf_context_create();
+    shf_result *result = check(context, PROBLEMS[0]);
+    const char *alone = scratch_path("alone.md");
+    const char *held = scratch_path("held.json");
+    ck_assert_int_eq(shf_write_report(&result, 1, SHF_FORMAT_MARKDOWN, alone, NULL), SHF_OK);
+    ck_assert_int_eq(access(alone, F_OK), 0);
+
+    shf_outputs *outputs = shf_outputs_create();
+    ck_assert_int_eq(shf_outputs_add_report(outputs, &result, 1, SHF_FORMAT_JSON, held, NULL),
+                     SHF_OK);
+    ck_assert_int_ne(access(held, F_OK), 0);
+    ck_assert_int_eq(shf_outputs_commit(outputs, NULL), SHF_OK);
+    ck_assert_int_eq(access(held, F_OK), 0);
+    shf_outputs_destroy(outputs);
+    shf_result_destroy(result);
+    shf_context_destroy(context);
+}
+END_TEST
+
 /* Gives the context back if every answer was right. */
 static void *check_all_repeatedly(void *context) {
     bool right = true;
@@ -147,5 +168,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_tolerance_of_the_context_replaces_the_problems, 0, PROBLEM_COUNT);
     tcase_add_test(tests, a_problem_whose_building_failed_gives_no_verdict);
     tcase_add_test(tests, a_baseline_needs_every_obstruction);
+    tcase_add_test(tests, outputs_appear_when_they_are_committed);
     tcase_add_test(tests, two_threads_check_at_once);
 }
