@@ -61,7 +61,6 @@ static void destroy_joiner(joiner *self) {
     result_clear(&self->found);
     buffer_clear(&self->loaded);
     buffer_clear(&self->thinned);
-    buffer_clear(&self->gathered);
     buffer_clear(&self->order);
     workspace_clear(&self->room);
     arena_clear(&self->pool);

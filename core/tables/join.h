@@ -63,9 +63,8 @@ typedef struct joiner {
     uint64_t judged_count;
 
     /* The partition. */
-    buffer loaded;   /* the blocks that were read from disk */
-    buffer thinned;  /* the rows that are left of earlier blocks */
-    buffer gathered; /* copies of the rows that were borrowed */
+    buffer loaded;  /* the blocks that were read from disk */
+    buffer thinned; /* the rows that are left of earlier blocks */
     held_row *rows;
     size_t row_count;
     size_t row_capacity;

@@ -5,7 +5,6 @@
 
 enum {
     ROWS_AHEAD = 12,
-    COPIES_AHEAD = 24,
     MOST_ROWS = 1 << 30,
     LARGEST_PORTION = 16 << 20
 };
@@ -111,18 +110,14 @@ static bool thin_group(joiner *self, size_t size, buffer *kept, shf_error *error
     return ok;
 }
 
-static size_t length_of_bodies(const joiner *self) {
+/* Makes the rows independent of the blocks that they were loaded from. */
+static bool copy_bodies(joiner *self, shf_error *error) {
     size_t length = STORE_PADDING;
     for (size_t i = 0; i < self->row_count; i++) {
         length += self->rows[i].body.length;
     }
-    return length;
-}
-
-/* Makes the rows independent of the blocks that they were loaded from. */
-static bool copy_bodies(joiner *self, shf_error *error) {
     buffer copies = {0};
-    char *next = buffer_extend(&copies, length_of_bodies(self));
+    char *next = buffer_extend(&copies, length);
     for (size_t i = 0; next != NULL && i < self->row_count; i++) {
         text *body = &self->rows[i].body;
         body->bytes = memcpy(next, body->bytes, body->length);
@@ -148,31 +143,6 @@ static bool thin_rows(joiner *self, shf_error *error) {
     return ok && copy_bodies(self, error);
 }
 
-/*
- * Borrowed rows lie all over the files. They are listed in the files' order, in which one page walk
- * has much in common with the last, so copying them now costs less than reading them by key later.
- */
-static bool gather_bodies(joiner *self, uint64_t most_bytes, shf_error *error) {
-    held_row *rows = self->rows;
-    const size_t count = self->row_count;
-    size_t length = length_of_bodies(self);
-    if (!self->job->borrows_rows || length > most_bytes) {
-        return true;
-    }
-    self->gathered.length = 0;
-    char *next = buffer_extend(&self->gathered, length);
-    for (size_t i = 0; next != NULL && i < count; i++) {
-        if (i + COPIES_AHEAD < count) {
-            text coming = rows[i + COPIES_AHEAD].body;
-            __builtin_prefetch(coming.bytes, 0, 0);
-            __builtin_prefetch(coming.bytes + coming.length - 1, 0, 0);
-        }
-        rows[i].body.bytes = memcpy(next, rows[i].body.bytes, rows[i].body.length);
-        next += rows[i].body.length;
-    }
-    return buffer_check(&self->gathered, error);
-}
-
 bool partition_load(joiner *self, const store_partition *list, shf_error *error) {
     uint64_t portion = self->job->worker_memory / 8;
     portion = portion < LARGEST_PORTION ? portion : LARGEST_PORTION;
@@ -189,7 +159,7 @@ bool partition_load(joiner *self, const store_partition *list, shf_error *error)
         portion =
             end < list->count && self->thinned.length > portion ? self->thinned.length : portion;
     }
-    return gather_bodies(self, portion, error);
+    return true;
 }
 
 /*
