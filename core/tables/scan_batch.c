@@ -38,9 +38,6 @@ static bool send_slowly(scanner *self, record_head head, text body, bool may_bor
     size_t partition = 0;
     size_t share = share_of(job, head.hash, &partition);
     if (share != job->options->part) {
-        if (may_borrow && self->shared->on_one_machine) {
-            return post_offset(self, share, head, body, error);
-        }
         return !self->shared->exchanges || post_record(self, share, head, body, error);
     }
     const char *address = body.bytes;
@@ -57,13 +54,16 @@ static inline bool send_record(scanner *self, uint64_t hash, uint64_t origin, te
     const table_job *job = self->shared->job;
     size_t partition = 0;
     char *room = NULL;
-    if (share_of(job, hash, &partition) == job->options->part) {
+    const record_head head = {hash, origin, (uint32_t)body.length};
+    size_t share = share_of(job, hash, &partition);
+    if (share == job->options->part) {
         size_t size = sizeof(record_head) + (may_borrow ? sizeof body.bytes : body.length);
         room = store_take_room(&self->writer, partition, size);
+    } else if (may_borrow && self->shared->on_one_machine) {
+        return post_offset(self, share, head, body, error);
     }
     if (room == NULL) {
-        return send_slowly(self, (record_head){hash, origin, (uint32_t)body.length}, body,
-                           may_borrow, error);
+        return send_slowly(self, head, body, may_borrow, error);
     }
     if (may_borrow) {
         record_write_borrowed(room, hash, origin, body);
