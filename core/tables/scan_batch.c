@@ -49,8 +49,9 @@ static bool send_slowly(scanner *self, record_head head, text body, bool may_bor
                         error);
 }
 
-static inline bool send_record(scanner *self, uint64_t hash, uint64_t origin, text body,
-                               bool may_borrow, shf_error *error) {
+__attribute__((always_inline)) static inline bool send_record(scanner *self, uint64_t hash,
+                                                              uint64_t origin, text body,
+                                                              bool may_borrow, shf_error *error) {
     const table_job *job = self->shared->job;
     size_t partition = 0;
     char *room = NULL;
