@@ -65,7 +65,7 @@ const shf_field *shf_field_first(const shf_field *container) {
 }
 
 const shf_field *shf_field_next(const shf_field *item) {
-    return item == NULL ? NULL : item->next;
+    return datum_next(item);
 }
 
 const char *shf_field_name(const shf_field *member) {

@@ -149,6 +149,10 @@ datum *datum_first(const datum *container) {
     return is_container(container) ? container->first : NULL;
 }
 
+datum *datum_next(const datum *item) {
+    return item == NULL ? NULL : item->next;
+}
+
 datum *datum_get(const datum *record, const char *name) {
     for (datum *member = datum_first(record); member != NULL; member = member->next) {
         if (member->name != NULL && strcmp(member->name, name) == 0) {

@@ -54,6 +54,7 @@ void datum_attach(datum *parent, const char *name, datum *value);
 /* The readers accept NULL and a datum of another type, and then give NULL, "" or 0. */
 datum *datum_get(const datum *record, const char *name);
 datum *datum_first(const datum *container);
+datum *datum_next(const datum *item);
 size_t datum_count(const datum *container);
 text datum_text(const datum *value);
 int64_t datum_integer(const datum *value);

@@ -58,10 +58,6 @@ static inline text cell_text(cell item) {
     return (text){item.bytes, item.length};
 }
 
-static inline bool is_one_of(char byte, const char *choices) {
-    return byte != '\0' && strchr(choices, byte) != NULL;
-}
-
 static inline bool is_time_type(column_type type) {
     return type >= COLUMN_DATE;
 }

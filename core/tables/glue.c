@@ -2,6 +2,8 @@
 
 #include "core/base/memory.h"
 #include "core/base/output_file.h"
+#include "core/base/plural.h"
+#include "core/problem/prefer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -38,20 +40,8 @@ bool gluing_prepare(gluing *glue, const problem *question, const shf_glue_option
         return fail_input(error, (position){.file = request->out},
                           "a glued table is written as .csv or .jsonl; name the file so");
     }
-    glue->preference = allocate(tables->view_count, sizeof *glue->preference, error);
-    if (glue->preference == NULL) {
-        return false;
-    }
-    memset(glue->preference, 0xff, tables->view_count * sizeof *glue->preference);
-    for (size_t i = request->prefer_count; i-- > 0;) {
-        uint32_t view = 0;
-        if (!name_table_require(&tables->view_names, text_of(request->prefer[i]), "view", NOWHERE,
-                                &view, error)) {
-            return false;
-        }
-        glue->preference[view] = i;
-    }
-    return true;
+    glue->preference = rank_preferred_views(&tables->view_names, request, "view", error);
+    return glue->preference != NULL;
 }
 
 bool gluing_start(table_job *job, shf_error *error) {
@@ -142,11 +132,11 @@ static bool warn_of_spellings(table_job *job, shf_error *error) {
             result_warn(job->found, error, "guarded_text",
                         "Wrote ' before %" PRIu64 " cell%s that a spreadsheet would run as a "
                         "formula; --verbatim writes text as it is.",
-                        glue->guarded_count, glue->guarded_count == 1 ? "" : "s")) &&
+                        glue->guarded_count, plural_ending(glue->guarded_count))) &&
            (glue->fraction_count == 0 ||
             result_warn(job->found, error, "fractions",
                         "Wrote %" PRIu64 " number%s as p/q, for want of an exact decimal.",
-                        glue->fraction_count, glue->fraction_count == 1 ? "" : "s"));
+                        glue->fraction_count, plural_ending(glue->fraction_count)));
 }
 
 static bool write_table(table_job *job, shf_error *error) {

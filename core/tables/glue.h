@@ -10,7 +10,7 @@
 typedef struct gluing {
     const shf_glue_options *request;
     bool as_json;
-    size_t *preference; /* for each view, its place in request->prefer; else SIZE_MAX */
+    size_t *preference; /* for each view, its place in request->prefer; else NOT_PREFERRED */
     block_store lines;  /* each piece is a glued_head, a key's order, and its line */
     listing overridden;
     uint64_t overridden_count;

@@ -3,7 +3,9 @@
 
 #include "core/base/memory.h"
 #include "core/formats/json_write.h"
+#include "core/problem/prefer.h"
 #include "core/tables/key.h"
+#include "core/value/scan.h"
 
 #include <stdlib.h>
 
@@ -44,8 +46,8 @@ void glue_writer_destroy(glue_writer *writer) {
 
 static bool could_run_as_formula(text value) {
     text start = text_trim(value);
-    bool starts_with_control = value.length > 0 && is_one_of(value.bytes[0], "\t\r");
-    if (!starts_with_control && !(start.length > 0 && is_one_of(start.bytes[0], "=+-@"))) {
+    bool starts_with_control = value.length > 0 && is_among(value.bytes[0], "\t\r");
+    if (!starts_with_control && !(start.length > 0 && is_among(start.bytes[0], "=+-@"))) {
         return false;
     }
     number amount = {0};
@@ -230,7 +232,7 @@ bool glue_take_place(joiner *self, size_t column, bool *settled, shf_error *erro
         }
     }
     size_t view = self->claimants[chosen]->view;
-    bool overrides = !*settled && preference[view] != SIZE_MAX;
+    bool overrides = !*settled && preference[view] != NOT_PREFERRED;
     *settled |= overrides;
     return (!overrides || note_override(self, column, view, error)) &&
            write_claim(self, column, chosen, error);

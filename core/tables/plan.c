@@ -1,5 +1,6 @@
 #include "core/tables/plan.h"
 
+#include "core/base/plural.h"
 #include "core/base/wire.h"
 #include "core/tables/record.h"
 
@@ -91,7 +92,7 @@ static bool warn_of_source(const view_plan *view, const table_source *source, re
     uint64_t skipped = source->lines_above_header;
     bool ok = skipped == 0 || result_warn(found, error, "skipped_lines",
                                           "Skipped %" PRIu64 " line%s above the header of %s.",
-                                          skipped, skipped == 1 ? "" : "s", source->shown);
+                                          skipped, plural_ending(skipped), source->shown);
     for (size_t field = 0; ok && field < source->name_count; field++) {
         ok = is_column_name(view, source->names[field]) ||
              result_warn(found, error, "uncompared_columns",

@@ -51,7 +51,6 @@ typedef struct table_plan {
     table_source *sources;   /* in the order of their views */
     size_t source_count;
     size_t chunk_count;
-    uint64_t byte_count;
 
     column_rule *columns; /* the key's, then the compared ones */
     size_t column_count;

@@ -1,5 +1,6 @@
 /* Decides which of the matched columns are compared, and how. */
 #include "core/base/memory.h"
+#include "core/base/plural.h"
 #include "core/tables/plan_match.h"
 
 #include <stdlib.h>
@@ -219,7 +220,7 @@ static bool warn_of_columns(const matching *match, size_t index, column_fate fat
     if (ok && count > 0) {
         bool alone = fate == FATE_ALONE;
         ok = result_warn(found, error, alone ? "uncompared_columns" : "ignored_columns",
-                         "The column%s %s of \"%.*s\" %s not compared%s.", count == 1 ? "" : "s",
+                         "The column%s %s of \"%.*s\" %s not compared%s.", plural_ending(count),
                          buffer_string(&list), TEXT_ARG(view->stated->name),
                          count == 1 ? "was" : "were",
                          alone ? ", for no other view has such a column" : ", as asked");

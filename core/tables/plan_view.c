@@ -272,7 +272,6 @@ bool plan_open_view(table_plan *plan, size_t index, problem *question, const run
     for (size_t i = 0; i < view->source_count; i++) {
         bytes += view->sources[i].file.contents.length;
     }
-    plan->byte_count += bytes;
     timings_record(options->clock, STAGE_READ, started, bytes);
     return view->own_count == 0 || (bind_expressions(view, options, &plan->pool, error) &&
                                     bind_key(view, &tables->key, &plan->pool, error));

@@ -1,4 +1,5 @@
 /* Reads the rows of one chunk into batches. */
+#include "core/base/plural.h"
 #include "core/formats/text_source.h"
 #include "core/tables/scan.h"
 
@@ -138,7 +139,7 @@ static bool check_width(scanner *self, size_t row, position first, shf_error *er
                     "cell %zu (%.*s) lies beyond the %zu named column%s; quote a cell that holds "
                     "the delimiter, or name the column",
                     field + 1, TEXT_ARG(extra), source->name_count,
-                    source->name_count == 1 ? "" : "s");
+                    plural_ending(source->name_count));
     return fail_after_batch(self, line, error);
 }
 

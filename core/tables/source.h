@@ -95,7 +95,6 @@ size_t line_start_from(text whole, size_t offset);
 /* Sets `row` to the object on a line of JSON Lines, or to NULL if the line is empty. */
 bool parse_line(json_document *document, position at, text line, const json_node **row,
                 shf_error *error);
-bool expect_row(const json_document *document, const json_node *node, shf_error *error);
 
 /* The number of a member's name, or NO_NAME. Most rows list them in one order, so try `likely`. */
 static inline uint32_t find_member(const name_table *members, text name, uint32_t likely) {

@@ -5,6 +5,7 @@
 #include "core/base/threads.h"
 #include "core/formats/json_fields.h"
 #include "core/formats/text_source.h"
+#include "core/value/scan.h"
 
 #include <stdlib.h>
 
@@ -36,7 +37,7 @@ bool split_lines(csv_index *index, text rest, size_t wanted, shf_error *error) {
     }
 }
 
-bool expect_row(const json_document *document, const json_node *node, shf_error *error) {
+static bool expect_row(const json_document *document, const json_node *node, shf_error *error) {
     return json_type_of(node) == JSON_OBJECT ||
            fail_input(error, json_position(document, node),
                       "a row must be an object, such as {\"id\": 1}");
@@ -44,7 +45,7 @@ bool expect_row(const json_document *document, const json_node *node, shf_error 
 
 bool parse_line(json_document *document, position at, text line, const json_node **row,
                 shf_error *error) {
-    while (line.length > 0 && is_one_of(line.bytes[line.length - 1], " \t\r\n")) {
+    while (line.length > 0 && is_among(line.bytes[line.length - 1], " \t\r\n")) {
         line.length--;
     }
     *row = NULL;

@@ -1,6 +1,7 @@
 #include "core/tables/summary.h"
 
 #include "core/base/memory.h"
+#include "core/base/plural.h"
 #include "core/tables/hint.h"
 
 #include <inttypes.h>
@@ -116,7 +117,7 @@ static bool warn_of_near_keys(const figures *all, const tally *figure, shf_error
     bool ok = buffer_check(&advice, error) &&
               result_warn(all->found, error, "unmatched_keys",
                           "%" PRIu64 " pair%s of keys did not match, such as %.*s. %s.",
-                          figure->count, figure->count == 1 ? "" : "s", (int)example.length,
+                          figure->count, plural_ending(figure->count), (int)example.length,
                           example.bytes, buffer_string(&advice));
     buffer_clear(&advice);
     return ok;
@@ -127,7 +128,7 @@ static bool warn_of_rows(result *found, const tally *figure, shf_error *error) {
         return true;
     }
     text view = found->view_names[figure->key.subject];
-    const char *plural = figure->count == 1 ? "" : "s";
+    const char *plural = plural_ending(figure->count);
     text example = buffer_text(&figure->example);
     if (figure->key.topic == TALLY_DROPPED_ROWS) {
         return result_warn(found, error, "filtered_rows",

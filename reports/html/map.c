@@ -38,7 +38,7 @@ static void open_rectangle(buffer *out, const char *style, const axis *axes, con
     const datum *from = datum_first(datum_get(corners, "from"));
     const datum *to = datum_first(datum_get(corners, "to"));
     span rows = span_of(axes[0], from, to, least);
-    span columns = span_of(axes[1], from->next, to->next, least);
+    span columns = span_of(axes[1], datum_next(from), datum_next(to), least);
     buffer_format(out, "<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"><title>",
                   style, columns.start, rows.start, columns.length, rows.length);
 }
@@ -63,7 +63,7 @@ static void draw_contents(page *sheet, const datum *map, const axis *axes) {
 static void draw_map(page *sheet, const datum *map) {
     arena *pool = &sheet->pool;
     const datum *shape = datum_first(datum_get(map, "shape"));
-    axis axes[2] = {{datum_integer(shape), 0}, {datum_integer(shape->next), 0}};
+    axis axes[2] = {{datum_integer(shape), 0}, {datum_integer(datum_next(shape)), 0}};
     if (axes[0].extent <= 0 || axes[1].extent <= 0) {
         return;
     }

@@ -44,7 +44,7 @@ static const node *upper_end(const diagram *drawn, const datum *edge) {
 }
 
 static const node *lower_end(const diagram *drawn, const datum *edge) {
-    return &drawn->nodes[datum_integer(datum_first(edge)->next)];
+    return &drawn->nodes[datum_integer(datum_next(datum_first(edge)))];
 }
 
 static int row_width(const diagram *drawn, int level) {
@@ -95,12 +95,32 @@ static void place_row(diagram *drawn, int level, seat *seats) {
     }
 }
 
+static bool is_below(const datum *index, size_t count) {
+    return (uint64_t)datum_integer(index) < count;
+}
+
+/* The graph may come from a part file, so its numbers are checked before they index anything. */
+static bool is_drawable(const datum *graph) {
+    const datum *nodes = datum_get(graph, "nodes");
+    size_t count = datum_count(nodes);
+    bool drawable = true;
+    for (const datum *fields = datum_first(nodes); fields != NULL; fields = fields->next) {
+        drawable &= is_below(datum_get(fields, "level"), count);
+    }
+    for (const datum *edge = datum_first(datum_get(graph, "edges")); edge != NULL;
+         edge = edge->next) {
+        const datum *upper = datum_first(edge);
+        drawable &= is_below(upper, count) && is_below(datum_next(upper), count);
+    }
+    return drawable;
+}
+
 static bool lay_out(arena *pool, const datum *graph, diagram *drawn) {
     const datum *nodes = datum_get(graph, "nodes");
     *drawn = (diagram){.count = datum_count(nodes), .edges = datum_get(graph, "edges")};
     drawn->nodes = arena_allocate(pool, drawn->count, sizeof *drawn->nodes);
     seat *seats = arena_allocate(pool, drawn->count, sizeof *seats);
-    if (drawn->nodes == NULL || seats == NULL) {
+    if (drawn->nodes == NULL || seats == NULL || !is_drawable(graph)) {
         return false;
     }
     node *open = drawn->nodes;
