@@ -1,6 +1,6 @@
 /* The gaps of large integers among other types, or under a relative tolerance. */
 #include "core/compare/screen_gaps.h"
-#include "core/value/number.h"
+#include "core/value/wide.h"
 
 #include <math.h>
 

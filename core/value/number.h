@@ -7,15 +7,13 @@
 #define CORE_VALUE_NUMBER_H
 
 #include "core/base/buffer.h"
+#include "core/value/wide.h"
 
 #include <gmp.h>
 
 /* The most bits in a numerator, denominator or modulus. */
 #define NUMBER_MAX_BITS (1UL << 20)
 #define NUMBER_MAX_SCALE 18
-
-__extension__ typedef __int128 int128;
-__extension__ typedef unsigned __int128 uint128;
 
 typedef struct number {
     union {
