@@ -19,7 +19,8 @@ test-threads: ## the threaded paths under ThreadSanitizer
 		run/tests/unit/api/library_test run/tests/unit/tables/library_test \
 		test-cli TESTS='tests/cli/test_parts.py -k threads'
 
+# gcov can print a negative count for a branch, which gcovr cannot parse. Only lines count here.
 coverage: ## the share of lines that the tests run
 	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage -fprofile-update=atomic' \
 		test-unit test-cli test-faults test-mpi
-	gcovr --root . --filter core/ --fail-under-line 90 $(BUILD)/coverage
+	gcovr --root . --filter core/ --gcov-ignore-parse-errors --fail-under-line 90 $(BUILD)/coverage
