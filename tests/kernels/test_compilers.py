@@ -1,8 +1,8 @@
 """The real hipcc and nvcc build every standard kernel, and the driver table fits their headers."""
 
 import json
+import os
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -23,7 +23,7 @@ def find_compiler(cli, platform):
         pytest.skip(compiler["problem"])
     if "path" not in compiler:
         lacking(f"hipcc ({compiler['problem']})")
-    return Path(compiler["path"]).resolve()
+    return compiler["path"]
 
 
 @pytest.mark.parametrize("platform, arch", [("rocm", "gfx90a"), ("rocm", "gfx1030"),
@@ -59,8 +59,11 @@ def test_an_arch_that_hipcc_lacks_fails_with_its_complaint(cli):
     assert not (cli.folder / "store").exists()
 
 
-@pytest.mark.parametrize("platform", ["rocm", "cuda"])
-def test_the_driver_table_fits_the_real_header(cli, platform):
-    headers = find_compiler(cli, platform).parents[1] / "include"
-    subprocess.run(["c++", "-std=c++17", "-fsyntax-only", f"-D{platform.upper()}", f"-I{ROOT}",
-                    f"-I{headers}", ROOT / "tests/kernels/driver_abi.cpp"], check=True)
+@pytest.mark.parametrize("platform, flag", [("rocm", "--offload-arch=gfx90a"), ("cuda", "-DCUDA")])
+def test_the_driver_table_fits_the_real_header(cli, platform, flag):
+    # Only the compiler knows where its headers are: the program on PATH may be a wrapper script.
+    compiler = find_compiler(cli, platform)
+    host_only = {"HIP_PLATFORM": "amd", "HIP_COMPILE_CXX_AS_HIP": "0"}
+    subprocess.run([compiler, "-c", "-std=c++17", flag, f"-I{ROOT}",
+                    ROOT / "tests/kernels/driver_abi.cpp"],
+                   cwd=cli.folder, env={**os.environ, **host_only}, check=True)
