@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Outputs have no name until they are whole, so there is nothing to clean up. */
+/* No clean-up is due: outputs have no name until they are whole, and a compiler has a guard. */
 static _Noreturn void stop(const char *message) {
     ssize_t written = write(STDERR_FILENO, message, strlen(message));
     (void)written;

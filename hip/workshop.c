@@ -8,16 +8,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/random.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 enum {
     PRIVATE_FILE = 0600,
+    PRIVATE_FOLDER = 0700,
     OPEN_FOLDERS = 16,
     POLL_NANOSECONDS = 2000000,
     NANOSECONDS = 1000000000,
@@ -29,22 +33,43 @@ enum {
 static const char *const SETTINGS[] = {"TMPDIR=.", "HIP_PLATFORM=amd", "LC_ALL=C"};
 #define SETTING_COUNT (sizeof SETTINGS / sizeof *SETTINGS)
 
+static bool fail_opening(const char *parent, shf_error *error) {
+    return fail_run(error, "%s: cannot make a folder there to compile kernels: %s; set TMPDIR",
+                    parent, strerror(errno));
+}
+
+/* Not mkdtemp: the guard must know the name before there is a folder to leave behind. */
+static bool choose_name(workshop *shop, const char *parent) {
+    uint64_t unique = 0;
+    if (getrandom(&unique, sizeof unique, 0) < 0) {
+        return false;
+    }
+    int length = snprintf(shop->path, sizeof shop->path, "%s/sheafcheck-%" PRIx64, parent, unique);
+    errno = ENAMETOOLONG;
+    return length < (int)sizeof shop->path;
+}
+
 bool workshop_open(workshop *shop, shf_error *error) {
     const char *parent = getenv("TMPDIR");
     if (parent == NULL || parent[0] == '\0') {
         parent = "/tmp";
     }
-    snprintf(shop->path, sizeof shop->path, "%s/sheafcheck-XXXXXX", parent);
-    bool made = mkdtemp(shop->path) != NULL;
+    if (!choose_name(shop, parent)) {
+        return fail_opening(parent, error);
+    }
+    if (!guard_folder(&shop->sweeper, shop->path, error)) {
+        return false;
+    }
+    bool made = mkdir(shop->path, PRIVATE_FOLDER) == 0;
     shop->folder = made ? open(shop->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (shop->folder >= 0) {
         return true;
     }
-    error_set_failure(error, "%s: cannot make a folder there to compile kernels: %s; set TMPDIR",
-                      parent, strerror(errno));
+    fail_opening(parent, error);
     if (made) {
         rmdir(shop->path);
     }
+    guard_dismiss(&shop->sweeper);
     return false;
 }
 
@@ -59,6 +84,7 @@ static int remove_one(const char *path, const struct stat *status, int type, str
 void workshop_close(workshop *shop) {
     close(shop->folder);
     nftw(shop->path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    guard_dismiss(&shop->sweeper);
 }
 
 bool workshop_write(const workshop *shop, const char *name, text contents, shf_error *error) {
@@ -108,9 +134,9 @@ static const char **make_environment(shf_error *error) {
     return variables;
 }
 
-/* The child leads a process group, so that one signal ends all that it starts. Gives an errno. */
+/* The child joins a process group, so that one signal ends all that it starts. Gives an errno. */
 static int spawn(const workshop *shop, const char *const *arguments, const char **environment,
-                 pid_t *child) {
+                 pid_t group, pid_t *child) {
     const int fresh = O_WRONLY | O_CREAT | O_TRUNC;
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
@@ -118,6 +144,7 @@ static int spawn(const workshop *shop, const char *const *arguments, const char 
     posix_spawnattr_init(&attributes);
     bool prepared =
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP) == 0 &&
+        posix_spawnattr_setpgroup(&attributes, group) == 0 &&
         posix_spawn_file_actions_addfchdir_np(&files, shop->folder) == 0 &&
         posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0) == 0 &&
         posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, WORKSHOP_OUTPUT, fresh,
@@ -146,7 +173,7 @@ static bool await_child(pid_t child, const char *name, unsigned seconds, int *st
                         name, strerror(errno));
     }
     if (ended == 0) {
-        kill(-child, SIGKILL);
+        kill(child, SIGKILL);
         (void)TEMP_FAILURE_RETRY(waitpid(child, status, 0));
         return fail_run(error,
                         "the compiler %s did not finish in %u s; SHEAFCHECK_COMPILE_SECONDS sets "
@@ -188,14 +215,14 @@ static bool fail_with_complaint(const workshop *shop, const char *name, int stat
     return false;
 }
 
-bool workshop_run(const workshop *shop, const char *const *arguments, unsigned seconds,
-                  shf_error *error) {
+static bool run_in_group(const workshop *shop, const char *const *arguments, unsigned seconds,
+                         pid_t group, shf_error *error) {
     const char **environment = make_environment(error);
     if (environment == NULL) {
         return false;
     }
     pid_t child = 0;
-    int cause = spawn(shop, arguments, environment, &child);
+    int cause = spawn(shop, arguments, environment, group, &child);
     free(environment);
     if (cause != 0) {
         return fail_run(error, "cannot run the compiler %s: %s", arguments[0], strerror(cause));
@@ -203,4 +230,15 @@ bool workshop_run(const workshop *shop, const char *const *arguments, unsigned s
     int status = 0;
     return await_child(child, arguments[0], seconds, &status, error) &&
            (status == 0 || fail_with_complaint(shop, arguments[0], status, error));
+}
+
+bool workshop_run(const workshop *shop, const char *const *arguments, unsigned seconds,
+                  shf_error *error) {
+    guard killer;
+    if (!guard_group(&killer, &shop->sweeper, error)) {
+        return false;
+    }
+    bool ok = run_in_group(shop, arguments, seconds, killer.group, error);
+    guard_dismiss(&killer);
+    return ok;
 }

@@ -1,11 +1,13 @@
 /*
  * A private temporary folder in which a compiler runs. hipcc and nvcc pass their arguments through
- * a shell, so they are given only fixed names, relative to this folder.
+ * a shell, so they are given only fixed names, relative to this folder. Neither the folder nor the
+ * compiler outlives this process.
  */
 #ifndef HIP_WORKSHOP_H
 #define HIP_WORKSHOP_H
 
 #include "core/base/buffer.h"
+#include "hip/guard.h"
 
 #include <limits.h>
 
@@ -16,6 +18,7 @@
 typedef struct workshop {
     char path[PATH_MAX];
     int folder;
+    guard sweeper;
 } workshop;
 
 bool workshop_open(workshop *shop, shf_error *error);
