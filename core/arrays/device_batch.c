@@ -14,7 +14,7 @@ static bool use_program(device_batch *offer, const slab_reader *reader) {
     offer->pair[0] = reader->operands[mapped];
     offer->pair[1] = reader->operands[plain];
     offer->work.operands = offer->pair;
-    offer->work.program = reader->model->expressions[reader->columns[mapped].expression - 1].code;
+    offer->work.program = reader->model->expressions[reader->columns[mapped].expression - 1];
     return reader->columns[plain].expression == 0 &&
            program_input_count(offer->work.program) == 1 && fits_int64(offer->pair[0].dtype) &&
            fits_int64(offer->pair[1].dtype);

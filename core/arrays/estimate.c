@@ -3,85 +3,116 @@
 #include <float.h>
 #include <math.h>
 
-/* Many times the rounding of the element, the coefficients, and each operation on them. */
-#define RELATIVE_ERROR 0x1p-47
-/* Within these, a coefficient's double is as precise as any. */
-#define LEAST_COEFFICIENT 0x1p-500
-#define GREATEST_COEFFICIENT 0x1p500
+/* Covers the roundings of a difference, and of a sum over fewer than 2^32 claims. */
+#define GAP_SLACK 0x1p-48
+#define SUM_SLACK 0x1p-20
 
-static bool approximate(const number *exact, double *out) {
-    *out = number_round_down(exact);
-    return number_sign(exact) == 0 ||
-           (fabs(*out) > LEAST_COEFFICIENT && fabs(*out) < GREATEST_COEFFICIENT);
-}
+_Static_assert(ROUGH_ROWS == GROUP_PLACES, "a rough column holds one group");
 
-bool estimate_prepare(array_expression *expression, shf_error *error) {
-    affine_map map = {0};
-    bool is_affine = false;
-    /* If only its matrix would pass a limit, the expression itself may still be fine. */
-    bool ok = program_to_matrix(expression->code, &map, &is_affine, error);
-    if (ok && is_affine) {
-        const number zero = {0};
-        const number *slope = map.starts[1] > map.starts[0] ? map.coefficients : &zero;
-        expression->is_affine =
-            approximate(slope, &expression->slope) && approximate(map.offsets, &expression->offset);
-    }
-    affine_map_clear(&map);
-    return ok || error->status == SHF_BAD_INPUT;
-}
-
+/* The claims of a group's places. */
 typedef struct rough_spread {
-    size_t count;
-    double least;
-    double greatest;
-    double scale; /* the largest term that went into a value */
+    double least[GROUP_PLACES];
+    double greatest[GROUP_PLACES];
+    double error[GROUP_PLACES]; /* of all the claims together */
+    uint64_t one;               /* the places with at least this many claims */
+    uint64_t two;
+    uint64_t three;
 } rough_spread;
 
-/* False if a claim is not finite, or its expression is no change of units. */
-static bool find_spread(const slab_reader *reader, size_t at, rough_spread *found) {
-    static const array_expression IDENTITY = {.is_affine = true, .slope = 1};
-    *found = (rough_spread){.least = INFINITY, .greatest = -INFINITY};
-    for (size_t column = 0; column < reader->work.operand_count; column++) {
-        if (!screen_holds(&reader->sieve, column, at)) {
-            continue;
+static void widen_group(const unsigned char *elements, shf_dtype dtype, double *values) {
+    if (dtype == SHF_FLOAT64) {
+        memcpy(values, elements, GROUP_PLACES * sizeof *values);
+    } else if (dtype == SHF_FLOAT32) {
+        float narrow[GROUP_PLACES];
+        memcpy(narrow, elements, sizeof narrow);
+        for (size_t at = 0; at < GROUP_PLACES; at++) {
+            values[at] = narrow[at];
         }
-        const size_t which = reader->columns[column].expression;
-        const array_expression *map =
-            which == 0 ? &IDENTITY : &reader->model->expressions[which - 1];
-        const uint64_t bits = screen_element(&reader->sieve, column, at);
-        const double term = map->slope * element_to_double(reader->operands[column].dtype, bits);
-        const double value = term + map->offset;
-        const double scale = fabs(term) + fabs(map->offset);
-        if (!map->is_affine || !(scale < DBL_MAX / 4)) {
-            return false;
+    } else {
+        const size_t size = dtype_size(dtype);
+        for (size_t at = 0; at < GROUP_PLACES; at++) {
+            values[at] = element_to_double(dtype, element_load(elements + at * size, size));
         }
-        found->count++;
-        found->least = value < found->least ? value : found->least;
-        found->greatest = value > found->greatest ? value : found->greatest;
-        found->scale = scale > found->scale ? scale : found->scale;
     }
-    return true;
 }
 
-estimate estimate_place(const slab_reader *reader, size_t at, double widest) {
+static void read_column(slab_reader *reader, size_t column, size_t group, rough_column *claims) {
+    const shf_dtype dtype = reader->operands[column].dtype;
+    const size_t expression = reader->columns[column].expression;
+    widen_group(reader->sieve.elements[column] + group * GROUP_PLACES * dtype_size(dtype), dtype,
+                claims->value);
+    /* The product is 0, but NaN for an element that is not finite. */
+    for (size_t at = 0; at < GROUP_PLACES; at++) {
+        claims->error[at] = fabs(claims->value[at]) * 0;
+    }
+    for (size_t at = 0; (dtype == SHF_INT64 || dtype == SHF_UINT64) && at < GROUP_PLACES; at++) {
+        const double size = fabs(claims->value[at]);
+        claims->error[at] = size < 0x1p53 ? 0 : size * DBL_EPSILON;
+    }
+    if (expression != 0) {
+        rough_apply(&reader->runners[expression - 1].rough, claims);
+    }
+}
+
+static inline void add_claim(rough_spread *found, const rough_column *claims, size_t at) {
+    const double value = claims->value[at];
+    found->least[at] = value < found->least[at] ? value : found->least[at];
+    found->greatest[at] = value > found->greatest[at] ? value : found->greatest[at];
+    found->error[at] += claims->error[at];
+}
+
+static void add_claims(rough_spread *restrict found, const rough_column *restrict claims,
+                       uint64_t held) {
+    found->three |= found->two & held;
+    found->two |= found->one & held;
+    found->one |= held;
+    if (held == UINT64_MAX) {
+        for (size_t at = 0; at < GROUP_PLACES; at++) {
+            add_claim(found, claims, at);
+        }
+        return;
+    }
+    for (; held != 0; held &= held - 1) {
+        add_claim(found, claims, (size_t)__builtin_ctzll(held));
+    }
+}
+
+static void find_spread(slab_reader *reader, size_t group, rough_spread *found) {
+    found->one = found->two = found->three = 0;
+    for (size_t at = 0; at < GROUP_PLACES; at++) {
+        found->least[at] = INFINITY;
+        found->greatest[at] = -INFINITY;
+        found->error[at] = 0;
+    }
+    for (size_t column = 0; column < reader->work.operand_count; column++) {
+        rough_column claims;
+        read_column(reader, column, group, &claims);
+        add_claims(found, &claims, screen_held(&reader->sieve, column)->words[group]);
+    }
+}
+
+estimate estimate_group(slab_reader *reader, size_t group, double widest) {
+    const gap_bounds bounds = reader->rule.in_doubles;
     rough_spread found;
-    if (!find_spread(reader, at, &found)) {
-        return ESTIMATE_UNSURE;
+    find_spread(reader, group, &found);
+    uint64_t known = 0;
+    uint64_t narrow = 0;
+    estimate sure = {0};
+    for (size_t at = 0; at < GROUP_PLACES; at++) {
+        const double least = found.least[at];
+        const double greatest = found.greatest[at];
+        const double gap = greatest - least;
+        const double size = greatest > -least ? greatest : -least;
+        const double error = found.error[at] * (1 + SUM_SLACK);
+        const double high = gap + (error + gap * GAP_SLACK);
+        const double low = gap - (error + gap * GAP_SLACK);
+        const double size_error = error + size * GAP_SLACK;
+        const bool agrees = (high == 0) | (high < gap_bound_at(bounds.below, size - size_error));
+        known |= (uint64_t)(error < INFINITY) << at;
+        narrow |= (uint64_t)(high <= widest) << at;
+        sure.agree |= (uint64_t)agrees << at;
+        sure.differ |= (uint64_t)(low > gap_bound_at(bounds.above, size + size_error)) << at;
     }
-    if (found.count < 2) {
-        return ESTIMATE_AGREES;
-    }
-    const gap_bounds *bounds = &reader->rule.in_doubles;
-    const double error = found.scale * RELATIVE_ERROR + DBL_MIN;
-    const double gap = found.greatest - found.least;
-    const double magnitude = found.greatest > -found.least ? found.greatest : -found.least;
-    if (gap + error > widest) {
-        return ESTIMATE_UNSURE;
-    }
-    if (gap + error < gap_bound_at(bounds->below, magnitude - error)) {
-        return ESTIMATE_AGREES;
-    }
-    return found.count == 2 && gap - error > gap_bound_at(bounds->above, magnitude + error)
-               ? ESTIMATE_DIFFERS
-               : ESTIMATE_UNSURE;
+    return (estimate){.agree = known & (~found.two | (sure.agree & narrow)),
+                      .differ = known & found.two & ~found.three & sure.differ & narrow};
 }

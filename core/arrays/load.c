@@ -1,6 +1,7 @@
 #include "core/arrays/load.h"
 
 #include "core/formats/json_fields.h"
+#include "core/problem/first_error.h"
 
 bool load_shape(const json_document *source, const json_node *node, int64_t *shape, size_t *rank,
                 shf_error *error) {
@@ -49,11 +50,20 @@ static bool load_boundary(const json_document *source, const json_node *node, si
 static bool load_grid(problem *question, const json_node *root, shf_error *error) {
     const json_document *source = &question->source;
     const json_node *node = json_get(root, "shape");
+    const json_node *words = json_get(root, "boundary");
     int64_t shape[ARRAY_MAX_RANK];
     shf_boundary boundary[ARRAY_MAX_RANK];
     size_t rank = 0;
-    return (node == NULL || load_shape(source, node, shape, &rank, error)) &&
-           load_boundary(source, json_get(root, "boundary"), rank, boundary, error) &&
+    if (node != NULL && !load_shape(source, node, shape, &rank, error)) {
+        /* The boundary may come first, and its words can be wrong whatever the rank. */
+        shf_error other;
+        rank = words != NULL && json_type_of(words) == JSON_LIST ? json_count(words) : 0;
+        if (rank <= ARRAY_MAX_RANK && !load_boundary(source, words, rank, boundary, &other)) {
+            keep_first_error(error, &other, source->file);
+        }
+        return false;
+    }
+    return load_boundary(source, words, rank, boundary, error) &&
            (node == NULL || arrays_set_shape(question, shape, boundary, rank, error));
 }
 
@@ -101,11 +111,12 @@ static bool load_sharded(problem *question, const json_node *node, shf_error *er
     return ok;
 }
 
-static bool load_views(problem *question, const json_node *root, shf_error *error) {
+static bool load_views(problem *question, const json_node *views, shf_error *error) {
     const json_document *source = &question->source;
-    const json_node *views = NULL;
-    if (!json_require(source, root, "views", &views, error) ||
-        !json_expect(source, views, JSON_LIST, "views", error)) {
+    if (views == NULL) {
+        return true;
+    }
+    if (!json_expect(source, views, JSON_LIST, "views", error)) {
         return false;
     }
     if (json_count(views) == 0) {
@@ -119,21 +130,40 @@ static bool load_views(problem *question, const json_node *root, shf_error *erro
     return true;
 }
 
+void load_step(load_errors *errors, bool succeeded) {
+    if (!succeeded) {
+        keep_first_error(&errors->first, &errors->latest, errors->file);
+    }
+}
+
+bool load_succeeded(const load_errors *errors, shf_error *error) {
+    if (errors->first.status != SHF_OK) {
+        *error = errors->first;
+    }
+    return errors->first.status == SHF_OK;
+}
+
 bool arrays_load(problem *question, const json_node *root, shf_error *error) {
     const json_document *source = &question->source;
     array_model *model = question->body;
     size_t floats = 0;
-    bool ok =
-        load_grid(question, root, error) &&
-        json_read_bool(source, json_get(root, "partial"), "partial", &model->partial, error) &&
-        json_read_choice(source, json_get(root, "floats"), "floats", FLOATS_NAMES, &floats,
-                         error) &&
-        load_nodata(question, json_get(root, "nodata"), error) &&
-        load_names(question, json_get(root, "compare"), "compare", &model->compare, error) &&
-        load_names(question, json_get(root, "ignore"), "ignore", &model->ignore, error) &&
-        load_sharded(question, json_get(root, "sharded"), error) &&
-        load_views(question, root, error);
+    load_errors errors = {.file = source->file};
+    shf_error *own = &errors.latest;
+    const json_node *views = NULL;
+    load_step(&errors, load_grid(question, root, own));
+    load_step(&errors,
+              json_read_bool(source, json_get(root, "partial"), "partial", &model->partial, own));
+    load_step(&errors, json_read_choice(source, json_get(root, "floats"), "floats", FLOATS_NAMES,
+                                        &floats, own));
+    load_step(&errors, load_nodata(question, json_get(root, "nodata"), own));
+    load_step(&errors,
+              load_names(question, json_get(root, "compare"), "compare", &model->compare, own));
+    load_step(&errors,
+              load_names(question, json_get(root, "ignore"), "ignore", &model->ignore, own));
+    load_step(&errors, load_sharded(question, json_get(root, "sharded"), own));
+    load_step(&errors, load_views(question, json_get(root, "views"), own));
     model->by_bits = floats == 1;
     model->has_compare = json_get(root, "compare") != NULL;
-    return ok;
+    /* That a field is missing shows only at the end. */
+    return load_succeeded(&errors, error) && json_require(source, root, "views", &views, error);
 }

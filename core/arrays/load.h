@@ -8,6 +8,17 @@ bool arrays_load(problem *question, const json_node *root, shf_error *error);
 
 /* The parts of the loader. */
 
+/* Fields are not read in the order of the file, so all are tried and the first error is kept. */
+typedef struct load_errors {
+    const char *file;
+    shf_error latest; /* for each step to fill */
+    shf_error first;
+} load_errors;
+
+void load_step(load_errors *errors, bool succeeded);
+/* Whether every step did. If not, `error` gets the first error. */
+bool load_succeeded(const load_errors *errors, shf_error *error);
+
 bool load_shape(const json_document *source, const json_node *node, int64_t *shape, size_t *rank,
                 shf_error *error);
 /* One item of "views", which may give many. */

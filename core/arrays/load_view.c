@@ -1,7 +1,6 @@
 /* One item of "views": inline data, a file, or a pattern whose file names give the origins. */
 #include "core/arrays/load.h"
 
-#include "core/arrays/estimate.h"
 #include "core/arrays/file_pattern.h"
 #include "core/base/memory.h"
 #include "core/expr/evaluate.h"
@@ -18,6 +17,10 @@ typedef struct view_loader {
     array_view view;
     text name; /* its bytes are NULL if it has none */
     file_pattern pattern;
+    input_list files;
+    shf_array array; /* its dtype, and any inline data */
+    size_t rank;     /* of the shape that it states */
+    int64_t shape[ARRAY_MAX_RANK];
 
     const json_node *origin_node;
     int64_t origin[ARRAY_MAX_RANK];
@@ -47,13 +50,13 @@ static bool load_expression(view_loader *loader, const json_node *node, shf_erro
     }
     if (!json_expect(loader->source, node, JSON_STRING, "expr", error) ||
         !reserve(&model->expressions, &model->expression_capacity, model->expression_count + 1,
-                 sizeof *model->expressions, error)) {
+                 sizeof(program *), error)) {
         return false;
     }
-    array_expression *made = &model->expressions[model->expression_count++];
-    *made = (array_expression){0};
+    program **made = &model->expressions[model->expression_count++];
+    *made = NULL;
     loader->view.expression = model->expression_count;
-    return compile(loader, node, NAMES, &made->code, error) && estimate_prepare(made, error);
+    return compile(loader, node, NAMES, made, error);
 }
 
 static bool load_origin(view_loader *loader, shf_error *error) {
@@ -122,8 +125,8 @@ static bool evaluate_origin(view_loader *loader, const char *path, shf_error *er
     return ok;
 }
 
-static bool add_file_view(view_loader *loader, const input_list *files, size_t which,
-                          shf_error *error) {
+static bool add_file_view(view_loader *loader, size_t which, shf_error *error) {
+    const input_list *files = &loader->files;
     const char *path = loader->question->inputs[files->items[which]].shown;
     if (loader->view.origin != NULL && loader->pattern.name_count > 0 &&
         !evaluate_origin(loader, path, error)) {
@@ -150,87 +153,74 @@ static bool find_files(view_loader *loader, input_list *found, shf_error *error)
                        TEXT_ARG(pattern->written)));
 }
 
-static bool load_dtype(const view_loader *loader, shf_dtype *dtype, shf_error *error) {
-    const json_node *node = NULL;
+static bool load_dtype(view_loader *loader, const json_node *node, shf_error *error) {
     size_t choice = 0;
-    bool ok = json_require(loader->source, loader->view.node, "dtype", &node, error) &&
-              json_read_choice(loader->source, node, "dtype", DTYPE_NAMES, &choice, error);
-    *dtype = (shf_dtype)choice;
+    bool ok = json_read_choice(loader->source, node, "dtype", DTYPE_NAMES, &choice, error);
+    loader->array.dtype = (shf_dtype)choice;
     return ok;
 }
 
 static bool load_raw_layout(view_loader *loader, shf_error *error) {
     const json_node *node = loader->view.node;
+    const json_node *required = NULL;
     arena *pool = &loader->question->pool;
     if (json_get(node, "dtype") == NULL && json_get(node, "shape") == NULL) {
         return true;
     }
     stored_array *raw = arena_allocate(pool, 1, sizeof *raw);
-    int64_t *shape = arena_allocate(pool, ARRAY_MAX_RANK, sizeof *shape);
-    const json_node *shape_node = NULL;
-    if (!arena_check(pool, error) || !load_dtype(loader, &raw->dtype, error) ||
-        !json_require(loader->source, node, "shape", &shape_node, error) ||
-        !load_shape(loader->source, shape_node, shape, &raw->rank, error)) {
+    const int64_t *shape = copy_indices(pool, loader->shape, loader->rank);
+    if (!arena_check(pool, error) ||
+        !json_require(loader->source, node, "dtype", &required, error) ||
+        !json_require(loader->source, node, "shape", &required, error)) {
         return false;
     }
-    raw->name = text_of("");
-    raw->shape = shape;
+    *raw = (stored_array){
+        .name = text_of(""), .dtype = loader->array.dtype, .rank = loader->rank, .shape = shape};
     loader->view.raw = raw;
     return dense_length(raw->dtype, raw->rank, shape, &raw->length) ||
-           fail_input(error, json_position(loader->source, shape_node),
+           fail_input(error, json_position(loader->source, json_get(node, "shape")),
                       "this shape passes the limit of 2^62 bytes");
 }
 
-static bool load_files(view_loader *loader, const json_node *file, shf_error *error) {
-    if (!json_expect(loader->source, file, JSON_STRING, "file", error)) {
-        return false;
+static bool load_pattern(view_loader *loader, const json_node *file, shf_error *error) {
+    return json_expect(loader->source, file, JSON_STRING, "file", error) &&
+           (file_pattern_read(&loader->pattern, json_text(file), &loader->question->pool, error) ||
+            json_locate_error(loader->source, file, error));
+}
+
+static bool add_file_views(view_loader *loader, shf_error *error) {
+    bool ok = load_raw_layout(loader, error);
+    for (size_t i = 0; ok && i < loader->files.count; i++) {
+        ok = add_file_view(loader, i, error);
     }
-    if (!file_pattern_read(&loader->pattern, json_text(file), &loader->question->pool, error)) {
-        return json_locate_error(loader->source, file, error);
-    }
-    input_list found = {0};
-    bool ok =
-        (find_files(loader, &found, error) || json_locate_error(loader->source, file, error)) &&
-        load_raw_layout(loader, error) && load_origin(loader, error);
-    for (size_t i = 0; ok && i < found.count; i++) {
-        ok = add_file_view(loader, &found, i, error);
-    }
-    free(found.items);
     return ok;
 }
 
-static bool check_stated_shape(const view_loader *loader, const shf_array *array,
-                               shf_error *error) {
+static bool check_stated_shape(const view_loader *loader, shf_error *error) {
     const json_node *node = json_get(loader->view.node, "shape");
-    int64_t shape[ARRAY_MAX_RANK];
-    size_t rank = 0;
-    if (node == NULL) {
-        return true;
-    }
-    if (!load_shape(loader->source, node, shape, &rank, error)) {
-        return false;
-    }
-    return (rank == array->rank && memcmp(shape, array->shape, rank * sizeof *shape) == 0) ||
+    const shf_array *array = &loader->array;
+    return node == NULL ||
+           (loader->rank == array->rank &&
+            memcmp(loader->shape, array->shape, array->rank * sizeof *array->shape) == 0) ||
            fail_input(error, json_position(loader->source, node),
                       "this shape differs from that of the data's nested lists; leave it out");
 }
 
-static bool load_data(view_loader *loader, const json_node *data, shf_error *error) {
+static bool add_data_view(view_loader *loader, shf_error *error) {
     array_model *model = loader->question->body;
     const json_node *node = loader->view.node;
-    shf_array array = {0};
+    const json_node *required = NULL;
     if (loader->name.bytes == NULL) {
         return fail_input(error, json_position(loader->source, node),
                           "a view with inline data needs a \"name\"");
     }
     uint32_t view = (uint32_t)model->view_names.count;
-    if (!load_dtype(loader, &array.dtype, error) ||
-        !load_inline_data(loader->question, data, &array, error) ||
-        !check_stated_shape(loader, &array, error) || !load_origin(loader, error)) {
+    if (!json_require(loader->source, node, "dtype", &required, error) ||
+        !check_stated_shape(loader, error)) {
         return false;
     }
     if (!arrays_add_view(loader->question, loader->name, loader->view, error) ||
-        !arrays_add_memory(loader->question, view, &array, error)) {
+        !arrays_add_memory(loader->question, view, &loader->array, error)) {
         return json_locate_error(loader->source, node, error);
     }
     /* Unlike a descriptor's, this origin may have another rank than the data. */
@@ -240,23 +230,46 @@ static bool load_data(view_loader *loader, const json_node *data, shf_error *err
     return true;
 }
 
-static bool load_fields(view_loader *loader, const json_node *node, shf_error *error) {
+/* An origin's names come from the pattern, and data's meaning from the dtype. */
+static bool read_fields(view_loader *loader, const json_node *node, shf_error *error) {
     const json_document *source = loader->source;
-    if (!json_expect_fields(source, node, VIEW_FIELDS, "a view", error) ||
-        !json_read_text(source, json_get(node, "name"), "name", &loader->name, error) ||
-        !json_read_bool(source, json_get(node, "partial"), "partial", &loader->view.partial,
-                        error) ||
-        !load_expression(loader, json_get(node, "expr"), error)) {
-        return false;
-    }
     const json_node *file = json_get(node, "file");
     const json_node *data = json_get(node, "data");
-    if ((file == NULL) == (data == NULL)) {
-        return fail_input(error, json_position(source, node),
+    const json_node *dtype = json_get(node, "dtype");
+    const json_node *shape = json_get(node, "shape");
+    load_errors errors = {.file = source->file};
+    shf_error *own = &errors.latest;
+    load_step(&errors, json_read_text(source, json_get(node, "name"), "name", &loader->name, own));
+    load_step(&errors, json_read_bool(source, json_get(node, "partial"), "partial",
+                                      &loader->view.partial, own));
+    load_step(&errors, load_expression(loader, json_get(node, "expr"), own));
+    load_step(&errors,
+              shape == NULL || load_shape(source, shape, loader->shape, &loader->rank, own));
+    load_step(&errors, load_dtype(loader, dtype, own) &&
+                           (data == NULL || dtype == NULL ||
+                            load_inline_data(loader->question, data, &loader->array, own)));
+    const bool has_pattern = file == NULL || load_pattern(loader, file, own);
+    load_step(&errors, has_pattern);
+    if (has_pattern) {
+        load_step(&errors, file == NULL || find_files(loader, &loader->files, own) ||
+                               json_locate_error(source, file, own));
+        load_step(&errors, load_origin(loader, own));
+    }
+    return load_succeeded(&errors, error);
+}
+
+static bool load_fields(view_loader *loader, const json_node *node, shf_error *error) {
+    if (!json_expect_fields(loader->source, node, VIEW_FIELDS, "a view", error)) {
+        return false;
+    }
+    const bool has_file = json_get(node, "file") != NULL;
+    if (has_file == (json_get(node, "data") != NULL)) {
+        return fail_input(error, json_position(loader->source, node),
                           "a view needs either \"file\" or \"data\"");
     }
     loader->origin_node = json_get(node, "origin");
-    return file != NULL ? load_files(loader, file, error) : load_data(loader, data, error);
+    return read_fields(loader, node, error) &&
+           (has_file ? add_file_views(loader, error) : add_data_view(loader, error));
 }
 
 bool load_view(problem *question, const json_node *node, shf_error *error) {
@@ -272,5 +285,6 @@ bool load_view(problem *question, const json_node *node, shf_error *error) {
         number_clear(&loader.inputs[k]);
     }
     number_clear(&loader.output);
+    free(loader.files.items);
     return ok;
 }

@@ -22,9 +22,9 @@ void arrays_destroy(void *body) {
     array_model *model = body;
     plan_destroy(model->plan);
     for (size_t i = 0; i < model->expression_count; i++) {
-        program_destroy(model->expressions[i].code);
+        program_destroy(model->expressions[i]);
     }
-    free(model->expressions);
+    free((void *)model->expressions);
     free(model->pieces);
     free(model->views);
     name_table_clear(&model->view_names);

@@ -31,13 +31,6 @@ typedef struct array_piece {
     uint64_t nodata_bits;
 } array_piece;
 
-typedef struct array_expression {
-    program *code;
-    bool is_affine; /* if so, these are the doubles next to its coefficients */
-    double slope;
-    double offset;
-} array_expression;
-
 typedef struct array_view {
     const json_node *node; /* NULL unless a problem file states it */
     bool partial;
@@ -89,7 +82,7 @@ typedef struct array_model {
     array_piece *pieces; /* those that are in memory */
     size_t piece_count;
     size_t piece_capacity;
-    array_expression *expressions;
+    program **expressions;
     size_t expression_count;
     size_t expression_capacity;
 

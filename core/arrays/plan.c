@@ -29,6 +29,18 @@ uint64_t piece_elements(const array_piece *piece) {
     return count;
 }
 
+/* After an error it goes on, since a later array may have one in an earlier view. */
+static bool place_arrays(array_plan *plan, const problem *question, shf_error *error) {
+    uint32_t faulty = UINT32_MAX;
+    for (size_t i = 0; i < plan->array_count; i++) {
+        if (!plan_place_array(plan, question, &plan->arrays[i], &faulty, error) &&
+            error->status != SHF_BAD_INPUT) {
+            return false;
+        }
+    }
+    return faulty == UINT32_MAX;
+}
+
 static bool make_plan(array_plan *plan, problem *question, const run *options, shf_error *error) {
     uint64_t started = clock_nanoseconds();
     if (!plan_read_headers(plan, question, options, error) ||
@@ -37,9 +49,11 @@ static bool make_plan(array_plan *plan, problem *question, const run *options, s
     }
     timings_record(options->clock, STAGE_PARSE, started, plan->piece_count);
     started = clock_nanoseconds();
+    if (!place_arrays(plan, question, error)) {
+        return false;
+    }
     for (uint32_t i = 0; i < plan->array_count; i++) {
-        if (!plan_place_array(plan, question, &plan->arrays[i], error) ||
-            !plan_cut_array(plan, i, error)) {
+        if (!plan_cut_array(plan, i, error)) {
             return false;
         }
     }

@@ -80,9 +80,12 @@ void plan_destroy(array_plan *plan);
 bool plan_read_headers(array_plan *plan, problem *question, const run *options, shf_error *error);
 /* Fills `pieces`, `left_out`, and the names and pieces of `arrays`. */
 bool plan_select_pieces(array_plan *plan, const problem *question, shf_error *error);
-/* Gives an array its shape and its fragments. */
+/*
+ * Gives an array its shape and its fragments. Only the views before `*faulty` are looked at, and
+ * one that has an error takes its place.
+ */
 bool plan_place_array(array_plan *plan, const problem *question, global_array *array,
-                      shf_error *error);
+                      uint32_t *faulty, shf_error *error);
 /* Adds an array's boxes, and finds what they leave uncovered. */
 bool plan_cut_array(array_plan *plan, uint32_t array, shf_error *error);
 

@@ -211,29 +211,31 @@ static bool place_piece(const placement *job, const array_piece *piece, const in
 }
 
 bool plan_place_array(array_plan *plan, const problem *question, global_array *array,
-                      shf_error *error) {
+                      uint32_t *faulty, shf_error *error) {
     const array_model *model = question->body;
     const placement job = {plan, question, model, array};
-    for (size_t i = 0; i < array->piece_count; i++) {
-        if (!check_piece(&job, &array->pieces[i], error)) {
-            return false;
-        }
+    if (array->pieces->view >= *faulty) {
+        return true;
     }
     array->rank = model->has_shape ? model->rank : array->pieces->rank;
     array->shape = model->has_shape ? model->shape : array->pieces->shape;
     array->first_fragment = plan->fragment_count;
     if (array->sharded == NULL) {
         array->misfit = find_misfit(array, array->rank);
-    } else if (!join_shards(&job, error)) {
+    } else if (!check_piece(&job, array->pieces, error) || !join_shards(&job, error)) {
+        *faulty = array->pieces->view;
         return false;
     }
     int64_t corner[ARRAY_MAX_RANK] = {0};
-    for (size_t i = 0; array->misfit == NULL && i < array->piece_count; i++) {
+    for (size_t i = 0; i < array->piece_count && array->pieces[i].view < *faulty; i++) {
         const array_piece *piece = &array->pieces[i];
-        if (!place_piece(&job, piece, piece->origin != NULL ? piece->origin : corner, error)) {
+        const int64_t *origin = piece->origin != NULL ? piece->origin : corner;
+        if (!check_piece(&job, piece, error) ||
+            (array->misfit == NULL && !place_piece(&job, piece, origin, error))) {
+            *faulty = piece->view;
             return false;
         }
-        if (array->sharded != NULL) {
+        if (array->sharded != NULL && array->misfit == NULL) {
             corner[array->sharded->axis] += piece->shape[array->sharded->axis];
         }
     }

@@ -30,7 +30,7 @@ bool reader_init(slab_reader *reader, problem *question, const run *options, siz
                             .filter = below,
                             .rule = screen_rule_between(below, above),
                             .capacity = most_members};
-    reader->runners = allocate(model->expression_count, sizeof(evaluator *), error);
+    reader->runners = allocate(model->expression_count, sizeof *reader->runners, error);
     reader->columns = allocate(most_members, sizeof *reader->columns, error);
     reader->operands = allocate(most_members, sizeof *reader->operands, error);
     reader->claims = allocate(most_members, sizeof *reader->claims, error);
@@ -41,12 +41,14 @@ bool reader_init(slab_reader *reader, problem *question, const run *options, siz
 
 void reader_clear(slab_reader *reader) {
     for (size_t i = 0; reader->runners != NULL && i < reader->model->expression_count; i++) {
-        evaluator_destroy(reader->runners[i]);
+        rough_clear(&reader->runners[i].rough);
+        native_clear(&reader->runners[i].native);
+        evaluator_destroy(reader->runners[i].exact);
     }
     for (size_t i = 0; reader->claims != NULL && i < reader->capacity; i++) {
         number_clear(&reader->claims[i].value);
     }
-    free((void *)reader->runners);
+    free(reader->runners);
     free(reader->columns);
     free(reader->operands);
     free(reader->claims);
@@ -65,6 +67,16 @@ static bool find_data(slab_reader *reader, size_t column, shf_error *error) {
     }
     reader->operands[column].data = data + slab_offset(&reader->part, member);
     return true;
+}
+
+static bool prepare_runner(slab_reader *reader, size_t expression, shf_error *error) {
+    if (expression == 0 || reader->runners[expression - 1].exact != NULL) {
+        return true;
+    }
+    expression_runner *runner = &reader->runners[expression - 1];
+    const program *code = reader->model->expressions[expression - 1];
+    return rough_begin(&runner->rough, code, error) && native_begin(&runner->native, code, error) &&
+           evaluator_create(&runner->exact, code, reader->options->isa, error);
 }
 
 bool reader_open(slab_reader *reader, const global_array *array, const uint32_t *members,
@@ -90,7 +102,8 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
         reader->on_device |= reader->operands[i].on_device;
         route_plan(&column->way, &reader->work, &reader->operands[i]);
         screen_set_column(&reader->sieve, i, &reader->operands[i]);
-        ok = reader->is_crowded || find_data(reader, i, error);
+        ok = prepare_runner(reader, column->expression, error) &&
+             (reader->is_crowded || find_data(reader, i, error));
     }
     if (ok && reader->on_device && (reader->options->device == NULL || reader->is_crowded)) {
         return fail_input(error, NOWHERE,
@@ -200,15 +213,6 @@ bool reader_locate_error(const slab_reader *reader, size_t column, size_t at, sh
     return false;
 }
 
-static bool apply_expression(slab_reader *reader, size_t expression, number *out,
-                             shf_error *error) {
-    evaluator **runner = &reader->runners[expression - 1];
-    return (*runner != NULL ||
-            evaluator_create(runner, reader->model->expressions[expression - 1].code,
-                             reader->options->isa, error)) &&
-           evaluate_map(*runner, &reader->input, out, NULL, error);
-}
-
 bool reader_claims(slab_reader *reader, size_t at, shf_error *error) {
     reader->claim_count = 0;
     for (size_t column = 0; column < reader->work.operand_count; column++) {
@@ -226,7 +230,8 @@ bool reader_claims(slab_reader *reader, size_t at, shf_error *error) {
             continue;
         }
         element_to_number(expression == 0 ? &made->value : &reader->input, dtype, made->bits);
-        if (expression != 0 && !apply_expression(reader, expression, &made->value, error)) {
+        if (expression != 0 && !evaluate_map(reader->runners[expression - 1].exact, &reader->input,
+                                             &made->value, NULL, error)) {
             return reader_locate_error(reader, column, at, error);
         }
     }

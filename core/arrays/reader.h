@@ -7,6 +7,8 @@
 #include "core/compare/gather.h"
 #include "core/compare/screen.h"
 #include "core/expr/evaluate.h"
+#include "core/expr/native.h"
+#include "core/expr/rough.h"
 
 /* What one column of the screen claims at one place. */
 typedef struct claim {
@@ -16,6 +18,13 @@ typedef struct claim {
     bool is_float; /* an element of a float type that no expression has changed */
     number value;  /* if it is finite */
 } claim;
+
+/* The ways to apply an expression, from the fastest to the one that always can. */
+typedef struct expression_runner {
+    rough_map rough;
+    native_map native;
+    evaluator *exact;
+} expression_runner;
 
 typedef struct reader_column {
     const fragment *member;
@@ -31,7 +40,7 @@ typedef struct slab_reader {
     screen_rule rule;
     filter_rule filter;
     source_cache sources;
-    evaluator **runners; /* one for each expression, made when it is first needed */
+    expression_runner *runners; /* one for each expression, made when it is first needed */
 
     const global_array *array;
     slab part;
@@ -74,6 +83,14 @@ bool reader_load(slab_reader *reader, uint64_t first, shf_error *error);
 bool reader_fetch(slab_reader *reader, const uint64_t *places, size_t count, shf_error *error);
 /* Fills `claims` for one place of the block, after screening. It fails where an expression does. */
 bool reader_claims(slab_reader *reader, size_t at, shf_error *error);
+
+/* What a column claims at one place, without GMP. False leaves that to reader_claims. */
+static inline bool reader_fraction(slab_reader *reader, size_t column, size_t at, fraction *out) {
+    const size_t expression = reader->columns[column].expression;
+    const uint64_t bits = screen_element(&reader->sieve, column, at);
+    return fraction_of_element(out, reader->operands[column].dtype, bits) &&
+           (expression == 0 || native_apply(&reader->runners[expression - 1].native, out));
+}
 
 static inline uint64_t reader_place(const slab_reader *reader, size_t at) {
     return reader->listed == NULL ? reader->first + at : reader->listed[at];

@@ -1,6 +1,7 @@
 /* Shares the boxes among parts and threads. */
 #include "core/arrays/survey.h"
 
+#include "core/arrays/first_failure.h"
 #include "core/arrays/surveyor.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
@@ -220,5 +221,8 @@ bool survey_boxes(problem *question, const run *options, preference *preferred, 
     }
     free((void *)job.workers);
     free(job.tasks);
+    if (!ok && error->status == SHF_BAD_INPUT && model->expression_count > 0) {
+        find_first_failure(question, options, error);
+    }
     return ok;
 }

@@ -6,12 +6,14 @@
 #include "core/base/memory.h"
 #include "core/base/order.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 bool surveyor_init(surveyor *worker, problem *question, const run *options, size_t most_members,
                    const result *whole, shf_error *error) {
     worker->odd_counts = allocate(most_members, sizeof *worker->odd_counts, error);
     return worker->odd_counts != NULL && result_fork(&worker->found, whole, error) &&
+           native_judge_init(&worker->native, &options->allowed, most_members, error) &&
            reader_init(&worker->reader, question, options, most_members, error);
 }
 
@@ -20,6 +22,7 @@ void surveyor_clear(surveyor *worker) {
     result_clear(&worker->found);
     listing_clear(&worker->preferred.overridden);
     number_clear(&worker->judged_gap);
+    native_judge_clear(&worker->native);
     mismatch_map_clear(&worker->map);
     free(worker->odd_counts);
     free(worker->answer.suspects);
@@ -30,7 +33,8 @@ void surveyor_clear(surveyor *worker) {
 static void raise_judged_gap(surveyor *worker) {
     if (number_compare(&worker->gap, &worker->judged_gap) > 0) {
         number_set(&worker->judged_gap, &worker->gap);
-        worker->judged_floor = number_round_down(&worker->gap);
+        worker->native.widest_floor =
+            fmax(worker->native.widest_floor, number_round_down(&worker->gap));
     }
 }
 
@@ -44,6 +48,8 @@ bool surveyor_flush(surveyor *worker, shf_error *error) {
     number_set_double(&rest, worker->screened_gap.rest);
     number_add(&worker->gap, &worker->gap, &rest);
     number_clear(&rest);
+    raise_judged_gap(worker);
+    fraction_to_number(&worker->gap, &worker->native.widest);
     raise_judged_gap(worker);
 
     tally *figure = tally_at(&found->tallies, (tally_key){TOPIC_OVERLAPS, worker->array, 0}, error);
@@ -72,7 +78,7 @@ static bool turn_to_array(surveyor *worker, uint32_t array, shf_error *error) {
     worker->array = array;
     worker->overlaps = 0;
     worker->nan_places = 0;
-    worker->judged_floor = 0;
+    native_judge_restart(&worker->native);
     worker->screened_gap = (split_gap){0, 0};
     number_clear(&worker->judged_gap);
     return mismatch_map_begin(&worker->map, worker->reader.model->plan, array, error);
@@ -133,14 +139,6 @@ static void count_claims(surveyor *worker) {
 static bool judge_place(surveyor *worker, size_t at, shf_error *error) {
     slab_reader *reader = &worker->reader;
     screen *sieve = &reader->sieve;
-    const estimate guess =
-        reader->has_expression ? estimate_place(reader, at, worker->judged_floor) : ESTIMATE_UNSURE;
-    if (guess == ESTIMATE_DIFFERS) {
-        place_set_add(&sieve->differ, at);
-    }
-    if (guess != ESTIMATE_UNSURE) {
-        return true;
-    }
     if (!reader_claims(reader, at, error)) {
         return false;
     }
@@ -162,22 +160,45 @@ static bool judge_place(surveyor *worker, size_t at, shf_error *error) {
 }
 
 /* An expression is applied at every place, since it must not fail even where nothing overlaps. */
-static bool judge_block(surveyor *worker, shf_error *error) {
-    const screen *sieve = &worker->reader.sieve;
-    const bool everywhere = worker->reader.has_expression;
-    size_t at = everywhere ? 0 : place_set_next(&sieve->unsure, 0, sieve->count);
-    if (at == sieve->count) {
-        return true;
+static bool judge_expressions(surveyor *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    screen *sieve = &reader->sieve;
+    for (size_t group = 0; group < sieve->groups; group++) {
+        const estimate sure = estimate_group(reader, group, worker->native.widest_floor);
+        sieve->differ.words[group] = sure.differ;
+        uint64_t unsure = sieve->places.words[group] & ~(sure.agree | sure.differ);
+        for (; unsure != 0; unsure &= unsure - 1) {
+            const size_t at = group * GROUP_PLACES + (size_t)__builtin_ctzll(unsure);
+            if (native_judge_place(&worker->native, reader, at)) {
+                worker->judged_places++;
+            } else if (!judge_place(worker, at, error)) {
+                return false;
+            }
+        }
     }
-    const uint64_t started = clock_nanoseconds();
-    while (at < sieve->count) {
+    return true;
+}
+
+static bool judge_unsure(surveyor *worker, shf_error *error) {
+    const screen *sieve = &worker->reader.sieve;
+    for (size_t at = place_set_next(&sieve->unsure, 0, sieve->count); at < sieve->count;
+         at = place_set_next(&sieve->unsure, at + 1, sieve->count)) {
         if (!judge_place(worker, at, error)) {
             return false;
         }
-        at = everywhere ? at + 1 : place_set_next(&sieve->unsure, at + 1, sieve->count);
     }
-    worker->judge_nanoseconds += clock_nanoseconds() - started;
     return true;
+}
+
+static bool judge_block(surveyor *worker, shf_error *error) {
+    const bool has_expression = worker->reader.has_expression;
+    if (!has_expression && place_set_is_empty(&worker->reader.sieve.unsure)) {
+        return true;
+    }
+    const uint64_t started = clock_nanoseconds();
+    bool ok = has_expression ? judge_expressions(worker, error) : judge_unsure(worker, error);
+    worker->judge_nanoseconds += clock_nanoseconds() - started;
+    return ok;
 }
 
 static void map_mismatches(surveyor *worker) {

@@ -4,6 +4,7 @@
 
 #include "core/arrays/claims.h"
 #include "core/arrays/mismatch_map.h"
+#include "core/arrays/native_judge.h"
 #include "core/arrays/survey.h"
 
 typedef struct surveyor {
@@ -18,7 +19,7 @@ typedef struct surveyor {
     uint64_t nan_places;
     split_gap screened_gap;
     number judged_gap;
-    double judged_floor; /* not above it */
+    native_judge native;
     mismatch_map map;
 
     /* The slab. */

@@ -35,6 +35,26 @@ bool resolve_listed(const void *state, text name, uint32_t *input, shf_error *er
     return true;
 }
 
+static bool is_numeric(type_set types) {
+    return types == only_type(EXPR_NUMBER) || types == only_type(EXPR_TRUTH);
+}
+
+bool program_is_numeric(const program *code) {
+    for (size_t i = 0; i < code->constant_count; i++) {
+        if (!is_numeric(only_type(code->constants[i].type))) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < code->instruction_count; i++) {
+        const instruction *step = &code->instructions[i];
+        const operation_family family = OPERATIONS[step->op].family;
+        if (family == FAMILY_TEXT || (family != FAMILY_BRANCH && !is_numeric(step->types))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 const ring *program_ring(const program *code, bool modular) {
     static const ring integers = {.kind = RING_INTEGERS};
     return code->numbers.kind == RING_RESIDUES && !modular ? &integers : &code->numbers;

@@ -44,6 +44,9 @@ struct program {
     arena storage; /* holds all of the above */
 };
 
+/* Whether each value is a number or a condition, and it is known which. */
+bool program_is_numeric(const program *code);
+
 /* The ring in which an instruction computes. */
 const ring *program_ring(const program *code, bool modular);
 
