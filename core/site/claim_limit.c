@@ -3,31 +3,20 @@
 
 #include "core/base/memory.h"
 #include "core/base/order.h"
-#include "core/site/walk.h"
+#include "core/site/reach.h"
 
 #include <stdlib.h>
-
-enum {
-    WORD_BITS = 64,
-    SET_WORDS = 4,
-    VIEWS_AT_ONCE = SET_WORDS * WORD_BITS
-};
 
 typedef struct path_count {
     uint64_t opens;  /* at least the number of opens at or below this one */
     uint64_t claims; /* at least the claims of a cover of it */
 } path_count;
 
-typedef struct view_set {
-    uint64_t words[SET_WORDS];
-} view_set;
-
 typedef struct claim_counter {
     const site *space;
     site_walk cover;
-    site_walk below;
-    view_set *views_above; /* for each open */
-    uint64_t *known;       /* the claims of a cover of each open; 0 until they are counted */
+    site_reach below;
+    uint64_t *known; /* the claims of a cover of each open; 0 until they are counted */
 } claim_counter;
 
 static uint64_t bound_claims(const site *space, uint64_t limit, path_count *counts) {
@@ -52,24 +41,13 @@ static uint64_t bound_claims(const site *space, uint64_t limit, path_count *coun
     return space->cover_count == 0 ? whole : total;
 }
 
-/* Hands the sets of views down through what `below` has reached, and empties them. */
-static uint64_t count_group(claim_counter *counter) {
-    const site_edges *down = &counter->space->shape.down;
+static uint64_t count_group(claim_counter *counter, const uint32_t *views, size_t count) {
+    site_reach *below = &counter->below;
+    site_reach_from(below, views, count, counter->space->shape.height);
     uint64_t claims = 0;
-    for (size_t i = counter->below.count; i-- > 0;) {
-        uint32_t open = counter->below.reached[i];
-        view_set views = counter->views_above[open];
-        counter->views_above[open] = (view_set){0};
-        for (size_t word = 0; word < SET_WORDS; word++) {
-            claims += (uint64_t)__builtin_popcountll(views.words[word]);
-        }
-        for (uint32_t edge = down->start[open]; edge < down->start[open + 1]; edge++) {
-            for (size_t word = 0; word < SET_WORDS; word++) {
-                counter->views_above[down->edges[edge].open].words[word] |= views.words[word];
-            }
-        }
+    for (size_t i = 0; i < below->walk.count; i++) {
+        claims += reach_set_size(&below->sets[below->walk.reached[i]]);
     }
-    site_walk_reset(&counter->below);
     return claims;
 }
 
@@ -78,20 +56,20 @@ static uint64_t count_cover(claim_counter *counter, size_t cover, uint64_t limit
     const site *space = counter->space;
     site_walk_cover(&counter->cover, space, cover);
     uint64_t claims = 0;
+    uint32_t group[REACH_GROUP];
     size_t grouped = 0;
     for (size_t i = counter->cover.count; i-- > 0 && claims <= limit;) {
         uint32_t open = counter->cover.reached[i];
         if (site_section_of(space, open) == NULL) {
             continue;
         }
-        site_walk_extend(&counter->below, &space->shape.down, open);
-        counter->views_above[open].words[grouped / WORD_BITS] = (uint64_t)1 << grouped % WORD_BITS;
-        if (++grouped == VIEWS_AT_ONCE) {
-            claims += count_group(counter);
+        group[grouped++] = open;
+        if (grouped == REACH_GROUP) {
+            claims += count_group(counter, group, grouped);
             grouped = 0;
         }
     }
-    return claims + count_group(counter);
+    return claims + count_group(counter, group, grouped);
 }
 
 static uint64_t count_claims(claim_counter *counter, uint64_t limit) {
@@ -119,16 +97,13 @@ bool site_within_claim_limit(const site *space, uint64_t limit, bool *within, sh
     }
     claim_counter counter = {
         .space = space,
-        .views_above = allocate(space->open_count, sizeof *counter.views_above, error),
         .known = allocate(space->open_count, sizeof *counter.known, error),
     };
-    bool ok = counter.views_above != NULL && counter.known != NULL &&
-              site_walk_init(&counter.cover, space, error) &&
-              site_walk_init(&counter.below, space, error);
+    bool ok = counter.known != NULL && site_walk_init(&counter.cover, space, error) &&
+              site_reach_init(&counter.below, space, error);
     *within = ok && count_claims(&counter, limit) <= limit;
     site_walk_clear(&counter.cover);
-    site_walk_clear(&counter.below);
-    free(counter.views_above);
+    site_reach_clear(&counter.below);
     free(counter.known);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "core/site/covers.h"
 
 #include "core/base/memory.h"
+#include "core/site/containment.h"
 #include "core/site/intersections.h"
 
 #include <stdlib.h>
@@ -22,9 +23,20 @@ static bool report_empty_cover(inspection *job, size_t index, shf_error *error) 
     return finding_keep(job->found, &item, error);
 }
 
-/* `fault` completes "In the cover of X, the member U ...". */
-static bool report_member(inspection *job, obstruction_kind kind, size_t index, size_t place,
-                          const char *fault, shf_error *error) {
+typedef struct member_fault {
+    obstruction_kind kind;
+    const char *reason; /* NULL if the kind says it all */
+    const char *words;  /* they complete "In the cover of X, the member U ..." */
+} member_fault;
+
+static const member_fault OUTSIDE = {OBSTRUCTION_INVALID_COVER, "outside_target",
+                                     "does not lie inside the target, and is left out"};
+static const member_fault REPEATED = {OBSTRUCTION_INVALID_COVER, "repeated_member", "is repeated"};
+static const member_fault SECTIONLESS = {OBSTRUCTION_MISSING_SECTION, NULL, "has no section"};
+
+static bool report_member(inspection *job, const member_fault *fault, size_t index, size_t place,
+                          shf_error *error) {
+    const obstruction_kind kind = fault->kind;
     const site_cover *cover = &job->space->covers[index];
     const site_member *member = &cover->members[place];
     uint32_t at = kind == OBSTRUCTION_INVALID_COVER ? cover->target : member->open;
@@ -37,46 +49,30 @@ static bool report_member(inspection *job, obstruction_kind kind, size_t index, 
     text name = entry_open_name(job, &item, member->open);
     entry_add_views(job, &item, &member->open, 1);
     entry_add_origin(job, &item, member->open, member->origin);
-    if (kind == OBSTRUCTION_INVALID_COVER) {
-        const char *reason = job->walk.has[member->open] ? "repeated_member" : "outside_target";
-        datum_add_string(&item.pool, item.record, "reason", reason);
+    if (fault->reason != NULL) {
+        datum_add_string(&item.pool, item.record, "reason", fault->reason);
     }
     datum_add_format(&item.pool, item.record, "message",
                      "In the cover of \"%.*s\", the member \"%.*s\" %s.", TEXT_ARG(target),
-                     TEXT_ARG(name), fault);
+                     TEXT_ARG(name), fault->words);
     return finding_keep(job->found, &item, error);
 }
 
-static uint32_t deepest_without_section(const site *space, const site_cover *cover) {
-    uint32_t deepest = 0;
-    for (size_t i = 0; i < cover->member_count; i++) {
-        uint32_t open = cover->members[i].open;
-        if (site_section_of(space, open) == NULL && space->shape.level[open] > deepest) {
-            deepest = space->shape.level[open];
-        }
-    }
-    return deepest;
-}
-
-static bool keep_members(inspection *job, cover_members *kept, shf_error *error) {
+static bool keep_members(inspection *job, cover_members *kept, const bool *is_inside,
+                         shf_error *error) {
     const site_cover *cover = &job->space->covers[kept->cover];
-    site_walk_to_views(&job->walk, job->space, kept->cover,
-                       deepest_without_section(job->space, cover));
     bool ok = cover->member_count > 0 || report_empty_cover(job, kept->cover, error);
     for (size_t i = 0; ok && i < cover->member_count; i++) {
         uint32_t open = cover->members[i].open;
-        if (!job->walk.has[open]) {
-            ok = report_member(job, OBSTRUCTION_INVALID_COVER, kept->cover, i,
-                               "does not lie inside the target, and is left out", error);
+        if (!is_inside[i]) {
+            ok = report_member(job, &OUTSIDE, kept->cover, i, error);
         } else if (kept->number_of[open] != 0) {
-            ok =
-                report_member(job, OBSTRUCTION_INVALID_COVER, kept->cover, i, "is repeated", error);
+            ok = report_member(job, &REPEATED, kept->cover, i, error);
         } else {
             kept->opens[kept->count++] = open;
             kept->number_of[open] = (uint32_t)kept->count;
             ok = site_section_of(job->space, open) != NULL ||
-                 report_member(job, OBSTRUCTION_MISSING_SECTION, kept->cover, i, "has no section",
-                               error);
+                 report_member(job, &SECTIONLESS, kept->cover, i, error);
         }
     }
     return ok;
@@ -87,16 +83,19 @@ bool site_inspect_covers(inspection *job, shf_error *error) {
     cover_members kept = {.opens = allocate(space->open_count, sizeof *kept.opens, error),
                           .number_of = allocate(space->open_count, sizeof *kept.number_of, error)};
     intersection_index listings = {0};
+    containment members = {0};
     bool ok = kept.opens != NULL && kept.number_of != NULL &&
+              containment_find(&members, space, &job->walk, error) &&
               (!space->has_intersections || inspect_intersections(job, &listings, error));
     for (; ok && kept.cover < space->cover_count; kept.cover++) {
-        ok = keep_members(job, &kept, error) &&
+        ok = keep_members(job, &kept, members.of_cover[kept.cover], error) &&
              (!space->has_intersections || inspect_member_pairs(job, &listings, &kept, error));
         while (kept.count > 0) {
             kept.number_of[kept.opens[--kept.count]] = 0;
         }
     }
     intersection_index_clear(&listings);
+    containment_clear(&members);
     free(kept.opens);
     free(kept.number_of);
     return ok;

@@ -1,9 +1,6 @@
 #include "core/site/intersections.h"
 
-enum {
-    /* From this many opens said to be disjoint from one, it pays to find all that meet it. */
-    MANY_DISJOINT = 16
-};
+#include "core/base/order.h"
 
 static uint64_t unordered_key(uint32_t a, uint32_t b) {
     return a < b ? pair_key(a, b) : pair_key(b, a);
@@ -25,6 +22,7 @@ static bool build_index(const site *space, intersection_index *index, shf_error 
     index->is_wrong = arena_allocate(&index->pool, count, sizeof *index->is_wrong);
     index->related = arena_allocate(&index->pool, space->open_count, sizeof *index->related);
     if (!arena_check(&index->pool, error) || !site_walk_init(&index->second_walk, space, error) ||
+        !site_reach_init(&index->reach, space, error) ||
         !pair_table_reserve(&index->first_of, count, error)) {
         return false;
     }
@@ -60,13 +58,6 @@ static uint32_t find_shared(const inspection *job, intersection_index *index, ui
     return NO_OPEN;
 }
 
-static void reach_all_that_meet(const inspection *job, intersection_index *index) {
-    site_walk_reset(&index->second_walk);
-    for (size_t i = 0; i < job->walk.count; i++) {
-        site_walk_extend(&index->second_walk, &job->space->shape.up, job->walk.reached[i]);
-    }
-}
-
 /* The greatest level that the listings of an open ask about. Disjointness asks about all. */
 static uint32_t deepest_listed(const site *space, const intersection_index *index, uint32_t open) {
     const uint32_t *level = space->shape.level;
@@ -83,26 +74,54 @@ static uint32_t deepest_listed(const site *space, const intersection_index *inde
     return deepest;
 }
 
-/* Tests this open's side of each listing that names it. */
-static void test_listings_of(inspection *job, intersection_index *index, uint32_t open) {
-    const site *space = job->space;
-    site_walk_to_level(&job->walk, space, open, deepest_listed(space, index, open));
-    size_t disjoint = 0;
-    for (uint32_t i = index->start[open]; i < index->start[open + 1]; i++) {
-        uint32_t declared = index->mentions[i] / 2;
-        uint32_t partner = partner_in(space, index->mentions[i]);
-        uint32_t inner = space->intersections[declared].is;
-        index->is_nested[declared] |= job->walk.has[partner];
-        if (inner != NO_OPEN) {
-            index->is_wrong[declared] |= !job->walk.has[inner];
-        } else if (mention_count(index, open) >= mention_count(index, partner)) {
-            if (++disjoint == MANY_DISJOINT) {
-                reach_all_that_meet(job, index);
+/* Of two opens said to be disjoint, one tests that: a much-listed open is then walked only once. */
+static bool tests_disjointness(const site *space, const intersection_index *index, uint32_t open,
+                               uint32_t mention) {
+    return space->intersections[mention / 2].is == NO_OPEN &&
+           mention_count(index, open) >= mention_count(index, partner_in(space, mention));
+}
+
+static void test_disjointness(const site *space, intersection_index *index, const uint32_t *group,
+                              size_t count) {
+    site_reach_widen(&index->reach);
+    for (size_t member = 0; member < count; member++) {
+        const uint32_t open = group[member];
+        for (uint32_t i = index->start[open]; i < index->start[open + 1]; i++) {
+            const uint32_t mention = index->mentions[i];
+            if (tests_disjointness(space, index, open, mention)) {
+                const reach_set *meeting = &index->reach.sets[partner_in(space, mention)];
+                index->is_wrong[mention / 2] = reach_set_has(meeting, member);
             }
-            index->is_wrong[declared] = disjoint >= MANY_DISJOINT
-                                            ? index->second_walk.has[partner]
-                                            : find_shared(job, index, partner) != NO_OPEN;
         }
+    }
+}
+
+/* Tests these opens' side of each listing that names them. */
+static void test_listings_of(const site *space, intersection_index *index, const uint32_t *group,
+                             size_t count) {
+    const reach_set *above = index->reach.sets;
+    uint32_t deepest = 0;
+    for (size_t member = 0; member < count; member++) {
+        deepest = (uint32_t)larger(deepest, deepest_listed(space, index, group[member]));
+    }
+    site_reach_from(&index->reach, group, count, deepest);
+    bool has_disjoint = false;
+    for (size_t member = 0; member < count; member++) {
+        const uint32_t open = group[member];
+        for (uint32_t i = index->start[open]; i < index->start[open + 1]; i++) {
+            const uint32_t declared = index->mentions[i] / 2;
+            const uint32_t partner = partner_in(space, index->mentions[i]);
+            const uint32_t inner = space->intersections[declared].is;
+            index->is_nested[declared] |= reach_set_has(&above[partner], member);
+            index->is_wrong[declared] |= inner != NO_OPEN && !reach_set_has(&above[inner], member);
+            if (tests_disjointness(space, index, open, index->mentions[i])) {
+                site_reach_add(&index->reach, partner);
+                has_disjoint = true;
+            }
+        }
+    }
+    if (has_disjoint) {
+        test_disjointness(space, index, group, count);
     }
 }
 
@@ -141,9 +160,15 @@ bool inspect_intersections(inspection *job, intersection_index *index, shf_error
     if (!build_index(space, index, error)) {
         return false;
     }
+    uint32_t group[REACH_GROUP];
+    size_t grouped = 0;
     for (uint32_t open = 0; open < space->open_count; open++) {
         if (mention_count(index, open) > 0) {
-            test_listings_of(job, index, open);
+            group[grouped++] = open;
+        }
+        if (grouped == REACH_GROUP || open + 1 == space->open_count) {
+            test_listings_of(space, index, group, grouped);
+            grouped = 0;
         }
     }
     for (size_t declared = 0; declared < space->intersection_count; declared++) {
@@ -175,21 +200,35 @@ static uint32_t count_listed(const site *space, const intersection_index *index,
     return count;
 }
 
+/* Counts, at both its ends, each pair in which a member of one group lies above another member. */
+static void count_nested(intersection_index *index, const cover_members *members, size_t first,
+                         uint32_t deepest) {
+    const size_t count = smaller(members->count - first, REACH_GROUP);
+    site_reach *reach = &index->reach;
+    reach_tally below = {0};
+    site_reach_from(reach, members->opens + first, count, deepest);
+    for (size_t i = 0; i < reach->walk.count; i++) {
+        const uint32_t open = reach->walk.reached[i];
+        if (members->number_of[open] != 0) {
+            index->related[members->number_of[open] - 1] += reach_set_size(&reach->sets[open]);
+            reach_tally_add(&below, &reach->sets[open]);
+        }
+    }
+    /* Each has been counted above itself and below itself. */
+    for (size_t i = 0; i < count; i++) {
+        index->related[first + i] = index->related[first + i] + reach_tally_get(&below, i) - 2;
+    }
+}
+
 static uint64_t count_missing(inspection *job, intersection_index *index,
                               const cover_members *members) {
+    uint32_t deepest = 0;
     for (size_t i = 0; i < members->count; i++) {
         index->related[i] = count_listed(job->space, index, members, members->opens[i]);
+        deepest = (uint32_t)larger(deepest, job->space->shape.level[members->opens[i]]);
     }
-    for (size_t i = 0; i < members->count; i++) {
-        site_walk_from(&job->walk, &job->space->shape.down, members->opens[i]);
-        /* The member itself is reached last. */
-        for (size_t below = 0; below + 1 < job->walk.count; below++) {
-            uint32_t inner = members->number_of[job->walk.reached[below]];
-            if (inner != 0) {
-                index->related[i]++;
-                index->related[inner - 1]++;
-            }
-        }
+    for (size_t first = 0; first < members->count; first += REACH_GROUP) {
+        count_nested(index, members, first, deepest);
     }
     uint64_t ends = 0;
     for (size_t i = 0; i < members->count; i++) {
@@ -244,5 +283,6 @@ bool inspect_member_pairs(inspection *job, intersection_index *index, const cove
 void intersection_index_clear(intersection_index *index) {
     pair_table_clear(&index->first_of);
     site_walk_clear(&index->second_walk);
+    site_reach_clear(&index->reach);
     arena_clear(&index->pool);
 }

@@ -3,6 +3,7 @@
 #define CORE_SITE_INTERSECTIONS_H
 
 #include "core/site/inspection.h"
+#include "core/site/reach.h"
 
 /* The members of one cover that count: each once, and none outside the target. */
 typedef struct cover_members {
@@ -21,6 +22,7 @@ typedef struct intersection_index {
     bool *is_wrong;
     uint32_t *related; /* for each member: with how many others it is nested or listed */
     site_walk second_walk;
+    site_reach reach;
     arena pool;
 } intersection_index;
 

@@ -9,14 +9,24 @@ typedef struct walk_step {
     uint32_t next_edge;
 } walk_step;
 
+/* A part of `views`. */
+typedef struct view_run {
+    bool is_known;
+    uint32_t first;
+    uint32_t count;
+} view_run;
+
 bool site_walk_init(site_walk *walk, const site *space, shf_error *error) {
     *walk = (site_walk){
         .has = allocate(space->open_count, sizeof *walk->has, error),
         .reached = allocate(space->open_count, sizeof *walk->reached, error),
         .trail = allocate((size_t)space->shape.height + 1, sizeof *walk->trail, error),
-        .views = allocate(space->section_count, sizeof *walk->views, error),
+        .views = allocate(space->open_count + space->section_count, sizeof *walk->views, error),
+        .views_of =
+            allocate(space->cover_count > 0 ? space->open_count : 0, sizeof(view_run), error),
     };
-    return walk->has != NULL && walk->reached != NULL && walk->trail != NULL && walk->views != NULL;
+    return walk->has != NULL && walk->reached != NULL && walk->trail != NULL &&
+           walk->views != NULL && walk->views_of != NULL;
 }
 
 void site_walk_reset(site_walk *walk) {
@@ -25,7 +35,9 @@ void site_walk_reset(site_walk *walk) {
     }
 }
 
-void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start) {
+/* It goes no further from an open whose level is `deepest` or more. `level` may be NULL. */
+static inline void extend(site_walk *walk, const site_edges *edges, uint32_t start,
+                          const uint32_t *level, uint32_t deepest) {
     if (walk->has[start]) {
         return;
     }
@@ -34,7 +46,8 @@ void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start) 
     walk->trail[depth++] = (walk_step){start, edges->start[start]};
     while (depth > 0) {
         walk_step *step = &walk->trail[depth - 1];
-        if (step->next_edge == edges->start[step->open + 1]) {
+        if (step->next_edge == edges->start[step->open + 1] ||
+            (level != NULL && level[step->open] >= deepest)) {
             walk->reached[walk->count++] = step->open;
             depth--;
             continue;
@@ -45,6 +58,15 @@ void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start) 
             walk->trail[depth++] = (walk_step){next, edges->start[next]};
         }
     }
+}
+
+void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start) {
+    extend(walk, edges, start, NULL, 0);
+}
+
+void site_walk_extend_to_level(site_walk *walk, const site *space, uint32_t start,
+                               uint32_t deepest) {
+    extend(walk, &space->shape.down, start, space->shape.level, deepest);
 }
 
 void site_walk_from(site_walk *walk, const site_edges *edges, uint32_t start) {
@@ -65,16 +87,6 @@ static void reach_inner(site_walk *walk, const site_edges *down, uint32_t open) 
     }
 }
 
-void site_walk_to_level(site_walk *walk, const site *space, uint32_t start, uint32_t deepest) {
-    site_walk_reset(walk);
-    reach(walk, start);
-    for (size_t next = 0; next < walk->count; next++) {
-        if (space->shape.level[walk->reached[next]] < deepest) {
-            reach_inner(walk, &space->shape.down, walk->reached[next]);
-        }
-    }
-}
-
 void site_walk_to_views(site_walk *walk, const site *space, size_t cover, uint32_t deepest) {
     const site_shape *shape = &space->shape;
     site_walk_reset(walk);
@@ -92,17 +104,31 @@ void site_walk_to_views(site_walk *walk, const site *space, size_t cover, uint32
     }
 }
 
-static void walk_below_views(site_walk *walk, const site *space, size_t cover) {
+/* Another cover may have the same target, so views that were costly to find are remembered. */
+static view_run find_views(site_walk *walk, const site *space, size_t cover) {
+    view_run *known = &walk->views_of[space->covers[cover].target];
+    if (known->is_known) {
+        return *known;
+    }
     site_walk_to_views(walk, space, cover, 0);
-    size_t view_count = 0;
+    view_run found = {.is_known = true, .first = (uint32_t)walk->remembered};
     for (size_t i = 0; i < walk->count; i++) {
         if (site_section_of(space, walk->reached[i]) != NULL) {
-            walk->views[view_count++] = walk->reached[i];
+            walk->views[walk->remembered + found.count++] = walk->reached[i];
         }
     }
+    if (walk->count / 2 > found.count && walk->remembered + found.count <= space->open_count) {
+        walk->remembered += found.count;
+        *known = found;
+    }
+    return found;
+}
+
+static void walk_below_views(site_walk *walk, const site *space, size_t cover) {
+    const view_run views = find_views(walk, space, cover);
     site_walk_reset(walk);
-    for (size_t i = 0; i < view_count; i++) {
-        site_walk_extend(walk, &space->shape.down, walk->views[i]);
+    for (size_t i = 0; i < views.count; i++) {
+        site_walk_extend(walk, &space->shape.down, walk->views[views.first + i]);
     }
 }
 
@@ -123,5 +149,6 @@ void site_walk_clear(site_walk *walk) {
     free(walk->reached);
     free(walk->trail);
     free(walk->views);
+    free(walk->views_of);
     *walk = (site_walk){0};
 }

@@ -9,7 +9,11 @@ typedef struct site_walk {
     uint32_t *reached; /* each open comes after all those that it leads to */
     size_t count;
     struct walk_step *trail;
-    uint32_t *views; /* working space of site_walk_cover */
+
+    /* For site_walk_cover. It remembers the views of targets, as far as there is room. */
+    uint32_t *views;
+    size_t remembered;
+    struct view_run *views_of; /* for each open */
 } site_walk;
 
 /* Call site_walk_clear afterwards, even if this fails. */
@@ -20,9 +24,9 @@ void site_walk_reset(site_walk *walk);
 void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start);
 /* Reaches only `start` and what it leads to. */
 void site_walk_from(site_walk *walk, const site_edges *edges, uint32_t start);
-/* Of the opens at or below `start`, reaches at least those of a level up to `deepest`, in any
- * order. */
-void site_walk_to_level(site_walk *walk, const site *space, uint32_t start, uint32_t deepest);
+/* Of the opens at or below `start`, also reaches at least those of a level up to `deepest`. */
+void site_walk_extend_to_level(site_walk *walk, const site *space, uint32_t start,
+                               uint32_t deepest);
 /*
  * Of the opens at or below a cover's target, reaches at least those that have a section or a level
  * up to `deepest`, in any order.
