@@ -12,7 +12,8 @@ extern const csv_kernels CSV_PORTABLE_KERNELS;
 extern const csv_kernels CSV_AVX2_KERNELS;
 
 enum {
-    READ_AHEAD = 2048
+    READ_AHEAD = 2048,
+    STRETCH = 64 * CSV_BLOCK
 };
 
 /* Bit i of each mask stands for byte i of a block. */
@@ -161,8 +162,8 @@ static inline uint32_t after_line_end(text rest, size_t end) {
 }
 
 static inline bool make_room(csv_index *index, size_t field_count, shf_error *error) {
-    size_t ends = field_count + 2 * (size_t)CSV_BLOCK;
-    size_t rows = index->row_count + 2 * (size_t)CSV_BLOCK;
+    size_t ends = field_count + STRETCH + 2 * (size_t)CSV_BLOCK;
+    size_t rows = index->row_count + STRETCH + 2 * (size_t)CSV_BLOCK;
     return (ends <= index->end_capacity && rows <= index->row_capacity) ||
            (reserve(&index->ends, &index->end_capacity, ends, sizeof *index->ends, error) &&
             reserve(&index->rows, &index->row_capacity, rows, sizeof *index->rows, error));
@@ -204,6 +205,52 @@ static inline bool split_block(csv_index *index, const csv_syntax *syntax, text 
     return true;
 }
 
+/*
+ * Like split_block for up to a stretch of blocks, but only while they are ASCII without quotes,
+ * which takes half the work. Out of line, it keeps its state in registers.
+ */
+__attribute__((noinline)) static void split_plain_blocks(csv_index *index, const char *bytes,
+                                                         char delimiter, split_cursor *at) {
+    uint32_t *const field_ends = index->ends;
+    csv_row *row = index->rows + index->row_count;
+    uint32_t field_count = at->field_count;
+    uint32_t line = at->line;
+    uint64_t after_return = at->after_return;
+    size_t offset = at->offset;
+    for (const size_t end = offset + STRETCH; offset < end; offset += CSV_BLOCK) {
+        __builtin_prefetch(bytes + offset + READ_AHEAD);
+        block_masks found = classify_block(bytes + offset, delimiter);
+        if ((found.quotes | found.non_ascii) != 0) {
+            break;
+        }
+        uint64_t line_ends = found.returns | (found.feeds & ~(found.returns << 1 | after_return));
+        uint64_t feed_follows = (uint64_t)(bytes[offset + CSV_BLOCK] == '\n') << 63;
+        uint64_t pairs = found.returns & (found.feeds >> 1 | feed_follows);
+        uint64_t ends = found.delimiters | line_ends;
+        list_positions(field_ends + field_count, ends, (uint32_t)offset);
+        for (; line_ends != 0; line_ends &= line_ends - 1) {
+            uint64_t upto = line_ends ^ (line_ends - 1);
+            uint32_t bit = lowest_position(line_ends);
+            *++row = (csv_row){(uint32_t)(offset + bit + 1 + (pairs >> bit & 1)),
+                               field_count + count_bits(ends & upto), ++line};
+        }
+        field_count += count_bits(ends);
+        after_return = found.returns >> 63;
+    }
+    if (offset > at->offset) {
+        char last = bytes[offset - 1];
+        at->quoting.may_open = last == delimiter || last == '\n' || last == '\r';
+    }
+    index->row_count = (size_t)(row - index->rows);
+    *at = (split_cursor){offset, at->valid_upto, field_count, line, after_return, at->quoting};
+}
+
+/* Whether the next stretch lies outside quotes, and no row in it can end the split. */
+static inline bool may_be_plain(const csv_syntax *syntax, size_t wanted, const split_cursor *at) {
+    return syntax->comment.length == 0 && (at->quoting.inside | at->quoting.just_closed) == 0 &&
+           at->offset + STRETCH + READ_AHEAD < wanted;
+}
+
 /* Whether the field under way has run to the end of the text, or is too long to hold a cell. */
 static inline bool runs_away(csv_index *index, text rest, const split_cursor *at) {
     const csv_row *row = &index->rows[index->row_count];
@@ -216,6 +263,24 @@ static inline bool runs_away(csv_index *index, text rest, const split_cursor *at
     }
     index->fault = at->offset > rest.length ? CSV_UNCLOSED_QUOTE : CSV_LONG_CELL;
     index->fault_offset = start;
+    return true;
+}
+
+/* False once the rows are enough, or a comment or a fault comes next. */
+static inline bool split_stretch(csv_index *index, const csv_syntax *syntax, text rest,
+                                 size_t wanted, split_cursor *at) {
+    const size_t end = at->offset + STRETCH;
+    if (may_be_plain(syntax, wanted, at)) {
+        split_cursor moved = *at; /* so that `at` can stay in registers */
+        split_plain_blocks(index, rest.bytes, syntax->delimiter, &moved);
+        *at = moved;
+    }
+    while (at->offset < end) {
+        if (!split_block(index, syntax, rest, wanted, at) ||
+            (at->offset > wanted && runs_away(index, rest, at))) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -237,8 +302,7 @@ static bool split_rows(csv_index *index, const csv_syntax *syntax, text rest, si
             if (!make_room(index, at.field_count, error)) {
                 return false;
             }
-        } while (split_block(index, syntax, rest, wanted, &at) &&
-                 !(at.offset > wanted && runs_away(index, rest, &at)));
+        } while (split_stretch(index, syntax, rest, wanted, &at));
     }
     return true;
 }

@@ -86,31 +86,69 @@ static void add_random_field(buffer *file, uint64_t *seed) {
     buffer_add_string(file, quoted ? "\"" : "");
 }
 
-START_TEST(random_files_split_as_libcsv_splits_them) {
+/* One field in `rarity` may hold anything; the rest are ASCII without quotes. */
+static void add_random_rows(buffer *file, size_t rows, size_t rarity, uint64_t *seed) {
     static const char *const LINE_ENDS[] = {"\n", "\r\n", "\r"};
+    for (; rows > 0; rows--) {
+        for (size_t fields = 1 + random_below(seed, 6); fields > 0; fields--) {
+            if (random_below(seed, rarity) == 0) {
+                add_random_field(file, seed);
+            } else {
+                buffer_add_bytes(file, "a 1.5", random_below(seed, 6));
+            }
+            buffer_add_string(file, fields > 1 ? "," : "");
+        }
+        bool ended = rows > 1 || random_below(seed, 2) == 0;
+        buffer_add_string(file, ended ? LINE_ENDS[random_below(seed, 3)] : "");
+    }
+}
+
+static void expect_split_as_by_libcsv(text file, size_t step) {
+    buffer expected = {0};
+    read_with_libcsv(file, &expected);
+    for (instruction_set isa = ISA_PORTABLE; isa <= ISA_NEON; isa++) {
+        if (machine_supports(isa)) {
+            buffer found = {0};
+            read_in_steps(isa, file, step, &found);
+            ck_assert(text_equal(buffer_text(&found), buffer_text(&expected)));
+            buffer_clear(&found);
+        }
+    }
+    buffer_clear(&expected);
+}
+
+START_TEST(random_files_split_as_libcsv_splits_them) {
     uint64_t seed = (uint64_t)_i;
     for (int round = 0; round < 40; round++) {
         buffer file = {0};
-        buffer expected = {0};
-        for (size_t rows = 1 + random_below(&seed, 30); rows > 0; rows--) {
-            for (size_t fields = 1 + random_below(&seed, 6); fields > 0; fields--) {
-                add_random_field(&file, &seed);
-                buffer_add_string(&file, fields > 1 ? "," : "");
-            }
-            bool ended = rows > 1 || random_below(&seed, 2) == 0;
-            buffer_add_string(&file, ended ? LINE_ENDS[random_below(&seed, 3)] : "");
-        }
-        read_with_libcsv(buffer_text(&file), &expected);
-        for (instruction_set isa = ISA_PORTABLE; isa <= ISA_NEON; isa++) {
-            if (machine_supports(isa)) {
-                buffer found = {0};
-                read_in_steps(isa, buffer_text(&file), 1 + random_below(&seed, 400), &found);
-                assert_text(buffer_text(&found), buffer_string(&expected));
-                buffer_clear(&found);
-            }
-        }
+        add_random_rows(&file, 1 + random_below(&seed, 30), 1, &seed);
+        expect_split_as_by_libcsv(buffer_text(&file), 1 + random_below(&seed, 400));
         buffer_clear(&file);
-        buffer_clear(&expected);
+    }
+}
+END_TEST
+
+START_TEST(long_plain_stretches_split_as_libcsv_splits_them) {
+    uint64_t seed = (uint64_t)_i;
+    buffer file = {0};
+    add_random_rows(&file, 8000, (size_t)50 << _i, &seed);
+    expect_split_as_by_libcsv(buffer_text(&file), 20000 + random_below(&seed, 20000));
+    buffer_clear(&file);
+}
+END_TEST
+
+START_TEST(a_plain_stretch_may_end_at_any_byte_of_a_row) {
+    static const char *const ROWS[] = {"\"a,b\",\"\r\n\"\r\n\"c\"\r\"d\"\n", "a\"b,\"c,\",d\"\r\n"};
+    for (size_t shift = 0; shift < CSV_BLOCK; shift++) {
+        buffer file = {0};
+        memset(buffer_extend(&file, CSV_BLOCK + shift), 'x', CSV_BLOCK + shift);
+        buffer_add_string(&file, _i < 2 ? "," : "\r\n");
+        buffer_add_string(&file, ROWS[_i % 2]);
+        while (file.length < 8000) {
+            buffer_add_string(&file, "a row that is plain,and fills the file\r\n");
+        }
+        expect_split_as_by_libcsv(buffer_text(&file), file.length);
+        buffer_clear(&file);
     }
 }
 END_TEST
@@ -181,6 +219,8 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, random_files_split_as_libcsv_splits_them, 1, 9);
+    tcase_add_loop_test(tests, long_plain_stretches_split_as_libcsv_splits_them, 1, 7);
+    tcase_add_loop_test(tests, a_plain_stretch_may_end_at_any_byte_of_a_row, 0, 4);
     tcase_add_loop_test(tests, a_fault_is_placed_and_keeps_the_rows_before_it, 0,
                         sizeof FAULTS / sizeof *FAULTS);
     tcase_add_test(tests, a_comment_hides_its_quotes_and_a_quote_hides_comments);
