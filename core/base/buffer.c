@@ -11,7 +11,7 @@ enum {
 };
 
 /* One byte is always kept spare, for the NUL of buffer_string. */
-char *buffer_extend(buffer *out, size_t length) {
+char *buffer_grow(buffer *out, size_t length) {
     if (out->failed || length > SIZE_MAX / 4) {
         out->failed = true;
         return NULL;

@@ -11,8 +11,18 @@ typedef struct buffer {
     bool failed; /* stays set, so that a series of appends can be checked once */
 } buffer;
 
+/* The general case of buffer_extend, which is the one to call. */
+char *buffer_grow(buffer *out, size_t length);
+
 /* Adds `length` unset bytes and returns them; NULL on failure. */
-char *buffer_extend(buffer *out, size_t length);
+static inline char *buffer_extend(buffer *out, size_t length) {
+    if (out->failed || length >= out->capacity - out->length) {
+        return buffer_grow(out, length);
+    }
+    out->length += length;
+    return out->bytes + out->length - length;
+}
+
 void buffer_add(buffer *out, text value);
 void buffer_add_bytes(buffer *out, const void *bytes, size_t length);
 void buffer_add_string(buffer *out, const char *string);

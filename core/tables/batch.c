@@ -25,6 +25,9 @@ static bool enter_view(batch_of_rows *rows, const view_plan *view, instruction_s
                        shf_error *error) {
     leave_view(rows);
     rows->view = view;
+    for (uint32_t row = 0; row < BATCH_ROWS; row++) {
+        rows->in_order[row] = row;
+    }
     rows->terms = arena_allocate(&rows->view_pool, view->term_count, sizeof *rows->terms);
     rows->inputs = arena_allocate(&rows->view_pool, view->term_count, sizeof *rows->inputs);
     bool ok = arena_check(&rows->view_pool, error) &&
@@ -130,47 +133,55 @@ static cell held_cell(batch_of_rows *rows, uint32_t term, size_t row, const colu
                                    : cell_of(rule, &source->style, cell_text(item), item.form);
 }
 
-/* Finds one field of a CSV batch's rows. It is a copy, so that its parts can stay in registers. */
-typedef struct field_finder {
-    csv_index index;
-    const uint32_t *indexed;
-    uint32_t field;
-    const dialect *style;
-    const column_rule *rule;
-    arena *pool;
-} field_finder;
-
-static field_finder finder_for(batch_of_rows *rows, uint32_t term, const column_rule *rule) {
-    return (field_finder){*rows->index,         rows->indexed, rows->source->field_of[term],
-                          &rows->source->style, rule,          &rows->room.pool};
-}
-
-static inline cell find_field(const field_finder *finder, size_t row) {
-    row = finder->indexed[row];
-    if (finder->field >= csv_field_count(&finder->index, row)) {
-        return BLANK_CELL;
-    }
-    text value = csv_value(csv_field(&finder->index, row, finder->field), finder->pool);
-    return cell_of(finder->rule, finder->style, value, CELL_WRITTEN);
-}
-
-__attribute__((flatten)) void batch_read_column(batch_of_rows *rows, uint32_t term,
-                                                const column_rule *rule, cell *out) {
-    const size_t count = rows->kept_count;
-    if (term >= rows->view->own_count || rows->source->format != TABLE_CSV) {
-        for (size_t i = 0; i < count; i++) {
-            out[i] = held_cell(rows, term, rows->kept[i], rule);
+/*
+ * One field of some rows, as written. True if each starts with a character that rules out quotes
+ * and padding, as is usual.
+ */
+static bool cut_fields(const batch_of_rows *rows, uint32_t field, const uint32_t *chosen,
+                       size_t count, cell *out) {
+    const csv_index index = *rows->index; /* a copy can stay in registers */
+    bool all_plain = true;
+    for (size_t i = 0; i < count; i++) {
+        size_t row = rows->indexed[chosen[i]];
+        if (field >= csv_field_count(&index, row)) {
+            out[i] = BLANK_CELL;
+            continue;
         }
+        text written = csv_field(&index, row, field);
+        out[i] = (cell){written.bytes, (uint32_t)written.length, CELL_WRITTEN};
+        if (written.length == 0 || (signed char)written.bytes[0] <= '"') {
+            all_plain = false;
+        }
+    }
+    return all_plain;
+}
+
+static void read_fields(batch_of_rows *rows, uint32_t term, const column_rule *rule,
+                        const uint32_t *chosen, size_t count, cell *out) {
+    const dialect *style = &rows->source->style;
+    if (cut_fields(rows, rows->source->field_of[term], chosen, count, out) &&
+        style->blank_count == 0) {
         return;
     }
-    const field_finder finder = finder_for(rows, term, rule);
     for (size_t i = 0; i < count; i++) {
-        out[i] = find_field(&finder, rows->kept[i]);
+        if (out[i].form != CELL_BLANK) {
+            text value = csv_value(cell_text(out[i]), &rows->room.pool);
+            out[i] = cell_of(rule, style, value, CELL_WRITTEN);
+        }
     }
 }
 
-__attribute__((flatten)) static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count,
-                                                  shf_error *error) {
+void batch_read_column(batch_of_rows *rows, uint32_t term, const column_rule *rule, cell *out) {
+    if (term < rows->view->own_count && rows->source->format == TABLE_CSV) {
+        read_fields(rows, term, rule, rows->kept, rows->kept_count, out);
+        return;
+    }
+    for (size_t i = 0; i < rows->kept_count; i++) {
+        out[i] = held_cell(rows, term, rows->kept[i], rule);
+    }
+}
+
+static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_error *error) {
     term_state *state = &rows->terms[term];
     if (state->cells == NULL) {
         state->cells = arena_allocate(&rows->view_pool, BATCH_ROWS, sizeof *state->cells);
@@ -178,12 +189,11 @@ __attribute__((flatten)) static bool offer_fields(batch_of_rows *rows, uint32_t 
     if (!arena_check(&rows->view_pool, error)) {
         return false;
     }
-    const field_finder finder = finder_for(rows, term, &AS_WRITTEN);
-    const size_t first = rows->first;
+    cell items[BATCH_ROWS];
+    read_fields(rows, term, &AS_WRITTEN, rows->in_order + rows->first, count, items);
     text *cells = state->cells;
     for (size_t i = 0; i < count; i++) {
-        cell item = find_field(&finder, first + i);
-        cells[i] = (text){item.form == CELL_BLANK ? NULL : item.bytes, item.length};
+        cells[i] = (text){items[i].form == CELL_BLANK ? NULL : items[i].bytes, items[i].length};
     }
     rows->inputs[term] =
         (cell_column){.cells = state->cells, .stride = 1, .format = &rows->source->style.format};
@@ -269,14 +279,22 @@ static bool apply_filter(batch_of_rows *rows, size_t count, bool *keep, shf_erro
         return error->status == SHF_BAD_INPUT &&
                fail_input(error, NOWHERE, "in \"where\": %s", error->message);
     }
+    size_t kept_count = 0;
+    for (size_t i = 0; ok && i < count; i++) {
+        rows->kept[kept_count] = (uint32_t)(rows->first + i);
+        kept_count += keep[i];
+    }
+    rows->kept_count = kept_count;
     return ok;
 }
 
+static void keep_rows(batch_of_rows *rows, size_t first, size_t count) {
+    memcpy(rows->kept, rows->in_order + first, count * sizeof *rows->kept);
+    rows->kept_count = count;
+}
+
 void batch_keep_all(batch_of_rows *rows) {
-    for (uint32_t row = 0; row < rows->count; row++) {
-        rows->kept[row] = row;
-    }
-    rows->kept_count = rows->count;
+    keep_rows(rows, 0, rows->count);
 }
 
 /* A definition that `where` does not use is computed for the kept rows only, so it can guard it. */
@@ -287,18 +305,14 @@ bool batch_evaluate(batch_of_rows *rows, size_t first, size_t count, shf_error *
     for (size_t term = 0; term < view->term_count; term++) {
         rows->terms[term].ready = false;
     }
-    memset(keep, true, sizeof keep);
-    if (view->filter != NULL && !apply_filter(rows, count, keep, error)) {
+    if (view->filter == NULL) {
+        keep_rows(rows, first, count);
+    } else if (!apply_filter(rows, count, keep, error)) {
         return false;
     }
-    size_t kept_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        rows->kept[kept_count] = (uint32_t)(first + i);
-        kept_count += keep[i];
-    }
-    rows->kept_count = kept_count;
+    const bool *wanted = rows->kept_count < count ? keep : NULL;
     for (size_t term = view->own_count; term < view->term_count; term++) {
-        if (!compute(rows, (uint32_t)term, count, kept_count < count ? keep : NULL, error)) {
+        if (!compute(rows, (uint32_t)term, count, wanted, error)) {
             return false;
         }
     }

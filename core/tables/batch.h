@@ -35,6 +35,7 @@ typedef struct batch_of_rows {
     size_t first;
     uint32_t kept[BATCH_ROWS];
     size_t kept_count;
+    uint32_t in_order[BATCH_ROWS]; /* 0, 1, 2, ... */
 
     term_state *terms;
     cell_column *inputs;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    ALIGNMENT = 8,
+    ALIGNMENT = 32, /* so that a group with one total fills one cache line */
     LAG = 16,
     LARGEST_TABLE = 1 << 30
 };
@@ -18,8 +18,8 @@ typedef struct rollup_slot {
 } rollup_slot;
 
 static size_t group_size(const rollup_table *table, size_t key_length) {
-    return sizeof(rollup_group) + table->total_count * sizeof(total) +
-           (key_length + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    size_t size = sizeof(rollup_group) + table->total_count * sizeof(total) + key_length;
+    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
 static rollup_group *group_at(const rollup_table *table, uint32_t place) {
@@ -87,56 +87,70 @@ static uint32_t add_group(rollup_table *table, text key) {
     return place;
 }
 
-/* The first slot from `i` on that is empty or has that hash. */
-static size_t probe(const rollup_table *table, size_t i, uint32_t hash) {
-    size_t mask = table->slot_count - 1;
-    i &= mask;
-    while (table->slots[i].hash != hash && table->slots[i].place != 0) {
-        i = (i + 1) & mask;
-    }
-    return i;
+static inline bool has_key(const rollup_table *table, const rollup_group *group, text key) {
+    return same_text(rollup_group_key(table, group), key);
 }
 
-static uint32_t find_place(rollup_table *table, text key, uint32_t hash, size_t i) {
-    for (;; i++) {
-        i = probe(table, i, hash);
-        rollup_slot *slot = &table->slots[i];
+__attribute__((noinline)) static rollup_group *find_or_add(rollup_table *table, text key,
+                                                           uint32_t hash) {
+    for (size_t i = hash;; i++) {
+        rollup_slot *slot = &table->slots[i & (table->slot_count - 1)];
         if (slot->place == 0) {
             *slot = (rollup_slot){hash, add_group(table, key)};
-            return slot->place;
+            return group_at(table, slot->place);
         }
-        if (same_text(rollup_group_key(table, group_at(table, slot->place)), key)) {
-            return slot->place;
+        if (slot->hash == hash && has_key(table, group_at(table, slot->place), key)) {
+            return group_at(table, slot->place);
         }
     }
+}
+
+/* It only picks a slot, so for a key that fits in a word one multiplication is enough. */
+static inline uint32_t hash_key(text key) {
+    if (key.length - 1 >= sizeof(uint64_t)) {
+        return (uint32_t)hash_text(key);
+    }
+    uint128 product = (uint128)load_short(key.bytes, key.length) * 0x9e3779b97f4a7c15U;
+    return (uint32_t)(((uint64_t)product ^ (uint64_t)(product >> 64)) * 0xbf58476d1ce4e5b9U >> 32);
+}
+
+/* The place in a hash's own slot or in one of the next two: a guess, with no branch to mispredict.
+ */
+static inline uint32_t likely_place(const rollup_table *table, uint32_t hash) {
+    size_t mask = table->slot_count - 1;
+    size_t in_second = table->slots[(hash + 1) & mask].hash == hash;
+    size_t in_third = table->slots[(hash + 2) & mask].hash == hash;
+    return table->slots[(hash + in_second + 2 * in_third) & mask].place;
 }
 
 /* Three steps, each some keys behind the one before, which fetched what it reads. */
 bool rollup_table_find(rollup_table *table, const text *keys, size_t count, rollup_group **groups,
                        shf_error *error) {
-    uint32_t hashes[BATCH_ROWS] = {0};
-    uint32_t slots[BATCH_ROWS] = {0};
+    uint32_t hashes[BATCH_ROWS];
     if ((2 * (table->group_count + count) >= table->slot_count && !grow_slots(table, error)) ||
         !grow_groups(table, keys, count, error)) {
         return false;
     }
+    const rollup_table fixed = *table; /* a copy can stay in registers */
     for (size_t step = 0; step < count + 2 * (size_t)LAG; step++) {
         size_t i = step;
         if (i < count) {
-            hashes[i] = (uint32_t)hash_text(keys[i]);
-            __builtin_prefetch(&table->slots[hashes[i] & (table->slot_count - 1)]);
+            hashes[i] = hash_key(keys[i]);
+            __builtin_prefetch(&fixed.slots[hashes[i] & (fixed.slot_count - 1)]);
         }
         i -= LAG;
         if (i < count) {
-            slots[i] = (uint32_t)probe(table, hashes[i], hashes[i]);
-            uint32_t place = table->slots[slots[i]].place;
-            const rollup_group *group = group_at(table, place + (place == 0));
-            __builtin_prefetch(group);
-            __builtin_prefetch(group->totals + table->total_count);
+            uint32_t place = likely_place(&fixed, hashes[i]);
+            groups[i] = NULL;
+            if (place != 0) {
+                groups[i] = group_at(&fixed, place);
+                __builtin_prefetch(groups[i]);
+                __builtin_prefetch(groups[i]->totals + fixed.total_count);
+            }
         }
         i -= LAG;
-        if (i < count) {
-            groups[i] = group_at(table, find_place(table, keys[i], hashes[i], slots[i]));
+        if (i < count && (groups[i] == NULL || !has_key(&fixed, groups[i], keys[i]))) {
+            groups[i] = find_or_add(table, keys[i], hashes[i]);
         }
     }
     return true;

@@ -136,31 +136,48 @@ static bool make_keys(scanner *self, shf_error *error) {
     return true;
 }
 
-static bool send_rows(scanner *self, shf_error *error) {
-    const table_job *job = self->shared->job;
-    batch_of_rows *rows = &self->rows;
+static bool send_chosen_rows(scanner *self, const uint64_t *hashes, const uint32_t *chosen,
+                             size_t count, shf_error *error) {
+    const batch_of_rows *rows = &self->rows;
     const csv_index index = *rows->index;
-    const size_t count = rows->kept_count;
-    uint64_t hashes[BATCH_ROWS];
-    for (size_t i = 0; i < count; i++) {
-        size_t partition = 0;
-        hashes[i] = key_loose_hash(&job->plan, self->keys[i], &rows->room);
-        bool stays = share_of(job, hashes[i], &partition) == job->options->part;
-        __builtin_prefetch(self->writer.blocks[stays ? partition : 0].next, 1);
-    }
     /* The join reads up to a block past a row, so the last rows of a file are copied. */
     const text whole = self->source->file.contents;
-    const bool borrows = job->borrows_rows;
+    const bool borrows = self->shared->job->borrows_rows;
     for (size_t i = 0; i < count; i++) {
-        text row = csv_row_text(&index, rows->indexed[rows->kept[i]]);
+        uint32_t kept = rows->kept[chosen[i]];
+        text row = csv_row_text(&index, rows->indexed[kept]);
         bool may_borrow =
             borrows && whole.bytes + whole.length - (row.bytes + row.length) >= CSV_BLOCK;
-        uint64_t origin = origin_at(self->segment, rows->lines[rows->kept[i]]);
-        if (!send_record(self, hashes[i], origin, row, may_borrow, error)) {
+        uint64_t origin = origin_at(self->segment, rows->lines[kept]);
+        if (!send_record(self, hashes[chosen[i]], origin, row, may_borrow, error)) {
             return false;
         }
     }
     return true;
+}
+
+/* Whether a row is this part's own cannot be predicted, so the rows are first sorted by that. */
+static bool send_rows(scanner *self, shf_error *error) {
+    const table_job *job = self->shared->job;
+    batch_of_rows *rows = &self->rows;
+    uint64_t hashes[BATCH_ROWS];
+    uint32_t own[BATCH_ROWS];
+    uint32_t foreign[BATCH_ROWS];
+    size_t own_count = 0;
+    size_t foreign_count = 0;
+    for (uint32_t i = 0; i < rows->kept_count; i++) {
+        size_t partition = 0;
+        hashes[i] = key_loose_hash(&job->plan, self->keys[i], &rows->room);
+        bool is_own = share_of(job, hashes[i], &partition) == job->options->part;
+        __builtin_prefetch(self->writer.blocks[partition].next, 1);
+        own[own_count] = i;
+        foreign[foreign_count] = i;
+        own_count += is_own;
+        foreign_count += !is_own;
+    }
+    return send_chosen_rows(self, hashes, own, own_count, error) &&
+           (!self->shared->exchanges ||
+            send_chosen_rows(self, hashes, foreign, foreign_count, error));
 }
 
 static bool send_packed(scanner *self, text key, uint64_t origin, shf_error *error) {
@@ -218,6 +235,23 @@ static bool add_numbers(const batch_of_rows *rows, size_t index, const expr_valu
     return true;
 }
 
+/*
+ * Adds the cells from `next` on while they are short decimals, and gives the first that is not.
+ * Out of line, it keeps its constants in registers.
+ */
+__attribute__((noinline)) static size_t sum_short_decimals(const cell *cells, size_t next,
+                                                           size_t count, size_t index,
+                                                           rollup_group *const *groups) {
+    int64_t digits = 0;
+    int32_t scale = 0;
+    while (next < count && cells[next].form != CELL_BLANK &&
+           read_short_decimal(cells[next].bytes, cells[next].length, &digits, &scale) &&
+           total_add_alike(&groups[next]->totals[index], digits, scale)) {
+        next++;
+    }
+    return next;
+}
+
 static bool add_cells(scanner *self, size_t index, rollup_group *const *groups, shf_error *error) {
     batch_of_rows *rows = &self->rows;
     const view_slot *slot = &rows->view->slots[index];
@@ -227,14 +261,11 @@ static bool add_cells(scanner *self, size_t index, rollup_group *const *groups, 
     const cell *cells = self->cells;
     batch_read_column(rows, slot->term, &slot->reading, self->cells);
     for (size_t i = 0; i < count; i++) {
-        total *running = &groups[i]->totals[index];
-        int64_t digits = 0;
-        int32_t scale = 0;
-        if (sums_plainly && cells[i].form != CELL_BLANK &&
-            read_short_decimal(cells[i].bytes, cells[i].length, &digits, &scale) &&
-            total_add_alike(running, digits, scale)) {
-            continue;
+        i = sums_plainly ? sum_short_decimals(cells, i, count, index, groups) : i;
+        if (i == count) {
+            break;
         }
+        total *running = &groups[i]->totals[index];
         if (cells[i].form == CELL_BLANK || slot->word == ROLLUP_COUNT) {
             running->count += cells[i].form != CELL_BLANK;
         } else if (!scanner_read_cell(self, slot->term, rows->kept[i], cells[i], &slot->reading,

@@ -144,23 +144,24 @@ static bool check_width(scanner *self, size_t row, position first, shf_error *er
 }
 
 static bool read_csv_rows(scanner *self, position first, shf_error *error) {
-    const csv_index *index = &self->index;
+    const csv_index lists = self->index; /* a copy can stay in registers */
     batch_of_rows *rows = &self->rows;
     const size_t width = self->source->name_count;
     const unsigned char delimiter = (unsigned char)self->source->syntax.delimiter;
-    rows->index = index;
-    for (size_t row = 0; row < index->row_count; row++) {
-        unsigned char lead = (unsigned char)index->base[index->rows[row].start];
+    rows->index = &self->index;
+    for (size_t row = 0; row < lists.row_count; row++) {
+        unsigned char lead = (unsigned char)lists.base[lists.rows[row].start];
+        size_t field_count = csv_field_count(&lists, row);
         bool may_be_empty = lead <= '"' || lead == delimiter;
-        if (may_be_empty && first_filled_field(index, row, 0) == csv_field_count(index, row)) {
+        if (may_be_empty && first_filled_field(rows->index, row, 0) == field_count) {
             continue;
         }
-        if (csv_field_count(index, row) != width && !check_width(self, row, first, error)) {
+        if (field_count != width && !check_width(self, row, first, error)) {
             return false;
         }
         size_t count = rows->count++;
         rows->indexed[count] = (uint32_t)row;
-        rows->lines[count] = first.line + index->rows[row].line;
+        rows->lines[count] = first.line + lists.rows[row].line;
         if (count + 1 == BATCH_ROWS && !scanner_take_batch(self, error)) {
             return false;
         }

@@ -69,10 +69,10 @@ static void fold_beyond_ascii(buffer *out, character next, unsigned flags) {
     }
 }
 
-/* Takes the run of ASCII that `rest` starts with, which is all of most texts. */
-static void change_ascii_case(buffer *out, text *rest, bool upward) {
+/* Takes the run of ASCII from `least` up that `rest` starts with, which is all of most texts. */
+static void change_ascii_case(buffer *out, text *rest, signed char least, bool upward) {
     size_t length = 0;
-    while (length < rest->length && (unsigned char)rest->bytes[length] < 0x80) {
+    while (length < rest->length && (signed char)rest->bytes[length] >= least) {
         length++;
     }
     char *changed = buffer_extend(out, length);
@@ -86,8 +86,8 @@ static void change_ascii_case(buffer *out, text *rest, bool upward) {
 void fold_text(buffer *out, text value, unsigned flags) {
     text rest = (flags & FOLD_SPACE) ? trim_white_space(value) : value;
     bool after_space = false;
-    if (flags == FOLD_CASE) {
-        change_ascii_case(out, &rest, false);
+    if (flags & FOLD_CASE) {
+        change_ascii_case(out, &rest, (flags & FOLD_SPACE) ? '!' : 0, false);
     }
     while (rest.length > 0) {
         character next = take_character(&rest);
@@ -117,7 +117,7 @@ static bool starts_with_cased_letter(text rest) {
 /* utf8proc maps one character to one, and knows nothing of its neighbours. */
 static void change_case(buffer *out, text rest, bool upward) {
     text whole = rest;
-    change_ascii_case(out, &rest, upward);
+    change_ascii_case(out, &rest, 0, upward);
     bool in_word = rest.length > 0 && rest.length < whole.length && is_cased_letter(rest.bytes[-1]);
     while (rest.length > 0) {
         character next = take_character(&rest);
