@@ -1,6 +1,8 @@
 /* Fits a check to its memory. */
 #include "core/tables/job.h"
 
+#include "core/tables/slices.h"
+
 enum {
     THREAD_MEMORY = 24 << 20, /* a chunk's index, a batch, and the pages mapped around them */
     FIXED_MEMORY = 16 << 20,  /* the program, its libraries and the findings */
@@ -8,7 +10,10 @@ enum {
     SMALLEST_BLOCK = 4 << 10,
     LARGEST_BLOCK = 64 << 10,
     SPILLING_BLOCK = 16 << 10,
-    MOST_PARTITION_BITS = 11
+    MOST_PARTITION_BITS = 11,
+    SLICED_PARTITION_BITS = 7,
+    PARTITIONS_A_THREAD = 8,
+    SLICE_INPUT = 256 << 10
 };
 
 static uint64_t within(uint64_t value, uint64_t least, uint64_t greatest) {
@@ -27,6 +32,22 @@ static uint64_t bytes_of_rows(const table_plan *plan) {
         bytes += plan->views[source->view].stated->rolls_up ? length / 8 : length;
     }
     return bytes;
+}
+
+/* Trades small partitions for slices of large ones, as far as the threads and the memory allow. */
+static void prefer_slices(table_job *job, uint64_t share) {
+    unsigned bits = SLICED_PARTITION_BITS;
+    while (bits < job->partition_bits && ((size_t)1 << bits < PARTITIONS_A_THREAD * job->threads ||
+                                          share >> bits > job->worker_memory / 16)) {
+        bits++;
+    }
+    if (bits >= job->partition_bits) {
+        return;
+    }
+    job->partition_bits = bits;
+    while (share >> (bits + job->slice_bits) > SLICE_INPUT && job->slice_bits < MOST_SLICE_BITS) {
+        job->slice_bits++;
+    }
 }
 
 /*
@@ -53,6 +74,10 @@ bool job_lay_out(table_job *job, shf_error *error) {
             (job->partition_bits < MOST_PARTITION_BITS &&
              open_memory >> job->partition_bits >= 2 * (uint64_t)SPILLING_BLOCK))) {
         job->partition_bits++;
+    }
+    job->slice_bits = 0;
+    if (job->borrows_rows && job->glue == NULL) {
+        prefer_slices(job, share);
     }
     uint64_t block = within(open_memory, 0, share / 8 / job->threads) >> job->partition_bits;
     block_store_clear(&job->records);

@@ -27,6 +27,7 @@ typedef struct table_job {
     bool borrows_rows;      /* the files fit in memory, so records may point into them */
     uint64_t worker_memory; /* for a thread's roll-up table, or its partition */
     unsigned partition_bits;
+    unsigned slice_bits; /* 0 if the partitions are joined whole */
     block_store records;
     segment *segments;
 } table_job;

@@ -2,6 +2,7 @@
 #include "core/tables/join.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/base/threads.h"
 #include "core/tables/glue.h"
 #include "core/tables/total.h"
@@ -11,7 +12,6 @@
 typedef struct join {
     table_job *job;
     joiner **joiners; /* for each thread; made by that thread */
-
 } join;
 
 static size_t widest_source(const table_plan *plan) {
@@ -59,6 +59,7 @@ static void destroy_joiner(joiner *self) {
     glue_writer_destroy(self->glue);
     number_clear(&self->gap);
     result_clear(&self->found);
+    slice_set_clear(&self->sliced);
     buffer_clear(&self->loaded);
     buffer_clear(&self->thinned);
     buffer_clear(&self->order);
@@ -80,6 +81,36 @@ static bool take_groups(joiner *self, shf_error *error) {
     return true;
 }
 
+static void record_time(const table_job *job, stage spent_on, uint64_t started, uint64_t items) {
+    timings_record_share(job->options->clock, spent_on, started, items,
+                         smaller(job->threads, job->records.partition_count));
+}
+
+static bool join_records(joiner *self, const store_partition *list, shf_error *error) {
+    uint64_t started = clock_nanoseconds();
+    if (!partition_load(self, list, error)) {
+        return false;
+    }
+    record_time(self->job, STAGE_PLAN, started, self->row_count);
+    started = clock_nanoseconds();
+    bool ok = take_groups(self, error);
+    record_time(self->job, STAGE_FILTER, started, 0);
+    return ok;
+}
+
+static bool join_in_slices(joiner *self, const store_partition *list, shf_error *error) {
+    const table_job *job = self->job;
+    slice_set *sliced = &self->sliced;
+    uint64_t started = clock_nanoseconds();
+    bool ok = slice_set_fill(sliced, list, job->slice_bits, job->worker_memory / 4, error);
+    record_time(job, STAGE_PLAN, started, 0);
+    for (size_t i = 0; ok && i < sliced->count; i++) {
+        ok =
+            join_records(self, &(store_partition){.blocks = &sliced->slices[i], .count = 1}, error);
+    }
+    return ok && (sliced->count > 0 || join_records(self, list, error));
+}
+
 static bool join_partition(void *state, size_t partition, size_t worker, shf_error *error) {
     join *shared = state;
     table_job *job = shared->job;
@@ -87,19 +118,11 @@ static bool join_partition(void *state, size_t partition, size_t worker, shf_err
         return false;
     }
     joiner *self = shared->joiners[worker];
-    size_t sharing =
-        job->threads < job->records.partition_count ? job->threads : job->records.partition_count;
-    uint64_t started = clock_nanoseconds();
-    if (!partition_load(self, &job->records.partitions[partition], error)) {
-        return false;
-    }
-    timings_record_share(job->options->clock, STAGE_PLAN, started, self->row_count, sharing);
-    started = clock_nanoseconds();
-    bool ok = take_groups(self, error) &&
-              (self->glue == NULL || glue_end_partition(self, partition, error));
-    timings_record_share(job->options->clock, STAGE_FILTER, started, 0, sharing);
+    const store_partition *list = &job->records.partitions[partition];
+    bool ok =
+        job->slice_bits > 0 ? join_in_slices(self, list, error) : join_records(self, list, error);
     run_advance(job->options, job_partition_work(job));
-    return ok;
+    return ok && (self->glue == NULL || glue_end_partition(self, partition, error));
 }
 
 static bool merge_joiner(table_job *job, joiner *self, shf_error *error) {

@@ -5,6 +5,7 @@
 #include "core/result/finding.h"
 #include "core/tables/hint.h"
 #include "core/tables/job.h"
+#include "core/tables/slices.h"
 
 enum {
     MOST_ROWS_SHOWN = 5
@@ -63,6 +64,7 @@ typedef struct joiner {
     uint64_t judged_count;
 
     /* The partition. */
+    slice_set sliced;
     buffer loaded;  /* the blocks that were read from disk */
     buffer thinned; /* the rows that are left of earlier blocks */
     held_row *rows;

@@ -182,9 +182,10 @@ bool partition_next_group(joiner *self, size_t first, size_t *size, shf_error *e
     const uint32_t *sorted = self->numbers;
     const held_row *rows = self->rows;
     const size_t count = self->row_count;
+    const bool scattered = self->sliced.count == 0;
     size_t i = first;
     do {
-        if (i % ROWS_AHEAD == 0) {
+        if (scattered && i % ROWS_AHEAD == 0) {
             fetch_ahead(self, i + 2 * (size_t)ROWS_AHEAD);
         }
         if (i - first == self->group_capacity &&

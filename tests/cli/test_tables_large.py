@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from harness import PROGRAM, problem
+from harness import PROGRAM, mismatch_places, problem
 from samples import comparable
 
 SMALL_MEMORY = ["--memory", "32M"]
@@ -95,6 +95,19 @@ def test_spilling_changes_nothing_and_leaves_nothing(cli):
         assert outputs[0] == outputs[1] and '"30000"' in outputs[0][0]
     assert glued == (cli.folder / "a.csv").read_bytes()
     assert list((cli.folder / "spill").iterdir()) == []
+
+
+def test_joining_in_slices_changes_nothing(cli):
+    # Past 64 MiB, partitions are cut into slices, unless memory is short.
+    planted = sorted(random.Random(1).sample(range(40_000), 20))
+    for name, wrong in (("a.csv", set()), ("b.csv", set(planted))):
+        rows = [f"{i},{'x' * (800 + i % 200)},{i + (i in wrong)}\n" for i in range(40_000)]
+        cli.write(name, "id,note,v\n" + "".join(rows) + "twice,,1\n" * 2)
+    arguments = ["tables", "a.csv", "b.csv", "--key", "id", "--format", "json", "--no-digest"]
+    sliced, whole = (cli.run(*arguments, "--threads", 3, *memory).stdout
+                     for memory in (["--memory", "4G"], SMALL_MEMORY))
+    assert comparable(sliced) == comparable(whole)
+    assert [int(at["key"][0]) for at in mismatch_places(json.loads(sliced))] == planted
 
 
 def test_a_full_disk_is_a_failed_run(cli):

@@ -72,7 +72,7 @@ START_TEST(digests_are_sha256) {
     ck_assert(digest_of(text_of("abc"), &sum, &error));
     ck_assert_str_eq(sum.hex, expected);
     sum = (digest){0};
-    ck_assert(digest_of_file(scratch_file("abc", text_of("abc")), "abc", &sum, &error));
+    ck_assert(digest_of_file(scratch_write("abc", text_of("abc")), "abc", &sum, &error));
     ck_assert_str_eq(sum.hex, expected);
 }
 END_TEST
@@ -86,7 +86,7 @@ static void assert_contents(const char *path, const char *expected) {
 }
 
 START_TEST(an_output_appears_only_when_committed) {
-    const char *path = scratch_file("kept", text_of("earlier"));
+    const char *path = scratch_write("kept", text_of("earlier"));
     shf_error error;
     output_file file;
     ck_assert(output_file_open(&file, path, &error));
@@ -99,7 +99,7 @@ START_TEST(an_output_appears_only_when_committed) {
 END_TEST
 
 START_TEST(an_output_keeps_links_and_permissions) {
-    const char *target = scratch_file("private", text_of("earlier"));
+    const char *target = scratch_write("private", text_of("earlier"));
     const char *link = scratch_path("link");
     ck_assert(chmod(target, 0600) == 0 && symlink(target, link) == 0);
     shf_error error;

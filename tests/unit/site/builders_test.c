@@ -96,7 +96,7 @@ START_TEST(misuse_is_refused) {
 END_TEST
 
 START_TEST(documents_come_from_files_and_buffers) {
-    const char *path = scratch_file("a.json", text_of("{\"in\": {\"x\": 1, \"y\": 1, \"z\": 1}}"));
+    const char *path = scratch_write("a.json", text_of("{\"in\": {\"x\": 1, \"y\": 1, \"z\": 1}}"));
     text other = text_of("{\"x\": 1.0, \"y\": 2, \"z\": 3}");
     shf_problem *documents = create("documents");
     BUILT(shf_documents_add_file(documents, NULL, path, "/in", &error));

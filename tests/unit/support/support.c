@@ -43,7 +43,7 @@ const char *scratch_path(const char *name) {
     return arena_format(&scratch_names, "%s/%s", scratch_folder, name).bytes;
 }
 
-const char *scratch_file(const char *name, text contents) {
+const char *scratch_write(const char *name, text contents) {
     const char *path = scratch_path(name);
     FILE *file = fopen(path, "wb");
     ck_assert_ptr_nonnull(file);

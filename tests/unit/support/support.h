@@ -23,6 +23,6 @@ void assert_error(const shf_error *error, shf_status status, const char *words);
 /* A path in a folder that is removed after the program's tests. The string lives as long. */
 const char *scratch_path(const char *name);
 /* The same, with these contents written to it. */
-const char *scratch_file(const char *name, text contents);
+const char *scratch_write(const char *name, text contents);
 
 #endif
