@@ -90,6 +90,7 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
     reader->has_expression = false;
     reader->on_device = false;
     reader->is_crowded = count > reader->sources.slot_count;
+    reader->is_in_place = !reader->is_crowded;
     sources_release(&reader->sources);
     bool ok =
         screen_begin(&reader->sieve, kernels_for(reader->options->isa), reader->rule, count, error);
@@ -101,6 +102,7 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
         reader->has_expression |= column->expression != 0;
         reader->on_device |= reader->operands[i].on_device;
         route_plan(&column->way, &reader->work, &reader->operands[i]);
+        reader->is_in_place &= route_is_dense(&column->way) && !reader->operands[i].on_device;
         screen_set_column(&reader->sieve, i, &reader->operands[i]);
         ok = prepare_runner(reader, column->expression, error) &&
              (reader->is_crowded || find_data(reader, i, error));
@@ -113,7 +115,7 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
     return ok;
 }
 
-void reader_drop_pages(const slab_reader *reader) {
+void reader_drop_pages(slab_reader *reader) {
     for (size_t i = 0; !reader->is_crowded && i < reader->work.operand_count; i++) {
         const route *way = &reader->columns[i].way;
         if (way->rank == 1 && way->strides[0] == (int64_t)way->size) {

@@ -47,7 +47,8 @@ typedef struct slab_reader {
     batch work;
     bool has_expression;
     bool on_device;
-    bool is_crowded; /* it has more members than files can be open, so `work` has no addresses */
+    bool is_crowded;  /* it has more members than files can be open, so `work` has no addresses */
+    bool is_in_place; /* whole blocks are read where they lie, one behind the other */
     reader_column *columns;
 
     /* The block: `count` places from `first` on, or those in `listed` unless that is NULL. */
@@ -76,7 +77,7 @@ void reader_clear(slab_reader *reader);
 bool reader_open(slab_reader *reader, const global_array *array, const uint32_t *members,
                  size_t count, shf_error *error);
 /* For when the whole slab has been read. */
-void reader_drop_pages(const slab_reader *reader);
+void reader_drop_pages(slab_reader *reader);
 /* Puts the next block from `first` on into the screen, without screening it. */
 bool reader_load(slab_reader *reader, uint64_t first, shf_error *error);
 /* The same for up to sieve.block_places chosen places, through the device. They are borrowed. */

@@ -12,6 +12,8 @@
 enum {
     USUAL_SLOTS = 128,
     LONG_RUN = 1 << 18,
+    MOST_SPENT = 1 << 25, /* unmapping interrupts every thread, so it is done seldom */
+    HUGE_PAGE = 1 << 21,
     ALL_MAPPINGS = 16384, /* a quarter of Linux's default limit */
     SMALL_FILE = 1 << 16  /* up to here, reading a file costs less than mapping it */
 };
@@ -21,6 +23,8 @@ typedef struct source_slot {
     size_t input;
     uint64_t turn; /* of its last use */
     input_file file;
+    size_t spent_from; /* the span of the file that has been read, and is still mapped */
+    size_t spent_to;
     char *copy; /* kept for the next small file */
     size_t copy_capacity;
 } source_slot;
@@ -49,8 +53,28 @@ void sources_clear(source_cache *cache) {
     *cache = (source_cache){0};
 }
 
+/* It takes whole huge pages, since unmapping part of one costs far more. */
+static void unmap_spent(source_slot *slot) {
+    const text whole = slot->file.contents;
+    const size_t from = slot->spent_from - slot->spent_from % HUGE_PAGE;
+    const size_t to =
+        smaller((slot->spent_to + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE, whole.length);
+    /* The mapping stays valid: a page that is read again simply faults again. */
+    (void)madvise((void *)(whole.bytes + from), to - from, MADV_DONTNEED);
+    slot->spent_to = 0;
+}
+
 void sources_release(source_cache *cache) {
     cache->turn++;
+    if (cache->spent_bytes < MOST_SPENT) {
+        return;
+    }
+    for (size_t i = 0; i < cache->slot_count; i++) {
+        if (cache->slots[i].spent_to > 0) {
+            unmap_spent(&cache->slots[i]);
+        }
+    }
+    cache->spent_bytes = 0;
 }
 
 /* Slots are reused in turn, but for those that were used since the last release. */
@@ -64,6 +88,7 @@ static source_slot *free_a_slot(source_cache *cache) {
         cache->slot_of_input[slot->input] = 0;
         input_file_close(&slot->file);
         slot->in_use = false;
+        slot->spent_to = 0;
     }
     return slot;
 }
@@ -128,16 +153,18 @@ bool sources_open(source_cache *cache, const array_piece *piece, const unsigned 
     return true;
 }
 
-void sources_drop_pages(const source_cache *cache, const array_piece *piece, text bytes) {
+void sources_drop_pages(source_cache *cache, const array_piece *piece, text bytes) {
     if (!piece->in_file || bytes.length < LONG_RUN) {
         return;
     }
     const array_model *model = cache->question->body;
-    const uint32_t slot = cache->slot_of_input[model->views[piece->view].input];
-    if (slot == 0 || !cache->slots[slot - 1].file.mapped) {
+    const uint32_t held = cache->slot_of_input[model->views[piece->view].input];
+    if (held == 0 || !cache->slots[held - 1].file.mapped) {
         return;
     }
-    const size_t before = (uintptr_t)bytes.bytes % (size_t)sysconf(_SC_PAGESIZE);
-    /* The mapping stays valid: a page that is read again simply faults again. */
-    (void)madvise((void *)(bytes.bytes - before), before + bytes.length, MADV_DONTNEED);
+    source_slot *slot = &cache->slots[held - 1];
+    const size_t from = (size_t)(bytes.bytes - slot->file.contents.bytes);
+    slot->spent_from = slot->spent_to == 0 ? from : smaller(from, slot->spent_from);
+    slot->spent_to = larger(from + bytes.length, slot->spent_to);
+    cache->spent_bytes += bytes.length;
 }

@@ -14,6 +14,7 @@ typedef struct source_cache {
     size_t hand;
     uint32_t *slot_of_input; /* 1 plus the slot, or 0 */
     uint64_t turn;
+    size_t spent_bytes; /* read, and still mapped */
 } source_cache;
 
 /* It tries for `wanted` slots, but keeps to its share of the mappings that a process may have. */
@@ -27,7 +28,8 @@ bool sources_open(source_cache *cache, const array_piece *piece, const unsigned 
                   shf_error *error);
 void sources_release(source_cache *cache);
 
-/* Unmaps the pages of a long run that has been read, which keeps resident memory small. */
-void sources_drop_pages(const source_cache *cache, const array_piece *piece, text bytes);
+/* Notes a run that has been read. Its pages are unmapped soon, which keeps resident memory small.
+ */
+void sources_drop_pages(source_cache *cache, const array_piece *piece, text bytes);
 
 #endif

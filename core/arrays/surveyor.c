@@ -253,14 +253,28 @@ static bool check_block(surveyor *worker, shf_error *error) {
     return true;
 }
 
+/* Replicas mostly agree, so what follows a block that did is first tried with no bookkeeping. */
+static uint64_t skip_identical(surveyor *worker, uint64_t first) {
+    slab_reader *reader = &worker->reader;
+    const uint64_t places = reader->part.places;
+    if (!reader->is_in_place || !reader->sieve.all_agree || first == places ||
+        surveyor_wants_witnesses(worker, first, places - 1)) {
+        return 0;
+    }
+    const uint64_t skipped = screen_skip_identical(&reader->sieve, places - first);
+    worker->full_places += skipped;
+    return skipped;
+}
+
 static bool check_on_host(surveyor *worker, shf_error *error) {
     slab_reader *reader = &worker->reader;
-    for (uint64_t first = 0; first < reader->part.places; first += reader->count) {
+    for (uint64_t first = 0; first < reader->part.places; first += skip_identical(worker, first)) {
         if (!reader_load(reader, first, error) || !check_block(worker, error) ||
             (surveyor_wants_witnesses(worker, first, first + reader->count - 1) &&
              !surveyor_list_witnesses(worker, error))) {
             return false;
         }
+        first += reader->count;
     }
     reader_drop_pages(reader);
     return true;

@@ -228,3 +228,24 @@ void screen_block(screen *sieve, uint64_t first, size_t count) {
         doubt_uneven_bits(sieve);
     }
 }
+
+uint64_t screen_skip_identical(screen *sieve, uint64_t rest) {
+    if (!sieve->all_agree || sieve->columns[0].has_nodata || !place_set_is_empty(&sieve->all_nan)) {
+        return 0;
+    }
+    const shf_dtype dtype = sieve->columns[0].dtype;
+    const size_t block_bytes = sieve->count * dtype_size(dtype);
+    uint64_t skipped = 0;
+    for (; rest - skipped >= sieve->count; skipped += sieve->count) {
+        for (size_t column = 0; column < sieve->column_count; column++) {
+            sieve->elements[column] += block_bytes;
+        }
+        bool has_nan = false;
+        if (!sieve->kernel->identical(sieve->elements, sieve->column_count, dtype, sieve->groups,
+                                      &has_nan) ||
+            has_nan) {
+            break;
+        }
+    }
+    return skipped;
+}

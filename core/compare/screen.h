@@ -79,6 +79,11 @@ void screen_use_room(screen *sieve, size_t column, size_t count);
 void screen_claims(screen *sieve, size_t count);
 /* `first` is the number of the block's first place, for `widest_place`. */
 void screen_block(screen *sieve, uint64_t first, size_t count);
+/*
+ * After a whole block that was read in place: how many of the `rest` places behind it lie in blocks
+ * of identical bytes, with a claim that is not NaN in every column. The block is then spent.
+ */
+uint64_t screen_skip_identical(screen *sieve, uint64_t rest);
 
 static inline uint64_t screen_count(const screen *sieve, const place_set *set) {
     return sieve->kernel->count_bits(set->words, sieve->groups);

@@ -82,3 +82,25 @@ def test_a_gap_beyond_float64_is_exact_in_any_order(cli):
     for order in itertools.permutations(views):
         report = cli.check(problem("arrays", tolerance={"abs": 2 ** 1024}, views=list(order)))
         assert (report["verdict"], report["max_gap"]) == ("obstructed", str(2 ** 1024))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_long_identical_runs_hide_nothing(cli, seed):
+    draw = np.random.default_rng(seed)
+    shape, order = (150, 200 + seed), "CF"[seed % 2]
+    replicas = np.ones((3, shape[0] * shape[1]), ["float16", "float32", "float64"][seed % 3])
+    edges = [1024 * block + step for block in range(1, 29) for step in (-1, 0)]
+    nans, voids, wrong = draw.choice(edges, 9, replace=False).reshape(3, 3)
+    replicas[:, nans], replicas[:, voids] = np.nan, 7
+    replicas[[0, 1, 2, 2], [*wrong, -1]] = 2
+    replicas = [each.reshape(shape, order=order) for each in replicas]
+    for number, replica in enumerate(replicas):
+        np.save(cli.folder / f"r{number}.npy", replica)
+    nodata = {"nodata": 7} if seed % 4 == 3 else {}
+    report = cli.check(problem("arrays", views=[{"file": "r*.npy"}], **nodata), "--witnesses", 6000)
+    claimed = np.argwhere(replicas[0] != nodata.get("nodata")).tolist()
+    assert [place["index"] for place in mismatch_places(report)] == np.argwhere(
+        sum(replicas) == 4).tolist()
+    assert report["counts"]["checked_overlaps"] == len(claimed)
+    assert [seen["at"]["index"] for seen in report["witnesses"][::3]] == claimed[:2000]
+    assert report["warnings"][0]["message"].endswith(" 3.")

@@ -38,7 +38,8 @@ def test_hundreds_of_nested_and_listed_members(cli, seed):
     opens, steps, below = random_poset(chance, 700)
     members = opens[:chance.choice([256, 257, 600])]
     pairs = [chance.sample(opens, 2) for _ in range(900)]
-    listings = [{"of": pair, "is": chance.choice([*[None] * (seed % 2), *sorted(below[pair[0]])[:2]])}
+    disjoint = [None] * (seed % 2)
+    listings = [{"of": pair, "is": chance.choice(disjoint + sorted(below[pair[0]])[:2])}
                 for pair in pairs]
     unrelated = [(a, b) for a, b in itertools.combinations(members, 2)
                  if a not in below[b] and b not in below[a]]
@@ -56,7 +57,8 @@ def test_hundreds_of_nested_and_listed_members(cli, seed):
     found = views_of(report, "missing_overlap")
     assert len(found) > 1000 and found == missing[:len(found)]
     report = cli.check(problem("site", opens=["top", *opens], restrictions=steps,
-                               sections={"top": 1}, intersections=listings), "--max-findings", "all")
+                               sections={"top": 1}, intersections=listings),
+                       "--max-findings", "all")
     assert views_of(report, "invalid_overlap") == wrong
 
 
