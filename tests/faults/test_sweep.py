@@ -30,6 +30,14 @@ def test_bad_input(cli):
     sweep(cli, "out.json", "check", "problem.json", "--report", "out.json", statuses=[2])
 
 
+@pytest.mark.parametrize("last, status", [(5, 1), (0, 2)])
+def test_array_expressions(cli, last, status):
+    views = [{"name": "a", "dtype": "int8", "data": [1, 3, last], "expr": "1 / x"},
+             {"name": "b", "dtype": "float32", "data": [1, 0.3, 0.2]}]
+    cli.write("problem.json", problem("arrays", views=views))
+    sweep(cli, "out.json", "check", "problem.json", "--report", "out.json", statuses=[status])
+
+
 def test_shortcuts(cli):
     cli.write("a.csv.gz", gzip.compress(b"id;v;w\n1;2,5;\xe9\n2;NA;x\n2;1;y\n"))
     cli.write("b.jsonl", '{"id": 1, "v": 3, "w": "E"}\n{"id": "3", "v": null, "w": [1]}\n')
