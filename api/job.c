@@ -39,7 +39,7 @@ static void choose_options(job *work) {
 static bool take_fingerprints(job *work, bool hashed, shf_error *error) {
     problem *question = work->question;
     uint64_t started = clock_nanoseconds();
-    work->prints = fingerprints_take(question, hashed, work->options.threads, error);
+    work->prints = fingerprints_take(question, hashed, &work->options, error);
     if (work->prints == NULL) {
         return false;
     }

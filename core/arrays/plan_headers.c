@@ -117,7 +117,7 @@ static bool read_header(header_job *job, const array_view *view, arena *pool, vi
     bool ok = problem_open_input(job->question, view->input, &opened, error);
     pthread_mutex_unlock(&job->streams);
     file->size = opened.contents.length;
-    file->stream = opened.mapped ? NULL : opened.contents.bytes;
+    file->stream = opened.borrowed ? opened.contents.bytes : NULL;
     ok = ok && parse_header(view, input->shown, opened.contents, pool, file, error);
     input_file_close(&opened);
     return ok;

@@ -82,7 +82,7 @@ bool input_file_open(input_file *file, const char *path, const char *shown, shf_
 }
 
 void input_file_close(input_file *file) {
-    if (file->mapped) {
+    if (!file->borrowed && file->mapped) {
         munmap((void *)file->contents.bytes, file->contents.length);
     } else if (!file->borrowed) {
         free((void *)file->contents.bytes);

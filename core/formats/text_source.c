@@ -2,7 +2,7 @@
 
 #include "core/base/buffer.h"
 #include "core/base/order.h"
-#include "core/formats/scratch_file.h"
+#include "core/formats/spool.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -12,21 +12,12 @@
 #include <zlib.h>
 
 enum {
-    STEP = 1 << 18,
     RELEASE_STRIDE = 2 << 20,
     RELEASE_OVERLAP = 16 * RELEASE_STRIDE,
     GZIP_WINDOW_BITS = 16 + MAX_WBITS
 };
 
 static const char GZIP_MAGIC[] = "\x1f\x8b";
-
-/* Collects decoded text in memory, and past a limit in a temporary file. */
-typedef struct spool {
-    const text_decoding *how;
-    buffer pending;
-    scratch_file overflow;
-    uint64_t written;
-} spool;
 
 void text_source_release(const input_file *file) {
     if (file->mapped) {
@@ -44,48 +35,6 @@ void text_source_release_behind(const input_file *file, size_t from, size_t to) 
     }
 }
 
-static bool spool_flush(spool *out, shf_error *error) {
-    bool ok = (out->overflow.open || scratch_file_open(&out->overflow, error)) &&
-              scratch_file_write(&out->overflow, out->written, buffer_text(&out->pending), error);
-    out->written += out->pending.length;
-    out->pending.length = 0;
-    return ok;
-}
-
-/* Room for STEP bytes; the caller takes what it did not use off `pending`. NULL on failure. */
-static char *spool_room(spool *out, shf_error *error) {
-    bool full = out->overflow.open || out->pending.length > out->how->memory;
-    if (full && !spool_flush(out, error)) {
-        return NULL;
-    }
-    char *room = buffer_extend(&out->pending, STEP);
-    return buffer_check(&out->pending, error) ? room : NULL;
-}
-
-/* Puts what was collected in the place of `file`. */
-static bool spool_finish(spool *out, input_file *file, shf_error *error) {
-    input_file_close(file);
-    if (!out->overflow.open) {
-        *file = (input_file){.contents = {out->pending.bytes, out->pending.length}};
-        out->pending = (buffer){0};
-        return true;
-    }
-    if (!spool_flush(out, error)) {
-        return false;
-    }
-    void *bytes = mmap(NULL, out->written, PROT_READ, MAP_PRIVATE, out->overflow.descriptor, 0);
-    if (bytes == MAP_FAILED) {
-        return fail_memory(error);
-    }
-    *file = (input_file){.contents = {bytes, out->written}, .mapped = true};
-    return true;
-}
-
-static void spool_clear(spool *out) {
-    buffer_clear(&out->pending);
-    scratch_file_close(&out->overflow);
-}
-
 static position end_of(const input_file *file, const text_decoding *how) {
     return position_of(how->shown, file->contents, file->contents.length);
 }
@@ -97,9 +46,9 @@ static bool inflate_all(z_stream *stream, const input_file *file, spool *out, in
     for (*status = Z_OK; *status == Z_OK;) {
         text rest = text_after(file->contents, offset);
         stream->next_in = (const Bytef *)rest.bytes;
-        stream->avail_in = rest.length < STEP ? (uInt)rest.length : STEP;
+        stream->avail_in = rest.length < SPOOL_STEP ? (uInt)rest.length : SPOOL_STEP;
         stream->next_out = (Bytef *)spool_room(out, error);
-        stream->avail_out = STEP;
+        stream->avail_out = SPOOL_STEP;
         if (stream->next_out == NULL) {
             return false;
         }
@@ -120,7 +69,7 @@ static bool unpack(input_file *file, const text_decoding *how, shf_error *error)
     if (inflateInit2(&stream, GZIP_WINDOW_BITS) != Z_OK) {
         return fail_memory(error);
     }
-    spool out = {.how = how};
+    spool out = {.memory = how->memory};
     int status = Z_OK;
     bool ok = inflate_all(&stream, file, &out, &status, error) && spool_finish(&out, file, error);
     if (ok && status != Z_STREAM_END) {
@@ -139,7 +88,7 @@ static bool convert_all(iconv_t converter, const input_file *file, spool *out, b
     size_t left = file->contents.length;
     for (bool ended = false; !ended && *whole;) {
         size_t offset = file->contents.length - left;
-        size_t unused = STEP;
+        size_t unused = SPOOL_STEP;
         char *room = spool_room(out, error);
         if (room == NULL) {
             return false;
@@ -164,7 +113,7 @@ static bool convert(input_file *file, const text_decoding *how, shf_error *error
                           "unknown encoding \"%s\"; use a name that `iconv -l` lists",
                           how->encoding);
     }
-    spool out = {.how = how};
+    spool out = {.memory = how->memory};
     bool whole = true;
     bool ok = convert_all(converter, file, &out, &whole, error) && spool_finish(&out, file, error);
     if (ok && !whole) {

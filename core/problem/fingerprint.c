@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/threads.h"
+#include "core/formats/spool.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -9,13 +10,14 @@
 typedef struct fingerprinting {
     problem *question;
     bool hashed;
+    uint64_t stream_memory;
     fingerprint *prints;
 } fingerprinting;
 
 static bool take_one(void *shared, size_t index, size_t worker, shf_error *error) {
     (void)worker;
     fingerprinting *work = shared;
-    const problem_input *input = &work->question->inputs[index];
+    problem_input *input = &work->question->inputs[index];
     fingerprint *print = &work->prints[index];
     struct stat status;
     if (strcmp(input->path, "-") != 0 && stat(input->path, &status) == 0 &&
@@ -23,22 +25,24 @@ static bool take_one(void *shared, size_t index, size_t worker, shf_error *error
         print->is_regular = true;
         print->size = (uint64_t)status.st_size;
         print->modified = status.st_mtim;
+        print->identity[0] = status.st_dev;
+        print->identity[1] = status.st_ino;
         return !work->hashed || digest_of_file(input->path, input->shown, &print->sum, error);
     }
-    input_file stream;
-    if (!problem_open_input(work->question, index, &stream, error)) {
+    if (input->stream.contents.bytes == NULL &&
+        !spool_stream(&input->stream, input->path, input->shown, work->stream_memory, error)) {
         return false;
     }
-    print->size = stream.contents.length;
-    bool ok = !work->hashed || digest_of(stream.contents, &print->sum, error);
-    input_file_close(&stream);
-    return ok;
+    print->size = input->stream.contents.length;
+    return !work->hashed || digest_of(input->stream.contents, &print->sum, error);
 }
 
-fingerprint *fingerprints_take(problem *question, bool hashed, size_t threads, shf_error *error) {
-    fingerprinting work = {question, hashed,
+fingerprint *fingerprints_take(problem *question, bool hashed, const run *options,
+                               shf_error *error) {
+    fingerprinting work = {question, hashed, options->memory / 16,
                            allocate(question->input_count, sizeof(fingerprint), error)};
-    if (work.prints != NULL && !run_tasks(threads, question->input_count, take_one, &work, error)) {
+    if (work.prints != NULL &&
+        !run_tasks(options->threads, question->input_count, take_one, &work, error)) {
         free(work.prints);
         return NULL;
     }

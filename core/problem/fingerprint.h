@@ -3,6 +3,7 @@
 #define CORE_PROBLEM_FINGERPRINT_H
 
 #include "core/problem/problem.h"
+#include "core/problem/run.h"
 
 #include <time.h>
 
@@ -11,10 +12,12 @@ typedef struct fingerprint {
     uint64_t size;
     bool is_regular;
     struct timespec modified;
+    uint64_t identity[2]; /* its device and inode */
 } fingerprint;
 
-/* One for each of the problem's inputs; the caller frees them. NULL on failure. */
-fingerprint *fingerprints_take(problem *question, bool hashed, size_t threads, shf_error *error);
+/* One for each input, after reading any pipe to its end. The caller frees them; NULL on failure. */
+fingerprint *fingerprints_take(problem *question, bool hashed, const run *options,
+                               shf_error *error);
 /* Fails if an input's size or time is no longer what it was. */
 bool fingerprints_hold(problem *question, fingerprint *prints, size_t threads, shf_error *error);
 

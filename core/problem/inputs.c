@@ -91,6 +91,16 @@ bool problem_add_some_inputs(problem *question, text pattern, position at, path_
     return ok;
 }
 
+/* Other programs let "**" descend, so whoever writes it expects files that would go unread. */
+static bool refuse_descent(text pattern, position at, shf_error *error) {
+    bool descends = memmem(pattern.bytes, pattern.length, "**/", strlen("**/")) != NULL ||
+                    text_has_extension(pattern, "**");
+    return !descends || fail_input(error, at,
+                                   "\"**\" in \"%.*s\" would match one level of folders, not all; "
+                                   "write \"*\", with a view for each level",
+                                   TEXT_ARG(pattern));
+}
+
 bool problem_add_inputs(problem *question, text pattern, position at, input_list *found,
                         shf_error *error) {
     const char *folder = folder_for(question, pattern);
@@ -101,7 +111,8 @@ bool problem_add_inputs(problem *question, text pattern, position at, input_list
     if (ok && (text_is(pattern, "-") || access(buffer_string(&path), F_OK) == 0)) {
         ok = append(question, buffer_string(&path), folder, found, error);
     } else if (ok) {
-        ok = problem_add_some_inputs(question, pattern, at, NULL, NULL, found, error);
+        ok = refuse_descent(pattern, at, error) &&
+             problem_add_some_inputs(question, pattern, at, NULL, NULL, found, error);
     }
     buffer_clear(&path);
     return ok;
@@ -118,6 +129,7 @@ bool problem_open_input(problem *question, size_t index, input_file *file, shf_e
         }
         input->stream = *file;
     }
-    *file = (input_file){.contents = input->stream.contents, .borrowed = true};
+    *file = input->stream;
+    file->borrowed = true;
     return true;
 }

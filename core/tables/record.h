@@ -65,13 +65,17 @@ static inline text record_next(text *rest, record_head *head) {
     return body;
 }
 
+enum {
+    PACKED_CELL_HEAD = sizeof(uint32_t) + 1 /* its length and form */
+};
+
 /* A packed key is a cell too. */
 static inline void pack_cell(buffer *out, cell item) {
-    char *next = buffer_extend(out, sizeof item.length + 1 + item.length);
+    char *next = buffer_extend(out, PACKED_CELL_HEAD + item.length);
     if (next != NULL) {
         memcpy(next, &item.length, sizeof item.length);
         next[sizeof item.length] = (char)item.form;
-        memcpy(next + sizeof item.length + 1, item.bytes, item.length);
+        memcpy(next + PACKED_CELL_HEAD, item.bytes, item.length);
     }
 }
 
@@ -83,8 +87,8 @@ static inline cell unpack_cell(text *rest) {
     cell item;
     memcpy(&item.length, rest->bytes, sizeof item.length);
     item.form = (cell_form)rest->bytes[sizeof item.length];
-    item.bytes = rest->bytes + sizeof item.length + 1;
-    *rest = text_after(*rest, sizeof item.length + 1 + item.length);
+    item.bytes = rest->bytes + PACKED_CELL_HEAD;
+    *rest = text_after(*rest, PACKED_CELL_HEAD + item.length);
     return item;
 }
 

@@ -67,8 +67,9 @@ static bool turn_to_source(scanner *self, table_source *source, shf_error *error
     self->segment = (size_t)(source - job->plan.sources);
     self->segment += self->shared->exchanges ? job->options->part : 0;
     size_t columns = job->plan.key_count + (source->packs ? view->slot_count : 0);
-    return reserve(&self->cells, &self->cell_capacity, columns * BATCH_ROWS, sizeof(cell), error) &&
-           batch_start(&self->rows, view, source, job->options->isa, error);
+    return batch_start(&self->rows, view, source, job->options->isa, error) &&
+           reserve(&self->cells, &self->cell_capacity, columns * self->rows.capacity, sizeof(cell),
+                   error);
 }
 
 static bool read_chunk(void *state, size_t task, size_t worker, shf_error *error) {

@@ -45,7 +45,7 @@ typedef struct scanner {
 
     uint32_t failed_term; /* or NO_COLUMN, if the error is not about one cell */
 
-    cell *cells; /* BATCH_ROWS of them for each part of the key, or each slot */
+    cell *cells; /* a full batch of them for each part of the key, or each slot */
     size_t cell_capacity;
     cell *key_cells;
     text keys[BATCH_ROWS]; /* of the kept rows */

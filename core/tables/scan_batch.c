@@ -114,7 +114,7 @@ static bool make_keys(scanner *self, shf_error *error) {
     const cell *cells = self->cells;
     for (size_t part = 0; part < plan->key_count; part++) {
         batch_read_column(rows, rows->view->key_terms[part], &plan->columns[part],
-                          self->cells + part * BATCH_ROWS);
+                          self->cells + part * rows->capacity);
     }
     const bool may_be_bare = has_bare_keys(plan, style);
     const size_t count = rows->kept_count;
@@ -124,7 +124,7 @@ static bool make_keys(scanner *self, shf_error *error) {
             continue;
         }
         for (size_t part = 0; part < plan->key_count; part++) {
-            self->key_cells[part] = cells[part * BATCH_ROWS + i];
+            self->key_cells[part] = cells[part * rows->capacity + i];
         }
         size_t failed_part = 0;
         if (!key_make(plan, style, self->key_cells, &self->keys[i], &failed_part, &rows->room,
@@ -191,13 +191,13 @@ static bool pack_rows(scanner *self, shf_error *error) {
     const view_plan *view = rows->view;
     for (size_t k = 0; k < view->slot_count; k++) {
         batch_read_column(rows, view->slots[k].term, &view->slots[k].reading,
-                          self->cells + k * BATCH_ROWS);
+                          self->cells + k * rows->capacity);
     }
     for (size_t i = 0; i < rows->kept_count; i++) {
         self->body.length = 0;
         pack_key(&self->body, self->keys[i]);
         for (size_t k = 0; k < view->slot_count; k++) {
-            pack_cell(&self->body, self->cells[k * BATCH_ROWS + i]);
+            pack_cell(&self->body, self->cells[k * rows->capacity + i]);
         }
         uint64_t origin = origin_at(self->segment, rows->lines[rows->kept[i]]);
         if (!send_packed(self, self->keys[i], origin, error)) {

@@ -43,7 +43,7 @@ typedef struct table_source {
     json_document parsed;
     const json_document *document; /* `parsed`, or the problem file */
     const json_node **rows;
-    size_t row_count;
+    _Atomic size_t row_count;
 
     /* The plan sets these. */
     size_t first_chunk;

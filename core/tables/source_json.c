@@ -112,7 +112,7 @@ static bool list_document(table_source *source, const source_request *request, s
 }
 
 typedef struct member_search {
-    const table_source *source;
+    table_source *source;
     size_t stripe_bytes;
     name_table *found; /* for each stripe */
 } member_search;
@@ -121,12 +121,12 @@ typedef struct member_search {
 static bool list_stripe(void *shared, size_t stripe, size_t worker, shf_error *error) {
     (void)worker;
     const member_search *search = shared;
-    const table_source *source = search->source;
+    table_source *source = search->source;
     text whole = source->file.contents;
     size_t start = source->body + stripe * search->stripe_bytes;
     size_t end = start + search->stripe_bytes;
     json_document document = {0};
-    bool seen_row = stripe > 0;
+    size_t rows = 0;
     bool ok = true;
     start = stripe > 0 && start < whole.length ? line_start_from(whole, start) : start;
     for (position at = {source->shown, 1, 0}; ok && start < end && start < whole.length;
@@ -134,14 +134,15 @@ static bool list_stripe(void *shared, size_t stripe, size_t worker, shf_error *e
         size_t next = line_start_from(whole, start + 1);
         const json_node *row = NULL;
         if (!parse_line(&document, at, (text){whole.bytes + start, next - start}, &row, error)) {
-            ok = seen_row && error->status == SHF_BAD_INPUT;
+            ok = (stripe > 0 || rows > 0) && error->status == SHF_BAD_INPUT;
         } else if (row != NULL) {
-            seen_row = true;
+            rows++;
             ok = add_members(&search->found[stripe], row, error);
         }
         text_source_release_behind(&source->file, start, next);
         start = next;
     }
+    source->row_count += rows;
     json_document_clear(&document);
     return ok;
 }

@@ -122,10 +122,10 @@ def test_a_full_disk_is_a_failed_run(cli):
         assert (done.returncode, done.stdout) == (3, "") and "TMPDIR" in done.stderr
 
 
-def peak_mib(cli, *arguments):
+def peak_mib(cli, *arguments, stdin=None):
     peak = 0
     command = [PROGRAM, *arguments]
-    with subprocess.Popen(command, cwd=cli.folder, stdout=subprocess.DEVNULL) as child:
+    with subprocess.Popen(command, cwd=cli.folder, stdin=stdin, stdout=subprocess.DEVNULL) as child:
         while child.poll() is None:
             with open(f"/proc/{child.pid}/status", encoding="utf-8") as status:
                 peak = max([peak] + [int(line.split()[1]) for line in status if "VmHWM" in line])
@@ -138,6 +138,28 @@ def peak_mib(cli, *arguments):
 def test_resident_memory_stays_within_the_limit(cli):
     name = write_large(cli, 150_000, 400)
     assert peak_mib(cli, "check", name, "--memory", "64M") < 64 < peak_mib(cli, "check", name)
+
+
+@needs_plain_build
+def test_a_pipe_and_sparse_json_stay_within_the_limit(cli):
+    cli.write("a.csv", "id,v\n" + "".join(f"{i},{'x' * 800}\n" for i in range(100_000)))
+    cli.write("b.csv", "id,v\n7,y\n")
+    with subprocess.Popen(["cat", "a.csv"], cwd=cli.folder, stdout=subprocess.PIPE) as feed:
+        assert peak_mib(cli, "tables", "-", "b.csv", "--key", "id", "--partial", "--memory", "64M",
+                        stdin=feed.stdout) < 64
+    for value, name in enumerate(["a.jsonl", "b.jsonl"]):
+        cli.write(name, "".join(f'{{"id": {i}, "f{i}": {value}}}\n' for i in range(3000)))
+    assert peak_mib(cli, "tables", "a.jsonl", "b.jsonl", "--key", "id", "--memory", "64M") < 64
+
+
+def test_a_pipe_that_spills_gives_the_same_report(cli):
+    rows = "id,v\n" + "".join(f"{i},{'x' * 200}\n" for i in range(20_000))
+    cli.write("b.csv", rows.replace("\n19999,x", "\n19999,y"))
+    arguments = ["tables", "-", "b.csv", "--key", "id", "--format", "json"]
+    held, spilled = (cli.run(*arguments, *memory, input=rows).stdout
+                     for memory in ([], SMALL_MEMORY))
+    assert comparable(held) == comparable(spilled)
+    assert mismatch_places(json.loads(spilled)) == [{"key": ["19999"], "column": "v"}]
 
 
 def test_a_key_on_a_million_rows_is_one_finding(cli):
