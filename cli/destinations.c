@@ -64,10 +64,11 @@ static bool check_out(const arguments *parsed, shf_error *error) {
     }
     if (has_out &&
         (parsed->operands.count > 1 || option_given(parsed, OPTION_REPORT) ||
-         option_given(parsed, OPTION_WRITE_BASELINE) || option_given(parsed, OPTION_CHECKPOINT))) {
+         option_given(parsed, OPTION_BASELINE) || option_given(parsed, OPTION_WRITE_BASELINE) ||
+         option_given(parsed, OPTION_CHECKPOINT))) {
         return usage_error(error,
                            "a part is of one problem, keeps no checkpoint and gives no verdict; "
-                           "pass --report and --write-baseline to merge-parts");
+                           "pass --report and baselines to merge-parts");
     }
     return true;
 }

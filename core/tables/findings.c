@@ -192,7 +192,8 @@ static void hint_at_missing_row(joiner *self, entry *item, size_t view) {
         buffer_add_string(hint, " (\"partial\" would only hide it)");
     } else {
         buffer_format(hint,
-                      "If \"%.*s\" may lack rows, set \"partial\": true on it, or pass --partial",
+                      "If \"%.*s\" may lack rows, set \"partial\": true on it (with no problem "
+                      "file, pass --partial)",
                       TEXT_ARG(self->found.view_names[view]));
         buffer_add_string(hint, has_local_date(self)
                                     ? "; if the views spell dates differently, give the column "

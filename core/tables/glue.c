@@ -133,6 +133,12 @@ static bool warn_of_spellings(table_job *job, shf_error *error) {
                         "Wrote ' before %" PRIu64 " cell%s that a spreadsheet would run as a "
                         "formula; --verbatim writes text as it is.",
                         glue->guarded_count, plural_ending(glue->guarded_count))) &&
+           (glue->retyped_count == 0 ||
+            result_warn(job->found, error, "retyped_text",
+                        "Wrote %" PRIu64
+                        " text%s that, without the views' \"decimal\", \"thousands\" or "
+                        "\"blanks\", will be read back as a number or a blank.",
+                        glue->retyped_count, plural_ending(glue->retyped_count))) &&
            (glue->fraction_count == 0 ||
             result_warn(job->found, error, "fractions",
                         "Wrote %" PRIu64 " number%s as p/q, for want of an exact decimal.",

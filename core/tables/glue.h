@@ -16,6 +16,7 @@ typedef struct gluing {
     uint64_t overridden_count;
     uint64_t guarded_count;
     uint64_t fraction_count;
+    uint64_t retyped_count;
 } gluing;
 
 typedef struct glued_head {

@@ -21,6 +21,7 @@ typedef struct glue_writer {
     uint64_t overridden_count;
     uint64_t guarded_count;
     uint64_t fraction_count;
+    uint64_t retyped_count;
 } glue_writer;
 
 bool glue_writer_create(joiner *self, shf_error *error) {
@@ -186,6 +187,18 @@ static bool is_truth_or_container(text literal) {
            text_starts_with(literal, "[") || text_starts_with(literal, "{");
 }
 
+/* Whether a value of an `auto` column is text that the default dialect would read as a number. */
+static bool is_numeral_text(const column_rule *rule, const cell_value *value) {
+    if (rule->type != COLUMN_AUTO || value->type != VALUE_TEXT) {
+        return false;
+    }
+    number amount = {0};
+    numeral_reading reading =
+        numeral_read(&amount, value->words, NUMERAL_AUTO, &PLAIN_DIALECT.format.marks);
+    number_clear(&amount);
+    return numeral_found(reading);
+}
+
 static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error *error) {
     const column_rule *rule = &self->plan->columns[column];
     const cell_value *value = &self->values[claimant];
@@ -199,6 +212,7 @@ static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error 
     } else if (item.form == CELL_LITERAL && is_truth_or_container(cell_text(item))) {
         return write_value_or_text(self, column, cell_text(item), error);
     } else {
+        self->glue->retyped_count += item.length == 0 || is_numeral_text(rule, value);
         write_text(self, column, cell_text(item));
     }
     return true;
@@ -286,6 +300,7 @@ bool glue_merge_writer(joiner *self, shf_error *error) {
     glue->overridden_count += writer->overridden_count;
     glue->guarded_count += writer->guarded_count;
     glue->fraction_count += writer->fraction_count;
+    glue->retyped_count += writer->retyped_count;
     bool ok = true;
     while (ok && writer->overridden.count > 0) {
         ok = listing_take(&glue->overridden,

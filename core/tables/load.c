@@ -120,6 +120,14 @@ static bool read_marks(const object_reader *in, table_view *view) {
     return true;
 }
 
+/* Python's names for two common encodings are the ones that many people know. */
+static const char *iconv_name(const char *encoding) {
+    if (strcasecmp(encoding, "latin-1") == 0) {
+        return "latin1";
+    }
+    return strcasecmp(encoding, "utf-8-sig") == 0 ? "utf-8" : encoding;
+}
+
 static bool read_spellings(const object_reader *in, table_view *view) {
     text date_format = {0};
     text encoding = {0};
@@ -134,7 +142,7 @@ static bool read_spellings(const object_reader *in, table_view *view) {
         return fail_input(in->error, place_of(in, "encoding"),
                           "\"encoding\" must be a name such as \"windows-1252\"");
     }
-    view->encoding = encoding.bytes;
+    view->encoding = encoding.bytes == NULL ? NULL : iconv_name(encoding.bytes);
     view->style.format.date_format = date_format.bytes;
     view->style.empty_is_text = blanks != NULL;
     view->style.blanks = blanks;

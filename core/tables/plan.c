@@ -138,7 +138,8 @@ bool plan_make(table_plan *plan, problem *question, const run *options, result *
         ok = plan_open_view(plan, i, question, options, error);
     }
     return ok && plan_choose_columns(plan, tables, options, found, error) &&
-           finish_sources(plan, found, error);
+           finish_sources(plan, found, error) &&
+           plan_warn_of_shared_files(plan, options, found, error);
 }
 
 void plan_clear(table_plan *plan) {

@@ -71,6 +71,8 @@ bool plan_open_view(table_plan *plan, size_t view, problem *question, const run 
                     shf_error *error);
 bool plan_choose_columns(table_plan *plan, const table_problem *tables, const run *options,
                          result *found, shf_error *error);
+bool plan_warn_of_shared_files(table_plan *plan, const run *options, result *found,
+                               shf_error *error);
 
 /* Says which view an error made NOWHERE is about, and places it. It gives false. */
 bool fail_in_view(const view_plan *view, position at, shf_error *error);

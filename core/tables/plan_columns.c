@@ -77,11 +77,16 @@ static bool decide_fate(matching *match, size_t index, shf_error *error) {
     if (column->fate == FATE_ALONE && tables->has_compare && !match->plan->gluing) {
         column->fate = FATE_LEFT_OUT;
     }
-    return !column->ambiguous || column->fate == FATE_LEFT_OUT ||
-           fail_input(error, NOWHERE,
-                      "the column \"%.*s\" matches several of another view, which differ only in "
-                      "letter case or spaces; rename it with \"define\", or \"ignore\" it",
-                      TEXT_ARG(column->rule.name));
+    const view_plan *view = column->ambiguous_in;
+    if (view == NULL || column->fate == FATE_LEFT_OUT) {
+        return true;
+    }
+    error_set_input(error, NOWHERE,
+                    "the column \"%.*s\" matches several of another view, which differ only in "
+                    "letter case or spaces; rename it with \"define\", or \"ignore\" it",
+                    TEXT_ARG(column->rule.name));
+    position header = {view->sources[0].shown, view->sources[0].header_line, 0};
+    return fail_in_view(view, header.line > 0 ? header : view->stated->at, error);
 }
 
 /* A column that one view alone has goes into a glued table, unless it has no value there. */

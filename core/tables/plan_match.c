@@ -128,7 +128,9 @@ static bool match_others(matching *match, size_t index, shf_error *error) {
         if (!add_candidate(match, column_set_name(&match->others, other), FATE_ALONE, error)) {
             return false;
         }
-        match->candidates[match->count - 1].ambiguous = match->others.entries[other].ambiguous;
+        if (match->others.entries[other].ambiguous) {
+            match->candidates[match->count - 1].ambiguous_in = view;
+        }
     }
     for (size_t name = 0; name < name_count; name++) {
         if (offers[name].candidate == NO_COLUMN && !offers[name].withheld) {

@@ -16,8 +16,8 @@ typedef struct candidate {
     column_rule rule;
     column_fate fate;
     size_t holders;
-    bool ambiguous;
-    uint32_t column; /* in the plan, or NO_COLUMN */
+    const view_plan *ambiguous_in; /* the view whose name has no single match, or NULL */
+    uint32_t column;               /* in the plan, or NO_COLUMN */
 } candidate;
 
 /* What a view does with one of its names. */

@@ -126,7 +126,7 @@ static inline uint32_t likely_place(const rollup_table *table, uint32_t hash) {
 /* Three steps, each some keys behind the one before, which fetched what it reads. */
 bool rollup_table_find(rollup_table *table, const text *keys, size_t count, rollup_group **groups,
                        shf_error *error) {
-    uint32_t hashes[BATCH_ROWS];
+    uint32_t hashes[BATCH_ROWS] = {0};
     if ((2 * (table->group_count + count) >= table->slot_count && !grow_slots(table, error)) ||
         !grow_groups(table, keys, count, error)) {
         return false;

@@ -12,22 +12,21 @@ static size_t slice_of(const slice_set *set, uint64_t hash) {
     return (size_t)(hash >> 32) & (set->count - 1);
 }
 
-/* Sets each slice's length, and gives their sum. UINT64_MAX if a block is on disk. */
-static uint64_t measure_slices(slice_set *set, const store_partition *list) {
-    uint64_t total = 0;
+/* Sets each slice's length, and their `total`. False if a block is on disk. */
+static bool measure_slices(slice_set *set, const store_partition *list, uint64_t *total) {
     memset(set->slices, 0, set->count * sizeof *set->slices);
     for (size_t i = 0; i < list->count; i++) {
         if (list->blocks[i].bytes == NULL) {
-            return UINT64_MAX;
+            return false;
         }
         for (text rest = {list->blocks[i].bytes, list->blocks[i].length}; rest.length > 0;) {
             record_head head;
             size_t size = sizeof head + record_next(&rest, &head).length;
             set->slices[slice_of(set, head.hash)].length += size;
-            total += size;
+            *total += size;
         }
     }
-    return total;
+    return true;
 }
 
 static bool make_room(slice_set *set, size_t size, shf_error *error) {
@@ -71,8 +70,8 @@ static void copy_block(const slice_set *set, text rest, char **ends) {
 bool slice_set_fill(slice_set *set, const store_partition *list, unsigned bits, uint64_t memory,
                     shf_error *error) {
     set->count = (size_t)1 << bits;
-    uint64_t total = measure_slices(set, list);
-    if (total > memory) {
+    uint64_t total = 0;
+    if (!measure_slices(set, list, &total) || total > memory) {
         set->count = 0;
         return true;
     }

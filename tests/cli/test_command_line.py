@@ -46,7 +46,6 @@ def test_version(cli):
     ("check p.json --checkpoint=", "empty"),
     ("check p.json --baseline k.json --report ./k.json", "separate files"),
     ("check p.json --write-baseline k.json --report k.json", "separate files"),
-    ("check p.json --baseline k.json --part 1/1 --out k.json", "separate files"),
     ("glue p.json --out k.json --report k.json", "separate files"),
     ("documents p.json --part 1/2", "problem file"),
     ("check p.json --timings=no", "takes no value"),

@@ -91,6 +91,9 @@ def test_a_merge_cannot_list_more_than_its_parts(cli):
     make_parts(cli, 2, "--max-findings", "all")
     assert cli.run("merge-parts", *names, "--write-baseline", "known.json").returncode == 1
     assert cli.run("check", "problem.json", "--baseline", "known.json").returncode == 0
+    done = cli.run("check", "problem.json", "--baseline", "known.json", "--part", "1/1",
+                   "--out", "1.part")
+    assert done.returncode == 2 and "baselines to merge-parts" in done.stderr
 
 
 def resumed(cli, *arguments):

@@ -78,6 +78,16 @@ def test_a_hint_names_the_option_that_removes_the_mismatch(cli, first, second, c
     assert cli.check(question)["verdict"] == "compatible"
 
 
+def test_text_that_looks_like_a_number_is_pointed_out(cli):
+    question = values("1.5", "1.5")
+    question["views"][0]["thousands"] = "."
+    assert '"decimal": "."' in cli.check(question)["obstructions"][0]["hint"]
+
+    question["views"][1]["thousands"] = "."
+    report = cli.report("glue", cli.write("problem.json", question), "--out", "out.csv")
+    assert [warning["kind"] for warning in report["warnings"]] == ["retyped_text"]
+
+
 def test_a_real_difference_gets_no_hint(cli):
     for cells in [("Oslo", "Lima"), (1, 2), ("a", "A", "b")]:
         assert "hint" not in cli.check(values(*cells))["obstructions"][0]

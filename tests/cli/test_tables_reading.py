@@ -36,6 +36,8 @@ def warnings_of(report):
     ("b.csv", "id;name;amount\n1;Ana;1.234,50\n2;Lee, B;20\n3;Zoë;\n", {"thousands": "."}),
     ("b.csv", 'id,name,amount\n1,Ana,"1 234,5"\n2,"Lee, B",20\n3,Zoë,\n',
      {"decimal": ",", "thousands": " "}),
+    ("b.csv", CLEAN.encode("latin-1"), {"encoding": "Latin-1"}),
+    ("b.csv", CLEAN.encode("utf-8-sig"), {"encoding": "utf-8-sig"}),
     ("b.csv", CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
     ("b.csv", CLEAN.encode("cp1252"), {"encoding": "windows-1252"}),
     ("b.csv.gz", gzip.compress(CLEAN[:20].encode()) + gzip.compress(CLEAN[20:].encode()), {}),
@@ -58,7 +60,8 @@ def test_every_spelling_of_a_table_agrees_with_the_clean_one(cli, name, contents
     ("b.csv", "id,id,name\n1,1,x\n", {}, 'two columns are called "id"'),
     ("b.csv", "id,name,name\n1,x,y\n", {}, 'two columns are called "name"'),
     ("b.csv", "Id,ID\n1,1\n", {}, 'several columns match "id"'),
-    ("b.csv", "id,Name,NAME\n1,x,y\n", {}, 'the column "name" matches several'),
+    ("b.csv", "id,Name,NAME\n1,x,y\n", {},
+     'a.csv:1: in the view "a.csv": the column "name" matches several'),
     ("b.csv", "id,name\n1,a\n2,Lee, B\n", {}, "b.csv:3:7: cell 3 ( B) lies beyond the 2 named"),
     ("b.csv", 'id,name\n1,a\n2,"b\n', {}, "b.csv:3:3: this quote is never closed"),
     ("b.csv", '1,"b\n', {"column_names": ["id", "name"], "delimiter": ","}, "b.csv:1:3: this"),
@@ -139,6 +142,21 @@ def test_the_files_of_a_glob_are_one_view_whatever_their_columns(cli):
         "view": "part-*.csv", "file": "part-1.csv", "line": 3, "text": "21"}
     assert report["counts"]["obstructions"] == 1
     assert [kind for kind, _ in warnings_of(report)] == ["absent_columns"]
+
+
+def test_a_file_that_two_views_read_alike_gets_a_warning(cli):
+    question = against_clean(cli, CLEAN, view={"file": "./a*.csv"})
+    assert warnings_of(cli.check(question)) == [
+        ("shared_file",
+         '"a.csv" and "./a*.csv" both read ./a.csv, so it was compared with itself.')]
+    question["views"][1]["define"] = {"amount": "amount * 1"}
+    assert warnings_of(cli.check(question)) == []
+
+
+def test_a_double_star_is_refused_rather_than_missing_deeper_files(cli):
+    cli.write("x/y/b.csv", "id,name\n1,other\n")
+    question = against_clean(cli, CLEAN, "x/b.csv", {"file": "**/b.csv"})
+    assert "would match one level of folders" in cli.refusal(question)
 
 
 def test_an_exact_column_name_wins(cli):
