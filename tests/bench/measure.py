@@ -66,23 +66,37 @@ def run_once(command: Command, folder: Path, watch_memory: bool) -> Figure:
         return Figure(seconds, private, resident, output.read().decode())
 
 
+def time_in_turns(*contenders: tuple[Command, Path], runs: int = RUNS) -> list[Figure]:
+    """Times whole processes, after a run that fills the page cache and samples their memory.
+
+    Several take turns, so that a machine whose speed drifts slows them alike.
+    """
+    figures = [run_once(command, folder, watch_memory=True) for command, folder in contenders]
+    rounds = [[run_once(command, folder, False).seconds for command, folder in contenders]
+              for _ in range(runs)]
+    for figure, times in zip(figures, zip(*rounds)):
+        figure.seconds = statistics.median(times)
+    return figures
+
+
 def time_process(command: Command, folder: Path, runs: int = RUNS) -> Figure:
-    """Times a whole process, after a run that fills the page cache and samples its memory."""
-    figure = run_once(command, folder, watch_memory=True)
-    times = [run_once(command, folder, watch_memory=False).seconds for _ in range(runs)]
-    figure.seconds = statistics.median(times)
-    return figure
+    return time_in_turns((command, folder), runs=runs)[0]
 
 
-def time_sheafcheck(arguments: Command, folder: Path, mismatches: Optional[int] = PLANTED,
-                    runs: int = RUNS) -> Figure:
-    """Times a run with text output, after checking that it finds what was planted."""
-    command = [PROGRAM, *arguments, "--threads", str(THREADS)]
+def checked_command(arguments: Command, folder: Path,
+                    mismatches: Optional[int] = PLANTED) -> Command:
+    """The command for a run with text output, after checking that it finds what was planted."""
+    command: Command = [PROGRAM, *arguments, "--threads", str(THREADS)]
     if mismatches is not None:
         output = run_once([*command, "--format", "json", "--no-digest"], folder, False).output
         expect_found("sheafcheck", json.loads(output)["counts"]["by_kind"].get("mismatch", 0),
                      mismatches)
-    return time_process(command, folder, runs)
+    return command
+
+
+def time_sheafcheck(arguments: Command, folder: Path, mismatches: Optional[int] = PLANTED,
+                    runs: int = RUNS) -> Figure:
+    return time_process(checked_command(arguments, folder, mismatches), folder, runs)
 
 
 def time_peer(function: Callable[[], Any], folder: Path, expected: Any = PLANTED,

@@ -1,6 +1,6 @@
 """The replicas at ten times their size (4 GB): with all the memory, and within 512 MiB."""
 
-from measure import show, show_ratio, time_peer, time_sheafcheck
+from measure import checked_command, show, show_ratio, time_in_turns, time_peer, time_sheafcheck
 from workloads.replicas import ROWS, duckdb_join, exports
 
 LIMIT_MIB = 512
@@ -12,9 +12,10 @@ def duckdb_within_limit() -> int:
 
 
 def run() -> None:
-    small = time_sheafcheck(["check", "problem.json"], exports("replicas", ROWS))
+    tenth = exports("replicas", ROWS)
     folder = exports("replicas-large", 10 * ROWS)
-    large = time_sheafcheck(["check", "problem.json"], folder, runs=3)
+    small, large = time_in_turns((checked_command(["check", "problem.json"], tenth), tenth),
+                                 (checked_command(["check", "problem.json"], folder), folder))
     show("sheafcheck", large)
     show_ratio("its time over that of a tenth of the rows", large.seconds / small.seconds,
                "at most 12")

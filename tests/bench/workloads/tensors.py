@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from measure import (BUILD, PLANTED, THREADS, dataset, show, show_ratio, time_peer, time_process,
-                     time_sheafcheck)
+from measure import (BUILD, PLANTED, THREADS, checked_command, dataset, show, show_ratio,
+                     time_in_turns, time_peer, time_sheafcheck)
 
 SHAPE = (32768, 4096)
 ELEMENTS = SHAPE[0] * SHAPE[1]
@@ -38,8 +38,9 @@ def with_numpy() -> int:
 
 def run() -> None:
     folder = dataset("tensors", generate)
-    limit = time_process([BUILD / "tests/bench/read_once", str(THREADS), *REPLICAS], folder)
-    clean = time_sheafcheck(["arrays", *REPLICAS], folder)
+    limit, clean = time_in_turns(
+        ([BUILD / "tests/bench/read_once", str(THREADS), *REPLICAS], folder),
+        (checked_command(["arrays", *REPLICAS], folder), folder))
     show("reading every byte once", limit)
     show("sheafcheck", clean)
     show("sheafcheck, with digests",
