@@ -29,13 +29,22 @@ static void outputs_clear(shf_outputs *outputs) {
     *outputs = (shf_outputs){0};
 }
 
-static bool outputs_commit(shf_outputs *outputs, shf_error *error) {
+static bool outputs_commit(shf_outputs *outputs, shf_last_step step, void *user, shf_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < outputs->count; i++) {
         ok = output_file_flush(&outputs->files[i], error);
     }
     for (size_t i = 0; ok && i < outputs->count; i++) {
-        ok = output_file_publish(&outputs->files[i], error);
+        ok = output_file_keep_earlier(&outputs->files[i], error);
+    }
+    size_t published = 0;
+    while (ok && published < outputs->count) {
+        ok = output_file_publish(&outputs->files[published], error);
+        published += ok;
+    }
+    ok = ok && (step == NULL || step(user, error));
+    while (!ok && published > 0) {
+        output_file_retract(&outputs->files[--published]);
     }
     outputs_clear(outputs);
     return ok;
@@ -46,8 +55,13 @@ shf_outputs *shf_outputs_create(void) {
 }
 
 shf_status shf_outputs_commit(shf_outputs *outputs, shf_error *error) {
-    shf_error seen;
-    bool ok = api_expect(outputs, "outputs", &seen) && outputs_commit(outputs, &seen);
+    return shf_outputs_commit_with(outputs, NULL, NULL, error);
+}
+
+shf_status shf_outputs_commit_with(shf_outputs *outputs, shf_last_step step, void *user,
+                                   shf_error *error) {
+    shf_error seen = {.status = SHF_FAILED, .message = "the last step failed"};
+    bool ok = api_expect(outputs, "outputs", &seen) && outputs_commit(outputs, step, user, &seen);
     return api_status(ok, &seen, error);
 }
 

@@ -98,7 +98,7 @@ static bool run_one(const invocation *call, size_t index, shf_error *error) {
     return ok;
 }
 
-static bool write_files(const invocation *call, shf_error *error) {
+static bool add_files(const invocation *call, shf_error *error) {
     const words *reports = &call->parsed->given[OPTION_REPORT];
     for (size_t i = 0; i < reports->count; i++) {
         shf_format format = SHF_FORMAT_JSON;
@@ -109,19 +109,25 @@ static bool write_files(const invocation *call, shf_error *error) {
         }
     }
     const char *baseline = option_value(call->parsed, OPTION_WRITE_BASELINE);
-    if (baseline != NULL && shf_outputs_add_baseline(call->outputs, call->results, call->count,
-                                                     baseline, error) != SHF_OK) {
-        return false;
-    }
-    return shf_outputs_commit(call->outputs, error) == SHF_OK;
+    return baseline == NULL || shf_outputs_add_baseline(call->outputs, call->results, call->count,
+                                                        baseline, error) == SHF_OK;
 }
 
-/* Files come first, so that a run which cannot write them prints no verdict. */
+static bool print_verdict(void *output, shf_error *error) {
+    return print_output(output, error);
+}
+
+/* A run that cannot write its files prints no verdict, and one that cannot print keeps no file. */
 static bool write_outputs(const invocation *call, bool all_checked, shf_error *error) {
     char *output = NULL;
     shf_format format = standard_output_format(call->parsed);
-    bool ok = shf_render(call->results, call->count, format, &output, error) == SHF_OK &&
-              (!all_checked || write_files(call, error)) && print_output(output, error);
+    bool ok = shf_render(call->results, call->count, format, &output, error) == SHF_OK;
+    if (ok && all_checked) {
+        ok = add_files(call, error) &&
+             shf_outputs_commit_with(call->outputs, print_verdict, output, error) == SHF_OK;
+    } else if (ok) {
+        ok = print_output(output, error);
+    }
     shf_free(output);
     return ok;
 }

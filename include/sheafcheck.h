@@ -431,6 +431,13 @@ shf_status shf_outputs_add_report(shf_outputs *outputs, shf_result *const *resul
 shf_status shf_outputs_add_baseline(shf_outputs *outputs, shf_result *const *results, size_t count,
                                     const char *path, shf_error *error);
 shf_status shf_outputs_commit(shf_outputs *outputs, shf_error *error);
+/*
+ * The same, with a last step that runs once the files are in place, such as printing the verdict.
+ * If it gives false, having set its `error`, the earlier files are put back.
+ */
+typedef bool (*shf_last_step)(void *user, shf_error *error);
+shf_status shf_outputs_commit_with(shf_outputs *outputs, shf_last_step step, void *user,
+                                   shf_error *error);
 void shf_outputs_destroy(shf_outputs *outputs);
 
 /* ---- Devices and the kernel store ----------------------------------------------------------- */

@@ -25,7 +25,7 @@ static int folder_length(const char *path) {
     return slash == NULL ? 0 : (int)(slash - path) + 1;
 }
 
-static bool choose_temporary_name(output_file *file) {
+static bool choose_hidden_name(const output_file *file, char **chosen) {
     uint64_t unique = 0;
     char name[PATH_MAX];
     if (getrandom(&unique, sizeof unique, 0) < 0) {
@@ -33,8 +33,8 @@ static bool choose_temporary_name(output_file *file) {
     }
     snprintf(name, sizeof name, "%.*s.sheafcheck-%016" PRIx64, folder_length(file->target),
              file->target, unique);
-    file->temporary = strdup(name);
-    return file->temporary != NULL;
+    *chosen = strdup(name);
+    return *chosen != NULL;
 }
 
 /* A file with no name leaves nothing behind when the process is killed. NFS has no such files. */
@@ -47,7 +47,7 @@ static int open_temporary(output_file *file) {
             return descriptor;
         }
     }
-    if (!choose_temporary_name(file)) {
+    if (!choose_hidden_name(file, &file->temporary)) {
         return -1;
     }
     return open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
@@ -89,7 +89,7 @@ bool output_file_write(output_file *file, text bytes, shf_error *error) {
 static bool give_temporary_name(output_file *file) {
     char self[32];
     snprintf(self, sizeof self, "/proc/self/fd/%d", file->descriptor);
-    return choose_temporary_name(file) &&
+    return choose_hidden_name(file, &file->temporary) &&
            linkat(AT_FDCWD, self, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0;
 }
 
@@ -105,6 +105,21 @@ bool output_file_flush(output_file *file, shf_error *error) {
     return true;
 }
 
+bool output_file_keep_earlier(output_file *file, shf_error *error) {
+    if (file->target == NULL) {
+        return true;
+    }
+    if (!choose_hidden_name(file, &file->earlier)) {
+        return fail_writing(file, error);
+    }
+    if (link(file->target, file->earlier) != 0) {
+        file->is_first = errno == ENOENT;
+        free(file->earlier);
+        file->earlier = NULL;
+    }
+    return true;
+}
+
 bool output_file_publish(output_file *file, shf_error *error) {
     if (file->target != NULL && rename(file->temporary, file->target) != 0) {
         return fail_writing(file, error);
@@ -114,6 +129,17 @@ bool output_file_publish(output_file *file, shf_error *error) {
     return true;
 }
 
+void output_file_retract(output_file *file) {
+    if (file->is_first) {
+        unlink(file->target);
+    } else if (file->earlier != NULL) {
+        /* Should this fail, the earlier file at least stays under its hidden name. */
+        (void)rename(file->earlier, file->target);
+        free(file->earlier);
+        file->earlier = NULL;
+    }
+}
+
 void output_file_close(output_file *file) {
     if (file->open) {
         close(file->descriptor);
@@ -121,6 +147,10 @@ void output_file_close(output_file *file) {
     if (file->temporary != NULL) {
         unlink(file->temporary);
     }
+    if (file->earlier != NULL) {
+        unlink(file->earlier);
+    }
+    free(file->earlier);
     free(file->temporary);
     free(file->target);
     *file = (output_file){0};

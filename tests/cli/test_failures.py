@@ -45,11 +45,14 @@ def closed_pipe():
 
 
 @pytest.mark.parametrize("sink", [closed_pipe, lambda: os.open("/dev/full", os.O_WRONLY)])
-@pytest.mark.parametrize("arguments", [["check", "problem.json"], ["--help"]])
+@pytest.mark.parametrize("arguments", [
+    "--help", "check problem.json", "check problem.json --report report.json --report new.md",
+    "glue problem.json --prefer a.json --out report.json"])
 def test_standard_output_that_takes_nothing(cli, earlier, sink, arguments):
-    done = subprocess.run([PROGRAM, *arguments], cwd=cli.folder, stdout=sink(),
+    done = subprocess.run([PROGRAM, *arguments.split()], cwd=cli.folder, stdout=sink(),
                           stderr=subprocess.PIPE, text=True)
     assert done.returncode == 3 and "standard output" in done.stderr
+    assert samples.listing(cli.folder) == earlier
 
 
 def start_waiting_on_a_pipe(cli, padding=""):
