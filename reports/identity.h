@@ -12,7 +12,8 @@ bool is_identifying_field(const datum *field);
 
 /*
  * Equal texts for findings with equal identifying fields, whatever the order of the fields, the
- * views and the groups of values. It lives in `pool`, which records failure.
+ * views and the groups of values, and however a document spells a value. It lives in `pool`, which
+ * records failure.
  */
 text finding_identity(arena *pool, const datum *finding);
 

@@ -1,7 +1,7 @@
 #include "core/documents/overlap.h"
 
 #include "core/base/memory.h"
-#include "core/documents/canonical.h"
+#include "core/compare/json_sameness.h"
 #include "core/formats/json_fields.h"
 #include "core/formats/json_write.h"
 #include "core/result/finding.h"

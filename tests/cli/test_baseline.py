@@ -117,6 +117,33 @@ def test_moved_lines_and_reordered_views_stay_accepted(cli):
     assert against(cli, moved) == (0, 0, 2, 0)
 
 
+def spelled(cli, value):
+    views = [{"file": cli.write("a.json", f'{{"x": {value}}}')}, {"name": "b", "data": {"x": 2}}]
+    return problem("documents", name="demo", views=views)
+
+
+@pytest.mark.parametrize("recorded, found, is_same", [
+    ("1.5", "1.50", True),
+    ("15e-1", "1.5", True),
+    ("-0.0", "0", True),
+    ('[{"a": 1, "b": [1e2]}]', '[{"b": [100], "a": 1.0}]', True),
+    ('"1.5"', '"1.50"', False),
+    ("1.5", '"1.5"', False),
+    ("9007199254740992", "9007199254740993", False),
+    ('[{"views": [1, 2]}]', '[{"views": [2, 1]}]', False),
+    (r'[{"a\u0000b": 1}]', r'[{"a\u0000c": 1}]', False),
+])
+def test_a_document_may_respell_a_value_but_not_change_it(cli, recorded, found, is_same):
+    record(cli, spelled(cli, recorded))
+    assert against(cli, spelled(cli, found)) == ((0, 0, 1, 0) if is_same else (1, 1, 0, 1))
+
+
+def test_a_recorded_value_that_is_not_json_matches_nothing(cli):
+    written = record(cli, spelled(cli, '"word"'))
+    cli.write("known.json", written.replace(r'\"word\"', "word"))
+    assert against(cli, spelled(cli, '"word"')) == (1, 1, 0, 1)
+
+
 def test_a_reformatted_baseline_means_the_same(cli):
     written = json.loads(record(cli, tables(cli, "id,v\n1,é\n", "id,v\n1,2\n")))
     cli.write("known.json", "\ufeff" + json.dumps(written, sort_keys=True, indent="\t"))

@@ -1,6 +1,6 @@
 /* When two JSON values are the same: numbers by value, and an object's members in any order. */
-#ifndef CORE_DOCUMENTS_CANONICAL_H
-#define CORE_DOCUMENTS_CANONICAL_H
+#ifndef CORE_COMPARE_JSON_SAMENESS_H
+#define CORE_COMPARE_JSON_SAMENESS_H
 
 #include "core/formats/json.h"
 

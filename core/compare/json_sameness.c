@@ -1,4 +1,4 @@
-#include "core/documents/canonical.h"
+#include "core/compare/json_sameness.h"
 
 #include "core/base/memory.h"
 #include "core/formats/json_fields.h"
