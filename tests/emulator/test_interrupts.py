@@ -31,12 +31,13 @@ def read_soon(pipe):
 
 
 def start(cli, arguments, **env):
-    """Gives the process, and the pipe that its compiler holds."""
+    """Gives the process, and the pipe that its compiler will hold."""
     for name in ("a.npy", "b.npy"):
         np.save(cli.folder / name, np.arange(100))
     compiler = cli.folder / cli.write("compiler", STUBBORN_COMPILER)
     compiler.chmod(0o755)
-    (cli.folder / TEMPORARY).mkdir()
+    (cli.folder / TEMPORARY).mkdir(exist_ok=True)
+    (cli.folder / "alive").unlink(missing_ok=True)
     os.mkfifo(cli.folder / "alive")
     alive = os.open(cli.folder / "alive", os.O_RDONLY | os.O_NONBLOCK)
     env.update(SHEAFCHECK_HIPCC=str(compiler), SHEAFCHECK_NVCC=str(compiler),
@@ -44,7 +45,6 @@ def start(cli, arguments, **env):
     process = subprocess.Popen([PROGRAM, *arguments], cwd=cli.folder, env={**os.environ, **env},
                                stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
                                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    assert read_soon(alive) == b"started\n"
     return process, alive
 
 
@@ -63,11 +63,21 @@ def assert_nothing_is_left(cli, process, alive, status, says):
     (signal.SIGKILL, -signal.SIGKILL, "")])
 def test_a_signal(cli, arguments, number, status, says):
     process, alive = start(cli, arguments)
+    assert read_soon(alive) == b"started\n"
     assert list((cli.folder / TEMPORARY).glob("*/scratch/done"))
     process.send_signal(number)
     assert_nothing_is_left(cli, process, alive, status, says)
 
 
 def test_the_time_limit(cli):
-    process, alive = start(cli, BUILD, SHEAFCHECK_COMPILE_SECONDS="2")
+    # On a busy machine, a short limit may pass before the compiler has begun.
+    for seconds in ("1", "8", "64"):
+        process, alive = start(cli, BUILD, SHEAFCHECK_COMPILE_SECONDS=seconds)
+        process.wait(timeout=SECONDS)
+        if select.select([alive], [], [], 0)[0] and os.read(alive, 100) == b"started\n":
+            break
+        process.communicate(timeout=SECONDS)
+        os.close(alive)
+    else:
+        pytest.fail("the compiler never began")
     assert_nothing_is_left(cli, process, alive, 3, "did not finish")
