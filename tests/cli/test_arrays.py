@@ -180,6 +180,13 @@ def test_a_name_that_occurs_twice_in_a_pattern_has_one_value(cli):
     assert cli.check(arrays({"file": "t_{i}_{i}.npy"}))["counts"]["views"] == 2
 
 
+def test_a_pattern_with_braces_refuses_a_double_star(cli):
+    (cli.folder / "x1").mkdir()
+    np.save(cli.folder / "x1/t_0.npy", np.zeros(1))
+    assert "would not descend" in cli.refusal(arrays({"file": "**/t_{i}.npy"}))
+    assert cli.check(arrays({"file": "*{j}/t_{i}.npy"}))["counts"]["views"] == 1
+
+
 def test_the_summary_finds_the_regions_and_the_odd_view(cli):
     noise = np.random.default_rng(1).random((3, 600, 700)) / 1000
     noise[1, 100:320, 200:650] += 1
