@@ -129,7 +129,9 @@ static bool report_missing(inspector *job, const global_array *array, shf_error 
             finding_add_view(job->found, &item, item.record, view);
             buffer_format(&job->words, "\"%.*s\" lacks this array, which \"%.*s\" holds.",
                           TEXT_ARG(names[view]), TEXT_ARG(names[array->pieces->view]));
-            if (!keep(job, &item, "If a view may lack arrays, set \"partial\": true (--partial).",
+            if (!keep(job, &item,
+                      "If a view may lack arrays, set \"partial\": true on it (with no problem "
+                      "file, pass --partial).",
                       error)) {
                 return false;
             }
