@@ -95,8 +95,8 @@ estimate estimate_group(slab_reader *reader, size_t group, double widest) {
     const gap_bounds bounds = reader->rule.in_doubles;
     rough_spread found;
     find_spread(reader, group, &found);
-    uint64_t known = 0;
-    uint64_t narrow = 0;
+    uint64_t known = 0;  /* every claim is finite, and no expression may fail */
+    uint64_t narrow = 0; /* the gap cannot pass `widest` */
     estimate sure = {0};
     for (size_t at = 0; at < GROUP_PLACES; at++) {
         const double least = found.least[at];

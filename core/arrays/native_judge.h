@@ -19,8 +19,8 @@ typedef struct native_judge {
     fraction absolute;
 
     fraction widest; /* of the gaps that it has measured since native_judge_restart */
-    double
-        widest_floor; /* not above the widest gap that anyone has measured; others may raise it */
+    /* At most the widest gap that any judge has measured since then. Its owner may raise it. */
+    double widest_floor;
 } native_judge;
 
 bool native_judge_init(native_judge *judge, const tolerance *allowed, size_t most_members,

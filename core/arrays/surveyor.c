@@ -268,13 +268,14 @@ static uint64_t skip_identical(surveyor *worker, uint64_t first) {
 
 static bool check_on_host(surveyor *worker, shf_error *error) {
     slab_reader *reader = &worker->reader;
-    for (uint64_t first = 0; first < reader->part.places; first += skip_identical(worker, first)) {
+    for (uint64_t first = 0; first < reader->part.places;) {
         if (!reader_load(reader, first, error) || !check_block(worker, error) ||
             (surveyor_wants_witnesses(worker, first, first + reader->count - 1) &&
              !surveyor_list_witnesses(worker, error))) {
             return false;
         }
         first += reader->count;
+        first += skip_identical(worker, first);
     }
     reader_drop_pages(reader);
     return true;

@@ -1,4 +1,4 @@
-/* The inside of a program, for the three ways of running it. */
+/* The inside of a program, for the ways of running it. */
 #ifndef CORE_EXPR_PROGRAM_H
 #define CORE_EXPR_PROGRAM_H
 

@@ -12,8 +12,7 @@
 enum {
     MOST_SLOTS = 256,
     MOST_EXPONENT = 16,
-    /* No small constant, input in range or known result of rounding has a longer numerator or
-     * denominator. */
+    /* Bounds both terms of a small constant, an input in range, or a known result of rounding. */
     LEAF_BITS = 512
 };
 
@@ -52,6 +51,7 @@ static rough read_constant(const expr_value *constant) {
     return settle(both(below), both(is_exact ? 0 : fabs(below) * DBL_EPSILON));
 }
 
+/* A bound on the bits of the result's numerator and denominator, from those of the operands. */
 static size_t bound_bits(const instruction *step, const size_t *bits) {
     const size_t a = bits[step->operands[0]];
     const size_t b = bits[step->operands[1]];

@@ -26,14 +26,17 @@ typedef struct site_reach {
 bool site_reach_init(site_reach *reach, const site *space, shf_error *error);
 void site_reach_clear(site_reach *reach);
 
-/* Each open of a level up to `deepest` gets the set of those at or above it, of REACH_GROUP at
- * most. */
-void site_reach_from(site_reach *reach, const uint32_t *group, size_t count, uint32_t deepest);
 /*
- * After site_reach_from to the site's height: each open that was reached, or has been added since,
- * gets the set of those with which it shares an open.
+ * Starts on a group of at most REACH_GROUP opens. Each open of a level up to `deepest` gets the set
+ * of those in the group that lie at or above it.
  */
+void site_reach_from(site_reach *reach, const uint32_t *group, size_t count, uint32_t deepest);
+/* Has site_reach_widen answer for this open too, though none of the group may lie above it. */
 void site_reach_add(site_reach *reach, uint32_t open);
+/*
+ * After site_reach_from to the site's height: each open that was reached or added gets the set of
+ * those in the group with which it shares an open.
+ */
 void site_reach_widen(site_reach *reach);
 
 static inline bool reach_set_has(const reach_set *set, size_t index) {
