@@ -146,12 +146,8 @@ static bool find_files(view_loader *loader, input_list *found, shf_error *error)
     if (pattern->name_count == 0) {
         return problem_add_inputs(loader->question, pattern->written, NOWHERE, found, error);
     }
-    if (memmem(pattern->written.bytes, pattern->written.length, "**", strlen("**")) != NULL) {
-        return fail_input(error, NOWHERE,
-                          "\"**\" in \"%.*s\" would not descend through folders; write \"*\"",
-                          TEXT_ARG(pattern->written));
-    }
-    return problem_add_some_inputs(loader->question, pattern->glob, NOWHERE, accepts_path, pattern,
+    return refuse_descending_glob(pattern->written, NOWHERE, error) &&
+           problem_add_some_inputs(loader->question, pattern->glob, NOWHERE, accepts_path, pattern,
                                    found, error) &&
            (found->count > 0 ||
             fail_input(error, NOWHERE, "no file matches \"%.*s\", with integers for the braces",

@@ -91,8 +91,7 @@ bool problem_add_some_inputs(problem *question, text pattern, position at, path_
     return ok;
 }
 
-/* Other programs let "**" descend, so whoever writes it expects files that would go unread. */
-static bool refuse_descent(text pattern, position at, shf_error *error) {
+bool refuse_descending_glob(text pattern, position at, shf_error *error) {
     bool descends = memmem(pattern.bytes, pattern.length, "**/", strlen("**/")) != NULL ||
                     text_has_extension(pattern, "**");
     return !descends || fail_input(error, at,
@@ -111,7 +110,7 @@ bool problem_add_inputs(problem *question, text pattern, position at, input_list
     if (ok && (text_is(pattern, "-") || access(buffer_string(&path), F_OK) == 0)) {
         ok = append(question, buffer_string(&path), folder, found, error);
     } else if (ok) {
-        ok = refuse_descent(pattern, at, error) &&
+        ok = refuse_descending_glob(pattern, at, error) &&
              problem_add_some_inputs(question, pattern, at, NULL, NULL, found, error);
     }
     buffer_clear(&path);

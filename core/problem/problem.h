@@ -60,6 +60,9 @@ typedef struct input_list {
 bool problem_add_inputs(problem *question, text pattern, position at, input_list *found,
                         shf_error *error);
 
+/* Other programs let "**" descend, so whoever writes it expects files that would go unread. */
+bool refuse_descending_glob(text pattern, position at, shf_error *error);
+
 typedef bool path_filter(const void *state, text shown);
 
 /* The same, less the matches that `accepts` refuses. To have none left is no error. */

@@ -114,8 +114,7 @@ static inline uint32_t hash_key(text key) {
     return (uint32_t)(((uint64_t)product ^ (uint64_t)(product >> 64)) * 0xbf58476d1ce4e5b9U >> 32);
 }
 
-/* The place in a hash's own slot or in one of the next two: a guess, with no branch to mispredict.
- */
+/* A guess from a hash's own slot and the next two, with no branch to mispredict. */
 static inline uint32_t likely_place(const rollup_table *table, uint32_t hash) {
     size_t mask = table->slot_count - 1;
     size_t in_second = table->slots[(hash + 1) & mask].hash == hash;

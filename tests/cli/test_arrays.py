@@ -183,7 +183,7 @@ def test_a_name_that_occurs_twice_in_a_pattern_has_one_value(cli):
 def test_a_pattern_with_braces_refuses_a_double_star(cli):
     (cli.folder / "x1").mkdir()
     np.save(cli.folder / "x1/t_0.npy", np.zeros(1))
-    assert "would not descend" in cli.refusal(arrays({"file": "**/t_{i}.npy"}))
+    assert "one level of folders" in cli.refusal(arrays({"file": "**/t_{i}.npy"}))
     assert cli.check(arrays({"file": "*{j}/t_{i}.npy"}))["counts"]["views"] == 1
 
 
