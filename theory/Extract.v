@@ -19,10 +19,17 @@ Extract Constant Z.log2 =>
 Extract Constant Z.pow =>
   "fun b e -> if Big_int_Z.sign_big_int e < 0 then Big.zero else Big.pow b (Big.to_int e)".
 
-(** These two compute other numbers than their definitions do, within the same range. That is
-    harmless, since no proof depends on which function a hash is. *)
-Extract Constant hash_text => "Hashing.text".
-Extract Constant mix => "Hashing.mix".
+(** These compute other numbers than their definitions do. That is harmless, since no proof depends
+    on which function a hash or a route is. *)
+Extract Constant digest => "int".
+Extract Inlined Constant no_digest => "0".
+Extract Inlined Constant hash_integer => "Hashing.integer".
+Extract Inlined Constant hash_text => "Hashing.text".
+Extract Inlined Constant mix => "Hashing.mix".
+Extract Inlined Constant route_of => "Hashing.route".
+Extract Inlined Constant turn => "Hashing.turn".
+Extract Inlined Constant onward => "Hashing.onward".
+Extract Inlined Constant same_route => "Hashing.same".
 
 Extract Constant code => "fun c -> Big.of_int (Char.code c)".
 Extract Constant char_of => "fun n -> Char.chr (Big.to_int (Big.max n Big.zero) land 255)".
@@ -32,4 +39,8 @@ Extract Constant byte_at =>
   "fun s i -> if Big.sign i >= 0 && Big.lt i (Big.of_int (String.length s))
               then Big.of_int (Char.code s.[Big.to_int i]) else Big.zero".
 
-Extraction "checker.ml" verify explain.
+(** So that an objection is worked out only when it is raised, and so that no closure is made for
+    each step of decoding. *)
+Extraction Inline unless bind.
+
+Extraction "checker.ml" verify explain bind.

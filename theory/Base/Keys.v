@@ -5,9 +5,12 @@
 
 From Sheafcheck Require Export Base.Lists.
 
+(** A machine integer, once extracted. *)
+Definition digest := Z.
+
 Class Key (A : Type) := {
   equal : A -> A -> bool;
-  hash : A -> Z;
+  hash : A -> digest;
   equal_spec : forall a b, equal a b = true <-> a = b
 }.
 
@@ -30,15 +33,16 @@ Proof.
   split; [now intros (y & Hy & ->)|eauto].
 Qed.
 
-Definition hash_multiplier := 820265443.
-Definition hash_modulus := 2147483647.
-Definition mix (h x : Z) : Z := ((h + x) * hash_multiplier) mod hash_modulus.
-
 Definition code (c : ascii) : Z := Z.of_N (N_of_ascii c).
-Definition hash_text (s : string) : Z :=
+
+Definition no_digest : digest := 0.
+Definition mix (h x : digest) : digest := ((h + x) * 820265443) mod 2147483647.
+Definition hash_integer (n : Z) : digest := n.
+Definition hash_text (s : string) : digest :=
   fold_left (fun h c => mix h (code c)) (list_ascii_of_string s) 0.
 
-#[export] Instance Key_Z : Key Z := {| equal := Z.eqb; hash := mix 0; equal_spec := Z.eqb_eq |}.
+#[export] Instance Key_Z : Key Z :=
+  {| equal := Z.eqb; hash n := mix no_digest (hash_integer n); equal_spec := Z.eqb_eq |}.
 
 #[export] Instance Key_string : Key string :=
   {| equal := String.eqb; hash := hash_text; equal_spec := String.eqb_eq |}.
@@ -67,7 +71,7 @@ Qed.
 
 #[export, refine] Instance Key_list {A} `{Key A} : Key (list A) := {|
   equal := pairwise equal;
-  hash l := fold_left (fun h x => mix h (hash x)) l 0
+  hash l := fold_left (fun h x => mix h (hash x)) l no_digest
 |}.
 Proof.
   intros l m. rewrite (pairwise_spec _ _ equal_spec).
@@ -87,7 +91,7 @@ Proof. apply (key_by optional). intros [] []; cbn; congruence. Defined.
 (** Rationals as written: equal values are equal keys once both are in lowest terms. *)
 #[export, refine] Instance Key_Q : Key Q := {|
   equal p q := (Qnum p =? Qnum q) && (Z.pos (Qden p) =? Z.pos (Qden q));
-  hash q := mix (Qnum q) (Z.pos (Qden q))
+  hash q := mix (hash_integer (Qnum q)) (hash_integer (Z.pos (Qden q)))
 |}.
 Proof.
   intros [a b] [c d]. cbn [Qnum Qden]. rewrite andb_true_iff, !Z.eqb_eq. intuition congruence.

@@ -12,13 +12,46 @@ Global Open Scope list_scope.
 Global Open Scope Z_scope.
 
 Definition reverse {A} (l : list A) : list A := rev_append l [].
-Definition tapp {A} (l m : list A) : list A := rev_append (reverse l) m.
+
+(** [fold_right] goes through a list in short runs, the last one first. That bounds the stack, and
+    builds no reversed copy. *)
+Definition run_length := 16%nat.
+
+Fixpoint fold_run {A B} (f : A -> B -> B) (count : nat) (l : list A) (last : B) : B :=
+  match count, l with
+  | S count, x :: rest => f x (fold_run f count rest last)
+  | _, _ => last
+  end.
+
+Fixpoint run_starts {A} (l : list A) (skip : nat) (found : list (list A)) : list (list A) :=
+  match l, skip with
+  | [], _ => found
+  | _ :: rest, S skip => run_starts rest skip found
+  | _ :: rest, O => run_starts rest (pred run_length) (l :: found)
+  end.
+
+Definition tfold_right {A B} (f : A -> B -> B) (last : B) (l : list A) : B :=
+  fold_run f run_length l
+    (fold_left (fun b start => fold_run f run_length start b) (run_starts l run_length []) last).
+
+Definition tapp {A} (l m : list A) : list A :=
+  match l, m with
+  | [], _ => m
+  | _, [] => l
+  | [x], _ => x :: m
+  | _, _ => tfold_right cons m l
+  end.
 Definition tmap {A B} (f : A -> B) (l : list A) : list B :=
-  reverse (fold_left (fun done x => f x :: done) l []).
+  match l with [] => [] | [x] => [f x] | _ => tfold_right (fun x done => f x :: done) [] l end.
 Definition tflat_map {A B} (f : A -> list B) (l : list A) : list B :=
-  reverse (fold_left (fun done x => rev_append (f x) done) l []).
+  match l with [] => [] | [x] => f x | _ => tfold_right (fun x done => tapp (f x) done) [] l end.
 Definition tfilter {A} (keep : A -> bool) (l : list A) : list A :=
-  reverse (fold_left (fun done x => if keep x then x :: done else done) l []).
+  tfold_right (fun x done => if keep x then x :: done else done) [] l.
+
+(** [tflat_map], in a form through which Coq sees a recursion over a tree come to an end. *)
+Definition over_children {A B} (f : A -> list B) (l : list A) : list B :=
+  reverse (fold_left (fun done x => rev_append (f x) done) l []).
+
 Definition size {A} (l : list A) : Z := fold_left (fun n _ => n + 1) l 0.
 
 Infix "+++" := tapp (at level 60, right associativity).
@@ -35,32 +68,53 @@ Definition optional {A} (o : option A) : list A := match o with Some x => [x] | 
 Lemma reverse_eq {A} (l : list A) : reverse l = rev l.
 Proof. symmetry. apply rev_alt. Qed.
 
-Lemma tapp_eq {A} (l m : list A) : l +++ m = l ++ m.
-Proof. unfold tapp. now rewrite rev_append_rev, reverse_eq, rev_involutive. Qed.
-
-Lemma collect_eq {A B} (step : list B -> A -> list B) (f : A -> list B) l :
-  (forall done x, step done x = rev (f x) ++ done) ->
-  reverse (fold_left step l []) = flat_map f l.
+Lemma tfold_right_eq {A B} (f : A -> B -> B) last l : tfold_right f last l = fold_right f last l.
 Proof.
-  intros Hstep. rewrite reverse_eq. induction l as [|x l IH] using rev_ind; [easy|].
-  rewrite fold_left_app, flat_map_app. cbn.
-  now rewrite Hstep, rev_app_distr, IH, rev_involutive, app_nil_r.
+  unfold tfold_right. set (finish := fold_left _).
+  enough (Runs : forall skip, exists starts,
+            (forall found, run_starts l skip found = starts ++ found) /\
+            fold_run f skip l (finish starts last) = fold_right f last l)
+    by (destruct (Runs run_length) as (starts & -> & <-); now rewrite app_nil_r).
+  induction l as [|x l IH]; intros [|skip]; try now exists [].
+  - destruct (IH (pred run_length)) as (starts & Starts & Folded). exists (starts ++ [x :: l]).
+    split; [intros found; rewrite <- app_assoc; apply Starts|].
+    unfold finish. rewrite fold_left_app. exact (f_equal (f x) Folded).
+  - destruct (IH skip) as (starts & Starts & Folded). exists starts.
+    split; [exact Starts|exact (f_equal (f x) Folded)].
+Qed.
+Global Opaque tfold_right.
+
+Lemma tapp_eq {A} (l m : list A) : l +++ m = l ++ m.
+Proof.
+  assert (Copied : tfold_right cons m l = l ++ m)
+    by (rewrite tfold_right_eq; induction l; cbn; congruence).
+  destruct l as [|x [|y l]], m; try easy; now rewrite app_nil_r.
 Qed.
 
 Lemma tflat_map_eq {A B} (f : A -> list B) l : tflat_map f l = flat_map f l.
-Proof. apply collect_eq. intros. apply rev_append_rev. Qed.
+Proof.
+  assert (Folded : tfold_right (fun x done => f x +++ done) [] l = flat_map f l).
+  { rewrite tfold_right_eq. induction l as [|x l IH]; cbn; now rewrite ?tapp_eq, ?IH. }
+  destruct l as [|x [|y l]]; try easy. cbn. now rewrite app_nil_r.
+Qed.
+
+Lemma over_children_eq {A B} (f : A -> list B) l : over_children f l = tflat_map f l.
+Proof.
+  unfold over_children. rewrite reverse_eq, tflat_map_eq.
+  induction l as [|x l IH] using rev_ind; [easy|]. rewrite fold_left_app, flat_map_app. cbn.
+  now rewrite rev_append_rev, rev_app_distr, IH, rev_involutive, app_nil_r.
+Qed.
 
 Lemma tmap_eq {A B} (f : A -> B) l : tmap f l = map f l.
 Proof.
-  unfold tmap. rewrite (collect_eq _ (fun x => [f x])) by easy.
-  induction l; cbn; congruence.
+  assert (Folded : tfold_right (fun x done => f x :: done) [] l = map f l)
+    by (rewrite tfold_right_eq; induction l; cbn; congruence).
+  now destruct l as [|x [|y l]].
 Qed.
 
 Lemma tfilter_eq {A} (keep : A -> bool) l : tfilter keep l = filter keep l.
 Proof.
-  unfold tfilter. rewrite (collect_eq _ (fun x => if keep x then [x] else [])).
-  - induction l as [|x l IH]; cbn; [easy|]. destruct (keep x); cbn; congruence.
-  - intros done x. now destruct (keep x).
+  unfold tfilter. rewrite tfold_right_eq. induction l as [|x l IH]; cbn; now rewrite ?IH.
 Qed.
 
 Lemma size_eq {A} (l : list A) : size l = Z.of_nat (length l).

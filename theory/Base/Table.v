@@ -2,81 +2,140 @@
 
 From Sheafcheck Require Export Base.Keys.
 
+(** A key's route is read two bits at a time. As with [hash], no proof depends on which route
+    it is. *)
+Definition route_of (h : digest) : digest := h.
+Definition turn (route : digest) : bool * bool := (Z.testbit route 1, Z.testbit route 0).
+Definition onward (route : digest) : digest := Z.shiftr route 2.
+Definition same_route (a b : digest) : bool := a =? b.
+
+Lemma same_route_refl route : same_route route route = true.
+Proof. apply Z.eqb_refl. Qed.
+Global Opaque route_of turn onward same_route.
+
 Section Table.
   Context {K V : Type} `{Key K}.
 
-  (** A search tree whose pivots halve the range of hashes, so it is shallow in whatever order it
-      is filled. *)
+  (** A tree in which a key lies at the first free spot on its route, so it is shallow in whatever
+      order it is filled. [rest] is what remains of that route. *)
   Inductive table :=
-    Empty | Node (left : table) (pivot h : Z) (key : K) (value : V) (right : table).
+  | Empty
+  | Single (rest : digest) (key : K) (value : V)
+  | Fork (rest : digest) (key : K) (value : V) (a b c d : table).
 
-  Fixpoint get_hashed (t : table) (h : Z) (k : K) : option V :=
+  Fixpoint get_along (t : table) (route : digest) (k : K) : option V :=
     match t with
     | Empty => None
-    | Node l pivot h' k' v r =>
-        if (h =? h') && equal k k' then Some v
-        else if h <? pivot then get_hashed l h k else get_hashed r h k
+    | Single rest j v => if same_route route rest && equal k j then Some v else None
+    | Fork rest j v a b c d =>
+        if same_route route rest && equal k j then Some v else
+        let below := match turn route with
+                     | (false, false) => a | (false, true) => b
+                     | (true, false) => c | (true, true) => d
+                     end in
+        get_along below (onward route) k
     end.
 
-  Fixpoint update_hashed (t : table) (low high h : Z) (k : K) (f : option V -> V) : table :=
+  Fixpoint update_along (t : table) (route : digest) (k : K) (f : option V -> V) : table :=
     match t with
-    | Empty => Node Empty (Z.shiftr (low + high) 1) h k (f None) Empty
-    | Node l pivot h' k' v r =>
-        if (h =? h') && equal k k' then Node l pivot h' k' (f (Some v)) r
-        else if h <? pivot then Node (update_hashed l low pivot h k f) pivot h' k' v r
-        else Node l pivot h' k' v (update_hashed r pivot high h k f)
+    | Empty => Single route k (f None)
+    | Single rest j v =>
+        if same_route route rest && equal k j then Single rest j (f (Some v)) else
+        let new := Single (onward route) k (f None) in
+        match turn route with
+        | (false, false) => Fork rest j v new Empty Empty Empty
+        | (false, true) => Fork rest j v Empty new Empty Empty
+        | (true, false) => Fork rest j v Empty Empty new Empty
+        | (true, true) => Fork rest j v Empty Empty Empty new
+        end
+    | Fork rest j v a b c d =>
+        if same_route route rest && equal k j then Fork rest j (f (Some v)) a b c d else
+        match turn route with
+        | (false, false) => Fork rest j v (update_along a (onward route) k f) b c d
+        | (false, true) => Fork rest j v a (update_along b (onward route) k f) c d
+        | (true, false) => Fork rest j v a b (update_along c (onward route) k f) d
+        | (true, true) => Fork rest j v a b c (update_along d (onward route) k f)
+        end
     end.
 
-  Definition get t k := get_hashed t (hash k) k.
-  Definition update t k f := update_hashed t 0 hash_modulus (hash k) k f.
+  Definition get t k := match t with Empty => None | _ => get_along t (route_of (hash k)) k end.
+  Definition update t k f := update_along t (route_of (hash k)) k f.
   Definition put t k v := update t k (fun _ => v).
+
+  Lemma get_eq t k : get t k = get_along t (route_of (hash k)) k.
+  Proof. now destruct t. Qed.
+
+  Lemma get_updated t k f : forall route,
+    get_along (update_along t route k f) route k = Some (f (get_along t route k)).
+  Proof.
+    induction t as [|rest j v|rest j v a IHa b IHb c IHc d IHd]; intros route; cbn.
+    1: now rewrite same_route_refl, equal_refl.
+    all: destruct (_ && equal k j) eqn:Same; [cbn; now rewrite Same|].
+    all: destruct (turn route) as [[] []] eqn:Turn; cbn; rewrite Same, Turn; cbn;
+      now rewrite ?same_route_refl, ?equal_refl.
+  Qed.
+
+  Lemma get_other t k f k' : equal k' k = false -> forall route route',
+    get_along (update_along t route k f) route' k' = get_along t route' k'.
+  Proof.
+    intros Other.
+    induction t as [|rest j v|rest j v a IHa b IHb c IHc d IHd]; intros route route'; cbn.
+    1: now rewrite Other, andb_false_r.
+    all: destruct (_ && equal k j) eqn:Same;
+      [apply andb_true_iff in Same as [_ <-%equal_spec]; cbn; now rewrite Other, andb_false_r|].
+    all: destruct (turn route) as [[] []]; cbn; destruct (turn route') as [[] []]; cbn;
+      now rewrite ?Other, ?andb_false_r, ?IHa, ?IHb, ?IHc, ?IHd.
+  Qed.
 
   Lemma get_update t k f k' :
     get (update t k f) k' = if equal k' k then Some (f (get t k)) else get t k'.
   Proof.
-    unfold get, update. generalize 0 hash_modulus. destruct (equalP k' k) as [->|Other].
-    - induction t as [|l IHl pivot h j v r IHr]; intros low high; cbn.
-      + now rewrite Z.eqb_refl, equal_refl.
-      + destruct (_ && _) eqn:Same; [|destruct (hash k <? pivot) eqn:Less]; cbn;
-          now rewrite Same, ?Less.
-    - induction t as [|l IHl pivot h j v r IHr]; intros low high; cbn.
-      + destruct (equalP k' k); [easy|]. rewrite andb_false_r. now destruct (_ <? _).
-      + destruct (_ && equal k j) eqn:Same;
-          [|destruct (hash k <? pivot); cbn; now rewrite ?IHl, ?IHr].
-        apply andb_true_iff in Same as [_ <-%equal_spec]. cbn.
-        destruct (equalP k' k); [easy|]. now rewrite andb_false_r.
+    rewrite !get_eq. destruct (equal k' k) eqn:Same; [|now apply get_other].
+    apply equal_spec in Same as ->. apply get_updated.
   Qed.
 
-  Fixpoint entries_onto (t : table) (rest : list (K * V)) : list (K * V) :=
+  Fixpoint entries_onto (t : table) (more : list (K * V)) : list (K * V) :=
     match t with
-    | Empty => rest
-    | Node l _ _ k v r => entries_onto l ((k, v) :: entries_onto r rest)
+    | Empty => more
+    | Single _ k v => (k, v) :: more
+    | Fork _ k v a b c d =>
+        (k, v) :: entries_onto a (entries_onto b (entries_onto c (entries_onto d more)))
     end.
   Definition entries t := entries_onto t [].
 
-  Lemma entries_node l pivot h k v r :
-    entries (Node l pivot h k v r) = entries l ++ (k, v) :: entries r.
+  Lemma entries_onto_eq t : forall more, entries_onto t more = entries t ++ more.
   Proof.
-    assert (Onto : forall t rest, entries_onto t rest = entries t ++ rest).
-    { unfold entries. induction t as [|a IHa ? ? ? ? b IHb]; intros rest; cbn; [easy|].
-      now rewrite IHa, IHb, (IHa (_ :: _)), <- app_assoc. }
-    unfold entries at 1. cbn. now rewrite Onto.
+    unfold entries. induction t as [| |rest j v a IHa b IHb c IHc d IHd]; intros more; try easy.
+    cbn. now rewrite !(IHa (entries_onto b _)), !(IHb (entries_onto c _)),
+      !(IHc (entries_onto d _)), IHd, <- !app_assoc.
   Qed.
 
-  (** An update changes one entry in place, or adds one. *)
-  Lemma entries_update t k f : exists before after,
-    entries (update t k f) = before ++ (k, f (get t k)) :: after /\
-    entries t = before ++ map (pair k) (optional (get t k)) ++ after.
+  (** [new] is [old] with the entry for [k] changed in place, or added. *)
+  Definition Changed (k : K) (f : option V -> V) (was : option V) (new old : list (K * V)) : Prop :=
+    exists before after,
+      new = before ++ (k, f was) :: after /\ old = before ++ map (pair k) (optional was) ++ after.
+
+  Lemma changed_later k f was new old l :
+    Changed k f was new old -> Changed k f was (l ++ new) (l ++ old).
+  Proof. intros (x & y & -> & ->). exists (l ++ x), y. now rewrite <- !app_assoc. Qed.
+
+  Lemma changed_earlier k f was new old l :
+    Changed k f was new old -> Changed k f was (new ++ l) (old ++ l).
+  Proof. intros (x & y & -> & ->). exists x, (y ++ l). now rewrite <- !app_assoc. Qed.
+
+  Lemma entries_fork rest k v a b c d :
+    entries (Fork rest k v a b c d) = [(k, v)] ++ entries a ++ entries b ++ entries c ++ entries d.
+  Proof. unfold entries at 1. cbn. now rewrite !entries_onto_eq, app_nil_r. Qed.
+
+  Lemma entries_update t k f : Changed k f (get t k) (entries (update t k f)) (entries t).
   Proof.
-    unfold get, update. generalize 0 hash_modulus.
-    induction t as [|l IHl pivot h j v r IHr]; intros low high; [now exists [], []|].
-    cbn [get_hashed update_hashed]. destruct (_ && _) eqn:Same; [|destruct (hash k <? pivot)];
-      rewrite !entries_node.
-    - apply andb_true_iff in Same as [_ <-%equal_spec]. now exists (entries l), (entries r).
-    - destruct (IHl low pivot) as (a & b & -> & ->). exists a, (b ++ (j, v) :: entries r).
-      now rewrite <- !app_assoc.
-    - destruct (IHr pivot high) as (a & b & -> & ->). exists (entries l ++ (j, v) :: a), b.
-      now rewrite <- !app_assoc.
+    rewrite get_eq. unfold update. generalize (route_of (hash k)).
+    induction t as [|rest j v|rest j v a IHa b IHb c IHc d IHd]; intros route;
+      [now exists [], []|..]; cbn [get_along update_along]; destruct (_ && _) eqn:Same;
+      try (apply andb_true_iff in Same as [_ <-%equal_spec]; now eexists [], _).
+    - destruct (turn route) as [[] []]; now exists [(j, v)], [].
+    - destruct (turn route) as [[] []]; rewrite !entries_fork;
+        auto 6 using changed_later, changed_earlier.
   Qed.
 
   Definition Coherent (t : table) : Prop :=
@@ -102,6 +161,14 @@ End Table.
 Arguments table : clear implicits.
 Global Opaque get update entries.
 
+Fixpoint map_values {K V W} (f : V -> W) (t : table K V) : table K W :=
+  match t with
+  | Empty => Empty
+  | Single rest k v => Single rest k (f v)
+  | Fork rest k v a b c d =>
+      Fork rest k (f v) (map_values f a) (map_values f b) (map_values f c) (map_values f d)
+  end.
+
 Definition lookup {K A} `{Key K} (t : table K (list A)) (k : K) : list A :=
   match get t k with Some items => items | None => [] end.
 
@@ -119,11 +186,11 @@ Section Index.
 
   Definition insert (t : table K (list A)) (x : A) :=
     update t (key x) (fun old => match old with Some items => x :: items | None => [x] end).
-  Definition index_by (l : list A) : table K (list A) := fold_left insert (reverse l) Empty.
+  Definition index_by (l : list A) : table K (list A) := tfold_right (fun x t => insert t x) Empty l.
   Definition groups (l : list A) : list (K * list A) := entries (index_by l).
 
   Lemma index_cons x l : index_by (x :: l) = insert (index_by l) x.
-  Proof. unfold index_by. rewrite !reverse_eq. cbn. now rewrite fold_left_app. Qed.
+  Proof. unfold index_by. now rewrite !tfold_right_eq. Qed.
 
   Lemma get_index l k :
     get (index_by l) k = match having k l with [] => None | items => Some items end.
@@ -184,15 +251,15 @@ Global Opaque index_by groups.
 Section Sets.
   Context {A : Type} `{Key A}.
 
-  Definition set_of (l : list A) : table A (list A) := index_by (fun x => x) l.
-  Definition contains (s : table A (list A)) (x : A) : bool := negb (is_empty (lookup s x)).
+  Definition set_of (l : list A) : table A unit := tfold_right (fun x s => put s x tt) Empty l.
+  Definition contains (s : table A unit) (x : A) : bool :=
+    match get s x with Some _ => true | None => false end.
 
   Lemma contains_spec l x : contains (set_of l) x = true <-> In x l.
   Proof.
-    unfold contains, set_of. pose proof (in_lookup (fun x : A => x) l x) as Hin.
-    destruct (lookup _ x) as [|y rest]; cbn in *.
-    - split; [easy|]. intros Hx. now destruct (proj2 (Hin x)).
-    - split; [|easy]. now destruct (proj1 (Hin y)) as [? <-]; auto.
+    unfold contains, set_of, put. rewrite tfold_right_eq.
+    induction l as [|y l IH]; [easy|]. cbn [fold_right In]. rewrite get_update, <- IH.
+    destruct (equalP x y); intuition congruence.
   Qed.
 
   Definition subset (l m : list A) : bool := forallb (contains (set_of m)) l.

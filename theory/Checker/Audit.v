@@ -73,8 +73,7 @@ Section Audit.
     match r with Some r => is_greatest deviations r | None => is_empty deviations end.
 
   Definition right_row (row : string * (Z * Z)) : bool :=
-    (fst (snd row) =? size (lookup (claims_by_view a) (fst row))) &&
-    (snd (snd row) =? size (lookup (witnesses_by_view a) (fst row))).
+    (fst (snd row) =? made_by a (fst row)) && (snd (snd row) =? compared_by a (fst row)).
 
   Definition right_coverage (rows : list (string * (Z * Z))) : bool :=
     (size rows =? size (views m)) && same_set (tmap fst rows) (views m) && forallb right_row rows.
@@ -82,7 +81,7 @@ Section Audit.
   (** The true figures for the first row that is wrong, to tell the user. *)
   Definition corrected_row (rows : list (string * (Z * Z))) : list (string * (Z * Z)) :=
     each (view, _) <- optional (find (fun row => negb (right_row row)) rows);
-    [(view, (size (lookup (claims_by_view a) view), size (lookup (witnesses_by_view a) view)))].
+    [(view, (made_by a view, compared_by a view))].
 
   Definition count (name : string) (said really : Z) :=
     unless (said =? really) (WrongCount name really).

@@ -10,7 +10,8 @@ Section Survey.
     (pointer, whole) ::
     match whole with
     | Leaf _ => []
-    | Object fields => each field <- fields; parts (child_pointer pointer (fst field)) (snd field)
+    | Object fields =>
+        over_children (fun field => parts (child_pointer pointer (fst field)) (snd field)) fields
     end.
 
   Definition all_parts : list (string * string * document) :=
@@ -41,7 +42,7 @@ Section Survey.
   Proof.
     fix IH 1. intros whole p q part. destruct whole as [v|fields]; cbn [parts];
       intros [Kept%negb_true_iff [[= <- <-]|Deeper]]%in_when; try (now constructor); [easy|].
-    apply in_each in Deeper as ([name child] & Field & Deeper).
+    rewrite over_children_eq in Deeper. apply in_each in Deeper as ([name child] & Field & Deeper).
     apply (in_field d p fields name child); [easy..|].
     induction fields as [|[n c] fields More]; [easy|].
     destruct Field as [[= Hn Hc]|Field]; [|now apply More].
@@ -53,7 +54,7 @@ Section Survey.
     split; [apply parts_sound|].
     induction 1 as [p whole Kept|p fields name child q part Kept Field _ IH].
     - destruct whole; cbn [parts]; rewrite Kept; now left.
-    - cbn [parts]. rewrite Kept. right. apply in_each. now exists (name, child).
+    - cbn [parts]. rewrite Kept, over_children_eq. right. apply in_each. now exists (name, child).
   Qed.
 
   Lemma in_all_parts view pointer part : In (view, pointer, part) all_parts <->

@@ -58,10 +58,15 @@ Record analysis := {
   claims_at : place -> list claim;
   overlaps : list (place * list claim);
   witness_list : list claim;
-  claims_by_view : table string (list claim);
+  lone_by_view : table string (list claim);  (** the claims that meet no other *)
   witnesses_by_view : table string (list claim);
   obstruction_list : list obstruction
 }.
+
+Definition compared_by (a : analysis) (view : string) : Z :=
+  size (lookup (witnesses_by_view a) view).
+Definition made_by (a : analysis) (view : string) : Z :=
+  compared_by a view + size (lookup (lone_by_view a) view).
 
 Definition non_blank (c : claim) : bool := differ (claimed c) [Blank].
 
@@ -69,6 +74,7 @@ Definition analyse (m : meaning) (s : survey) : analysis :=
   let by_place := index_by claim_place (claim_list s) in
   let places := tmap (fun g => (fst g, distinct (snd g))) (entries by_place) in
   let shared := tfilter (fun g => several (snd g)) places in
+  let lone := tflat_map snd (tfilter (fun g => negb (several (snd g))) places) in
   let compared := tflat_map snd shared in
   let by_view := index_by claimant compared in
   let mismatches :=
@@ -81,7 +87,7 @@ Definition analyse (m : meaning) (s : survey) : analysis :=
   {| claims_at p := distinct (lookup by_place p);
      overlaps := shared;
      witness_list := compared;
-     claims_by_view := index_by claimant (tflat_map snd places);
+     lone_by_view := index_by claimant lone;
      witnesses_by_view := by_view;
      obstruction_list := distinct (mismatches +++ idle +++ fault_list s) |}.
 
@@ -162,15 +168,29 @@ Section Correct.
   Lemma witnesses_spec : Enumerates (Witness m) (witness_list a).
   Proof. apply (parts_spec (Overlap m)); [apply overlaps_spec|apply in_overlaps]. Qed.
 
-  Lemma made_spec view n : (n =? size (lookup (claims_by_view a) view)) = true <->
+  Lemma made_by_eq view :
+    made_by a view = size (lookup (index_by claimant (tflat_map snd places)) view).
+  Proof.
+    pose (among keep :=
+      size (lookup (index_by claimant (tflat_map snd (tfilter keep places))) view)).
+    change (made_by a view)
+      with (among (fun g => several (snd g)) + among (fun g => negb (several (snd g)))).
+    unfold among. clear among.
+    rewrite !lookup_index, !tflat_map_eq, !tfilter_eq, !size_eq. unfold having.
+    induction places as [|g rest IH]; [easy|]. cbn [filter].
+    destruct (several (snd g)); cbn [negb flat_map]; rewrite !filter_app, !app_length; lia.
+  Qed.
+
+  Lemma made_spec view n : (n =? made_by a view) = true <->
     Counts (fun c => Claims m c /\ claimant c = view) n.
   Proof.
-    apply tally_spec. destruct (parts_spec _ _ places_unique in_places) as [Unique All].
+    rewrite made_by_eq. apply tally_spec.
+    destruct (parts_spec _ _ places_unique in_places) as [Unique All].
     split; [exact Unique|]. intros c. etransitivity; [apply All|]. split; [easy|].
     intros Hc. split; [easy|now exists c].
   Qed.
 
-  Lemma compared_spec view n : (n =? size (lookup (witnesses_by_view a) view)) = true <->
+  Lemma compared_spec view n : (n =? compared_by a view) = true <->
     Counts (fun c => Witness m c /\ claimant c = view) n.
   Proof. apply tally_spec, witnesses_spec. Qed.
 

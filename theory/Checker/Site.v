@@ -54,7 +54,7 @@ Definition marked_opens (s : site) : list string :=
   (each c <- covers s; members c) +++ (each l <- listings; [one_side l; other_side l]).
 
 Section Survey.
-  Variables (s : site) (states : list (string * string * outcome vector)).
+  Variables (s : site) (rows : list (string * @row vector)).
   Variables (above below : table string (list (string * string))).
 
   Definition inside (o u : string) : bool := existsb (fun p => equal (fst p) u) (lookup above o).
@@ -64,25 +64,26 @@ Section Survey.
       tmap fst (lookup by_target (fst p)).
 
   Definition site_claims (covering : string -> list Z) : list claim :=
-    each (view, o, state) <- states; each k <- covering view;
-    match state with
-    | Value x => [Claim view (open_in k o) (value_in (site_ring s) x) 0]
-    | _ => []
-    end.
+    each_outcome rows (fun '(view, o, state) =>
+      each k <- covering view;
+      match state with
+      | Value x => [Claim view (open_in k o) (value_in (site_ring s) x) 0]
+      | _ => []
+      end).
 
   Definition path_faults (covering : string -> list Z) : list obstruction :=
-    each (view, o, state) <- states;
-    match state with
-    | Undefined => each k <- covering view; [Obstruction "undefined_value" (open_in k o) [view] 0]
-    | PathDependent =>
-        each k <- covering view; [Obstruction "path_dependent" (open_in k o) [view] 0]
-    | _ => []
-    end.
+    each_outcome rows (fun '(view, o, state) =>
+      match state with
+      | Undefined => each k <- covering view; [Obstruction "undefined_value" (open_in k o) [view] 0]
+      | PathDependent =>
+          each k <- covering view; [Obstruction "path_dependent" (open_in k o) [view] 0]
+      | _ => []
+      end).
 
   Definition listed_pairs (listings : list intersection) :=
     set_of (each l <- listings; [(one_side l, other_side l); (other_side l, one_side l)]).
 
-  Definition cover_faults (listed : option (table (string * string) (list (string * string))))
+  Definition cover_faults (listed : option (table (string * string) unit))
       (k : Z) (c : cover) : list obstruction :=
     let positions := index_by snd (numbered (members c)) in
     let kept := tfilter (fun u => inside u (target c)) (members c) in
@@ -120,7 +121,7 @@ Definition site_survey (s : site) : option survey :=
   match propagate (restrictions s) (apply_map (site_ring s)) (section s) (opens s),
         containments s (marked_opens s) with
   | Some rows, Some pairs =>
-      Some (survey_from s (outcomes rows) (index_by snd pairs) (index_by fst pairs))
+      Some (survey_from s rows (index_by snd pairs) (index_by fst pairs))
   | _, _ => None
   end.
 
@@ -206,7 +207,8 @@ Section Correct.
     intros Hl%in_numbered.
     assert (In (one_side l) (marked_opens s) /\ In (other_side l) (marked_opens s)) as [One Other].
     { unfold marked_opens. destruct (intersections s) as [listings|]; [|easy].
-      comprehend. cbn [In]. split; right; exists listings; eauto 7. }
+      split; apply in_tapp; right; apply in_each; exists listings; (split; [now left|]);
+        apply in_tapp; right; apply in_each; exists l; cbn [In]; auto. }
     unfold wrongly_listed, WronglyListed. destruct (meet l).
     - apply negb_spec, andb_spec; now apply inside_spec.
     - rewrite existsb_exists. setoid_rewrite in_lookup. setoid_rewrite (inside_spec _ Other). split.
@@ -214,19 +216,19 @@ Section Correct.
       + intros (o & ? & ?). exists (one_side l, o). now rewrite pairs_spec.
   Qed.
 
-  Lemma survey_from_realises states :
-    (forall view o state, In (view, o, state) states <-> Becomes s view o state) ->
-    Realises (survey_from s states (index_by snd pairs) (index_by fst pairs)) (site_meaning s).
+  Lemma survey_from_realises rows :
+    (forall view o state, In (view, o, state) (outcomes rows) <-> Becomes s view o state) ->
+    Realises (survey_from s rows (index_by snd pairs) (index_by fst pairs)) (site_meaning s).
   Proof.
     intros States.
     split; [| |easy]; cbn [survey_from claim_list fault_list site_meaning Claims Fault].
-    - intros c. unfold site_claims. rewrite in_each. split.
+    - intros c. unfold site_claims. rewrite in_each_outcome. split.
       + intros ([[view o] state] & Hs%States & (k & Hk%covers_of_spec & Hc)%in_each).
         destruct state as [x| | |]; try easy. apply in_one in Hc. now exists view, o, x, k.
       + intros (view & o & x & k & Hs%States & Hk%covers_of_spec & ->).
         eexists. split; [exact Hs|]. apply in_each. exists k. now rewrite in_one.
     - intros f. unfold SiteFault. rewrite !in_tapp. repeat apply Morphisms_Prop.or_iff_morphism.
-      + unfold path_faults. rewrite in_each. split.
+      + unfold path_faults. rewrite in_each_outcome. split.
         * intros ([[view o] []] & Hs%States & Hf); try easy;
             apply in_each in Hf as (k & Hk%covers_of_spec & ->%in_one); exists view, o, k; auto.
         * intros (view & o & k & Hk%covers_of_spec & [[Hs%States ->]|[Hs%States ->]]);

@@ -169,13 +169,15 @@ Definition read_site (common : settings) (j : json) : attempt (site * table stri
   do listings <- maybe "intersections" (list_of as_intersection) j;
   let '(faces, cofaces) := complex_site simplices listed in
   let known := set_of (declared +++ faces) in
-  let mentioned := tmap fst sections +++ tmap fst stated +++ opens_named cs (default [] listings) in
-  require forallb (contains known) mentioned else "an open is not declared";
+  require forallb (fun s => contains known (fst s)) sections &&
+          forallb (contains known) (tmap fst stated +++ opens_named cs (default [] listings))
+    else "an open is not declared";
   do (order, arrows) <- sort_site (tmap fst (entries known)) (listed +++ cofaces);
-  do dims <- fix_dimensions stated (table_of (tmap (fun s => (fst s, size (snd s))) sections));
+  let given := table_of sections in
+  do dims <- fix_dimensions stated (map_values size given);
   do dims <- spread_dimensions arrows dims;
   require forallb (reads_inside dims) arrows else "a map reads past the dimension of its open";
   require negb (is_empty sections) else "there is no section";
-  Ok ({| site_ring := r; opens := order; restrictions := arrows; section := get (table_of sections);
+  Ok ({| site_ring := r; opens := order; restrictions := arrows; section := get given;
          covers := cs; intersections := listings;
          site_tolerance := allowed common; site_disjoint := disjoint common |}, dims).

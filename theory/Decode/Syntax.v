@@ -130,4 +130,4 @@ Definition parse (s : string) : attempt expression :=
   end.
 
 Fixpoint names_in (e : expression) : list string :=
-  match e with Name name => [name] | Call _ es => each e <- es; names_in e | _ => [] end.
+  match e with Name name => [name] | Call _ es => over_children names_in es | _ => [] end.

@@ -12,7 +12,12 @@ From Sheafcheck Require Export Definitions.Model.
     | _, _ => false
     end;
   hash a :=
-    match a with Blank => 0 | Number q => hash q | Whole z => z | Text s | Token s => hash s end
+    match a with
+    | Blank => no_digest
+    | Number q => hash q
+    | Whole z => hash_integer z
+    | Text s | Token s => hash s
+    end
 |}.
 Proof. intros [] []; rewrite ?equal_spec; intuition congruence. Defined.
 

@@ -214,7 +214,8 @@ Section Propagation.
     induction order as [|o order IH]; intros rows done result Rows Done; cbn; [now intros [= <-]|].
     rewrite lookup_index. destruct (forallb _ _) eqn:Known; [|easy].
     set (new := row_at o _). assert (New : RightRow o new).
-    { apply (row_at_right o (get rows)). intros r Hr Ho. rewrite forallb_forall in Known.
+    { unfold new. apply (row_at_right o (get rows)). intros r Hr Ho.
+      rewrite forallb_forall in Known.
       specialize (Known (r, get rows (outer r))). unfold is_known in Known. cbn in Known.
       destruct (get rows (outer r)) eqn:Got; [eauto|]. discriminate Known.
       apply in_tmap. exists r. now rewrite in_having, Got. }
@@ -226,6 +227,19 @@ Section Propagation.
 
   Definition outcomes (rows : list (string * row)) : list (string * string * outcome V) :=
     each r <- rows; each entry <- snd r; [(fst entry, fst r, snd entry)].
+
+  (** [each x <- outcomes rows; f x], without the list in between. *)
+  Definition each_outcome {B} (rows : list (string * row))
+      (f : string * string * outcome V -> list B) : list B :=
+    each r <- rows; each entry <- snd r; f (fst entry, fst r, snd entry).
+
+  Lemma in_each_outcome {B} rows f (y : B) :
+    In y (each_outcome rows f) <-> exists x, In x (outcomes rows) /\ In y (f x).
+  Proof.
+    unfold each_outcome, outcomes. comprehend. split.
+    - intros (r & Hr & entry & Hentry & Hy). eauto 8.
+    - intros (x & (r & Hr & entry & Hentry & ->) & Hy). eauto.
+  Qed.
 
   (** The pass gives a value only if every path gives it, and reports a path dependence or a
       failure only if there is one; and it misses none of them. *)

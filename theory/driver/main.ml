@@ -30,7 +30,8 @@ let run options problem_path report_path =
 
 let () =
   (* Nearly all that is built stays alive, so frequent collections are wasted. *)
-  Gc.set { (Gc.get ()) with minor_heap_size = 1 lsl 20; space_overhead = 1000 };
+  let next_fit = 0 in
+  Gc.set { (Gc.get ()) with space_overhead = 1000; allocation_policy = next_fit };
   let absolute = ref None and relative = ref None and paths = ref [] in
   let setting target = Arg.String (fun value -> target := Some value) in
   Arg.parse
