@@ -160,12 +160,14 @@ def table_files(draw: Random, cli: Cli, name: str, header: list[str], rows: list
             "decimal": ",", **sometimes(draw, thousands=".")}
 
 
-def table_view(draw: Random, cli: Cli, name: str) -> Json:
+def table_view(draw: Random, cli: Cli, name: str, unique_keys: bool) -> Json:
     rolled = draw.random() < 0.35
     columns = ["count", *some_of(draw, ["amount"] if rolled else ["amount", "note", "seen"])]
     rows = [[draw.choice(["1", "1", "2", " 2", "03", "4"]), draw.choice(["x", "x", "x", ""]),
              *(draw.choice(COLUMNS[column][0]) for column in columns)]
             for _ in range(draw.randint(1, 6))]
+    if unique_keys and not rolled:
+        rows = list({int(row[0]): row for row in rows}.values())
     words = ["sum", "count", "min", "max", "mean"]
     options = sometimes(draw, 0.2, partial=draw.random() < 0.7, where=draw.choice(FILTERS),
                         blanks=draw.choice([["", "NA"], ["", "1"], ["-2", ""]]))
@@ -178,9 +180,9 @@ def table_view(draw: Random, cli: Cli, name: str) -> Json:
     return {"name": name, **options, **source}
 
 
-def tables(draw: Random, cli: Cli) -> Json:
+def tables(draw: Random, cli: Cli, unique_keys: bool = False) -> Json:
     rules = {name: draw.choice(choices) for name, (_, choices) in COLUMNS.items()}
-    views = [table_view(draw, cli, name) for name in "pqrs"[:draw.randint(2, 4)]]
+    views = [table_view(draw, cli, name, unique_keys) for name in "pqrs"[:draw.randint(2, 4)]]
     everything = " ".join([json.dumps(views), *(path.read_text() for path in cli.folder.iterdir())])
     rules = {name: rule for name, rule in rules.items() if name in everything.lower()}
     rules.update(sometimes(draw, id={"type": "number"}))
@@ -189,6 +191,11 @@ def tables(draw: Random, cli: Cli) -> Json:
                    ignore=["part"] * (len(key) == 1) + ["s*n"] * (draw.random() < 0.2),
                    **sometimes(draw, 0.2, partial=True, blank="unknown",
                                compare=draw.choice([[], ["count"]])))
+
+
+def gluable_tables(draw: Random, cli: Cli) -> Json:
+    """Mostly with no obstruction but mismatches."""
+    return {**tables(draw, cli, unique_keys=True), "partial": True}
 
 
 def array_source(draw: Random, cli: Cli, name: str, shape: list[int], dtype: str) -> Json:
@@ -212,11 +219,11 @@ DTYPES = ["bool", "int8", "uint8", "int16", "int32", "int64", "uint64", "float16
           "float32", "float32", "float64", "float64", "float8_e4m3fn", "float8_e5m2"]
 
 
-def arrays(draw: Random, cli: Cli) -> Json:
+def arrays(draw: Random, cli: Cli, allowed: list[str] = DTYPES) -> Json:
     shape = [draw.randint(1, 4) for _ in range(draw.randint(1, 3))]
     boundary = [draw.choice(["wrap", "ignore"]) for _ in shape]
     by_bits, has_shape = draw.random() < 0.2, draw.random() < 0.7
-    dtypes = [draw.choice(DTYPES)] if by_bits or draw.random() < 0.4 else DTYPES
+    dtypes = [draw.choice(allowed)] if by_bits or draw.random() < 0.4 else allowed
     views = []
     for name in "pqrs"[:draw.randint(1, 4)]:
         placed = has_shape and draw.random() < 0.8
@@ -229,6 +236,15 @@ def arrays(draw: Random, cli: Cli) -> Json:
                    **({"shape": shape, "boundary": boundary} if has_shape else {}),
                    **({"floats": "bits"} if by_bits else {}),
                    **sometimes(draw, partial=True, nodata=draw.choice([0, 1, 0.1, 1e30, "nan"])))
+
+
+def gluable_arrays(draw: Random, cli: Cli) -> Json:
+    """Gaps are allowed, and one dtype holds every value."""
+    question = arrays(draw, cli, [name for name in DTYPES if "int64" not in name])
+    for view in question["views"]:
+        if "expr" in view:
+            view["expr"] = "-x * 2"
+    return {"nodata": 0, **question, "partial": True}
 
 
 def checkpoints(draw: Random, cli: Cli) -> Json:

@@ -1,15 +1,11 @@
 """The program's reports on seeded random problems verify, and do not once altered."""
 
-import os
 from random import Random
 
 import pytest
 
 import random_problems
-from verifier import expect_only_the_truth
-
-# More seeds, for a longer search: SHEAFCHECK_SEEDS=2000 make test-theory
-SEEDS = int(os.environ.get("SHEAFCHECK_SEEDS", "24"))
+from verifier import SEEDS, expect_only_the_truth
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

@@ -110,7 +110,9 @@ def test_what_is_not_covered_is_named(cli):
     cli.check(ONE_AND_TWO, "--write-baseline", "known.json")
     assert "baseline" in declined(cli.check(ONE_AND_TWO, "--baseline", "known.json"))
     assert "several" in declined(cli.report("check", "problem.json", "problem.json"))
-    assert "glued" in declined(cli.report("glue", "problem.json", "--out", "whole.json"))
+    rooms = ROOT / "fixtures/algebra/rooms.json"
+    settled = cli.report("glue", rooms, "--out", "whole.json", "--prefer", "west")
+    assert "--prefer" in declined(settled, problem=rooms)
 
 
 @pytest.mark.parametrize("change, cause", [

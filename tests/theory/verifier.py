@@ -1,6 +1,7 @@
 """Runs the proved checker, and alters reports in the ways that it must notice."""
 
 import copy
+import os
 import subprocess
 from fractions import Fraction
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import Any, Callable, Iterator, Union
 from harness import BUILD, SECONDS, Cli, Json
 
 VERIFIED, WRONG, BAD_INPUT, NOT_COVERED = 0, 1, 2, 4
+# More seeds, for a longer search: SHEAFCHECK_SEEDS=2000 make test-theory
+SEEDS = int(os.environ.get("SHEAFCHECK_SEEDS", "24"))
 SMALL_STACK = ["prlimit", f"--stack={256 * 1024}"]
 
 
@@ -92,6 +95,13 @@ def edits(report: Json) -> Iterator[tuple[str, Edit]]:
             yield setting([measure], other_number)
     if "freedom" in report:
         yield setting(["freedom"], lambda n: n + 1)
+    if report.get("overridden_count"):
+        yield setting(["overridden_count"], lambda n: n + 1)
+        yield setting(["overridden"], lambda listed: listed[1:])
+        yield setting(["overridden", 0, "view"], lambda view: "no such view")
+        yield setting(["overridden", -1, "values", 0, "value"], other_value)
+    if report.get("output") and report["kind"] != "site":
+        yield setting(["output"], lambda path: None)
     yield "invented finding", invent_finding
     if report["witnesses"]:
         yield setting(["witnesses"], lambda listed: listed[1:])
@@ -106,12 +116,12 @@ def edits(report: Json) -> Iterator[tuple[str, Edit]]:
         yield from finding_edits(index, findings[index])
 
 
-def expect_only_the_truth(cli: Cli, report: Json,
+def expect_only_the_truth(cli: Cli, report: Json, *options: str,
                           problem: Union[str, Path] = "problem.json") -> None:
     """The report verifies, and does not once altered."""
-    assert verify(cli, report, problem=problem) == (VERIFIED, "verified\n")
+    assert verify(cli, report, *options, problem=problem) == (VERIFIED, "verified\n")
     for name, edit in edits(report):
         altered = copy.deepcopy(report)
         edit(altered)
-        status, output = verify(cli, altered, problem=problem)
+        status, output = verify(cli, altered, *options, problem=problem)
         assert (name, status) == (name, WRONG), output

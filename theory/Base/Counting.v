@@ -34,6 +34,24 @@ Proof.
   intros [Unique Hl]. split; [now apply NoDup_filter|]. intros x. now rewrite in_having, Hl.
 Qed.
 
+Lemma enumerates_filter {A} (P Q : A -> Prop) keep l :
+  Enumerates P l -> (forall x, keep x = true <-> Q x) ->
+  Enumerates (fun x => P x /\ Q x) (tfilter keep l).
+Proof.
+  intros [Unique Hl] Kept. split; [rewrite tfilter_eq; now apply NoDup_filter|].
+  intros x. now rewrite in_tfilter, Hl, Kept.
+Qed.
+
+Lemma nonempty_spec {A} (l : list A) : negb (is_empty l) = true <-> exists x, In x l.
+Proof. destruct l as [|x l]; cbn; [split; [easy|now intros []]|split; eauto]. Qed.
+
+Lemma enumerates_nothing {A} (P : A -> Prop) l :
+  Enumerates P l -> is_empty l = true <-> forall x, ~ P x.
+Proof.
+  intros [_ Hl]. setoid_rewrite <- Hl. destruct l as [|x l]; [split; auto|].
+  split; [easy|]. intros None. destruct (None x). now left.
+Qed.
+
 Lemma tally_spec {K A} `{Key K} (key : A -> K) P l k n : Enumerates P l ->
   (n =? size (lookup (index_by key l) k)) = true <-> Counts (fun x => P x /\ key x = k) n.
 Proof. intros Hl. rewrite lookup_index. now apply counts_spec, enumerates_having. Qed.

@@ -11,7 +11,10 @@ Inductive objection :=
 | WrongCoverage (rows : list (string * (Z * Z)))
 | WrongLength (listing : string)
 | FalseFindings (entries : list finding)
-| FalseWitnesses (entries : list witness).
+| FalseWitnesses (entries : list witness)
+| FalseOverrides (addresses : list (list scalar))
+| FalseContents (places : list place)
+| MissingContents (places : list place).
 
 (** No objection if [ok]. *)
 Definition unless (ok : bool) (o : objection) : list objection := if ok then [] else [o].
@@ -20,8 +23,19 @@ Lemma unless_spec ok o rest (P Q : Prop) :
   (ok = true <-> P) -> (rest = [] <-> Q) -> (unless ok o ++ rest = [] <-> P /\ Q).
 Proof. intros <- <-. destruct ok; cbn; intuition easy. Qed.
 
+Lemma unless_last ok o (P : Prop) : (ok = true <-> P) -> (unless ok o = [] <-> P).
+Proof. intros <-. now destruct ok. Qed.
+
+Lemma both_empty {A} (l m : list A) (P Q : Prop) :
+  (l = [] <-> P) -> (m = [] <-> Q) -> (l +++ m = [] <-> P /\ Q).
+Proof. intros <- <-. rewrite tapp_eq. split; [apply app_eq_nil|now intros [-> ->]]. Qed.
+
+Lemma if_equal_spec (k name : string) b (P : Prop) :
+  (b = true <-> P) -> (differ k name || b = true <-> (k = name -> P)).
+Proof. intros <-. unfold differ. destruct (equalP k name); cbn; tauto. Qed.
+
 Section Audit.
-  Variables (m : meaning) (n : notation) (a : analysis).
+  Variables (m : meaning) (n : notation) (a : analysis) (found : list obstruction).
 
   Definition right_gap (claims : list claim) (gap : option Q) : bool :=
     let measurable := several (tfilter (fun c => existsb is_number (claimed c)) claims) in
@@ -52,10 +66,10 @@ Section Audit.
     spells n (claim_place c) (witness_value w) (claimed c) && leads_to n (witness_path w) c.
 
   Definition right_kinds (tally : list (string * Z)) : bool :=
-    let kinds := index_by kind (obstruction_list a) in
+    let kinds := index_by kind found in
     let listed := tmap fst tally in
     forallb (fun row => (0 <? snd row) && (snd row =? size (lookup kinds (fst row)))) tally &&
-    forallb (fun o => member (kind o) listed) (obstruction_list a).
+    forallb (fun o => member (kind o) listed) found.
 
   Definition right_max_gap (gap : option Q) : bool :=
     match gap with
@@ -87,7 +101,6 @@ Section Audit.
     unless (said =? really) (WrongCount name really).
 
   Definition objections (r : report) : list objection :=
-    let found := obstruction_list a in
     let compatible := is_empty found in
     let invented := false_entries finding_label label_of describes_obstruction found (findings r) in
     let perjured :=
@@ -110,7 +123,7 @@ Section Audit.
 End Audit.
 
 Definition audit (m : meaning) (n : notation) (s : survey) (r : report) : list objection :=
-  objections m n (analyse m s) r.
+  let a := analyse m s in objections m n a (obstruction_list a) r.
 
 Section Correct.
   Variables (m : meaning) (n : notation) (s : survey).
@@ -119,7 +132,6 @@ Section Correct.
   Local Notation a := (analyse m s).
   Let in_claims_at := in_claims_at m s realised.
   Let in_overlaps := in_overlaps m s realised.
-  Let obstructions_spec := obstructions_spec m s realised.
 
   Lemma right_gap_spec p gap : right_gap (claims_at a p) gap = true <-> RightGap m p gap.
   Proof.
@@ -154,26 +166,23 @@ Section Correct.
       setoid_rewrite Held. now setoid_rewrite right_group_spec.
   Qed.
 
-  Lemma if_kind_spec (k name : string) b (P : Prop) :
-    (b = true <-> P) -> (differ k name || b = true <-> (k = name -> P)).
-  Proof. intros <-. unfold differ. destruct (equalP k name); cbn; tauto. Qed.
-
   Lemma describes_obstruction_spec f o :
     describes_obstruction n a f o = true <-> DescribesObstruction m n f o.
   Proof.
-    apply andb_spec; [|apply andb_spec; apply if_kind_spec].
+    apply andb_spec; [|apply andb_spec; apply if_equal_spec].
     - rewrite forallb_forall. setoid_rewrite in_optional. now setoid_rewrite Z.eqb_eq.
     - apply equal_spec.
     - apply andb_spec; [apply right_gap_spec|apply right_values_spec].
   Qed.
 
-  Lemma right_kinds_spec tally : right_kinds a tally = true <-> RightKinds m tally.
+  Lemma right_kinds_spec Obstacle found tally :
+    Enumerates Obstacle found -> right_kinds found tally = true <-> RightKinds Obstacle tally.
   Proof.
-    apply andb_spec; rewrite forallb_forall.
+    intros All. apply andb_spec; rewrite forallb_forall.
     - setoid_rewrite andb_true_iff. setoid_rewrite Z.ltb_lt.
-      setoid_rewrite (tally_spec kind _ _ _ _ obstructions_spec).
+      setoid_rewrite (tally_spec kind _ _ _ _ All).
       split; [intros H k count; apply (H (k, count))|intros H [k count]; apply H].
-    - setoid_rewrite member_spec. rewrite tmap_eq. now setoid_rewrite (proj2 obstructions_spec).
+    - setoid_rewrite member_spec. rewrite tmap_eq. now setoid_rewrite (proj2 All).
   Qed.
 
   Lemma right_max_gap_spec gap : right_max_gap n a gap = true <-> RightMaxGap m n gap.
@@ -216,23 +225,24 @@ Section Correct.
             apply H].
   Qed.
 
-  Theorem audit_decides r : audit m n s r = [] <-> Right m n r.
+  Lemma objections_decide Obstacle (Well : Prop) found r :
+    Enumerates Obstacle found -> (is_empty found = true <-> Well) ->
+    objections m n a found r = [] <-> RightAbout m n Obstacle Well r.
   Proof.
-    unfold audit, objections, Right, count.
+    intros All Verdict. unfold objections, RightAbout, count.
     apply unless_spec.
-    { rewrite <- (compatible_spec m s realised).
-      destruct (says_compatible r), (is_empty _); cbn; intuition easy. }
+    { rewrite <- Verdict. destruct (says_compatible r), (is_empty _); cbn; intuition easy. }
     apply unless_spec; [apply Z.eqb_eq|].
     apply unless_spec.
     { rewrite <- (counts_spec _ _ _ (overlaps_spec m s realised)). now rewrite !size_eq,
      map_length. }
     apply unless_spec; [now apply counts_spec, witnesses_spec|].
-    apply unless_spec; [apply counts_spec, obstructions_spec|].
-    apply unless_spec; [apply right_kinds_spec|].
+    apply unless_spec; [apply counts_spec, All|].
+    apply unless_spec; [now apply right_kinds_spec|].
     apply unless_spec; [apply right_max_gap_spec|].
     apply unless_spec; [apply right_radius_spec|].
     apply unless_spec; [apply right_coverage_spec|].
-    rewrite <- (listing_spec _ _ _ _ _ _ _ _ obstructions_spec describes_obstruction_spec).
+    rewrite <- (listing_spec _ _ _ _ _ _ _ _ All describes_obstruction_spec).
     rewrite <- (listing_spec _ _ (describes_claim n) _ _ _ _ _ (witnesses_spec m s realised))
       by (intros; apply andb_true_iff).
     unfold unless.
@@ -240,4 +250,7 @@ Section Correct.
       (right_length _ _ (witnesses r)), (is_empty (false_entries _ _ _ _ (witnesses r)));
       cbn; intuition easy.
   Qed.
+
+  Theorem audit_decides r : audit m n s r = [] <-> Right m n r.
+  Proof. apply objections_decide; [now apply obstructions_spec|now apply compatible_spec]. Qed.
 End Correct.

@@ -66,6 +66,18 @@ Section Survey.
       now exists (pointer, part).
   Qed.
 
+  Definition document_outline : list claim :=
+    each (view, pointer, _) <- all_parts; [Claim view (in_outline [Text pointer]) [] 0].
+
+  Lemma document_outline_spec c : In c document_outline <-> DocumentOutline d c.
+  Proof.
+    unfold document_outline. rewrite in_each. split.
+    - intros ([[view pointer] part] & Here%in_all_parts & ->%in_one).
+      now exists view, pointer, part.
+    - intros (view & pointer & part & Here%in_all_parts & ->).
+      eexists. now split; [exact Here|left].
+  Qed.
+
   Lemma in_contested view pointer fields : Has d view pointer (Object fields) ->
     In pointer (contested all_parts) <-> exists other v, Has d other pointer (Leaf v).
   Proof.

@@ -40,6 +40,16 @@ Definition explain_objection (o : objection) : list string :=
       ["the witness of " ^^ quoted (fst (witness_label w)) ^^ " at " ^^
        write_address (snd (witness_label w)) ^^
        " is not real, is listed too often, or has a wrong value or path"]
+  | FalseOverrides spots =>
+      each spot <- take most_shown spots;
+      ["the override at " ^^ write_address spot ^^
+       " is not real, is listed too often, or has a wrong view or value"]
+  | FalseContents places =>
+      each p <- take most_shown places;
+      ["the glued file has a wrong, invented or repeated entry at " ^^ write_address (address p)]
+  | MissingContents places =>
+      each spot <- distinct (tmap address (take most_shown places));
+      ["the glued file has nothing at " ^^ write_address spot]
   end.
 
 Definition explain (v : verdict) : Z * list string :=

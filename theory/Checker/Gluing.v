@@ -84,13 +84,6 @@ Definition audit_gluing (g : gluing) (a : answer) (r : report) : option (list ob
               (WrongMeasure "certificate"))
   end.
 
-Lemma unless_last ok o (P : Prop) : (ok = true <-> P) -> (unless ok o = [] <-> P).
-Proof. intros <-. now destruct ok. Qed.
-
-Lemma both_empty {A} (l m : list A) (P Q : Prop) :
-  (l = [] <-> P) -> (m = [] <-> Q) -> (l +++ m = [] <-> P /\ Q).
-Proof. intros <- <-. rewrite tapp_eq. split; [apply app_eq_nil|now intros [-> ->]]. Qed.
-
 Theorem audit_gluing_decides g a r found :
   audit_gluing g a r = Some found -> found = [] <-> RightGluing g a r.
 Proof.

@@ -230,10 +230,7 @@ Section Correct.
   (** A problem is compatible exactly when nothing obstructs it. *)
   Lemma compatible_spec : is_empty (obstruction_list a) = true <-> Compatible m.
   Proof.
-    transitivity (forall o, ~ Obstructs m o).
-    { setoid_rewrite <- (proj2 obstructions_spec). destruct (obstruction_list a) as [|o rest].
-      - firstorder.
-      - split; [easy|]. intros None. destruct (None o). now left. }
+    rewrite (enumerates_nothing _ _ obstructions_spec).
     split.
     - intros None. split; [|split].
       + intros p x y Hx Hy. apply agree_spec. destruct (agree _ _ _) eqn:Agreed; [easy|].

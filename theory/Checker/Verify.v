@@ -1,33 +1,56 @@
 (** The checker, and the theorems that it is sound and complete. *)
 
 From Sheafcheck Require Export Decode.Case Checker.Gluing Checker.Documents Checker.Tables.
-From Sheafcheck Require Export Checker.Arrays.
+From Sheafcheck Require Export Checker.Arrays Checker.Assembly.
+
+Definition data_survey (x : data) : survey :=
+  match x with
+  | Documents d => documents_survey d
+  | Tables t => tables_survey t
+  | Arrays a => arrays_survey a
+  end.
+
+Lemma data_survey_realises x : Realises (data_survey x) (data_meaning x).
+Proof.
+  destruct x;
+    [apply documents_survey_realises|apply tables_survey_realises|apply arrays_survey_realises].
+Qed.
+
+Definition data_outline (x : data) : list claim :=
+  match x with
+  | Documents d => document_outline d
+  | Tables t => table_outline t
+  | Arrays a => array_outline a
+  end.
+
+Lemma data_outline_spec x c : In c (data_outline x) <-> DataOutline x c.
+Proof. destruct x; [apply document_outline_spec|reflexivity..]. Qed.
 
 (** [None] if a site's opens are not in topological order. *)
 Definition examine (c : case) : option (list objection) :=
   match c with
   | SiteCase s r =>
       option_map (fun found => audit (site_meaning s) (site_notation s) found r) (site_survey s)
-  | DocumentsCase d n r => Some (audit (documents_meaning d) n (documents_survey d) r)
-  | TablesCase t n r => Some (audit (tables_meaning t) n (tables_survey t) r)
-  | ArraysCase a n r => Some (audit (arrays_meaning a) n (arrays_survey a) r)
   | GluingCase g a r => audit_gluing g a r
+  | DataCase x n r => Some (audit (data_meaning x) n (data_survey x) r)
+  | AssemblyCase x n g r =>
+      Some (audit_assembly (data_meaning x) n (data_survey x) (data_outline x) g r)
   end.
 
 Lemma examine_decides c found : examine c = Some found -> found = [] <-> ReportIsRight c.
 Proof.
-  destruct c as [s r|d n r|t n r|a n r|g a r]; cbn [examine ReportIsRight].
+  destruct c as [s r|g a r|x n r|x n g r]; cbn [examine ReportIsRight].
   - destruct (site_survey s) eqn:Surveyed; [|easy]. intros [= <-].
     now apply audit_decides, site_survey_realises.
-  - intros [= <-]. apply audit_decides, documents_survey_realises.
-  - intros [= <-]. apply audit_decides, tables_survey_realises.
-  - intros [= <-]. apply audit_decides, arrays_survey_realises.
   - apply audit_gluing_decides.
+  - intros [= <-]. apply audit_decides, data_survey_realises.
+  - intros [= <-].
+    apply audit_assembly_decides; [apply data_survey_realises|apply data_outline_spec].
 Qed.
 
 Lemma examine_answers c : WellOrdered c -> examine c <> None.
 Proof.
-  destruct c as [s r| | | |g a r]; try easy; cbn [examine WellOrdered]; intros Sorted;
+  destruct c as [s r|g a r| |]; try easy; cbn [examine WellOrdered]; intros Sorted;
     pose proof (site_survey_succeeds _ Sorted).
   - now destruct (site_survey s).
   - unfold audit_gluing. destruct (site_survey _); [|easy]. destruct a as [|x ?|]; try easy.

@@ -63,6 +63,9 @@ Definition read_safetensors (io : reader) (bytes : string) : attempt (list tenso
     stored name bytes (8 + header_size + start) t shape false false)
   (tfilter (fun f => differ (fst f) "__metadata__") fields).
 
+Definition tensors_in (io : reader) (bytes : string) : attempt (list tensor) :=
+  if is_npy bytes then do one <- read_npy io bytes; Ok [one] else read_safetensors io bytes.
+
 Definition read_tensors (io : reader) (view : json) (path : string) : attempt (list tensor) :=
   within path (
     do bytes <- read_file io path;
@@ -71,8 +74,7 @@ Definition read_tensors (io : reader) (view : json) (path : string) : attempt (l
       require volume shape * width t =? text_size bytes
         else "the file's size does not fit its shape";
       do raw <- stored "" bytes 0 t shape false false; Ok [raw]
-    else if is_npy bytes then do one <- read_npy io bytes; Ok [one]
-    else read_safetensors io bytes).
+    else tensors_in io bytes).
 
 Fixpoint shape_of_lists (j : json) : list Z :=
   match j with

@@ -157,6 +157,8 @@ Definition array_address (j : json) : attempt (list scalar) :=
   do name <- needed "array" as_text j; do index <- field_or [] "index" (list_of as_integer) j;
   Ok (Text name :: tmap Whole index).
 
+Definition read_by_bits := field_or false "floats" (one_of [("value", false); ("bits", true)]).
+
 Definition read_arrays (io : reader) (common : settings) (j : json) : attempt (loaded arrays) :=
   do _ <- only_in_problem ["views"; "shape"; "boundary"; "sharded"; "partial"; "nodata"; "floats";
                            "compare"; "ignore"] j;
@@ -165,7 +167,7 @@ Definition read_arrays (io : reader) (common : settings) (j : json) : attempt (l
   do axes <- field_or [] "sharded" as_shard_axes j;
   decline "sharded tensors together with a shape" if is_some shape && negb (is_empty axes);
   do partial <- field_or false "partial" as_flag j;
-  do by_bits <- field_or false "floats" (one_of [("value", false); ("bits", true)]) j;
+  do by_bits <- read_by_bits j;
   require negb by_bits || is_exact (allowed common) else "bits have no tolerance";
   do wanted <- (do patterns <- field_or ["*"] "compare" (list_of as_text) j; any_glob patterns);
   do skipped <- (do patterns <- field_or [] "ignore" (list_of as_text) j; any_glob patterns);

@@ -1,10 +1,11 @@
 (** The reader that the driver supplies, and the fields of JSON objects. *)
 
-From Sheafcheck Require Export Definitions.Report Decode.Numerals Decode.Glob.
+From Sheafcheck Require Export Definitions.Assembly Decode.Numerals Decode.Glob.
 
 (** All that is done outside Coq. Paths are relative to the problem file. *)
 Record reader := {
   read_file : string -> attempt string;
+  read_output : string -> attempt string;  (** this path alone is relative to the current folder *)
   list_folder : string -> list string;
   parse_json : string -> attempt json;
   text_lines : string -> list string;
@@ -96,9 +97,11 @@ Definition as_tolerance (j : json) : attempt tolerance :=
   do a <- field_or 0%Q "abs" as_number j; do r <- field_or 0%Q "rel" as_number j;
   make_tolerance a r.
 
+Definition field_named (token : string) : string := replace "~0" "~" (replace "~1" "/" token).
+
 Definition follow (pointer : string) (root : json) : attempt json :=
   fold_attempts (fun j part =>
-    let name := replace "~0" "~" (replace "~1" "/" part) in
+    let name := field_named part in
     match j with
     | JList items => match read_integer (chars name) with Some i => item items i | None => None end
     | _ => field name j
@@ -137,7 +140,7 @@ Definition distinct_views (names : list string) : attempt unit :=
   require negb (repeats names) else "two views have one name"; Ok tt.
 
 (** What every kind reads alike. *)
-Record settings := { allowed : tolerance; disjoint : bool }.
+Record settings := { allowed : tolerance; disjoint : bool; is_glue : bool }.
 
 (** A problem in the terms of one kind, with the way that its reports write places and values. *)
 Record loaded (Problem : Type) := Loaded {

@@ -34,6 +34,10 @@ Section Report.
     do path <- field_or [] "path" (list_of as_text) j;
     Ok {| witness_label := (view, address_of j); witness_value := v; witness_path := path |}.
 
+  Definition read_override (j : json) : attempt override :=
+    do view <- needed "view" as_text j; do values <- needed "values" (list_of read_group) j;
+    Ok {| override_address := address_of j; winner := view; override_values := values |}.
+
   Definition read_coverage (j : json) : attempt (string * (Z * Z)) :=
     do view <- needed "view" as_text j;
     do made <- needed "claims" as_integer j;

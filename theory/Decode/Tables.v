@@ -30,6 +30,9 @@ Definition as_rule (j : json) : attempt rule :=
 Definition by_plain_name {A} (pairs : list (string * A)) :=
   tmap (fun p => (plain_name (fst p), snd p)) pairs.
 
+Definition read_rules (problem : json) : attempt (list (string * rule)) :=
+  do rules <- field_or [] "columns" (map_of as_rule) problem; Ok (by_plain_name rules).
+
 Definition as_rollup :=
   one_of [("sum", Sum); ("count", Count); ("min", Least); ("max", Most); ("mean", Mean)].
 
@@ -90,6 +93,17 @@ Definition columns_offered (v : source_view) : list string :=
   | EachBy ways => tmap fst ways
   | _ => let own := each s <- sheets v; tmap plain_name (header s) in
          tfilter (differ "") (distinct (tmap fst (definitions v) +++ own))
+  end.
+
+(** The columns that a view would bring to a glued table even if no other had them. One that a
+    definition only renames stays behind. *)
+Definition columns_carried (v : source_view) : list string :=
+  let is_renamed name :=
+    existsb (fun d => equal (plain_name (snd d)) name) (definitions v) &&
+    negb (member name (tmap fst (definitions v))) in
+  match combined v with
+  | AllBy _ => []
+  | _ => tfilter (fun name => negb (is_renamed name)) (columns_offered v)
   end.
 
 (** How to get one column's cell from a row. *)
@@ -242,8 +256,7 @@ Definition read_tables (io : reader) (common : settings) (j : json) : attempt (l
   do skipped <-
     (do patterns <- field_or [] "ignore" (list_of as_text) j; any_glob (tmap plain_name patterns));
   do unknown <- field_or false "blank" as_blank j;
-  do rules <- field_or [] "columns" (map_of as_rule) j;
-  let rules := by_plain_name rules in
+  do rules <- read_rules j;
   do partial <- field_or false "partial" as_flag j;
   do sources <- needed "views" (list_of (read_source io written_key partial)) j;
   do _ <- distinct_views (tmap source_name sources);
@@ -255,10 +268,13 @@ Definition read_tables (io : reader) (common : settings) (j : json) : attempt (l
     | None => shared
     end in
   require subset wanted shared else "compare names a column that fewer than two views have";
-  let compared := tfilter (fun name => negb (skipped name)) wanted in
+  let carried := when is_glue common; each v <- sources; each name <- columns_carried v;
+                 when negb (member name shared || member name key); [name] in
+  let compared := tfilter (fun name => negb (skipped name)) (wanted +++ carried) in
   do rows <- traverse_flat (rows_of_source rules unknown key compared) sources;
   Ok (Loaded {| table_views := tmap (view_of rules unknown compared) sources; table_rows := rows;
-                column_tolerance := tolerance_of rules (allowed common);
+                column_tolerance name :=
+                  if is_glue common then exactly else tolerance_of rules (allowed common) name;
                 keys_only := equal chosen (Some []); tables_disjoint := disjoint common |}
              (plain_notation (spells_cell rules) (fun p => is_time_column rules (column_of p)))
              (table_address rules key)).

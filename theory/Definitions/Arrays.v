@@ -1,6 +1,6 @@
 (** What a problem about arrays means, once their elements are decoded. *)
 
-From Sheafcheck Require Export Definitions.Report Base.Attempt.
+From Sheafcheck Require Export Definitions.Assembly Base.Attempt.
 
 (** A shard lies along one axis, after the earlier views' shards. *)
 Inductive placement := WholeArray | Placed (origin : list Z) | Shard (axis : Z) (origin : list Z).
@@ -50,6 +50,21 @@ Definition at_array (name : string) : place := Place 0 [Text name].
 
 Definition other_extents (axis : Z) (shape : list Z) : list Z :=
   take axis shape ++ 0 :: drop (axis + 1) shape.
+
+(** The shape of the glued array that [p] is one of the [shares] of. *)
+Definition glued_shape (a : arrays) (shares : list piece) (p : piece) : list Z :=
+  match placed p with
+  | WholeArray => extent p
+  | Placed _ => default [] (global_shape a)
+  | Shard axis _ =>
+      let total := fold_left (fun n q => n + default 0 (item (extent q) axis)) shares 0 in
+      take axis (extent p) ++ total :: drop (axis + 1) (extent p)
+  end.
+
+(** A glued file has every array, in its whole shape. *)
+Definition array_outline (a : arrays) : list claim :=
+  each (name, shares) <- groups array_name (pieces a); each p <- shares;
+  [Claim (holder p) (in_outline [Text name]) (map Whole (glued_shape a shares p)) 0].
 
 Section Meaning.
   Variable a : arrays.

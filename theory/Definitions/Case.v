@@ -3,20 +3,34 @@
 From Sheafcheck Require Export Definitions.Gluing Definitions.Documents Definitions.Tables.
 From Sheafcheck Require Export Definitions.Arrays.
 
+Inductive data := Documents (d : documents) | Tables (t : tables) | Arrays (a : arrays).
+
+Definition data_meaning (x : data) : meaning :=
+  match x with
+  | Documents d => documents_meaning d
+  | Tables t => tables_meaning t
+  | Arrays a => arrays_meaning a
+  end.
+
+Definition DataOutline (x : data) (c : claim) : Prop :=
+  match x with
+  | Documents d => DocumentOutline d c
+  | Tables t => In c (table_outline t)
+  | Arrays a => In c (array_outline a)
+  end.
+
 Inductive case :=
 | SiteCase (s : site) (r : report)
-| DocumentsCase (d : documents) (n : notation) (r : report)
-| TablesCase (t : tables) (n : notation) (r : report)
-| ArraysCase (a : arrays) (n : notation) (r : report)
-| GluingCase (g : gluing) (a : answer) (r : report).
+| GluingCase (g : gluing) (a : answer) (r : report)
+| DataCase (x : data) (n : notation) (r : report)
+| AssemblyCase (x : data) (n : notation) (g : assembly) (r : report).
 
 Definition ReportIsRight (c : case) : Prop :=
   match c with
   | SiteCase s r => Right (site_meaning s) (site_notation s) r
-  | DocumentsCase d n r => Right (documents_meaning d) n r
-  | TablesCase t n r => Right (tables_meaning t) n r
-  | ArraysCase a n r => Right (arrays_meaning a) n r
   | GluingCase g a r => RightGluing g a r
+  | DataCase x n r => Right (data_meaning x) n r
+  | AssemblyCase x n g r => RightAssembly (data_meaning x) n (DataOutline x) g r
   end.
 
 Definition WellOrdered (c : case) : Prop :=

@@ -1,6 +1,6 @@
 (** What a problem about JSON documents means. *)
 
-From Sheafcheck Require Export Definitions.Report Decode.Text.
+From Sheafcheck Require Export Definitions.Assembly Decode.Text.
 
 (** Whatever is not an object is one value, however deep it is. *)
 Inductive document := Leaf (v : value) | Object (fields : list (string * document)).
@@ -37,6 +37,11 @@ Section Meaning.
     (exists view pointer fields, Has view pointer (Object fields) /\
        (exists other v, Has other pointer (Leaf v)) /\
          c = Claim view (at_pointer pointer) empty_object 0).
+
+  (** A glued document has every field of every view, even one that holds an empty object. *)
+  Definition DocumentOutline (c : claim) : Prop :=
+    exists view pointer part,
+      Has view pointer part /\ c = Claim view (in_outline [Text pointer]) [] 0.
 
   Definition documents_meaning : meaning := {|
     views := tmap fst (document_views d);

@@ -96,10 +96,10 @@ Section Right.
     spells n (claim_place c) (witness_value w) (claimed c) = true /\
     leads_to n (witness_path w) c = true.
 
-  Definition RightKinds (tally : list (string * Z)) : Prop :=
+  Definition RightKinds (Obstacle : obstruction -> Prop) (tally : list (string * Z)) : Prop :=
     (forall k count, In (k, count) tally ->
-       0 < count /\ Counts (fun o => Obstructs m o /\ kind o = k) count) /\
-    (forall o, Obstructs m o -> In (kind o) (map fst tally)).
+       0 < count /\ Counts (fun o => Obstacle o /\ kind o = k) count) /\
+    (forall o, Obstacle o -> In (kind o) (map fst tally)).
 
   Definition RightMaxGap (gap : option Q) : Prop :=
     match gap with
@@ -123,17 +123,19 @@ Section Right.
       Counts (fun c => Claims m c /\ claimant c = view) made /\
       Counts (fun c => Witness m c /\ claimant c = view) compared.
 
-  Definition Right (r : report) : Prop :=
-    (says_compatible r = true <-> Compatible m) /\
+  (** The report lists the things that are an [Obstacle], and says "compatible" if all is [Well]. *)
+  Definition RightAbout (Obstacle : obstruction -> Prop) (Well : Prop) (r : report) : Prop :=
+    (says_compatible r = true <-> Well) /\
     view_count r = size (views m) /\
     Counts (Overlap m) (overlap_count r) /\
     Counts (Witness m) (witness_count r) /\
-    Counts (Obstructs m) (obstruction_count r) /\
-    RightKinds (by_kind r) /\
+    Counts Obstacle (obstruction_count r) /\
+    RightKinds Obstacle (by_kind r) /\
     RightMaxGap (max_gap r) /\
     RightRadius (radius r) /\
     RightCoverage (coverage r) /\
-    Listing finding_label label_of DescribesObstruction (Obstructs m) (finding_limit r)
-      (findings r) /\
+    Listing finding_label label_of DescribesObstruction Obstacle (finding_limit r) (findings r) /\
     Listing witness_label label_of_claim DescribesClaim (Witness m) (witness_limit r) (witnesses r).
+
+  Definition Right : report -> Prop := RightAbout (Obstructs m) (Compatible m).
 End Right.

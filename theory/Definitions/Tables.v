@@ -1,6 +1,6 @@
 (** What a problem about tables means, once their cells are typed. *)
 
-From Sheafcheck Require Export Definitions.Report Base.Attempt.
+From Sheafcheck Require Export Definitions.Assembly Base.Attempt.
 
 Inductive rollup := Sum | Count | Least | Most | Mean.
 
@@ -62,6 +62,10 @@ Definition column_of (p : place) : string :=
 
 Definition row_fault (kind : string) (v : table_view) (key : list scalar) : obstruction :=
   Obstruction kind (Place 0 key) [table_name v] 0.
+
+(** A glued table has a row for every key. *)
+Definition table_outline (t : tables) : list claim :=
+  tmap (fun row => Claim (row_view row) (in_outline (row_key row)) [] 0) (table_rows t).
 
 Section Meaning.
   Variable t : tables.

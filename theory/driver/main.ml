@@ -1,7 +1,7 @@
 (* The command line of sheafcheck-verify. *)
 
 let usage =
-  "usage: sheafcheck-verify [--abs-tol A] [--rel-tol R] PROBLEM REPORT\n\
+  "usage: sheafcheck-verify [OPTION...] PROBLEM REPORT\n\
    Checks a JSON report of sheafcheck against the problem and its data.\n\
    Status: 0 verified, 1 the report is wrong, 2 bad input, 3 the run failed, 4 not covered."
 
@@ -32,18 +32,30 @@ let () =
   (* Nearly all that is built stays alive, so frequent collections are wasted. *)
   let next_fit = 0 in
   Gc.set { (Gc.get ()) with space_overhead = 1000; allocation_policy = next_fit };
-  let absolute = ref None and relative = ref None and paths = ref [] in
+  let absolute = ref None and relative = ref None and out = ref None in
+  let preferred = ref [] and paths = ref [] in
+  let prefer views = preferred := !preferred @ String.split_on_char ',' views in
   let setting target = Arg.String (fun value -> target := Some value) in
   Arg.parse
     [
       ("--abs-tol", setting absolute, "A  replace the problem's absolute tolerance");
       ("--rel-tol", setting relative, "R  replace the problem's relative tolerance");
+      ("--prefer", Arg.String prefer, "VIEW,...  the views that glue was told to prefer");
+      ("--out", setting out, "FILE  the file that glue wrote, if not where the report says");
     ]
     (fun path -> paths := path :: !paths)
     usage;
   match List.rev !paths with
   | [ problem; report ] -> (
-      try run { abs_option = !absolute; rel_option = !relative } problem report with
+      let options : Checker.options =
+        {
+          abs_option = !absolute;
+          rel_option = !relative;
+          prefer_option = !preferred;
+          out_option = !out;
+        }
+      in
+      try run options problem report with
       | Out_of_memory | Stack_overflow -> finish 3 [ "out of memory" ]
       | Sys_error cause -> finish 3 [ cause ])
   | _ -> finish 2 (String.split_on_char '\n' usage)

@@ -131,6 +131,7 @@ let beside problem_path : reader =
   in
   {
     read_file = (fun path -> read_file (resolve path));
+    read_output = read_file;
     list_folder = (fun path -> list_folder (resolve path));
     parse_json;
     text_lines;
