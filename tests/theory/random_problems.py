@@ -239,20 +239,22 @@ def arrays(draw: Random, cli: Cli, allowed: list[str] = DTYPES) -> Json:
 
 
 def gluable_arrays(draw: Random, cli: Cli) -> Json:
-    """Gaps are allowed, and one dtype holds every value."""
+    """Gaps are allowed, one dtype holds every value, and bits are written as they are."""
     question = arrays(draw, cli, [name for name in DTYPES if "int64" not in name])
+    if any(view.get("dtype", "").startswith(("bfloat", "float8")) for view in question["views"]):
+        question.pop("floats", None)
     for view in question["views"]:
         if "expr" in view:
             view["expr"] = "-x * 2"
     return {"nodata": 0, **question, "partial": True}
 
 
-def checkpoints(draw: Random, cli: Cli) -> Json:
+def checkpoints(draw: Random, cli: Cli, extents: tuple[int, ...] = (2, 2, 2, 2, 3)) -> Json:
     for rank in range(draw.randint(2, 3)):
         header: Json = {"__metadata__": {"rank": str(rank)}}
         body = b""
         for name in some_of(draw, ["bias", "head.weight", "layer.weight", "step"], 2):
-            shape = [draw.choice([2, 2, 2, 2, 3]) for _ in range(2)]
+            shape = [draw.choice(extents) for _ in range(2)]
             data = numpy.array(draw.choices([1, 1, 1, 0.5], k=shape[0] * shape[1]), "<f2").tobytes()
             header[name] = {"dtype": "F16", "shape": shape,
                             "data_offsets": [len(body), len(body) + len(data)]}
@@ -262,6 +264,10 @@ def checkpoints(draw: Random, cli: Cli) -> Json:
     return problem("arrays", views=[{"file": "rank?.safetensors"}], **common(draw),
                    **sometimes(draw, partial=True, ignore=["st*"],
                                sharded={"*.weight": draw.randrange(2)}))
+
+
+def gluable_checkpoints(draw: Random, cli: Cli) -> Json:
+    return {**checkpoints(draw, cli, (2,)), "partial": True}
 
 
 GENERATORS: list[Callable[[Random, Cli], Json]] = [site, simplicial, gluing, documents, tables,

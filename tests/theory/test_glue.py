@@ -62,7 +62,7 @@ def test_fixtures(cli, path, out, view):
     (random_problems.documents, ["whole.json"]),
     (random_problems.gluable_tables, ["whole.csv", "whole.jsonl"]),
     (random_problems.gluable_arrays, ["whole.npy"]),
-    (random_problems.checkpoints, ["whole.safetensors"]),
+    (random_problems.gluable_checkpoints, ["whole.safetensors"]),
 ], ids=["documents", "tables", "arrays", "checkpoints"])
 def test_random_problems(cli, generate, outs, seed):
     draw = Random(seed)

@@ -1,7 +1,5 @@
 """What the checker refuses, what it declines, and the alterations that take some care to see."""
 
-import gzip
-
 import numpy
 import pytest
 
@@ -101,15 +99,10 @@ def test_what_is_not_covered_is_named(cli):
 
     circle = ROOT / "fixtures/algebra/twisted-circle.json"
     assert "cohomology" in declined(cli.report("cohomology", circle), problem=circle)
-    assert "windows-1252" in declined(cli.check(csv_pair(cli, encoding="windows-1252")))
+    assert "koi8-r" in declined(cli.check(csv_pair(cli, encoding="koi8-r")))
     assert "date_format" in declined(cli.check(csv_pair(cli, date_format="%Y-%d-%m")))
-    cli.write("b.csv.gz", gzip.compress(b"id,v\n1,5\n"))
-    assert "gzip" in declined(cli.check(csv_pair(cli, file="b.csv.gz")))
     folded = {**csv_pair(cli, "id,v\n1,ß\n"), "columns": {"v": {"fold": ["case"]}}}
     assert "ß" in declined(cli.check(folded))
-    cli.check(ONE_AND_TWO, "--write-baseline", "known.json")
-    assert "baseline" in declined(cli.check(ONE_AND_TWO, "--baseline", "known.json"))
-    assert "several" in declined(cli.report("check", "problem.json", "problem.json"))
     rooms = ROOT / "fixtures/algebra/rooms.json"
     settled = cli.report("glue", rooms, "--out", "whole.json", "--prefer", "west")
     assert "--prefer" in declined(settled, problem=rooms)

@@ -100,6 +100,11 @@ def edits(report: Json) -> Iterator[tuple[str, Edit]]:
         yield setting(["overridden"], lambda listed: listed[1:])
         yield setting(["overridden", 0, "view"], lambda view: "no such view")
         yield setting(["overridden", -1, "values", 0, "value"], other_value)
+    if "accepted" in report["counts"]:
+        for count in ("accepted", "stale"):
+            yield setting(["counts", count], lambda n: n + 1)
+    if report.get("stale"):
+        yield setting(["stale"], lambda listed: listed[1:])
     if report.get("output") and report["kind"] != "site":
         yield setting(["output"], lambda path: None)
     yield "invented finding", invent_finding

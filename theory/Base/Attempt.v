@@ -47,6 +47,15 @@ Fixpoint run_steps {S R} (depth : nat) (step : S -> S + R) (s : S) : S + R :=
 Definition loop {S R} (step : S -> S + R) (s : S) : attempt R :=
   match run_steps 40 step s with inr r => Ok r | inl _ => Uncovered "more than 2^40 steps" end.
 
+Definition loop_attempts {S R} (step : S -> attempt (S + R)) (s : S) : attempt R :=
+  do result <- loop (fun s => match step s with
+                              | Ok (inl next) => inl next
+                              | Ok (inr result) => inr (Ok result)
+                              | Bad cause => inr (Bad cause)
+                              | Uncovered feature => inr (Uncovered feature)
+                              end) s;
+  result.
+
 Definition assoc {K V} `{Key K} (k : K) (pairs : list (K * V)) : option V :=
   option_map snd (find (fun p => equal k (fst p)) pairs).
 

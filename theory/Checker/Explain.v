@@ -1,6 +1,6 @@
 (** The checker's answer in words, with its exit status. *)
 
-From Sheafcheck Require Export Checker.Verify.
+From Sheafcheck Require Export Checker.Several.
 
 Definition write_scalar (x : scalar) : string :=
   match x with

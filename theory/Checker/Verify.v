@@ -1,7 +1,7 @@
 (** The checker, and the theorems that it is sound and complete. *)
 
 From Sheafcheck Require Export Decode.Case Checker.Gluing Checker.Documents Checker.Tables.
-From Sheafcheck Require Export Checker.Arrays Checker.Assembly.
+From Sheafcheck Require Export Checker.Arrays Checker.Assembly Checker.Baseline.
 
 Definition data_survey (x : data) : survey :=
   match x with
@@ -27,7 +27,7 @@ Lemma data_outline_spec x c : In c (data_outline x) <-> DataOutline x c.
 Proof. destruct x; [apply document_outline_spec|reflexivity..]. Qed.
 
 (** [None] if a site's opens are not in topological order. *)
-Definition examine (c : case) : option (list objection) :=
+Fixpoint examine (c : case) : option (list objection) :=
   match c with
   | SiteCase s r =>
       option_map (fun found => audit (site_meaning s) (site_notation s) found r) (site_survey s)
@@ -35,23 +35,27 @@ Definition examine (c : case) : option (list objection) :=
   | DataCase x n r => Some (audit (data_meaning x) n (data_survey x) r)
   | AssemblyCase x n g r =>
       Some (audit_assembly (data_meaning x) n (data_survey x) (data_outline x) g r)
+  | WithBaseline c b => option_map (fun found => found +++ audit_baseline b) (examine c)
   end.
 
-Lemma examine_decides c found : examine c = Some found -> found = [] <-> ReportIsRight c.
+Lemma examine_decides c : forall found, examine c = Some found -> found = [] <-> ReportIsRight c.
 Proof.
-  destruct c as [s r|g a r|x n r|x n g r]; cbn [examine ReportIsRight].
+  induction c as [s r|g a r|x n r|x n g r|c IH b]; intros found; cbn [examine ReportIsRight].
   - destruct (site_survey s) eqn:Surveyed; [|easy]. intros [= <-].
     now apply audit_decides, site_survey_realises.
   - apply audit_gluing_decides.
   - intros [= <-]. apply audit_decides, data_survey_realises.
   - intros [= <-].
     apply audit_assembly_decides; [apply data_survey_realises|apply data_outline_spec].
+  - destruct (examine c); [|easy]. intros [= <-].
+    apply both_empty; [now apply IH|apply audit_baseline_decides].
 Qed.
 
 Lemma examine_answers c : WellOrdered c -> examine c <> None.
 Proof.
-  destruct c as [s r|g a r| |]; try easy; cbn [examine WellOrdered]; intros Sorted;
-    pose proof (site_survey_succeeds _ Sorted).
+  induction c as [s r|g a r| | |c IH b]; try easy; cbn [examine WellOrdered]; intros Sorted.
+  3: { specialize (IH Sorted). now destruct (examine c). }
+  all: pose proof (site_survey_succeeds _ Sorted).
   - now destruct (site_survey s).
   - unfold audit_gluing. destruct (site_survey _); [|easy]. destruct a as [|x ?|]; try easy.
     destruct (spread_section g x) eqn:Swept; [easy|now apply propagation_succeeds in Swept].

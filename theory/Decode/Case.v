@@ -2,7 +2,7 @@
 
 From Sheafcheck Require Export Definitions.Case.
 From Sheafcheck Require Import Decode.Report Decode.Gluing Decode.GluedDocument Decode.GluedTable.
-From Sheafcheck Require Import Decode.GluedArrays.
+From Sheafcheck Require Import Decode.GluedArrays Decode.Baseline.
 From Sheafcheck Require Export Decode.Fields.
 
 (** The command line's options, as they were typed. *)
@@ -10,7 +10,8 @@ Record options := {
   abs_option : option string;
   rel_option : option string;
   prefer_option : list string;
-  out_option : option string
+  out_option : option string;
+  baseline_option : option string
 }.
 
 Definition is_gluing (report : json) : bool :=
@@ -30,18 +31,19 @@ Definition settings_of (o : options) (problem report : json) : attempt settings 
   do apart <- field_or false "allow_disjoint" as_flag problem;
   Ok {| allowed := t; disjoint := apart; is_glue := false |}.
 
-Definition is_covered (report : json) : attempt unit :=
+Definition is_covered (o : options) (report : json) : attempt unit :=
   do version <- needed "sheafcheck_report" as_integer report;
   decline "this version of the report" if negb (version =? 1);
-  decline "a report of several problems" if has "reports" report;
   do command <- needed "command" as_text report;
   decline "cohomology" if equal command "cohomology";
   do counts <- needed "counts" Ok report;
-  decline "a baseline" if has "accepted" counts || has "stale" counts; Ok tt.
+  decline "a baseline that it was not given: pass --baseline"
+    if (has "accepted" counts || has "stale" counts) && negb (is_some (baseline_option o));
+  Ok tt.
 
 Definition read_glued (io : reader) (problem : json) (x : data) (path : string)
     : attempt glued_file :=
-  do bytes <- within "the glued file" (read_output io path);
+  do bytes <- within "the glued file" (read_argument io path);
   within path
     match x with
     | Documents d => read_glued_document io d bytes
@@ -102,7 +104,7 @@ Definition other_question (o : options) (kind : string) (common : settings) (rep
 
 Definition read_case (io : reader) (o : options) (problem report : json)
     : attempt (case + string) :=
-  do _ <- within "the report" (is_covered report);
+  do _ <- within "the report" (is_covered o report);
   require is_gluing report || is_empty (prefer_option o) && negb (is_some (out_option o))
     else "--prefer and --out are for a report of glue";
   do (kind, common) <- within "the problem" (
@@ -120,5 +122,8 @@ Definition read_case (io : reader) (o : options) (problem report : json)
              else if equal kind "arrays"
              then data_case io o problem report Arrays (read_arrays io common problem)
              else Bad ("the problem: unknown kind " ^^ quoted kind));
-    Ok (inl c)
+    match baseline_option o with
+    | Some path => do b <- read_baseline_use io problem report path; Ok (inl (WithBaseline c b))
+    | None => Ok (inl c)
+    end
   end.

@@ -4,8 +4,9 @@ From Sheafcheck Require Export Definitions.Assembly Decode.Numerals Decode.Glob.
 
 (** All that is done outside Coq. Paths are relative to the problem file. *)
 Record reader := {
+  problem_path : string;
   read_file : string -> attempt string;
-  read_output : string -> attempt string;  (** this path alone is relative to the current folder *)
+  read_argument : string -> attempt string;  (** this one's is relative to the current folder *)
   list_folder : string -> list string;
   parse_json : string -> attempt json;
   text_lines : string -> list string;

@@ -1,6 +1,7 @@
 (** The rows of a CSV, JSON or JSON Lines file. *)
 
 From Sheafcheck Require Export Decode.Cells.
+From Sheafcheck Require Import Decode.Gzip Decode.Encodings.
 
 (** Each row follows [header], and may be shorter. *)
 Record sheet := { header : list string; sheet_rows : list (list cell); sheet_dialect : dialect }.
@@ -81,19 +82,19 @@ End Csv.
 
 Definition format_of (path : string) : string :=
   let name := plain_name path in
-  if ends_with ".json" name then "json"
-  else if ends_with ".jsonl" name || ends_with ".ndjson" name then "jsonl" else "csv".
+  let has_extension e := ends_with e name || ends_with (e ^^ ".gz") name in
+  if has_extension ".json" then "json"
+  else if has_extension ".jsonl" || has_extension ".ndjson" then "jsonl" else "csv".
 
 Definition read_sheet (io : reader) (view : json) (suffices : list string -> bool) (path : string)
     : attempt sheet :=
   decline "standard input" if equal path "-";
   do encoding <- field_or "utf-8" "encoding" as_text view;
-  decline "the encoding " ^^ encoding if negb (member (plain_name encoding) ["utf-8"; "utf8"]);
   do format <- field_or (format_of path) "format" as_text view;
   within path (
-    do text <- read_file io path;
-    decline "gzip" if (byte_at text 0 =? 31) && (byte_at text 1 =? 139);
-    decline "the encoding UTF-16" if member (byte_at text 0) [254; 255];
+    do bytes <- read_file io path;
+    do bytes <- (if is_gzip_at bytes 0 then gunzip bytes else Ok bytes);
+    do text <- decoded encoding bytes;
     if equal format "json" then
       do pointer <- field_or "" "pointer" as_text view;
       do root <- parse_json io text; do rows <- follow pointer root;

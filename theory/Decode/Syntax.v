@@ -54,15 +54,11 @@ Definition next_token (c : ascii) (rest : list ascii) : attempt (token * list as
        end.
 
 Definition tokens (s : string) : attempt (list token) :=
-  do result <- loop (fun '(l, done) =>
+  loop_attempts (fun '(l, done) =>
     match skip_while (fun c => code c <=? 32) l with
-    | [] => inr (Ok (reverse done))
-    | c :: rest => match next_token c rest with
-                   | Ok (t, rest) => inl (rest, t :: done)
-                   | failure => inr (do _ <- failure; Ok [])
-                   end
-    end) (chars s, []);
-  result.
+    | [] => Ok (inr (reverse done))
+    | c :: rest => do (t, rest) <- next_token c rest; Ok (inl (rest, t :: done))
+    end) (chars s, []).
 
 Definition spelling (l : list token) : string :=
   match l with Word w :: _ => plain_name w | Sign s :: _ => s | _ => "" end.

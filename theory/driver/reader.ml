@@ -130,8 +130,9 @@ let beside problem_path : reader =
     if Filename.is_relative path then Filename.concat (Filename.dirname problem_path) path else path
   in
   {
+    problem_path;
     read_file = (fun path -> read_file (resolve path));
-    read_output = read_file;
+    read_argument = read_file;
     list_folder = (fun path -> list_folder (resolve path));
     parse_json;
     text_lines;

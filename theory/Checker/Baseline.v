@@ -1,0 +1,30 @@
+(** The audit of what a baseline accepted, and of its stale entries. *)
+
+From Sheafcheck Require Export Definitions.Baseline Checker.Audit.
+
+Definition find_stale (b : baseline_use) : list string :=
+  let found := set_of (tmap identity (judged_findings b)) in
+  tfilter (fun entry => negb (contains found entry)) (recorded b).
+
+Definition audit_baseline (b : baseline_use) : list objection :=
+  let known := set_of (recorded b) in
+  let is_right f := Bool.eqb (is_accepted f) (may_be_accepted f && contains known (identity f)) in
+  let stale := find_stale b in
+  unless (forallb is_right (judged_findings b)) (WrongMeasure "a finding's accepted") ++
+  count "accepted" (accepted_count b) (size (tfilter is_accepted (judged_findings b))) ++
+  count "stale" (stale_count b) (size stale) ++
+  unless (equal (stale_listed b) (up_to (stale_limit b) stale)) (WrongMeasure "a stale entry").
+
+Lemma find_stale_eq b : find_stale b = stale_entries b.
+Proof.
+  unfold find_stale. rewrite tfilter_eq, tmap_eq. apply filter_ext. intros entry. f_equal.
+  apply eq_true_iff_eq. now rewrite contains_spec, member_spec.
+Qed.
+
+Theorem audit_baseline_decides b : audit_baseline b = [] <-> RightBaseline b.
+Proof.
+  unfold audit_baseline. rewrite find_stale_eq, tfilter_eq. apply unless_spec.
+  - apply forallb_spec. intros f _.
+    now rewrite eqb_true_iff, eq_iff_eq_true, andb_true_iff, contains_spec.
+  - do 2 (apply unless_spec; [apply Z.eqb_eq|]). apply unless_last, equal_spec.
+Qed.
