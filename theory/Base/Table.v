@@ -127,6 +127,21 @@ Section Table.
     entries (Fork rest k v a b c d) = [(k, v)] ++ entries a ++ entries b ++ entries c ++ entries d.
   Proof. unfold entries at 1. cbn. now rewrite !entries_onto_eq, app_nil_r. Qed.
 
+  Fixpoint all_values (test : V -> bool) (t : table) : bool :=
+    match t with
+    | Empty => true
+    | Single _ _ v => test v
+    | Fork _ _ v a b c d =>
+        test v && all_values test a && all_values test b && all_values test c && all_values test d
+    end.
+
+  Lemma all_values_eq test t : all_values test t = forallb (fun e => test (snd e)) (entries t).
+  Proof.
+    induction t as [| |rest j v a IHa b IHb c IHc d IHd]; [easy|cbn; now rewrite andb_true_r|].
+    rewrite entries_fork, !forallb_app. cbn [all_values forallb snd].
+    now rewrite IHa, IHb, IHc, IHd, andb_true_r, !andb_assoc.
+  Qed.
+
   Lemma entries_update t k f : Changed k f (get t k) (entries (update t k f)) (entries t).
   Proof.
     rewrite get_eq. unfold update. generalize (route_of (hash k)).
@@ -186,7 +201,8 @@ Section Index.
 
   Definition insert (t : table K (list A)) (x : A) :=
     update t (key x) (fun old => match old with Some items => x :: items | None => [x] end).
-  Definition index_by (l : list A) : table K (list A) := tfold_right (fun x t => insert t x) Empty l.
+  Definition index_by (l : list A) : table K (list A) :=
+    tfold_right (fun x t => insert t x) Empty l.
   Definition groups (l : list A) : list (K * list A) := entries (index_by l).
 
   Lemma index_cons x l : index_by (x :: l) = insert (index_by l) x.
@@ -263,12 +279,42 @@ Section Sets.
   Qed.
 
   Definition subset (l m : list A) : bool := forallb (contains (set_of m)) l.
-  Definition same_set (l m : list A) : bool := subset l m && subset m l.
+
+  (** For each item, whether it is in [l] and whether it is in [m]. *)
+  Definition sides (l m : list A) : table A (bool * bool) :=
+    let also_in_m old := match old with Some (true, _) => (true, true) | _ => (false, true) end in
+    tfold_right (fun x t => update t x also_in_m)
+      (tfold_right (fun x t => put t x (true, false)) Empty l) m.
+
+  Lemma get_sides l m x :
+    get (sides l m) x = if member x l || member x m then Some (member x l, member x m) else None.
+  Proof.
+    unfold sides, put, member. rewrite !tfold_right_eq. revert x.
+    induction m as [|y m IHm]; [induction l as [|y l IH]; [easy|]|]; intros x;
+      cbn [fold_right existsb] in *; rewrite get_update.
+    - rewrite IH. now destruct (equal x y).
+    - rewrite !IHm. destruct (equalP x y) as [->|]; [|easy].
+      now destruct (existsb _ l), (existsb _ m).
+  Qed.
+
+  Lemma sides_coherent l m : Coherent (sides l m).
+  Proof.
+    unfold sides. rewrite !tfold_right_eq. induction m; [induction l|]; cbn [fold_right];
+      [split; [constructor|easy]|now apply update_coherent..].
+  Qed.
+
+  Definition same_set (l m : list A) : bool :=
+    all_values (fun found => fst found && snd found) (sides l m).
 
   Lemma same_set_spec l m : same_set l m = true <-> forall x, In x l <-> In x m.
   Proof.
-    unfold same_set, subset. rewrite andb_true_iff, !forallb_forall.
-    setoid_rewrite contains_spec. firstorder.
+    unfold same_set. rewrite all_values_eq, forallb_forall. split.
+    - intros All x. specialize (All (x, (member x l, member x m))).
+      rewrite (proj2 (sides_coherent l m)), get_sides in All. rewrite <- !member_spec.
+      destruct (member x l), (member x m); cbn in All; intuition.
+    - intros Same [x found]. rewrite (proj2 (sides_coherent l m)), get_sides.
+      specialize (Same x). rewrite <- !member_spec in Same.
+      destruct (member x l), (member x m); intros [= <-]; cbn; intuition.
   Qed.
 
   Fixpoint distinct_few (l : list A) : list A :=

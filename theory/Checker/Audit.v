@@ -87,7 +87,8 @@ Section Audit.
     match r with Some r => is_greatest deviations r | None => is_empty deviations end.
 
   Definition right_row (row : string * (Z * Z)) : bool :=
-    (fst (snd row) =? made_by a (fst row)) && (snd (snd row) =? compared_by a (fst row)).
+    let compared := compared_by a (fst row) in
+    (fst (snd row) =? compared + lone_count a (fst row)) && (snd (snd row) =? compared).
 
   Definition right_coverage (rows : list (string * (Z * Z))) : bool :=
     (size rows =? size (views m)) && same_set (tmap fst rows) (views m) && forallb right_row rows.

@@ -65,8 +65,8 @@ Record analysis := {
 
 Definition compared_by (a : analysis) (view : string) : Z :=
   size (lookup (witnesses_by_view a) view).
-Definition made_by (a : analysis) (view : string) : Z :=
-  compared_by a view + size (lookup (lone_by_view a) view).
+Definition lone_count (a : analysis) (view : string) : Z := size (lookup (lone_by_view a) view).
+Notation made_by a view := (compared_by a view + lone_count a view).
 
 Definition non_blank (c : claim) : bool := differ (claimed c) [Blank].
 
