@@ -1,5 +1,7 @@
 """What the checker refuses, what it declines, and the alterations that take some care to see."""
 
+import json
+
 import numpy
 import pytest
 
@@ -135,6 +137,18 @@ def test_a_bad_problem_is_refused(cli, change, cause):
 def test_a_bad_report_is_refused(cli, text):
     cli.write("problem.json", ONE_AND_TWO)
     assert verify(cli, text)[0] == BAD_INPUT
+
+
+@pytest.mark.parametrize("value", [
+    "[1,]", "[1 2]", "[1}", '{"a" 1}', "{a: 1}", '{"a": 1,}', '"a', '"\\x"', "01", "-", "tru",
+    "NaN", "-Infinity", "1} {", "/**/ 1", '{"a": 1, "\\u0061": 1}',
+    "{" + "".join(f'"{i % 20}": 1, ' for i in range(21)) + '"z": 1}',
+], ids=lambda value: value[:24])
+def test_what_is_not_json_is_refused(cli, value):
+    text = json.dumps(cli.check(ONE_AND_TWO))[:-1] + ', "more":\r\n\t%s}'
+    assert verify(cli, text % '[{}, [ ], "\\"", -1e5, null]')[0] == VERIFIED
+    status, output = verify(cli, text % value)
+    assert status == BAD_INPUT and "at byte" in output
 
 
 def test_bad_data_is_refused(cli):

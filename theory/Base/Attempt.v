@@ -34,6 +34,11 @@ Definition traverse {A B} (f : A -> attempt B) (l : list A) : attempt (list B) :
   do done <- fold_attempts (fun done x => do y <- f x; Ok (y :: done)) l [];
   Ok (reverse done).
 
+(** The same, for long lists that hold no recursion. It goes from the end, and keeps the first
+    fault. *)
+Definition traverse_long {A B} (f : A -> attempt B) (l : list A) : attempt (list B) :=
+  tfold_right (fun x later => do y <- f x; do done <- later; Ok (y :: done)) (Ok []) l.
+
 Definition traverse_flat {A B} (f : A -> attempt (list B)) (l : list A) : attempt (list B) :=
   do parts <- traverse f l; Ok (each part <- parts; part).
 

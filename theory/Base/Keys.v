@@ -70,7 +70,7 @@ Proof.
 Qed.
 
 #[export, refine] Instance Key_list {A} `{Key A} : Key (list A) := {|
-  equal := pairwise equal;
+  equal l m := pairwise equal l m;
   hash l := fold_left (fun h x => mix h (hash x)) l no_digest
 |}.
 Proof.
@@ -85,8 +85,11 @@ Proof.
   intros a b. rewrite equal_spec. split; [apply injective|congruence].
 Defined.
 
-#[export] Instance Key_option {A} `{Key A} : Key (option A).
-Proof. apply (key_by optional). intros [] []; cbn; congruence. Defined.
+#[export, refine] Instance Key_option {A} `{Key A} : Key (option A) := {|
+  equal a b := match a, b with Some x, Some y => equal x y | None, None => true | _, _ => false end;
+  hash a := match a with Some x => hash x | None => no_digest end
+|}.
+Proof. intros [] []; rewrite ?equal_spec; intuition congruence. Defined.
 
 (** Rationals as written: equal values are equal keys once both are in lowest terms. *)
 #[export, refine] Instance Key_Q : Key Q := {|

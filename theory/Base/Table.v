@@ -176,6 +176,13 @@ End Table.
 Arguments table : clear implicits.
 Global Opaque get update entries.
 
+Fixpoint keys_onto {K V} (t : table K V) (more : list K) : list K :=
+  match t with
+  | Empty => more
+  | Single _ k _ => k :: more
+  | Fork _ k _ a b c d => k :: keys_onto a (keys_onto b (keys_onto c (keys_onto d more)))
+  end.
+
 Fixpoint map_values {K V W} (f : V -> W) (t : table K V) : table K W :=
   match t with
   | Empty => Empty

@@ -35,7 +35,7 @@ Definition as_natural (j : json) : attempt Z :=
   do n <- as_integer j; require 0 <=? n else "expected an integer from 0"; Ok n.
 
 Definition list_of {A} (read : json -> attempt A) (j : json) : attempt (list A) :=
-  match j with JList items => traverse read items | _ => Bad "expected a list" end.
+  match j with JList items => traverse_long read items | _ => Bad "expected a list" end.
 
 (** One item stands for a list of one. *)
 Definition one_or_list_of {A} (read : json -> attempt A) (j : json) : attempt (list A) :=
@@ -43,7 +43,7 @@ Definition one_or_list_of {A} (read : json -> attempt A) (j : json) : attempt (l
 
 Definition map_of {A} (read : json -> attempt A) (j : json) : attempt (list (string * A)) :=
   do fields <- as_fields j;
-  traverse (fun '(name, v) => do x <- within name (read v); Ok (name, x)) fields.
+  traverse_long (fun '(name, v) => do x <- within name (read v); Ok (name, x)) fields.
 
 Definition some {A} (read : json -> attempt A) (j : json) : attempt (option A) :=
   do x <- read j; Ok (Some x).

@@ -172,7 +172,7 @@ Definition read_site (common : settings) (j : json) : attempt (site * table stri
   require forallb (fun s => contains known (fst s)) sections &&
           forallb (contains known) (tmap fst stated +++ opens_named cs (default [] listings))
     else "an open is not declared";
-  do (order, arrows) <- sort_site (tmap fst (entries known)) (listed +++ cofaces);
+  do (order, arrows) <- sort_site (keys_onto known []) (listed +++ cofaces);
   let given := table_of sections in
   do dims <- fix_dimensions stated (map_values size given);
   do dims <- spread_dimensions arrows dims;

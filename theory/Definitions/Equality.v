@@ -23,15 +23,22 @@ Proof. intros [] []; rewrite ?equal_spec; intuition congruence. Defined.
 
 #[export] Instance Key_value : Key value := Key_list.
 
-#[export] Instance Key_place : Key place.
+#[export, refine] Instance Key_place : Key place := {|
+  equal p q := (cover_number p =? cover_number q) && @equal value _ (address p) (address q);
+  hash p := mix (hash_integer (cover_number p)) (@hash value _ (address p))
+|}.
 Proof.
-  apply (key_by (fun p => (cover_number p, address p))). intros [] []; cbn; congruence.
+  intros [] []. cbn. rewrite andb_true_iff, Z.eqb_eq, equal_spec. intuition congruence.
 Defined.
 
-#[export] Instance Key_claim : Key claim.
+#[export, refine] Instance Key_claim : Key claim := {|
+  equal c d := equal (claimant c) (claimant d) && (source c =? source d) &&
+               equal (claim_place c) (claim_place d) && equal (claimed c) (claimed d);
+  hash c := mix (mix (hash (claimant c)) (hash (source c)))
+                (mix (hash (claim_place c)) (hash (claimed c)))
+|}.
 Proof.
-  apply (key_by (fun c => (claimant c, source c, claim_place c, claimed c))).
-  intros [] []; cbn; congruence.
+  intros [] []. cbn. rewrite !andb_true_iff, Z.eqb_eq, !equal_spec. intuition congruence.
 Defined.
 
 #[export] Instance Key_obstruction : Key obstruction.

@@ -1,13 +1,10 @@
-(* The unproved reader: bytes from files, and the structure of JSON and CSV, but no numbers. *)
+(* The unproved reader: bytes from files, and the structure of CSV, but no numbers. *)
 
 open Checker
 
-exception Malformed of string
+exception Malformed = Json_reader.Malformed
 
-let attempt read =
-  try Ok (read ()) with
-  | Malformed cause | Sys_error cause -> Bad cause
-  | Yojson.Json_error cause -> Bad (String.map (fun c -> if c = '\n' then ' ' else c) cause)
+let attempt read = try Ok (read ()) with Malformed cause | Sys_error cause -> Bad cause
 
 let read_file path =
   attempt (fun () ->
@@ -23,60 +20,7 @@ let without_bom text =
   if String.starts_with ~prefix:"\xEF\xBB\xBF" text then String.sub text 3 (String.length text - 3)
   else text
 
-let deepest_nesting = 200
-
-let rec repeats_a_name = function
-  | [] -> false
-  | fields when List.compare_length_with fields 8 > 0 ->
-      let seen = Hashtbl.create (List.length fields) in
-      List.iter (fun (name, _) -> Hashtbl.replace seen name ()) fields;
-      List.compare_length_with fields (Hashtbl.length seen) > 0
-  | (name, _) :: rest ->
-      List.exists (fun (other, _) -> String.equal name other) rest || repeats_a_name rest
-
-(* A long list of objects has the same few names over and over. *)
-let recent_names = Array.make 256 ""
-
-let shared name =
-  let slot = Hashing.text name land (Array.length recent_names - 1) in
-  if not (String.equal recent_names.(slot) name) then recent_names.(slot) <- name;
-  recent_names.(slot)
-
-(* It is built as Yojson reads, so that no second tree is held. *)
-let rec read_value depth state (input : Lexing.lexbuf) : json =
-  let at = input.lex_curr_pos in
-  match if at < input.lex_buffer_len then Bytes.get input.lex_buffer at else ' ' with
-  | ('[' | '{') when depth >= deepest_nesting -> raise (Malformed "nested over 200 deep")
-  | '[' -> JList (List.rev (Yojson.Raw.read_list_rev (read_value (depth + 1)) state input))
-  | '{' ->
-      let add fields name state input =
-        (shared name, read_value (depth + 1) state input) :: fields
-      in
-      let fields = Yojson.Raw.read_fields add [] state input in
-      if repeats_a_name fields then raise (Malformed "a field is repeated");
-      JObject (List.rev fields)
-  | '"' -> JString (Yojson.Raw.read_string state input)
-  | '0' .. '9' | '-' | 't' | 'f' | 'n' -> (
-      match Yojson.Raw.read_json state input with
-      | `Null -> JNull
-      | `Bool b -> JBool b
-      | `Intlit literal | `Floatlit literal -> JNumber literal
-      | _ -> raise (Malformed "not JSON"))
-  | _ -> raise (Malformed (Printf.sprintf "expected a JSON value at byte %d" at))
-
-(* Lexing.from_string would copy the text, which the lexer only reads. *)
-let reading text =
-  let lex_buffer = Bytes.unsafe_of_string text and lex_buffer_len = String.length text in
-  { (Lexing.from_string ~with_positions:false "") with lex_buffer; lex_buffer_len }
-
-let parse_json text =
-  attempt (fun () ->
-      let state = Yojson.init_lexer () in
-      let input = reading (without_bom text) in
-      Yojson.Raw.read_space state input;
-      let value = read_value 0 state input in
-      Yojson.Raw.read_space state input;
-      if Yojson.Raw.read_eof input then value else raise (Malformed "text follows the JSON value"))
+let parse_json text = attempt (fun () -> Json_reader.parse (without_bom text))
 
 let text_lines text =
   List.concat_map (String.split_on_char '\r') (String.split_on_char '\n' (without_bom text))
