@@ -173,12 +173,18 @@ Proof. rewrite tflat_map_eq. induction l as [|x l IH]; cbn; [easy|]. now destruc
 
 Global Opaque tapp tmap tfilter size.
 
-(** Turns membership of a comprehension into the formula that it stands for. *)
+(** Turns membership of a comprehension into the formula that it stands for. A rewrite that fails
+    is slow, so each is tried only if its function occurs. *)
 Ltac comprehend :=
-  repeat first
-    [ setoid_rewrite in_tapp | setoid_rewrite in_each | setoid_rewrite in_tmap
-    | setoid_rewrite in_tfilter | setoid_rewrite in_when | setoid_rewrite in_optional
-    | setoid_rewrite in_one ].
+  repeat match goal with
+    | |- context [@tapp] => setoid_rewrite in_tapp
+    | |- context [@tflat_map] => setoid_rewrite in_each
+    | |- context [@tmap] => setoid_rewrite in_tmap
+    | |- context [@tfilter] => setoid_rewrite in_tfilter
+    | |- context [if _ then _ else []] => setoid_rewrite in_when
+    | |- context [@optional] => setoid_rewrite in_optional
+    | |- context [@cons] => setoid_rewrite in_one
+    end.
 
 (** Each item with its position, from 0. *)
 Definition numbered {A} (l : list A) : list (Z * A) :=
