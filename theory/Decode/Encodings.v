@@ -2,14 +2,6 @@
 
 From Sheafcheck Require Export Decode.Letters.
 
-Definition utf8 (point : Z) : list ascii :=
-  let tail shift := 128 + Z.shiftr point shift mod 64 in
-  map char_of
-    (if point <? 128 then [point]
-     else if point <? 2048 then [192 + point / 64; tail 0]
-     else if point <? 65536 then [224 + point / 4096; tail 6; tail 0]
-     else [240 + point / 262144; tail 12; tail 6; tail 0]).
-
 Definition from_latin1 (bytes : string) : attempt string :=
   Ok (of_chars (each c <- chars bytes; utf8 (code c))).
 
@@ -48,8 +40,8 @@ Definition from_utf8 (bytes : string) : attempt string :=
   require byte_at bytes 0 <? 254 else "this is not UTF-8"; Ok bytes.
 
 Definition encodings : list (list string * (string -> attempt string)) :=
-  [(["utf-8"; "utf8"], from_utf8);
-   (["latin1"; "iso-8859-1"], from_latin1);
+  [(["utf-8"; "utf8"; "utf-8-sig"], from_utf8);
+   (["latin1"; "latin-1"; "iso-8859-1"], from_latin1);
    (["windows-1252"; "cp1252"], from_windows);
    (["utf-16"], from_marked_utf16);
    (["utf-16le"], from_utf16 false);

@@ -2,21 +2,28 @@
 
 From Sheafcheck Require Export Decode.Syntax Decode.Times Definitions.Rings.
 
+(** How a text writes numbers. What is made from a cell keeps the cell's way. A text that an
+    expression states is standard within it, and in the view's dialect once it is the result. *)
+Inductive writing := Stated | InDialect | Standard.
+
 (** A cell is text or a number, as the operator decides: it comes with both readings. *)
 Inductive datum :=
 | Nothing
 | Numeric (q : Q)
-| Textual (s : string)
+| Textual (way : writing) (s : string) (as_number : unit -> option Q)
 | Truth (b : bool)
-| Cell (written : string) (as_number as_auto : option Q).
+| Cell (way : writing) (written : string) (as_number as_auto : option Q).
 
 Definition is_nothing (d : datum) : bool := match d with Nothing => true | _ => false end.
 
+Definition writing_of (d : datum) : writing :=
+  match d with Textual way _ _ | Cell way _ _ _ => way | _ => Stated end.
+
 Definition number_of (d : datum) : attempt Q :=
   match d with
-  | Numeric q | Cell _ (Some q) _ => Ok q
-  | Cell s None _ => Bad (quoted s ^^ " is not a number")
-  | Textual s => read_numeral (trim_chars (chars s)) otherwise Bad (quoted s ^^ " is not a number")
+  | Numeric q | Cell _ _ (Some q) _ => Ok q
+  | Cell _ s None _ => Bad (quoted s ^^ " is not a number")
+  | Textual _ s read => read tt otherwise Bad (quoted s ^^ " is not a number")
   | _ => Uncovered "a condition used as a number"
   end.
 
@@ -25,7 +32,7 @@ Definition integer_of (d : datum) : attempt Z :=
 
 Definition text_of (d : datum) : attempt string :=
   match d with
-  | Textual s | Cell s _ _ => Ok s
+  | Textual _ s _ | Cell _ s _ _ => Ok s
   | Numeric q => Ok (write_exact q)
   | Truth b => Ok (if b then "true" else "false")
   | Nothing => Ok ""
@@ -46,7 +53,7 @@ Definition compare_texts (a b : string) : comparison :=
 Definition compare_data (a b : datum) : attempt comparison :=
   match a, b with
   | Numeric _, _ | _, Numeric _ => do x <- number_of a; do y <- number_of b; Ok (Qcompare x y)
-  | Cell _ _ (Some x), Cell _ _ (Some y) => Ok (Qcompare x y)
+  | Cell _ _ _ (Some x), Cell _ _ _ (Some y) => Ok (Qcompare x y)
   | _, _ => do s <- text_of a; do t <- text_of b; Ok (compare_texts s t)
   end.
 
@@ -85,8 +92,8 @@ Definition arithmetic (r : ring) (f : string) (xs : list Q) : attempt Q :=
           else if equal f "*" then Ok (x * y)%Q
           else if equal f "/" then divide r x y otherwise undefined
           else if equal f "%" && negb (is_zero y) then Ok (x - y * inject_Z (floor_of (x / y)))%Q
-          else if equal f "round" && is_integer y && (Z.abs (floor_of y) <? most_bits)
-          then Ok (round_to x (floor_of y))
+          else if equal f "round" && is_integer y
+          then Ok (round_to x (Z.max (- most_bits) (Z.min most_bits (floor_of y))))
           else if equal f "^" && is_integer y &&
             (is_modular r || (bit_size x * Z.abs (floor_of y) <=? most_bits))
           then power r x (floor_of y) otherwise undefined
@@ -103,33 +110,44 @@ Record context := {
   context_ring : ring;
   look_up : string -> attempt datum;
   read_time : string -> option moment;
+  read_in_dialect : string -> option Q;
   empty_is_blank : bool
 }.
 
 Definition counts_as_blank (c : context) (d : datum) : bool :=
-  match d with Nothing => true | Textual s => empty_is_blank c && equal s "" | _ => false end.
+  match d with Nothing => true | Textual _ s _ => empty_is_blank c && equal s "" | _ => false end.
+
+Definition text_in (c : context) (way : writing) (s : string) : datum :=
+  Textual way s (fun _ => match way with
+                          | InDialect => read_in_dialect c s
+                          | _ => read_numeral (trim_chars (chars s))
+                          end).
 
 Definition text_function (c : context) (f : string) (arguments : list datum) : attempt datum :=
   do texts <- traverse text_of arguments;
   let unknown := Uncovered ("the function " ^^ f ^^ " with these arguments") in
-  if equal f "concat" then Ok (Textual (join texts)) else
+  let ways := tmap writing_of arguments in
+  let edited := text_in c (hd Stated ways) in
+  let is_from_cell way := match way with Stated => false | _ => true end in
+  let joined := text_in c (default Stated (find is_from_cell ways)) in
+  if equal f "concat" then Ok (joined (join texts)) else
   match texts, arguments with
   | [s], _ =>
-      if equal f "lower" then do s <- lower s; Ok (Textual s)
-      else if equal f "upper" then do s <- upper s; Ok (Textual s)
-      else if equal f "trim" then Ok (Textual (trim s))
+      if equal f "lower" then do s <- lower s; Ok (edited s)
+      else if equal f "upper" then do s <- upper s; Ok (edited s)
+      else if equal f "trim" then Ok (edited (trim_white s))
       else if member f ["date"; "month"; "year"] then
         do t <- read_time c s otherwise Uncovered ("the date " ^^ quoted s);
         Ok (if equal f "year" then Numeric (inject_Z (year t))
-            else Textual (if equal f "date" then write_day t else write_month t))
+            else text_in c Standard (if equal f "date" then write_day t else write_month t))
       else unknown
   | s :: others, _ :: from :: count =>
-      if equal f "replace" then Ok (Textual (replace (hd "" others) (last others "") s))
+      if equal f "replace" then Ok (edited (replace (hd "" others) (last others "") s))
       else if equal f "substr" then
         do from <- integer_of from;
         do count <- integer_of (hd (Numeric (inject_Z (text_size s))) count);
         decline "substr from before the start" if (from <? 1) || (count <? 0);
-        Ok (Textual (join (take count (drop (from - 1) (letters s)))))
+        Ok (edited (join (take count (drop (from - 1) (letters s)))))
       else unknown
   | _, _ => unknown
   end.
@@ -163,13 +181,13 @@ Definition strict_call (c : context) (f : string) (arguments : list datum) : att
 Definition for_exponent (c : context) : context :=
   if is_modular (context_ring c)
   then {| context_ring := Integers; look_up := look_up c; read_time := read_time c;
-          empty_is_blank := empty_is_blank c |}
+          read_in_dialect := read_in_dialect c; empty_is_blank := empty_is_blank c |}
   else c.
 
 Fixpoint evaluate (c : context) (e : expression) : attempt datum :=
   match e with
   | Constant q => Ok (Numeric (canonical (context_ring c) q))
-  | Quoted s => Ok (Textual s)
+  | Quoted s => Ok (text_in c Stated s)
   | Name name => look_up c name
   | Call f es =>
       let strictly _ := do arguments <- traverse (evaluate c) es; strict_call c f arguments in
@@ -199,7 +217,7 @@ Definition calculate (r : ring) (value_of : string -> option Q) (e : expression)
   let look_up name :=
     do q <- value_of name otherwise Bad ("unknown name " ^^ quoted name); Ok (Numeric q) in
   do d <- evaluate {| context_ring := r; look_up := look_up; read_time _ := None;
-                      empty_is_blank := false |} e;
+                      read_in_dialect _ := None; empty_is_blank := false |} e;
   number_of d.
 
 (** Whether [e] works on numbers alone, and gives a condition or else a number. The only way for

@@ -24,7 +24,7 @@ Definition as_fields (j : json) : attempt (list (string * json)) :=
 
 Definition as_number (j : json) : attempt Q :=
   match j with
-  | JNumber s | JString s => read_exact s otherwise Bad (quoted s ^^ " is not a number")
+  | JNumber s | JString s => read_exact (trim s) otherwise Bad (quoted s ^^ " is not a number")
   | _ => Bad "expected a number"
   end.
 
@@ -114,15 +114,17 @@ Definition read_json (io : reader) (path : string) : attempt json :=
 
 Definition is_glob (path : string) : bool := existsb (fun c => is_char c "*?[") (chars path).
 
-(** The sorted paths that match, part by part. A wildcard does not match a hidden name. *)
+(** The file of exactly this name, or else the sorted paths that match, part by part. A wildcard
+    does not match a hidden name. *)
 Definition expand (io : reader) (pattern : string) : attempt (list string) :=
-  if negb (is_glob pattern) then Ok [pattern] else
+  if negb (is_glob pattern) || is_some (succeeded (read_file io pattern)) then Ok [pattern] else
   let hidden name := is_some (after "." (chars name)) in
   do found <- fold_attempts (fun folders part =>
-    do matches <- any_glob [part];
+    do steps <- read_glob part;
     Ok (each folder <- folders;
         each name <- (if member part [""; "."; ".."] then [part] else list_folder io folder);
-        when matches name && implb (hidden name) (hidden part); [folder ^^ name ^^ "/"]))
+        when glob_matches steps name && implb (hidden name) (hidden part);
+        [folder ^^ name ^^ "/"]))
     (split_at "/" pattern) [""];
   require negb (is_empty found) else quoted pattern ^^ " matches no file";
   Ok (sort_texts (tmap (fun path => slice path 0 (text_size path - 1)) found)).

@@ -20,7 +20,7 @@ Fixpoint in_class (class : list string) (letter : string) : bool :=
 
 (** The class that follows a bracket, and the rest; [None] if the bracket is not closed. *)
 Definition read_class (l : list string) : option (glob_step * list string) :=
-  let negated := member (hd "" l) ["!"; "^"] in
+  let negated := equal (hd "" l) "!" in
   let l := if negated then tl l else l in
   match span (differ "]") (tl l) with
   | (others, _ :: rest) =>
@@ -30,6 +30,7 @@ Definition read_class (l : list string) : option (glob_step * list string) :=
 
 Definition read_glob (pattern : string) : attempt (list glob_step) :=
   decline "a glob with a backslash" if member "\" (letters pattern);
+  decline "a glob with [^" if differ (replace "[^" "" pattern) pattern;
   loop (fun '(l, done) =>
     match l with
     | [] => inr (reverse done)
@@ -60,9 +61,10 @@ Definition glob_matches (steps : list glob_step) (s : string) : bool :=
   last (fold_left (fun state letter => advance steps state (Some letter) false) (letters s) start)
        false.
 
+(** A name such as "size [mm]" matches itself, whatever it means as a pattern. *)
 Definition any_glob (patterns : list string) : attempt (string -> bool) :=
   do globs <- traverse read_glob patterns;
-  Ok (fun s => existsb (fun steps => glob_matches steps s) globs).
+  Ok (fun s => member s patterns || existsb (fun steps => glob_matches steps s) globs).
 
 Example globs_match :
   map (fun '(pattern, s) => succeeded (do matches <- any_glob [pattern]; Ok (matches s)))

@@ -54,14 +54,15 @@ Section Rows.
   Definition likeliest {A} (is_known : A -> bool) (found : list A) (fallback : A) : A :=
     default (hd fallback found) (find is_known found).
 
-  Definition key_part (known : table scalar unit) (name : string) (text : option string) : scalar :=
-    if equal (default "" text) "" then Blank else
-    let read s := succeeded (read_shown rules (key_type rules name) name (JString s)) in
+  Definition key_part (known : table scalar unit) (held : table (string * scalar) unit)
+      (name : string) (text : option string) : scalar :=
+    let read s := succeeded (read_key_part rules held name (JString s)) in
     likeliest (contains known) (each s <- readings (default "" text); optional (read s))
       (Token "unreadable").
 
   Definition rows_contents (rows : list glued_row) : attempt (list content) :=
     let known := set_of (each row <- table_rows t; row_key row) in
+    let held := set_of (key_parts (is_auto_key rules) key (table_rows t)) in
     let names := set_of (key +++ each v <- table_views t; tmap column_name (columns v)) in
     let column_named written :=
       likeliest (contains names) (tmap plain_name (readings written)) "" in
@@ -71,7 +72,8 @@ Section Rows.
       let cells := tmap (fun '(written, text) => (default "" (get columns written), text)) row in
       require forallb (fun name => size (having fst name cells) =? 1) key
         else "a row does not have each column of the key once";
-      let parts := tmap (fun name => key_part known name (default None (assoc name cells))) key in
+      let parts :=
+        tmap (fun name => key_part known held name (default None (assoc name cells))) key in
       Ok (Content (in_outline parts) (fun _ => true) false ::
           each (name, text) <- cells; when negb (member name key);
           [Content (at_cell parts name) (cell_fits name text)

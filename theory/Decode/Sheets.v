@@ -39,6 +39,21 @@ Definition is_vacant (row : list string) : bool :=
   forallb (fun s => forallb is_space (chars s)) row.
 
 Definition header_lines := 100.
+Definition sample_bytes := 2 ^ 14.
+
+(** The number of names, up to the last that is not empty. *)
+Definition named_width (names : list string) : Z :=
+  size (skip_while (fun name => equal (trim name) "") (reverse names)).
+
+(** Two points for each named column that a row reaches after the first; one off for a surplus. *)
+Definition fit_of (columns : Z) (row : list string) : Z :=
+  let reached := Z.min (size row) columns in
+  if reached <=? 1 then 0 else 2 * (reached - 1) - (if columns <? size row then 1 else 0).
+
+Definition has_only_decimal_commas (s : string) : bool :=
+  let at_byte i := char_of (byte_at s i) in
+  forallb (fun i => negb (Ascii.eqb (at_byte (i + 1)) ",") ||
+                    is_digit (at_byte i) && is_digit (at_byte (i + 2))) (range (text_size s - 2)).
 
 Section Csv.
   (** [suffices]: whether a header names the columns that the key needs. *)
@@ -50,20 +65,42 @@ Section Csv.
       let cuts := each delimiter <- delimiters;
                   each names <-
                     default [] (succeeded (split_csv io text line delimiter comment (Some 1)));
-                  when suffices names; [(size names, delimiter)] in
+                  when suffices names; [(named_width names, delimiter)] in
       let widest := hd_error (sort_within 4 (fun a b => fst b <? fst a) cuts) in
       option_map (fun cut => (line, snd cut)) widest)
     (range header_lines).
+
+  (** The rows of [part] before its first fault, and at most [most]. They are found by bisection. *)
+  Definition sound_rows (part : string) (delimiter : ascii) (most : Z) : list (list string) :=
+    snd (fold_left (fun '(count, rows) bit =>
+      let more := Z.min most (count + 2 ^ bit) in
+      match split_csv io part 0 delimiter comment (Some more) with
+      | Ok longer => (more, longer)
+      | _ => (count, rows)
+      end) (reverse (range (Z.log2 most + 1))) (0, [])).
+
+  (** With no header to tell: the delimiter that best fits the rows that start in the sample. *)
+  Definition likeliest_delimiter (columns : Z) (delimiters : list ascii) : ascii :=
+    let mark := letter_of 65279 in
+    let sample := slice text (if equal (slice text 0 3) mark then 3 else 0) sample_bytes in
+    let fit delimiter :=
+      let started := match split_csv io sample 0 delimiter comment None with
+                     | Ok rows => size rows
+                     | _ => size (sound_rows sample delimiter sample_bytes) + 1
+                     end in
+      fold_left Z.add (tmap (fit_of columns) (sound_rows text delimiter started)) 0 in
+    snd (fold_left (fun '(best, chosen) delimiter =>
+      let score := fit delimiter in
+      let wins_tie := (0 <? score) && Ascii.eqb chosen "," && has_only_decimal_commas sample in
+      if (best <? score) || (best =? score) && wins_tie then (score, delimiter) else (best, chosen))
+      delimiters (0, hd ","%char delimiters)).
 
   Definition read_csv (view : json) : attempt sheet :=
     do delimiters <- field_or [","; ";"; tab; "|"]%char "delimiter" (one_or_list_of as_mark) view;
     do given <- maybe "column_names" (list_of as_text) view;
     do (line, delimiter) <-
       match given with
-      | Some names =>
-          let fits delimiter := match split_csv io text 0 delimiter comment (Some 1) with
-                                | Ok [row] => size row =? size names | _ => false end in
-          Ok (0, default (hd ","%char delimiters) (find fits delimiters))
+      | Some names => Ok (0, likeliest_delimiter (size names) delimiters)
       | None => find_header delimiters otherwise Bad "no line names the columns of the key"
       end;
     do records <- split_csv io text line delimiter comment None;

@@ -48,7 +48,7 @@ Definition next_token (c : ascii) (rest : list ascii) : attempt (token * list as
   then let '(w, rest) := span is_word_char (c :: rest) in Ok (Word (of_chars w), rest)
   else if Ascii.eqb c "'" then do (s, rest) <- enclosed c rest []; Ok (Atom (Quoted s), rest)
   else if Ascii.eqb c "`" then do (s, rest) <- enclosed c rest []; Ok (Atom (Name s), rest)
-  else match after "=" rest with
+  else match (if is_char c "<>!=" then after "=" rest else None) with
        | Some rest => Ok (Sign (one_char c ^^ "="), rest)
        | None => Ok (Sign (one_char c), rest)
        end.

@@ -4,8 +4,13 @@ From Sheafcheck Require Export Definitions.Assembly Base.Attempt.
 
 Inductive rollup := Sum | Count | Least | Most | Mean.
 
-(** A compared column of one view. *)
-Record column := { column_name : string; column_rollup : option rollup; blank_is_unknown : bool }.
+(** A compared column of one view. [as_typed] makes a roll-up's result a value of its type. *)
+Record column := {
+  column_name : string;
+  column_rollup : option rollup;
+  as_typed : scalar -> scalar;
+  blank_is_unknown : bool
+}.
 
 Record table_view := {
   table_name : string;
@@ -42,8 +47,8 @@ Definition claimed_cell (c : column) (found : list scalar) : option scalar :=
   let unknown := blank_is_unknown c && existsb is_blank found in
   match column_rollup c, found with
   | _, [] => None
-  | Some Count, _ => Some (combine_cells Count found)
-  | Some how, _ => if unknown then None else Some (combine_cells how found)
+  | Some Count, _ => Some (as_typed c (combine_cells Count found))
+  | Some how, _ => if unknown then None else Some (as_typed c (combine_cells how found))
   | None, [x] => if unknown then None else Some x
   | None, _ => None
   end.
