@@ -73,6 +73,8 @@ COMPATIBLE = {
 }
 
 OBSTRUCTED = {
+    "definition in an empty list": pair("[]", "id,v\n1,1\n",
+                                        {"format": "json", "define": {"v": "x y"}}),
     "date past tolerance": cells("2024-01-01", "2024-01-03", type="date", tolerance={"abs": 86400}),
     "sum as other text": cells("2", "2.0", {"rollup": {"v": "sum"}}, type="text"),
     "fraction that nothing computed": cells("0.5", "1/2", {"rollup": {"v": "sum"}}),

@@ -111,6 +111,9 @@ Definition read_source (io : reader) (key : list string) (partial : bool) (view 
     if existsb (fun names => repeats (tmap plain_name names))
                (tmap fst defined :: tmap names_of found);
   let own := each s <- found; names_of s in
+  (* A view with no rows and no columns, as an empty JSON list is, defines none either. *)
+  let defined := when negb (is_empty own && forallb (fun s => is_empty (sheet_rows s)) found);
+                 defined in
   do formulas <- traverse (fun '(name, text) =>
     do f <- formula_of (first_spellings own) text; Ok (plain_name name, f)) defined;
   Ok {| source_name := name; source_partial := own_partial; combined := how;
