@@ -31,6 +31,22 @@ static bool is_plain_whole_number(text value) {
     return is_digits(value) && (value.bytes[0] != '0' || value.length == 1);
 }
 
+/* Keys are matched by spelling, so text such as 1.5 beside decimal commas would match 1,5. */
+static bool check_unlike_a_number(text words, workspace *room, shf_error *error) {
+    number amount = {0};
+    bool is_alike = false;
+    if (numeral_found(numeral_read(&amount, words, NUMERAL_AUTO, &PLAIN_DIALECT.format.marks))) {
+        number_write(workspace_begin(room), &amount);
+        is_alike = text_equal(workspace_keep(room), words);
+    }
+    number_clear(&amount);
+    return !is_alike || fail_input(error, NOWHERE,
+                                   "the key %.*s looks like a number, but is text by this view's "
+                                   "\"decimal\" and \"thousands\"; correct those, or set the "
+                                   "column's \"type\" to \"text\"",
+                                   TEXT_ARG(words));
+}
+
 static bool spell_part(const column_rule *rule, const dialect *style, cell part, text *spelling,
                        workspace *room, shf_error *error) {
     *spelling = text_trim(cell_text(part));
@@ -50,6 +66,9 @@ static bool spell_part(const column_rule *rule, const dialect *style, cell part,
     bool ok = cell_read(rule, style, part, &value, room, error) || fail_in_column(rule, error);
     if (ok) {
         *spelling = cell_value_spell(rule, &value, room);
+    }
+    if (ok && rule->type == COLUMN_AUTO && value.type == VALUE_TEXT) {
+        ok = check_unlike_a_number(*spelling, room, error) || fail_in_column(rule, error);
     }
     number_clear(&value.amount);
     return ok;

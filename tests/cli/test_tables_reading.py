@@ -159,6 +159,15 @@ def test_a_double_star_is_refused_rather_than_missing_deeper_files(cli):
     assert "would match one level of folders" in cli.refusal(question)
 
 
+@pytest.mark.parametrize("key", [["id"], ["v", "id"]])
+def test_a_text_key_never_matches_the_number_that_it_looks_like(cli, key):
+    views = [{"file": cli.write(name, f"id;v;w\n{written};1;1\n"), "decimal": ","}
+             for name, written in (("a.csv", "1,5"), ("b.csv", "1.5"))]
+    question = problem("tables", key=key, columns={"id": {"type": "auto"}}, views=views)
+    refusal = cli.refusal(question)
+    assert refusal.startswith("b.csv:2:1:") and "the key 1.5 looks like a number" in refusal
+
+
 def test_an_exact_column_name_wins(cli):
     report = cli.check(against_clean(cli, "ID,id,NAME,name\n9,1,x,Ana\n", partial=True))
     assert (report["verdict"], report["counts"]["checked_overlaps"]) == ("compatible", 1)

@@ -90,7 +90,8 @@ OBSTRUCTED = {
 DECLINED = [
     (defined("id,x\n1,1\n", "x / 3", "1/3"), "1/3"),
     (pair("id,v\n1,1\n1,0\n1,0\n", "id,v\n1,1/3\n", {"rollup": "mean"}), "1/3"),
-    (pair("id;v\n1.5;1\n", "id,v\n1.5,1\n", DECIMAL_COMMA, columns=AUTO_KEY), "a key that is text"),
+    (pair("x,v\n1,1\n", "id,v\n1/3,1\n", {"define": {"id": "x / 3"}}, columns=AUTO_KEY),
+     "a key that is text"),
     (named("Σ", "σ"), "Unicode form"),
     (named("straße", "STRASSE"), "straße"),
     (named("ą", "a\u0328"), "Unicode form"),
