@@ -68,7 +68,7 @@ typedef struct block_answer {
 
 /* Elements come in whole groups. They are dense, in this machine's byte order, maybe unaligned. */
 typedef struct kernels {
-    /* `has_nan` tells of the first run. */
+    /* If they are, `has_nan` tells whether they hold one. */
     bool (*identical)(const unsigned char *const *runs, size_t run_count, shf_dtype dtype,
                       size_t groups, bool *has_nan);
     /* These two fill one word for each group. `match` tells whether any element matches. */

@@ -7,7 +7,6 @@
 
 /* Far enough ahead to hide the wait for memory, which the hardware stops hiding at each page. */
 #define PREFETCH_BYTES 512
-#define LINE_BYTES 64
 
 /*
  * Looking for NaNs here costs nothing, since the loop waits for memory. Adding `lift` to a NaN's
@@ -20,6 +19,11 @@ static bool identical(const unsigned char *const *runs, size_t run_count, shf_dt
     const lanes magnitudes = lanes_of_bits(greatest, layout->size);
     const lanes lift =
         lanes_of_bits(greatest - layout->max_finite - layout->has_infinity, layout->size);
+    *has_nan = false;
+    /* Where everything differs, the first vector tells. */
+    if (any_bit_set(lanes_load(runs[0]) ^ lanes_load(runs[run_count - 1]))) {
+        return false;
+    }
     lanes difference = {0};
     lanes lifted = {0};
     for (size_t line = 0; line < groups * GROUP_PLACES * layout->size; line += LINE_BYTES) {

@@ -5,6 +5,8 @@
 #include <float.h>
 #include <math.h>
 
+#define LINE_BYTES 64
+
 /* The two least and the two greatest values at each place. */
 typedef struct extremes {
     lanes least;
@@ -187,6 +189,18 @@ SPECIALISED void report_widest(lane_gaps widest, lanes steps, shf_dtype type,
     answer->widest_place = step * (VECTOR_BYTES / size) + best;
 }
 
+/* The next block's group, so that memory is read while this one is measured. */
+SPECIALISED void fetch_next_block(const block_question *question, size_t group, size_t size) {
+    for (size_t operand = 0; operand < question->operand_count; operand++) {
+        const unsigned char *next =
+            question->values[operand] + (question->groups + group) * GROUP_PLACES * size;
+#pragma GCC unroll 8
+        for (size_t line = 0; line < GROUP_PLACES * size; line += LINE_BYTES) {
+            __builtin_prefetch(next + line, 0, 2);
+        }
+    }
+}
+
 SPECIALISED void measure_as(const block_question question, shf_dtype type,
                             block_answer *restrict answer) {
     const size_t size = lane_size(type);
@@ -199,6 +213,7 @@ SPECIALISED void measure_as(const block_question question, shf_dtype type,
     lane_gaps widest = {0};
     lanes steps = {0};
     for (size_t group = 0; group < question.groups; group++) {
+        fetch_next_block(&question, group, size);
         uint64_t agree = 0;
         uint64_t differ = 0;
         uint64_t has_outlier = 0;
@@ -232,12 +247,25 @@ SPECIALISED void measure_as(const block_question question, shf_dtype type,
     report_widest(widest, steps, type, answer);
 }
 
+/* The usual question gets a loop of its own, without the others' branches and registers. */
+SPECIALISED void measure_reals(const block_question *question, shf_dtype type,
+                               block_answer *answer) {
+    block_question usual = *question;
+    usual.present = NULL;
+    usual.widest_must_agree = false;
+    if (question->present == NULL && !question->widest_must_agree) {
+        measure_as(usual, type, answer);
+    } else {
+        measure_as(*question, type, answer);
+    }
+}
+
 static void measure(const block_question *question, block_answer *answer) {
     const size_t size = dtype_size(question->type);
     if (question->type == SHF_FLOAT32) {
-        measure_as(*question, SHF_FLOAT32, answer);
+        measure_reals(question, SHF_FLOAT32, answer);
     } else if (question->type == SHF_FLOAT64) {
-        measure_as(*question, SHF_FLOAT64, answer);
+        measure_reals(question, SHF_FLOAT64, answer);
     } else if (size == 1) {
         measure_as(*question, SHF_UINT8, answer);
     } else if (size == 2) {
