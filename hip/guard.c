@@ -1,9 +1,10 @@
 #include "hip/guard.h"
 
+#include "hip/process_group.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,19 +16,13 @@
 static int spawn_shell(const char *script, const char *argument, int input, int held,
                        pid_t *child) {
     const char *const arguments[] = {SHELL, "-c", script, "sheafcheck-guard", argument, NULL};
-    char *const environment[] = {NULL};
+    const char *const environment[] = {NULL};
     posix_spawn_file_actions_t files;
-    posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&files);
-    posix_spawnattr_init(&attributes);
     bool prepared =
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP) == 0 &&
         posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO) == 0 &&
         (held < 0 || posix_spawn_file_actions_adddup2(&files, held, STDOUT_FILENO) == 0);
-    int cause = prepared ? posix_spawn(child, SHELL, &files, &attributes, (char *const *)arguments,
-                                       environment)
-                         : ENOMEM;
-    posix_spawnattr_destroy(&attributes);
+    int cause = prepared ? spawn_in_group(arguments, environment, &files, 0, child) : ENOMEM;
     posix_spawn_file_actions_destroy(&files);
     return cause;
 }

@@ -4,13 +4,13 @@
 #include "core/base/memory.h"
 #include "core/base/output_file.h"
 #include "core/base/timings.h"
+#include "hip/process_group.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
@@ -134,27 +134,20 @@ static const char **make_environment(shf_error *error) {
     return variables;
 }
 
-/* The child joins a process group, so that one signal ends all that it starts. Gives an errno. */
+/* The child runs in the folder, and writes to its files. Gives an errno. */
 static int spawn(const workshop *shop, const char *const *arguments, const char **environment,
                  pid_t group, pid_t *child) {
     const int fresh = O_WRONLY | O_CREAT | O_TRUNC;
     posix_spawn_file_actions_t files;
-    posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&files);
-    posix_spawnattr_init(&attributes);
     bool prepared =
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP) == 0 &&
-        posix_spawnattr_setpgroup(&attributes, group) == 0 &&
         posix_spawn_file_actions_addfchdir_np(&files, shop->folder) == 0 &&
         posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0) == 0 &&
         posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, WORKSHOP_OUTPUT, fresh,
                                          PRIVATE_FILE) == 0 &&
         posix_spawn_file_actions_addopen(&files, STDERR_FILENO, WORKSHOP_ERRORS, fresh,
                                          PRIVATE_FILE) == 0;
-    int cause = prepared ? posix_spawn(child, arguments[0], &files, &attributes,
-                                       (char *const *)arguments, (char *const *)environment)
-                         : ENOMEM;
-    posix_spawnattr_destroy(&attributes);
+    int cause = prepared ? spawn_in_group(arguments, environment, &files, group, child) : ENOMEM;
     posix_spawn_file_actions_destroy(&files);
     return cause;
 }
