@@ -13,9 +13,13 @@ static bool spool_flush(spool *out, shf_error *error) {
     return ok;
 }
 
-char *spool_room(spool *out, shf_error *error) {
+static bool flush_if_full(spool *out, shf_error *error) {
     bool full = out->overflow.open || out->pending.length > out->memory;
-    if (full && !spool_flush(out, error)) {
+    return !full || spool_flush(out, error);
+}
+
+char *spool_room(spool *out, shf_error *error) {
+    if (!flush_if_full(out, error)) {
         return NULL;
     }
     char *room = buffer_extend(&out->pending, SPOOL_STEP);
@@ -46,16 +50,15 @@ void spool_clear(spool *out) {
 }
 
 static bool read_to_end(spool *out, int descriptor, const char *shown, shf_error *error) {
-    for (ssize_t got = 1; got > 0;) {
-        char *room = spool_room(out, error);
-        if (room == NULL) {
+    for (size_t got = SPOOL_STEP; got == SPOOL_STEP;) {
+        if (!flush_if_full(out, error)) {
             return false;
         }
-        got = TEMP_FAILURE_RETRY(read(descriptor, room, SPOOL_STEP));
-        if (got < 0) {
-            return fail_reading(error, shown, errno);
+        size_t before = out->pending.length;
+        if (!read_descriptor(descriptor, SPOOL_STEP, &out->pending)) {
+            return buffer_check(&out->pending, error) && fail_reading(error, shown, errno);
         }
-        out->pending.length -= SPOOL_STEP - (size_t)got;
+        got = out->pending.length - before;
     }
     return true;
 }
