@@ -45,17 +45,20 @@ void glue_writer_destroy(glue_writer *writer) {
     }
 }
 
+static bool reads_as_number(text value, numeral_style style) {
+    number amount = {0};
+    numeral_reading reading = numeral_read(&amount, value, style, &PLAIN_DIALECT.format.marks);
+    number_clear(&amount);
+    return numeral_found(reading);
+}
+
 static bool could_run_as_formula(text value) {
     text start = text_trim(value);
     bool starts_with_control = value.length > 0 && is_among(value.bytes[0], "\t\r");
     if (!starts_with_control && !(start.length > 0 && is_among(start.bytes[0], "=+-@"))) {
         return false;
     }
-    number amount = {0};
-    numeral_reading reading =
-        numeral_read(&amount, value, NUMERAL_NUMBER, &PLAIN_DIALECT.format.marks);
-    number_clear(&amount);
-    return !numeral_found(reading);
+    return !reads_as_number(value, NUMERAL_NUMBER);
 }
 
 void glue_write_text(buffer *out, const gluing *glue, text value, uint64_t *guarded_count) {
@@ -189,14 +192,8 @@ static bool is_truth_or_container(text literal) {
 
 /* Whether a value of an `auto` column is text that the default dialect would read as a number. */
 static bool is_numeral_text(const column_rule *rule, const cell_value *value) {
-    if (rule->type != COLUMN_AUTO || value->type != VALUE_TEXT) {
-        return false;
-    }
-    number amount = {0};
-    numeral_reading reading =
-        numeral_read(&amount, value->words, NUMERAL_AUTO, &PLAIN_DIALECT.format.marks);
-    number_clear(&amount);
-    return numeral_found(reading);
+    return rule->type == COLUMN_AUTO && value->type == VALUE_TEXT &&
+           reads_as_number(value->words, NUMERAL_AUTO);
 }
 
 static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error *error) {
