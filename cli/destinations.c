@@ -83,6 +83,5 @@ bool check_destinations(const arguments *parsed, shf_error *error) {
     }
     return check_out(parsed, error) && check_apart(parsed, OPTION_REPORT, OPTION_OUT, error) &&
            check_apart(parsed, OPTION_REPORT, OPTION_BASELINE, error) &&
-           check_apart(parsed, OPTION_REPORT, OPTION_WRITE_BASELINE, error) &&
-           check_apart(parsed, OPTION_OUT, OPTION_BASELINE, error);
+           check_apart(parsed, OPTION_REPORT, OPTION_WRITE_BASELINE, error);
 }
