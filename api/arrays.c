@@ -85,7 +85,7 @@ shf_status shf_arrays_add_file(shf_problem *arrays, const char *name, const char
     return api_built(arrays, ok, &seen, error);
 }
 
-static bool add_buffer(problem *arrays, text name, const shf_array *array, shf_error *error) {
+static bool add_buffer(shf_problem *arrays, text name, const shf_array *array, shf_error *error) {
     const array_model *model = arrays->body;
     if (array->size != sizeof *array) {
         return fail_input(error, NOWHERE, "set the array's `size` to sizeof(shf_array)");

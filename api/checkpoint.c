@@ -40,11 +40,11 @@ static bool resume(const char *path, part *wanted) {
 
 bool checkpoint_run(job *work, report **whole, shf_error *error) {
     const char *folder = work->context->checkpoint;
-    part piece = {.count = work->question->kind->divides ? CHECKPOINT_PARTS : 1};
+    part piece = {.count = work->problem->kind->divides ? CHECKPOINT_PARTS : 1};
     /* Several problems can share a folder, and a changed one replaces its own parts. */
     digest name;
     bool ok = job_expect_source(work, error) && job_identity(work, &piece.identity, error) &&
-              digest_of(text_of(work->question->source.file), &name, error) &&
+              digest_of(text_of(work->problem->source.file), &name, error) &&
               make_folder(folder, error);
     size_t resumed = 0;
     for (; ok && piece.index < piece.count; piece.index++) {

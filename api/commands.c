@@ -1,6 +1,6 @@
 /* check, glue and cohomology in one process. */
 #include "api/checkpoint.h"
-#include "api/deliver.h"
+#include "api/finish.h"
 #include "api/handles.h"
 #include "api/outputs.h"
 #include "core/site/algebra/site_algebra.h"
@@ -10,19 +10,19 @@ static bool wants_digests(const shf_context *context) {
     return context != NULL && context->digests;
 }
 
-shf_status shf_check(const shf_context *context, shf_problem *question, shf_result **out,
+shf_status shf_check(const shf_context *context, shf_problem *problem, shf_result **out,
                      shf_error *error) {
     shf_error seen;
     job work = {0};
     report *done = NULL;
     bool resumable = context != NULL && context->checkpoint != NULL;
-    bool ok = deliver_prepare(out, &seen) &&
-              job_begin(&work, context, question, resumable || wants_digests(context), &seen);
+    bool ok = finish_prepare(out, &seen) &&
+              job_begin(&work, context, problem, resumable || wants_digests(context), &seen);
     if (ok) {
         ok = resumable ? checkpoint_run(&work, &done, &seen)
                        : job_check_share(&work, 0, 1, &done, &seen);
     }
-    ok = deliver(ok, context, &work.clock, done, out, &seen);
+    ok = finish_result(ok, context, &work.clock, done, out, &seen);
     job_end(&work);
     return api_status(ok, &seen, error);
 }
@@ -31,7 +31,7 @@ static bool glue_step(job *work, const void *detail, report *done, shf_error *er
     const shf_glue_options *request = detail;
     result *found = &done->found;
     if (!refuse_overwriting_input(done, request->out, error) ||
-        !work->question->kind->glue(work->question, &work->options, request, found, error)) {
+        !work->problem->kind->glue(work->problem, &work->options, request, found, error)) {
         return false;
     }
     datum_add_string(&found->pool, found->sections, "output",
@@ -56,7 +56,7 @@ static bool run_exactly(job *work, const char *command, job_step step, const voi
     report *done = NULL;
     tolerance_clear(&work->options.allowed);
     bool ok = job_run(work, command, step, detail, &done, error);
-    return deliver(ok, work->context, &work->clock, done, out, error);
+    return finish_result(ok, work->context, &work->clock, done, out, error);
 }
 
 /* Last of all, so that a run which fails leaves an earlier file as it was. */
@@ -72,12 +72,12 @@ static bool release_glued(job *work, shf_outputs *outputs, shf_result **out, shf
     return ok;
 }
 
-shf_status shf_glue(const shf_context *context, shf_problem *question,
+shf_status shf_glue(const shf_context *context, shf_problem *problem,
                     const shf_glue_options *options, shf_result **out, shf_error *error) {
     shf_error seen;
     job work = {0};
-    bool ok = deliver_prepare(out, &seen) && check_glue_options(options, &seen) &&
-              job_begin(&work, context, question, wants_digests(context), &seen) &&
+    bool ok = finish_prepare(out, &seen) && check_glue_options(options, &seen) &&
+              job_begin(&work, context, problem, wants_digests(context), &seen) &&
               run_exactly(&work, "glue", glue_step, options, out, &seen) &&
               release_glued(&work, options->outputs, out, &seen);
     job_end(&work);
@@ -91,17 +91,17 @@ typedef struct cohomology_request {
 
 static bool cohomology_step(job *work, const void *detail, report *done, shf_error *error) {
     const cohomology_request *request = detail;
-    return site_cohomology(work->question, &work->options, request->ring_name, request->cover,
+    return site_cohomology(work->problem, &work->options, request->ring_name, request->cover,
                            work->context->generators, &done->found, error);
 }
 
-shf_status shf_cohomology(const shf_context *context, shf_problem *question, const char *ring_name,
+shf_status shf_cohomology(const shf_context *context, shf_problem *problem, const char *ring_name,
                           size_t cover, shf_result **out, shf_error *error) {
     shf_error seen;
     job work = {0};
     cohomology_request request = {ring_name, cover};
-    bool ok = deliver_prepare(out, &seen) && api_expect_kind(question, &SITE_KIND, &seen) &&
-              job_begin(&work, context, question, wants_digests(context), &seen) &&
+    bool ok = finish_prepare(out, &seen) && api_expect_kind(problem, &SITE_KIND, &seen) &&
+              job_begin(&work, context, problem, wants_digests(context), &seen) &&
               run_exactly(&work, "cohomology", cohomology_step, &request, out, &seen);
     job_end(&work);
     return api_status(ok, &seen, error);

@@ -1,7 +1,7 @@
 #ifndef API_CONTEXT_H
 #define API_CONTEXT_H
 
-#include "hip/device.h"
+#include "hip/backend.h"
 #include "reports/baseline.h"
 
 enum {

@@ -1,5 +1,5 @@
 #include "api/handles.h"
-#include "hip/answers.h"
+#include "hip/commands/commands.h"
 
 static bool begin_answer(reply *out, const char *command, shf_format format, char **written,
                          shf_error *error) {

@@ -30,23 +30,23 @@ shf_status api_status(bool ok, const shf_error *seen, shf_error *error) {
     return seen->status == SHF_BAD_INPUT ? SHF_BAD_INPUT : SHF_FAILED;
 }
 
-shf_status api_built(problem *question, bool ok, const shf_error *seen, shf_error *error) {
-    if (!ok && question != NULL) {
-        question->broken = true;
+shf_status api_built(shf_problem *problem, bool ok, const shf_error *seen, shf_error *error) {
+    if (!ok && problem != NULL) {
+        problem->broken = true;
     }
     return api_status(ok, seen, error);
 }
 
-bool api_expect_kind(const problem *question, const problem_kind *kind, shf_error *error) {
-    if (!api_expect(question, "problem", error)) {
+bool api_expect_kind(const shf_problem *problem, const problem_kind *kind, shf_error *error) {
+    if (!api_expect(problem, "problem", error)) {
         return false;
     }
-    if (question->kind != kind) {
-        return fail_input(error, (position){.file = question->source.file},
+    if (problem->kind != kind) {
+        return fail_input(error, (position){.file = problem->source.file},
                           "this needs a problem of the kind \"%s\", not \"%s\"", kind->name,
-                          question->kind->name);
+                          problem->kind->name);
     }
-    return !question->broken ||
+    return !problem->broken ||
            fail_input(error, NOWHERE, "an earlier call failed to build this problem");
 }
 

@@ -13,10 +13,10 @@
 /* SHF_OK, or the status of `seen`, which is copied to `error` unless that is NULL. */
 shf_status api_status(bool ok, const shf_error *seen, shf_error *error);
 /* The same for a builder: a failure also keeps the problem from being checked. */
-shf_status api_built(problem *question, bool ok, const shf_error *seen, shf_error *error);
+shf_status api_built(shf_problem *problem, bool ok, const shf_error *seen, shf_error *error);
 
 /* Refuses NULL, a problem of another kind, and one whose building failed. */
-bool api_expect_kind(const problem *question, const problem_kind *kind, shf_error *error);
+bool api_expect_kind(const shf_problem *problem, const problem_kind *kind, shf_error *error);
 /* Refuses a NULL argument, by name. */
 static inline bool api_expect(const void *argument, const char *name, shf_error *error) {
     return argument != NULL || fail_input(error, NOWHERE, "the argument \"%s\" is NULL", name);

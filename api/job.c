@@ -22,7 +22,7 @@ static void choose_options(job *work) {
     options->part_count = 1;
     options->clock = &work->clock;
     options->output = &work->output;
-    tolerance_set(&options->allowed, &work->question->allowed);
+    tolerance_set(&options->allowed, &work->problem->allowed);
     if (context->replaces_absolute) {
         number_set(&options->allowed.absolute, &context->allowed.absolute);
     }
@@ -37,34 +37,34 @@ static void choose_options(job *work) {
 }
 
 static bool take_fingerprints(job *work, bool hashed, shf_error *error) {
-    problem *question = work->question;
+    shf_problem *problem = work->problem;
     uint64_t started = clock_nanoseconds();
-    work->prints = fingerprints_take(question, hashed, &work->options, error);
+    work->prints = fingerprints_take(problem, hashed, &work->options, error);
     if (work->prints == NULL) {
         return false;
     }
-    work->print_count = question->input_count;
+    work->print_count = problem->input_count;
     work->options.prints = work->prints;
     uint64_t bytes = 0;
     for (size_t i = 0; hashed && i < work->print_count; i++) {
         bytes += work->prints[i].size;
     }
-    bool ok = !hashed || digest_of(question->source.source, &work->problem_sum, error);
+    bool ok = !hashed || digest_of(problem->source.source, &work->problem_sum, error);
     timings_record(&work->clock, STAGE_READ, started, bytes);
     return ok;
 }
 
-bool job_begin(job *work, const shf_context *context, problem *question, bool hashed,
+bool job_begin(job *work, const shf_context *context, shf_problem *problem, bool hashed,
                shf_error *error) {
-    *work = (job){.context = context, .question = question};
-    if (!api_expect(context, "context", error) || !api_expect(question, "problem", error) ||
-        !api_expect_kind(question, question->kind, error)) {
+    *work = (job){.context = context, .problem = problem};
+    if (!api_expect(context, "context", error) || !api_expect(problem, "problem", error) ||
+        !api_expect_kind(problem, problem->kind, error)) {
         return false;
     }
     choose_options(work);
     /* Loading is charged to the first run only. */
-    work->clock = question->clock;
-    question->clock = (timings){0};
+    work->clock = problem->clock;
+    problem->clock = (timings){0};
     return take_fingerprints(work, hashed, error);
 }
 
@@ -75,7 +75,7 @@ void job_end(job *work) {
 }
 
 bool job_expect_source(const job *work, shf_error *error) {
-    return work->question->source.file != NULL ||
+    return work->problem->source.file != NULL ||
            fail_input(error, NOWHERE,
                       "parts and checkpoints need a problem that was loaded from JSON");
 }
@@ -88,7 +88,7 @@ bool job_note_inputs(const job *work, report *done, shf_error *error) {
     }
     size_t count = 0;
     for (; count < work->print_count; count++) {
-        paths[count] = arena_copy(pool, text_of(work->question->inputs[count].path)).bytes;
+        paths[count] = arena_copy(pool, text_of(work->problem->inputs[count].path)).bytes;
     }
     if (done->problem_file != NULL) {
         paths[count++] = done->problem_file;
@@ -106,21 +106,21 @@ static void list_input(report *done, const char *shown, const digest *sum) {
 }
 
 static bool describe_problem(const job *work, report *done, shf_error *error) {
-    const problem *question = work->question;
+    const shf_problem *problem = work->problem;
     arena *pool = &done->found.pool;
-    done->kind = question->kind->name;
-    done->allow_disjoint = question->allow_disjoint;
+    done->kind = problem->kind->name;
+    done->allow_disjoint = problem->allow_disjoint;
     done->name =
-        arena_copy(pool, text_of(question->name != NULL ? question->name : done->kind)).bytes;
+        arena_copy(pool, text_of(problem->name != NULL ? problem->name : done->kind)).bytes;
     datum_add_exact(pool, done->tolerance, "abs", &work->options.allowed.absolute);
     datum_add_exact(pool, done->tolerance, "rel", &work->options.allowed.relative);
 
-    if (question->source.file != NULL) {
-        done->problem_file = arena_copy(pool, text_of(question->source.file)).bytes;
+    if (problem->source.file != NULL) {
+        done->problem_file = arena_copy(pool, text_of(problem->source.file)).bytes;
         list_input(done, done->problem_file, &work->problem_sum);
     }
     for (size_t i = 0; i < work->print_count; i++) {
-        list_input(done, question->inputs[i].shown, &work->prints[i].sum);
+        list_input(done, problem->inputs[i].shown, &work->prints[i].sum);
     }
     return job_note_inputs(work, done, error);
 }
@@ -142,7 +142,7 @@ bool job_run(job *work, const char *command, job_step step, const void *detail, 
               device_session_begin(context->devices, context->backend, context->oracle,
                                    &work->options, &session, error) &&
               step(work, detail, *done, error) &&
-              fingerprints_hold(work->question, work->prints, work->options.threads, error);
+              fingerprints_hold(work->problem, work->prints, work->options.threads, error);
     if (ok) {
         device_session_describe(session, &work->options, found, &found->pool, (*done)->backend);
     }
@@ -152,11 +152,11 @@ bool job_run(job *work, const char *command, job_step step, const void *detail, 
 
 static bool check_step(job *work, const void *detail, report *done, shf_error *error) {
     (void)detail;
-    const problem_kind *kind = work->question->kind;
+    const problem_kind *kind = work->problem->kind;
     if (!kind->divides && work->options.part > 0) {
         return true;
     }
-    return kind->check(work->question, &work->options, &done->found, error);
+    return kind->check(work->problem, &work->options, &done->found, error);
 }
 
 bool job_check_share(job *work, size_t index, size_t count, report **share, shf_error *error) {
@@ -167,7 +167,7 @@ bool job_check_share(job *work, size_t index, size_t count, report **share, shf_
 
 static void put_inputs(const job *work, buffer *out) {
     for (size_t i = 0; i < work->print_count; i++) {
-        wire_put_text(out, text_of(work->question->inputs[i].shown));
+        wire_put_text(out, text_of(work->problem->inputs[i].shown));
         wire_put_integer(out, work->prints[i].size);
         wire_put_text(out, text_of(work->prints[i].sum.hex));
     }
@@ -177,7 +177,7 @@ static void put_options(const job *work, buffer *out) {
     wire_put_integer(out, work->context->max_findings);
     wire_put_integer(out, work->context->max_witnesses);
     wire_put_integer(out, context_keeps_all(work->context));
-    wire_put_integer(out, work->question->allow_disjoint);
+    wire_put_integer(out, work->problem->allow_disjoint);
     number_write(out, &work->options.allowed.absolute);
     buffer_add_char(out, ' ');
     number_write(out, &work->options.allowed.relative);
@@ -191,7 +191,7 @@ bool job_identity(const job *work, run_identity *identity, shf_error *error) {
     digest *facets = identity->facets;
     bool ok = buffer_check(&inputs, error) && buffer_check(&options, error) &&
               digest_of(text_of(SHF_VERSION), &facets[FACET_ENGINE], error) &&
-              digest_of(work->question->source.source, &facets[FACET_PROBLEM], error) &&
+              digest_of(work->problem->source.source, &facets[FACET_PROBLEM], error) &&
               digest_of(buffer_text(&inputs), &facets[FACET_INPUTS], error) &&
               digest_of(buffer_text(&options), &facets[FACET_OPTIONS], error);
     buffer_clear(&inputs);

@@ -10,7 +10,7 @@
 /* It points into itself, so it must stay where it began. */
 typedef struct job {
     const shf_context *context;
-    problem *question;
+    shf_problem *problem;
     run options;
     timings clock;
     progress meter;
@@ -21,7 +21,7 @@ typedef struct job {
 } job;
 
 /* Call job_end afterwards, even if it fails. */
-bool job_begin(job *work, const shf_context *context, problem *question, bool hashed,
+bool job_begin(job *work, const shf_context *context, shf_problem *problem, bool hashed,
                shf_error *error);
 void job_end(job *work);
 

@@ -1,5 +1,5 @@
 /* A run split into part files, and their merge. */
-#include "api/deliver.h"
+#include "api/finish.h"
 #include "api/handles.h"
 #include "api/job.h"
 #include "core/base/memory.h"
@@ -20,13 +20,13 @@ static bool check_part_number(size_t number_from_one, size_t count, shf_error *e
     return true;
 }
 
-shf_status shf_check_part(const shf_context *context, shf_problem *question, size_t part_number,
+shf_status shf_check_part(const shf_context *context, shf_problem *problem, size_t part_number,
                           size_t part_count, const char *out, shf_error *error) {
     shf_error seen;
     job work = {0};
     part piece = {.index = part_number - 1, .count = part_count};
     bool ok = api_expect(out, "out", &seen) && check_part_number(part_number, part_count, &seen) &&
-              job_begin(&work, context, question, true, &seen) && job_expect_source(&work, &seen) &&
+              job_begin(&work, context, problem, true, &seen) && job_expect_source(&work, &seen) &&
               job_identity(&work, &piece.identity, &seen) &&
               job_check_share(&work, piece.index, piece.count, &piece.share, &seen) &&
               refuse_overwriting_input(piece.share, out, &seen) && part_write(out, &piece, &seen);
@@ -148,9 +148,9 @@ shf_status shf_merge_parts(const shf_context *context, const char *const *paths,
     report *whole = NULL;
     timings clock = {0};
     uint64_t started = clock_nanoseconds();
-    bool ok = deliver_prepare(out, &seen) && api_expect(context, "context", &seen) &&
+    bool ok = finish_prepare(out, &seen) && api_expect(context, "context", &seen) &&
               api_expect(count == 0 ? NULL : paths, "paths", &seen) &&
               merge_files(paths, count, &whole, &seen) && apply_limits(context, whole, &seen);
     timings_record(&clock, STAGE_PARSE, started, count);
-    return api_status(deliver(ok, context, &clock, whole, out, &seen), &seen, error);
+    return api_status(finish_result(ok, context, &clock, whole, out, &seen), &seen, error);
 }

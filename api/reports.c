@@ -1,5 +1,5 @@
 /* Rendering results, and writing them to files. */
-#include "api/deliver.h"
+#include "api/finish.h"
 #include "api/handles.h"
 #include "api/outputs.h"
 #include "reports/render.h"

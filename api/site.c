@@ -2,22 +2,23 @@
 #include "api/handles.h"
 
 #include "core/base/memory.h"
-#include "core/site/build.h"
 #include "core/site/kind.h"
+#include "core/site/model/build.h"
 
 #include <stdlib.h>
 
-static bool expect_site(const problem *question, shf_error *error) {
-    return api_expect_kind(question, &SITE_KIND, error);
+static bool expect_site(const shf_problem *problem, shf_error *error) {
+    return api_expect_kind(problem, &SITE_KIND, error);
 }
 
 static bool expect_list(const void *items, size_t count, const char *name, shf_error *error) {
     return count == 0 || api_expect(items, name, error);
 }
 
-static bool find_open(const problem *question, const char *name, uint32_t *open, shf_error *error) {
+static bool find_open(const shf_problem *problem, const char *name, uint32_t *open,
+                      shf_error *error) {
     return api_expect(name, "the name of an open", error) &&
-           site_require_open(question->body, text_of(name), open, error);
+           site_require_open(problem->body, text_of(name), open, error);
 }
 
 static bool parse(const char *spelling, number *value, shf_error *error) {
@@ -61,14 +62,14 @@ shf_status shf_site_add_simplex(shf_problem *site_problem, const uint64_t *verti
 }
 
 /* NULL on failure. */
-static site_map *add_map(problem *question, const char *name, shf_error *error) {
+static site_map *add_map(shf_problem *problem, const char *name, shf_error *error) {
     uint32_t id = 0;
-    if (!expect_site(question, error) || !api_expect(name, "map", error) ||
-        !site_add_map(question->body, text_of(name), &id, error)) {
+    if (!expect_site(problem, error) || !api_expect(name, "map", error) ||
+        !site_add_map(problem->body, text_of(name), &id, error)) {
         return NULL;
     }
-    site *space = question->body;
-    return &space->maps[id];
+    finite_site *site = problem->body;
+    return &site->maps[id];
 }
 
 shf_status shf_site_add_pick_map(shf_problem *site_problem, const char *map, const size_t *indices,
@@ -83,20 +84,20 @@ shf_status shf_site_add_pick_map(shf_problem *site_problem, const char *map, con
     return api_built(site_problem, ok, &seen, error);
 }
 
-static bool fill_matrix(const site *space, site_map *matrix, const char *const *entries,
+static bool fill_matrix(const finite_site *site, site_map *matrix, const char *const *entries,
                         const char *const *offset, shf_error *error) {
     number value = {0};
     size_t columns = matrix->input_count;
     for (size_t row = 0; row < matrix->output_count; row++) {
         for (size_t column = 0; column < columns; column++) {
             if (!parse(entries[row * columns + column], &value, error) ||
-                !site_map_add_entry(matrix, &space->numbers, column, &value, error)) {
+                !site_map_add_entry(matrix, &site->numbers, column, &value, error)) {
                 return false;
             }
         }
         site_map_end_row(matrix, row);
         if (offset != NULL && !(parse(offset[row], &value, error) &&
-                                site_map_set_offset(matrix, &space->numbers, row, &value, error))) {
+                                site_map_set_offset(matrix, &site->numbers, row, &value, error))) {
             return false;
         }
     }
@@ -115,15 +116,15 @@ shf_status shf_site_add_matrix_map(shf_problem *site_problem, const char *map, s
     return api_built(site_problem, ok, &seen, error);
 }
 
-static bool compile_map(site *space, site_map *map, const char *const *expressions, size_t count,
-                        shf_error *error) {
+static bool compile_map(finite_site *site, site_map *map, const char *const *expressions,
+                        size_t count, shf_error *error) {
     text *sources = allocate(count, sizeof *sources, error);
     bool ok = sources != NULL;
     for (size_t i = 0; ok && i < count; i++) {
         ok = api_expect(expressions[i], "an expression", error);
         sources[i] = text_of(ok ? expressions[i] : "");
     }
-    ok = ok && site_map_compile(map, &space->numbers, sources, count, &space->pool, NULL, error);
+    ok = ok && site_map_compile(map, &site->numbers, sources, count, &site->pool, NULL, error);
     free(sources);
     return ok;
 }
@@ -138,9 +139,9 @@ shf_status shf_site_add_expr_map(shf_problem *site_problem, const char *map,
     return api_built(site_problem, ok, &seen, error);
 }
 
-static bool find_map(const site *space, const char *name, uint32_t *map, shf_error *error) {
+static bool find_map(const finite_site *site, const char *name, uint32_t *map, shf_error *error) {
     return name == NULL ||
-           name_table_require(&space->map_names, text_of(name), "map", NOWHERE, map, error);
+           name_table_require(&site->map_names, text_of(name), "map", NOWHERE, map, error);
 }
 
 shf_status shf_site_add_restriction(shf_problem *site_problem, const char *from, const char *to,
@@ -182,16 +183,16 @@ shf_status shf_site_add_cover(shf_problem *site_problem, const char *target,
     return api_built(site_problem, ok, &seen, error);
 }
 
-static bool begin_section(problem *question, const char *open, const void *given, size_t count,
+static bool begin_section(shf_problem *problem, const char *open, const void *given, size_t count,
                           number **values, shf_error *error) {
     uint32_t id = 0;
-    return expect_site(question, error) && find_open(question, open, &id, error) &&
+    return expect_site(problem, error) && find_open(problem, open, &id, error) &&
            expect_list(given, count, "values", error) &&
-           site_set_section(question->body, id, count, 0, values, error);
+           site_set_section(problem->body, id, count, 0, values, error);
 }
 
-static bool admit(const site *space, number *value, shf_error *error) {
-    return ring_admit(&space->numbers, value, error);
+static bool admit(const finite_site *site, number *value, shf_error *error) {
+    return ring_admit(&site->numbers, value, error);
 }
 
 shf_status shf_site_set_section(shf_problem *site_problem, const char *open,

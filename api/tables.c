@@ -4,15 +4,15 @@
 #include "core/base/suggest.h"
 #include "core/formats/json_fields.h"
 #include "core/tables/kind.h"
-#include "core/tables/tables.h"
+#include "core/tables/model.h"
 
-static table_problem *body_of(problem *question) {
-    return question->body;
+static table_problem *body_of(shf_problem *problem) {
+    return problem->body;
 }
 
-static bool expect_tables(const problem *question, const void *argument, const char *name,
+static bool expect_tables(const shf_problem *problem, const void *argument, const char *name,
                           shf_error *error) {
-    return api_expect_kind(question, &TABLES_KIND, error) && api_expect(argument, name, error);
+    return api_expect_kind(problem, &TABLES_KIND, error) && api_expect(argument, name, error);
 }
 
 static stated_name stated(const char *name) {
@@ -82,7 +82,7 @@ shf_status shf_tables_set_column(shf_problem *tables, const char *column, const 
 }
 
 /* NULL on failure. */
-static table_view *add_view(problem *tables, const char *name, const char *options,
+static table_view *add_view(shf_problem *tables, const char *name, const char *options,
                             shf_error *error) {
     json_document document = {0};
     table_view *view = tables_add_view(tables, stated(name), error);

@@ -8,7 +8,7 @@ $(BUILD)/generated/%.inc: %
 	@mkdir -p $(@D)
 	sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $< >$@
 
-$(BUILD)/hip/source.o: $(KERNEL_STRINGS)
+$(BUILD)/hip/compile/source.o: $(KERNEL_STRINGS)
 generated: $(KERNEL_STRINGS)
 
 # The emulator stands in for a vendor's library, so CFLAGS, and any sanitizer in it, stay out.

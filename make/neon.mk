@@ -3,9 +3,9 @@
 NEON_CC ?= aarch64-linux-gnu-gcc
 NEON_RUN ?= qemu-aarch64
 
-NEON_SOURCES := tests/neon/screen_answers.c tests/unit/compare/edge_batch.c core/base/memory.c \
+NEON_SOURCES := tests/neon/filter_answers.c tests/unit/compare/edge_batch.c core/base/memory.c \
 	core/value/dtype.c core/compare/gather.c \
-	$(wildcard core/compare/screen*.c core/compare/kernels_*.c)
+	$(wildcard core/compare/cpu/filter*.c core/compare/cpu/kernels_*.c)
 
 .PHONY: test-neon
 
@@ -13,15 +13,15 @@ $(BUILD)/neon/%.o: %.c
 	@mkdir -p $(@D)
 	$(NEON_CC) $(LANGUAGE) -ffp-contract=off $(WARNINGS) $(WERROR) -O2 -MMD -MP -c $< -o $@
 
-$(BUILD)/neon/screen_answers: $(NEON_SOURCES:%.c=$(BUILD)/neon/%.o)
+$(BUILD)/neon/filter_answers: $(NEON_SOURCES:%.c=$(BUILD)/neon/%.o)
 	$(NEON_CC) -static -o $@ $^ -lm
 
-$(BUILD)/tests/neon/screen_answers: $(NEON_SOURCES:%.c=$(BUILD)/%.o)
+$(BUILD)/tests/neon/filter_answers: $(NEON_SOURCES:%.c=$(BUILD)/%.o)
 	$(LINK) -o $@ $^ -lm
 
-test-neon: $(BUILD)/neon/screen_answers $(BUILD)/tests/neon/screen_answers ## the NEON filters
-	$(BUILD)/tests/neon/screen_answers >$(BUILD)/neon/portable.txt
-	$(NEON_RUN) $(BUILD)/neon/screen_answers neon >$(BUILD)/neon/neon.txt
+test-neon: $(BUILD)/neon/filter_answers $(BUILD)/tests/neon/filter_answers ## the NEON filters
+	$(BUILD)/tests/neon/filter_answers >$(BUILD)/neon/portable.txt
+	$(NEON_RUN) $(BUILD)/neon/filter_answers neon >$(BUILD)/neon/neon.txt
 	diff $(BUILD)/neon/portable.txt $(BUILD)/neon/neon.txt
 
 TEST_TARGETS += test-neon

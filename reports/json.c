@@ -78,8 +78,8 @@ static const char *joint_verdict(const report_set *run) {
     return run->unchecked > 0 ? "null" : "\"compatible\"";
 }
 
-void write_json_report(page *sheet, const report_set *run) {
-    buffer *out = sheet->out;
+void write_json_report(report_page *page, const report_set *run) {
+    buffer *out = page->out;
     if (!is_several(run)) {
         write_indented(out, run->reports[0]->fields, 0, OPEN_LEVELS);
         buffer_add_char(out, '\n');

@@ -3,7 +3,7 @@
  * finding. The verdict's case fails whenever the run does, however few findings are listed.
  */
 #include "reports/markup.h"
-#include "reports/prose/outline.h"
+#include "reports/prose/headline.h"
 #include "reports/writers.h"
 
 typedef struct case_counts {
@@ -42,30 +42,31 @@ static void add_failure(buffer *out, text type, text message, text body) {
 }
 
 /* What one of the text writer's functions wrote to `draft`, which is then cleared. */
-static text keep_draft(arena *pool, page *draft) {
+static text keep_draft(arena *pool, report_page *draft) {
     pool->failed = pool->failed || draft->pool.failed;
     arena_clear(&draft->pool);
     return phrase_keep(pool, draft->out);
 }
 
-static void write_verdict_case(page *sheet, const report *done, const outline *said) {
+static void write_verdict_case(report_page *page, const report *done, const report_headline *said) {
     buffer written = {0};
-    page draft = {.out = &written};
+    report_page draft = {.out = &written};
     write_text_summary(&draft, done);
-    text summary = keep_draft(&sheet->pool, &draft);
-    open_case(sheet->out, said->name, text_of(done->command));
-    buffer_add_string(sheet->out, ">\n");
+    text summary = keep_draft(&page->pool, &draft);
+    open_case(page->out, said->name, text_of(done->command));
+    buffer_add_string(page->out, ">\n");
     if (!report_passes(done)) {
-        add_failure(sheet->out, said->verdict, said->tally, summary);
+        add_failure(page->out, said->verdict, said->tally, summary);
     } else {
-        markup_add_between(sheet->out, "      <system-out>", summary, "</system-out>\n");
+        markup_add_between(page->out, "      <system-out>", summary, "</system-out>\n");
     }
-    buffer_add_string(sheet->out, "    </testcase>\n");
+    buffer_add_string(page->out, "    </testcase>\n");
 }
 
 /* CI servers follow a case by its name, and drop one whose name is taken. */
-static text name_case(arena *pool, const datum *finding, const story *told, name_table *taken) {
-    text name = story_title(pool, told);
+static text name_case(arena *pool, const datum *finding, const finding_text *told,
+                      name_table *taken) {
+    text name = finding_text_title(pool, told);
     const datum *views = datum_get(finding, "views");
     if (datum_first(views) != NULL) {
         name = arena_format(pool, "%s: %s", name.bytes, phrase_names(pool, views).bytes);
@@ -90,13 +91,14 @@ static void add_location(arena *pool, buffer *out, const datum *source) {
     }
 }
 
-static void write_finding_case(page *sheet, text problem, const datum *finding, name_table *taken) {
-    buffer *out = sheet->out;
+static void write_finding_case(report_page *page, text problem, const datum *finding,
+                               name_table *taken) {
+    buffer *out = page->out;
     arena pool = {0};
-    story told;
-    story_of(&pool, finding, NULL, &told);
+    finding_text told;
+    finding_text_of(&pool, finding, NULL, &told);
     buffer written = {0};
-    page draft = {.out = &written};
+    report_page draft = {.out = &written};
     write_text_finding(&draft, finding, NULL);
     text body = keep_draft(&pool, &draft);
 
@@ -111,50 +113,50 @@ static void write_finding_case(page *sheet, text problem, const datum *finding, 
         add_failure(out, told.kind, message, body);
     }
     buffer_add_string(out, "    </testcase>\n");
-    page_release(sheet, &pool);
+    page_release(page, &pool);
 }
 
-static void write_suite(page *sheet, const report *done) {
-    outline said;
-    outline_of(&sheet->pool, done, &said);
+static void write_suite(report_page *page, const report *done) {
+    report_headline said;
+    headline_of(&page->pool, done, &said);
     case_counts counts = {0};
     count_cases(done, &counts);
-    markup_add_between(sheet->out, "  <testsuite name=\"", said.name, "\"");
-    add_counts(sheet->out, counts);
-    write_verdict_case(sheet, done, &said);
+    markup_add_between(page->out, "  <testsuite name=\"", said.name, "\"");
+    add_counts(page->out, counts);
+    write_verdict_case(page, done, &said);
     name_table taken = {0};
     for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
          finding != NULL; finding = finding->next) {
-        write_finding_case(sheet, said.name, finding, &taken);
+        write_finding_case(page, said.name, finding, &taken);
     }
     name_table_clear(&taken);
-    buffer_add_string(sheet->out, "  </testsuite>\n");
+    buffer_add_string(page->out, "  </testsuite>\n");
 }
 
-static void write_unchecked_suite(page *sheet, size_t unchecked, case_counts counts) {
-    buffer_add_string(sheet->out, "  <testsuite name=\"sheafcheck\"");
-    add_counts(sheet->out, counts);
-    open_case(sheet->out, text_of("sheafcheck"), text_of("every problem was checked"));
-    buffer_format(sheet->out,
+static void write_unchecked_suite(report_page *page, size_t unchecked, case_counts counts) {
+    buffer_add_string(page->out, "  <testsuite name=\"sheafcheck\"");
+    add_counts(page->out, counts);
+    open_case(page->out, text_of("sheafcheck"), text_of("every problem was checked"));
+    buffer_format(page->out,
                   ">\n      <error message=\"%s could not be checked; the log says why\"/>\n"
                   "    </testcase>\n  </testsuite>\n",
-                  phrase_counted(&sheet->pool, unchecked, "problem").bytes);
+                  phrase_counted(&page->pool, unchecked, "problem").bytes);
 }
 
-void write_junit_report(page *sheet, const report_set *run) {
+void write_junit_report(report_page *page, const report_set *run) {
     const case_counts unchecked = {.tests = run->unchecked > 0, .errors = run->unchecked > 0};
     case_counts counts = unchecked;
     for (size_t i = 0; i < run->count; i++) {
         count_cases(run->reports[i], &counts);
     }
-    buffer_add_string(sheet->out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                                  "<testsuites name=\"sheafcheck\"");
-    add_counts(sheet->out, counts);
+    buffer_add_string(page->out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                                 "<testsuites name=\"sheafcheck\"");
+    add_counts(page->out, counts);
     for (size_t i = 0; i < run->count; i++) {
-        write_suite(sheet, run->reports[i]);
+        write_suite(page, run->reports[i]);
     }
     if (run->unchecked > 0) {
-        write_unchecked_suite(sheet, run->unchecked, unchecked);
+        write_unchecked_suite(page, run->unchecked, unchecked);
     }
-    buffer_add_string(sheet->out, "</testsuites>\n");
+    buffer_add_string(page->out, "</testsuites>\n");
 }

@@ -1,8 +1,8 @@
 /* GitHub-flavoured Markdown, for a pull-request comment or a job summary. */
 #include "core/value/scan.h"
 #include "reports/markup.h"
-#include "reports/prose/outline.h"
-#include "reports/prose/sections.h"
+#include "reports/prose/headline.h"
+#include "reports/prose/summary_tables.h"
 #include "reports/writers.h"
 
 #define MOST_ROWS 50
@@ -73,7 +73,7 @@ static void add_cell(buffer *out, cell_style style, text phrase) {
     }
 }
 
-static void write_table_head(buffer *out, const grid *table) {
+static void write_table_head(buffer *out, const prose_table *table) {
     for (size_t i = 0; i < table->columns; i++) {
         buffer_add_string(out, "| ");
         add_prose(out, table->headers[i]);
@@ -86,7 +86,7 @@ static void write_table_head(buffer *out, const grid *table) {
     buffer_add_string(out, "|\n");
 }
 
-static void write_grids(buffer *out, const grid *table) {
+static void write_grids(buffer *out, const prose_table *table) {
     for (; table != NULL; table = table->next) {
         buffer_add_string(out, "\n### ");
         add_prose(out, table->title);
@@ -98,7 +98,7 @@ static void write_grids(buffer *out, const grid *table) {
         for (size_t row = 0; row < table->rows; row++) {
             for (size_t i = 0; i < table->columns; i++) {
                 buffer_add_string(out, is_list ? "- " : "| ");
-                add_cell(out, table->styles[i], grid_row(table, row)[i]);
+                add_cell(out, table->styles[i], prose_table_row(table, row)[i]);
                 buffer_add_string(out, is_list ? "" : " ");
             }
             buffer_add_string(out, is_list ? "\n" : "|\n");
@@ -112,7 +112,7 @@ static void break_line(buffer *out, size_t start) {
     buffer_add_string(out, out->length > start ? "<br>" : "");
 }
 
-static void add_story_line(buffer *out, const story_line *line) {
+static void add_story_line(buffer *out, const finding_text_line *line) {
     if (line->value.length > 0) {
         buffer_add_string(out, "**");
         add_code(out, line->value);
@@ -126,11 +126,11 @@ static void add_story_line(buffer *out, const story_line *line) {
     add_prose(out, line->remark);
 }
 
-static void write_finding(page *sheet, const datum *finding, const datum *above) {
-    buffer *out = sheet->out;
+static void write_finding(report_page *page, const datum *finding, const datum *above) {
+    buffer *out = page->out;
     arena pool = {0};
-    story told;
-    story_of(&pool, finding, above, &told);
+    finding_text told;
+    finding_text_of(&pool, finding, above, &told);
     buffer_add_string(out, "| ");
     add_prose(out, told.kind);
     buffer_add_string(out, told.accepted ? " (accepted) | " : " | ");
@@ -156,10 +156,10 @@ static void write_finding(page *sheet, const datum *finding, const datum *above)
         add_prose(out, told.hint);
     }
     buffer_format(out, " | %s |\n", told.gap.bytes);
-    page_release(sheet, &pool);
+    page_release(page, &pool);
 }
 
-static void write_findings(page *sheet, const report *done, const outline *said) {
+static void write_findings(report_page *page, const report *done, const report_headline *said) {
     static const char HEAD[] = "\n| finding | at | who says what | gap |\n"
                                "| --- | --- | --- | --: |\n";
     size_t written = 0;
@@ -168,19 +168,19 @@ static void write_findings(page *sheet, const report *done, const outline *said)
          finding != NULL; finding = finding->next) {
         if (written == OPEN_FINDINGS) {
             buffer_format(
-                sheet->out, "\n<details><summary>%s</summary>\n",
-                phrase_counted(&sheet->pool, said->listed - written, "more finding").bytes);
+                page->out, "\n<details><summary>%s</summary>\n",
+                phrase_counted(&page->pool, said->listed - written, "more finding").bytes);
         }
-        buffer_add_string(sheet->out, written == 0 || written == OPEN_FINDINGS ? HEAD : "");
-        write_finding(sheet, finding, above);
+        buffer_add_string(page->out, written == 0 || written == OPEN_FINDINGS ? HEAD : "");
+        write_finding(page, finding, above);
         above = finding;
         written++;
     }
-    buffer_add_string(sheet->out, written > OPEN_FINDINGS ? "\n</details>\n" : "");
-    add_paragraph(sheet->out, said->cut);
+    buffer_add_string(page->out, written > OPEN_FINDINGS ? "\n</details>\n" : "");
+    add_paragraph(page->out, said->cut);
 }
 
-static void write_verdict(buffer *out, const char *level, const outline *said) {
+static void write_verdict(buffer *out, const char *level, const report_headline *said) {
     static const char *const MARKS[] = {
         [TONE_PLAIN] = "", [TONE_GOOD] = "✅ ", [TONE_ACCEPTED] = "🟡 ", [TONE_BAD] = "❌ "};
     buffer_format(out, "%s %s", level, MARKS[said->mood]);
@@ -193,32 +193,32 @@ static void write_verdict(buffer *out, const char *level, const outline *said) {
     }
 }
 
-static void write_problem(page *sheet, const report *done) {
-    arena *pool = &sheet->pool;
-    outline said;
-    outline_of(pool, done, &said);
-    write_verdict(sheet->out, "##", &said);
+static void write_problem(report_page *page, const report *done) {
+    arena *pool = &page->pool;
+    report_headline said;
+    headline_of(pool, done, &said);
+    write_verdict(page->out, "##", &said);
     for (size_t i = 0; i < said.sentence_count; i++) {
-        add_paragraph(sheet->out, said.sentences[i]);
+        add_paragraph(page->out, said.sentences[i]);
     }
-    write_findings(sheet, done, &said);
-    write_grids(sheet->out, sections_answers(pool, done, MOST_ROWS));
-    write_grids(sheet->out, sections_stale(pool, done));
-    write_grids(sheet->out, sections_warnings(pool, done));
-    buffer_add_string(sheet->out, "\n<details><summary>Evidence</summary>\n");
-    write_grids(sheet->out, sections_summaries(pool, done, MOST_ROWS));
-    write_grids(sheet->out, sections_evidence(pool, done, MOST_ROWS));
-    buffer_add_string(sheet->out, "\n</details>\n");
+    write_findings(page, done, &said);
+    write_grids(page->out, summary_tables_answers(pool, done, MOST_ROWS));
+    write_grids(page->out, summary_tables_stale(pool, done));
+    write_grids(page->out, summary_tables_warnings(pool, done));
+    buffer_add_string(page->out, "\n<details><summary>Evidence</summary>\n");
+    write_grids(page->out, summary_tables_summaries(pool, done, MOST_ROWS));
+    write_grids(page->out, summary_tables_evidence(pool, done, MOST_ROWS));
+    buffer_add_string(page->out, "\n</details>\n");
 }
 
-void write_markdown_report(page *sheet, const report_set *run) {
+void write_markdown_report(report_page *page, const report_set *run) {
     if (is_several(run)) {
-        outline said;
-        outline_of_all(&sheet->pool, run, &said);
-        write_verdict(sheet->out, "#", &said);
+        report_headline said;
+        headline_of_all(&page->pool, run, &said);
+        write_verdict(page->out, "#", &said);
     }
     for (size_t i = 0; i < run->count; i++) {
-        buffer_add_string(sheet->out, is_several(run) ? "\n" : "");
-        write_problem(sheet, run->reports[i]);
+        buffer_add_string(page->out, is_several(run) ? "\n" : "");
+        write_problem(page, run->reports[i]);
     }
 }

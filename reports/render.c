@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct writer {
-    void (*write)(page *sheet, const report_set *run);
+    void (*write)(report_page *page, const report_set *run);
     bool lists_coverage;
 } writer;
 
@@ -19,8 +19,8 @@ static const writer WRITERS[] = {
     [SHF_FORMAT_JUNIT] = {write_junit_report, false},
 };
 
-void page_release(page *sheet, arena *used) {
-    sheet->pool.failed = sheet->pool.failed || used->failed;
+void page_release(report_page *page, arena *used) {
+    page->pool.failed = page->pool.failed || used->failed;
     arena_clear(used);
 }
 
@@ -40,12 +40,12 @@ bool render_reports(buffer *out, report *const *reports, size_t count, shf_forma
         run.reports[run.count++] = reports[i];
         ok = !chosen->lists_coverage || report_list_coverage(reports[i], error);
     }
-    page sheet = {.out = out, .colour = format == SHF_FORMAT_COLOUR_TEXT};
+    report_page page = {.out = out, .colour = format == SHF_FORMAT_COLOUR_TEXT};
     if (ok) {
-        chosen->write(&sheet, &run);
+        chosen->write(&page, &run);
     }
-    ok = ok && arena_check(&sheet.pool, error) && buffer_check(out, error);
-    arena_clear(&sheet.pool);
+    ok = ok && arena_check(&page.pool, error) && buffer_check(out, error);
+    arena_clear(&page.pool);
     free(run.reports);
     return ok;
 }

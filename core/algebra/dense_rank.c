@@ -56,7 +56,7 @@ bool dense_rank_pays(const elimination *work, uint64_t fill) {
            work->table.bytes + entries * sizeof(uint32_t) <= setting->budget;
 }
 
-static bool echelon_init(echelon *form, const tableau *table, shf_error *error) {
+static bool echelon_init(echelon *form, const work_matrix *table, shf_error *error) {
     *form = (echelon){.prime = (uint32_t)table->setting.numbers->modulus.digits};
     form->slot_of = allocate(table->column_count, sizeof *form->slot_of, error);
     form->column_in = allocate(table->column_count, sizeof *form->column_in, error);
@@ -108,7 +108,7 @@ static void add_narrow(uint32_t *restrict sums, uint32_t factor, const uint32_t 
 }
 
 /* Leaves in `residues` what the basis does not cancel. Gives a slot that is not 0, if any is. */
-static bool reduce_row(echelon *form, const tableau_row *row, size_t *lead) {
+static bool reduce_row(echelon *form, const work_matrix_row *row, size_t *lead) {
     memset(form->sums, 0, padded(form->free_count) * sizeof *form->sums);
     for (size_t i = 0; i < row->length; i++) {
         int64_t written = row->entries[i].value.digits;
@@ -167,11 +167,11 @@ static void extend_basis(echelon *form, size_t lead) {
 }
 
 bool dense_rank_finish(elimination *work, shf_error *error) {
-    tableau *table = &work->table;
+    work_matrix *table = &work->table;
     echelon form;
     bool ok = echelon_init(&form, table, error);
     for (uint32_t index = 0; ok && form.free_count > 0 && index < table->row_count; index++) {
-        const tableau_row *row = &table->rows[index];
+        const work_matrix_row *row = &table->rows[index];
         if (row->retired || row->live == 0) {
             continue;
         }

@@ -9,43 +9,43 @@
 
 /* Each step takes a factor of n out of the entry, so there are few. */
 static bool make_divisor(elimination *work, pivot at, shf_error *error) {
-    tableau *table = &work->table;
+    work_matrix *table = &work->table;
     number factor = {0};
     bool ok = true;
     pivot other;
     while (ok && find_non_multiple(work, at, &other)) {
-        integer_stabiliser(&factor, tableau_get(table, at.row, at.column),
-                           tableau_get(table, other.row, other.column), modulus_of(work));
+        integer_stabiliser(&factor, work_matrix_get(table, at.row, at.column),
+                           work_matrix_get(table, other.row, other.column), modulus_of(work));
         ok = other.row != at.row
-                 ? tableau_add_row(table, at.row, &factor, other.row, error)
-                 : tableau_add_column(table, at.column, &factor, other.column, error);
+                 ? work_matrix_add_row(table, at.row, &factor, other.row, error)
+                 : work_matrix_add_column(table, at.column, &factor, other.column, error);
     }
     number_clear(&factor);
     return ok;
 }
 
 /* Over Q, where the pivot does not divide the entry: both rows are scaled to keep to integers. */
-static bool cross_multiply(tableau *table, uint32_t row, const number *value, pivot at,
+static bool cross_multiply(work_matrix *table, uint32_t row, const number *value, pivot at,
                            shf_error *error) {
-    const number *pivot_value = tableau_get(table, at.row, at.column);
+    const number *pivot_value = work_matrix_get(table, at.row, at.column);
     number scale = {0};
     number factor = {0};
     integer_gcd(&scale, value, pivot_value);
     integer_divide(&factor, value, &scale);
     integer_divide(&scale, pivot_value, &scale);
     number_negate(&factor, &factor);
-    bool ok = tableau_multiply_row(table, row, &scale, error) &&
-              tableau_add_row(table, row, &factor, at.row, error) &&
-              tableau_make_primitive(table, row, error);
+    bool ok = work_matrix_multiply_row(table, row, &scale, error) &&
+              work_matrix_add_row(table, row, &factor, at.row, error) &&
+              work_matrix_make_primitive(table, row, error);
     number_clear(&scale);
     number_clear(&factor);
     return ok;
 }
 
 static bool clear_column(elimination *work, pivot at, shf_error *error) {
-    tableau *table = &work->table;
-    const tableau_column *column = &table->columns[at.column];
-    const number *pivot_value = tableau_get(table, at.row, at.column);
+    work_matrix *table = &work->table;
+    const work_matrix_column *column = &table->columns[at.column];
+    const number *pivot_value = work_matrix_get(table, at.row, at.column);
     number ideal = {0};
     number cofactor = {0};
     number quotient = {0};
@@ -64,7 +64,7 @@ static bool clear_column(elimination *work, pivot at, shf_error *error) {
             integer_divide(&quotient, value, &ideal);
             number_clear(&factor);
             integer_add_product(&factor, &quotient, &cofactor, modulus_of(work));
-            ok = tableau_add_row(table, row, &factor, at.row, error);
+            ok = work_matrix_add_row(table, row, &factor, at.row, error);
         } else {
             ok = cross_multiply(table, row, value, at, error);
         }
@@ -78,16 +78,16 @@ static bool clear_column(elimination *work, pivot at, shf_error *error) {
 }
 
 static bool take_pivot(elimination *work, pivot at, shf_error *error) {
-    tableau *table = &work->table;
+    work_matrix *table = &work->table;
     work->pivots[work->pivot_count++] = at;
-    tableau_retire_row(table, at.row);
+    work_matrix_retire_row(table, at.row);
     line_queue_place(&work->rows, at.row, 0);
     table->columns[at.column].retired = true;
     if (!clear_column(work, at, error)) {
         return false;
     }
     /* No other column has changed. */
-    const tableau_row *row = &table->rows[at.row];
+    const work_matrix_row *row = &table->rows[at.row];
     for (size_t i = 0; i < row->length; i++) {
         uint32_t column = row->entries[i].column;
         line_queue_place(&work->columns, column, table->columns[column].live);
@@ -96,7 +96,7 @@ static bool take_pivot(elimination *work, pivot at, shf_error *error) {
 }
 
 static bool run_round(elimination *work, pivot_rule rule, shf_error *error) {
-    const tableau *table = &work->table;
+    const work_matrix *table = &work->table;
     for (size_t column = table->column_count; column-- > 0;) {
         line_queue_place(&work->columns, (uint32_t)column, table->columns[column].live);
     }
@@ -120,7 +120,7 @@ bool eliminate(elimination *work, const matrix *source, const bool *left_out,
     *work = (elimination){.goal = goal};
     size_t rows = source->row_count;
     size_t columns = source->column_count;
-    if (!tableau_init(&work->table, source, left_out, setting, goal == FOR_LOG, error) ||
+    if (!work_matrix_init(&work->table, source, left_out, setting, goal == FOR_LOG, error) ||
         !line_queue_init(&work->columns, columns, rows, error) ||
         !line_queue_init(&work->rows, rows, columns, error)) {
         return false;
@@ -140,7 +140,7 @@ bool eliminate(elimination *work, const matrix *source, const bool *left_out,
 }
 
 void elimination_clear(elimination *work) {
-    tableau_clear(&work->table);
+    work_matrix_clear(&work->table);
     line_queue_clear(&work->rows);
     line_queue_clear(&work->columns);
     free(work->pivots);
@@ -148,7 +148,7 @@ void elimination_clear(elimination *work) {
 }
 
 const number *elimination_pivot_value(const elimination *work, size_t index) {
-    return tableau_get(&work->table, work->pivots[index].row, work->pivots[index].column);
+    return work_matrix_get(&work->table, work->pivots[index].row, work->pivots[index].column);
 }
 
 void elimination_pivot_ideal(const elimination *work, size_t index, number *ideal) {
@@ -157,7 +157,7 @@ void elimination_pivot_ideal(const elimination *work, size_t index, number *idea
 
 /* The product of the pivots, with the scaling of their rows undone. */
 bool elimination_minor(const elimination *work, number *minor, shf_error *error) {
-    const tableau *table = &work->table;
+    const work_matrix *table = &work->table;
     number *diagonal = allocate(table->row_count, sizeof *diagonal, error);
     if (diagonal == NULL) {
         return false;
@@ -166,7 +166,7 @@ bool elimination_minor(const elimination *work, number *minor, shf_error *error)
         number_set(&diagonal[work->pivots[i].row], elimination_pivot_value(work, i));
     }
     for (size_t i = table->log_length; i-- > 0;) {
-        const operation *step = &table->log[i];
+        const line_operation *step = &table->log[i];
         if (step->kind == SCALE_ROW) {
             number_divide(&diagonal[step->target], &diagonal[step->target], &step->factor);
         }

@@ -7,7 +7,7 @@
 #define CORE_ALGEBRA_ELIMINATION_H
 
 #include "core/algebra/line_queue.h"
-#include "core/algebra/tableau.h"
+#include "core/algebra/work_matrix.h"
 
 typedef struct pivot {
     uint32_t row;
@@ -23,7 +23,7 @@ typedef enum elimination_goal {
 
 typedef struct elimination {
     elimination_goal goal;
-    tableau table;
+    work_matrix table;
     pivot *pivots; /* in the order in which they were taken */
     size_t pivot_count;
     size_t unit_count; /* the first so many are units of the ring */
@@ -33,7 +33,8 @@ typedef struct elimination {
     line_queue columns;
 } elimination;
 
-/* The matrix is read as by tableau_init. Call elimination_clear afterwards, even if it fails. */
+/* The matrix is read as by work_matrix_init. Call elimination_clear afterwards, even if it fails.
+ */
 bool eliminate(elimination *work, const matrix *source, const bool *left_out,
                const algebra *setting, elimination_goal goal, shf_error *error);
 void elimination_clear(elimination *work);

@@ -22,20 +22,20 @@ static void shrink(number *value) {
     }
 }
 
-static void apply(number *out, void (*operation)(mpz_ptr, mpz_srcptr, mpz_srcptr), const number *a,
-                  const number *b) {
+static void apply(number *out, void (*line_operation)(mpz_ptr, mpz_srcptr, mpz_srcptr),
+                  const number *a, const number *b) {
     rational_view a_storage;
     rational_view b_storage;
     mpz_srcptr left = integer_of(a, &a_storage);
     mpz_srcptr right = integer_of(b, &b_storage);
     if (out->is_big) {
-        operation(mpq_numref(out->big), left, right);
+        line_operation(mpq_numref(out->big), left, right);
         shrink(out);
         return;
     }
     mpz_t answer;
     mpz_init_set_si(answer, out->digits);
-    operation(answer, left, right);
+    line_operation(answer, left, right);
     number_set_mpz(out, answer);
     mpz_clear(answer);
 }

@@ -39,8 +39,8 @@ static void consider(const elimination *work, candidate *best, uint32_t line, ui
 }
 
 static uint32_t choose_unit_in_column(const elimination *work, uint32_t index) {
-    const tableau *table = &work->table;
-    const tableau_column *column = &table->columns[index];
+    const work_matrix *table = &work->table;
+    const work_matrix_column *column = &table->columns[index];
     candidate best = NO_CANDIDATE;
     for (size_t i = 0; i < column->length; i++) {
         uint32_t row = column->rows[i];
@@ -54,7 +54,7 @@ static uint32_t choose_unit_in_column(const elimination *work, uint32_t index) {
 }
 
 static uint32_t choose_unit_in_row(const elimination *work, uint32_t index) {
-    const tableau_row *row = &work->table.rows[index];
+    const work_matrix_row *row = &work->table.rows[index];
     candidate best = NO_CANDIDATE;
     for (size_t i = 0; i < row->length; i++) {
         const matrix_entry *held = &row->entries[i];
@@ -68,8 +68,8 @@ static uint32_t choose_unit_in_row(const elimination *work, uint32_t index) {
 
 /* The row whose entry in this column has the most multiples; of several, the shortest. */
 static uint32_t choose_divisor(const elimination *work, uint32_t column) {
-    const tableau *table = &work->table;
-    const tableau_column *candidates = &table->columns[column];
+    const work_matrix *table = &work->table;
+    const work_matrix_column *candidates = &table->columns[column];
     uint32_t best = NONE;
     number least = {0};
     number ideal = {0};
@@ -92,11 +92,11 @@ static uint32_t choose_divisor(const elimination *work, uint32_t column) {
 }
 
 bool find_non_multiple(const elimination *work, pivot at, pivot *other) {
-    const tableau *table = &work->table;
-    const tableau_column *column = &table->columns[at.column];
-    const tableau_row *row = &table->rows[at.row];
+    const work_matrix *table = &work->table;
+    const work_matrix_column *column = &table->columns[at.column];
+    const work_matrix_row *row = &table->rows[at.row];
     number ideal = {0};
-    integer_gcd(&ideal, tableau_get(table, at.row, at.column), modulus_of(work));
+    integer_gcd(&ideal, work_matrix_get(table, at.row, at.column), modulus_of(work));
     bool found = false;
     for (size_t i = 0; !found && i < column->length; i++) {
         const number *value = open_entry(table, column->rows[i], at.column);
@@ -133,12 +133,12 @@ static bool take_shortest_column(elimination *work, pivot_rule rule, pivot *at) 
     return false;
 }
 
-uint64_t fill_of(const tableau *table, pivot at) {
+uint64_t fill_of(const work_matrix *table, pivot at) {
     return (uint64_t)(table->rows[at.row].live - 1) * (table->columns[at.column].live - 1);
 }
 
 bool find_pivot(elimination *work, pivot_rule rule, pivot *at) {
-    const tableau *table = &work->table;
+    const work_matrix *table = &work->table;
     if (!take_shortest_row(work, at)) {
         return take_shortest_column(work, rule, at);
     }

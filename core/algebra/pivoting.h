@@ -16,13 +16,13 @@ static inline const number *modulus_of(const elimination *work) {
 }
 
 /* The entry of a row that is still being reduced; NULL if there is none. */
-static inline const number *open_entry(const tableau *table, uint32_t row, uint32_t column) {
-    const tableau_row *held = &table->rows[row];
-    return held->retired || held->live == 0 ? NULL : tableau_get(table, row, column);
+static inline const number *open_entry(const work_matrix *table, uint32_t row, uint32_t column) {
+    const work_matrix_row *held = &table->rows[row];
+    return held->retired || held->live == 0 ? NULL : work_matrix_get(table, row, column);
 }
 
 /* The most entries that a pivot can create: its Markowitz count. */
-uint64_t fill_of(const tableau *table, pivot at);
+uint64_t fill_of(const work_matrix *table, pivot at);
 /* A row or column that has no pivot leaves its queue, until a change puts it back. */
 bool find_pivot(elimination *work, pivot_rule rule, pivot *at);
 /* Finds an entry in the column or row of `at` that is no multiple of the entry there. */

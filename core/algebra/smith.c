@@ -142,13 +142,13 @@ static bool add_small_primes(smith_form *form, const remainder_matrix *rest, num
     return ok;
 }
 
-static bool add_remainder(smith_form *form, const tableau *table, shf_error *error) {
+static bool add_remainder(smith_form *form, const work_matrix *table, shf_error *error) {
     const ring rationals = {.kind = RING_RATIONALS};
     const algebra setting = {&rationals, table->setting.budget};
     remainder_matrix rest = {.budget = setting.budget};
     number minor = {0};
     elimination work = {0};
-    bool ok = tableau_remainder(table, &rest.entries, error) &&
+    bool ok = work_matrix_remainder(table, &rest.entries, error) &&
               eliminate(&work, &rest.entries, NULL, &setting, FOR_LOG, error) &&
               elimination_minor(&work, &minor, error);
     rest.rank = work.pivot_count;

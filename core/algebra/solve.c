@@ -129,7 +129,7 @@ static bool solve_in_integers(solution *answer, const matrix *left, const number
 
 /* Over Z: solves the reduced equations that have no pivot. */
 static bool solve_remainder(solution *answer, const reduced_system *system, shf_error *error) {
-    const tableau *table = &system->work.table;
+    const work_matrix *table = &system->work.table;
     const ring rationals = {.kind = RING_RATIONALS};
     const algebra setting = {&rationals, table->setting.budget};
     number *right = allocate(system->row_count, sizeof *right, error);
@@ -140,7 +140,7 @@ static bool solve_remainder(solution *answer, const reduced_system *system, shf_
     }
     matrix left = {0};
     reduced_system rational = {0};
-    bool ok = right != NULL && tableau_remainder(table, &left, error) &&
+    bool ok = right != NULL && work_matrix_remainder(table, &left, error) &&
               reduce_system(&rational, &left, right, &setting, error) &&
               refute(answer, &rational, error);
     if (ok && answer->values != NULL) {

@@ -6,7 +6,7 @@
 
 /* A vector on its way through the log. */
 typedef struct traveller {
-    const tableau *table;
+    const work_matrix *table;
     number *values;
     int64_t growth; /* of the bytes that its big numbers take */
 } traveller;
@@ -20,7 +20,7 @@ static bool charge(traveller *vector, const number *value, uint64_t before, shf_
 }
 
 /* Applies one operation; adding goes from `from` to `to`. */
-static bool apply_step(traveller *vector, const operation *step, uint32_t from, uint32_t to,
+static bool apply_step(traveller *vector, const line_operation *step, uint32_t from, uint32_t to,
                        shf_error *error) {
     number *value = &vector->values[to];
     uint64_t before = heap_bytes_of(value);
@@ -36,7 +36,7 @@ bool reduce_right_side(const elimination *work, number *right, shf_error *error)
     traveller vector = {.table = &work->table, .values = right};
     bool ok = true;
     for (size_t i = 0; ok && i < work->table.log_length; i++) {
-        const operation *step = &work->table.log[i];
+        const line_operation *step = &work->table.log[i];
         if (step->kind != ADD_COLUMN) {
             ok = apply_step(&vector, step, step->source, step->target, error);
         }
@@ -48,7 +48,7 @@ bool restore_weights(const elimination *work, number *weights, shf_error *error)
     traveller vector = {.table = &work->table, .values = weights};
     bool ok = true;
     for (size_t i = work->table.log_length; ok && i-- > 0;) {
-        const operation *step = &work->table.log[i];
+        const line_operation *step = &work->table.log[i];
         if (step->kind != ADD_COLUMN) {
             ok = apply_step(&vector, step, step->target, step->source, error);
         }
@@ -57,7 +57,7 @@ bool restore_weights(const elimination *work, number *weights, shf_error *error)
 }
 
 static matrix_row row_of_pivot(const elimination *work, size_t index) {
-    const tableau_row *row = &work->table.rows[work->pivots[index].row];
+    const work_matrix_row *row = &work->table.rows[work->pivots[index].row];
     return (matrix_row){row->entries, row->length};
 }
 
@@ -83,7 +83,7 @@ static void divide_by_pivot(const elimination *work, size_t index, number *value
 
 bool substitute_back(const elimination *work, const number *right, number *unknowns,
                      shf_error *error) {
-    const tableau *table = &work->table;
+    const work_matrix *table = &work->table;
     size_t steps = table->log_length;
     traveller vector = {.table = table, .values = unknowns};
     bool ok = true;
@@ -102,7 +102,7 @@ bool substitute_back(const elimination *work, const number *right, number *unkno
 
         /* Earlier pivots' rows are in the unknowns as they were before these column operations. */
         for (; ok && steps > 0 && table->log[steps - 1].retired_rows >= index; steps--) {
-            const operation *step = &table->log[steps - 1];
+            const line_operation *step = &table->log[steps - 1];
             if (step->kind == ADD_COLUMN) {
                 ok = apply_step(&vector, step, step->target, step->source, error);
             }
@@ -133,7 +133,7 @@ static bool express_pivot(matrix *terms, const elimination *work, size_t index,
 /* Gives every unknown a row of `terms`, whose columns are the free unknowns. */
 static bool express_unknowns(matrix *terms, const elimination *work, const bool *left_out,
                              uint32_t *row_of_unknown, shf_error *error) {
-    const tableau *table = &work->table;
+    const work_matrix *table = &work->table;
     bool ok = true;
     for (size_t column = 0; ok && column < table->column_count; column++) {
         if (table->columns[column].retired) {
@@ -153,7 +153,7 @@ static bool express_unknowns(matrix *terms, const elimination *work, const bool 
 }
 
 bool kernel_basis(matrix *basis, const elimination *work, const bool *left_out, shf_error *error) {
-    const tableau *table = &work->table;
+    const work_matrix *table = &work->table;
     uint32_t *row_of_unknown = allocate(table->column_count, sizeof *row_of_unknown, error);
     matrix terms = {0};
     matrix in_order = {0};

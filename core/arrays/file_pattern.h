@@ -13,7 +13,7 @@ typedef struct file_pattern {
     const char *names[PATTERN_MAX_NAMES + 1]; /* distinct, and ended by NULL */
 } file_pattern;
 
-/* The glob and the names are put in `pool`. The error is made NOWHERE. */
+/* The glob and the names are put in `pool`. The error has no position. */
 bool file_pattern_read(file_pattern *pattern, text written, arena *pool, shf_error *error);
 
 /* If the path matches, numerals[k] is the part of it that names[k] stands for. */

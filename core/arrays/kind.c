@@ -1,8 +1,8 @@
 #include "core/arrays/kind.h"
 
-#include "core/arrays/glue.h"
+#include "core/arrays/check/shape_findings.h"
+#include "core/arrays/glue/glue.h"
 #include "core/arrays/load.h"
-#include "core/arrays/structure.h"
 #include "core/arrays/summary.h"
 #include "core/base/memory.h"
 
@@ -11,24 +11,23 @@
 static const char *const FIELDS[] = {"views",  "shape",  "boundary", "sharded", "partial",
                                      "nodata", "floats", "compare",  "ignore",  NULL};
 
-static bool create_arrays(problem *question, shf_error *error) {
-    question->body = allocate(1, sizeof(array_model), error);
-    return question->body != NULL;
+static bool create_arrays(shf_problem *problem, shf_error *error) {
+    problem->body = allocate(1, sizeof(array_model), error);
+    return problem->body != NULL;
 }
 
-static bool compare_views(problem *question, run *options, preference *preferred, result *found,
-                          shf_error *error) {
-    const array_model *model = question->body;
+static bool compare_views(shf_problem *problem, run *options, array_preference *preferred,
+                          result *found, shf_error *error) {
+    const array_model *model = problem->body;
     if (model->by_bits && !tolerance_is_zero(&options->allowed)) {
         return fail_input(
-            error, (position){.file = question->source.file},
+            error, (position){.file = problem->source.file},
             "comparing floats by \"bits\" allows no tolerance; leave out one of them");
     }
     return result_set_views(found, model->view_names.names, model->view_names.count, error) &&
-           plan_prepare(question, options, error) &&
-           summary_note_facts(model->plan, found, error) &&
-           (options->part > 0 || structure_report(question, found, error)) &&
-           survey_boxes(question, options, preferred, found, error);
+           plan_prepare(problem, options, error) && summary_note_facts(model->plan, found, error) &&
+           (options->part > 0 || report_shape_findings(problem, found, error)) &&
+           schedule_boxes(problem, options, preferred, found, error);
 }
 
 /*
@@ -42,22 +41,22 @@ static fenv_t use_default_floating_point(void) {
     return callers;
 }
 
-static bool check_arrays(problem *question, run *options, result *found, shf_error *error) {
+static bool check_arrays(shf_problem *problem, run *options, result *found, shf_error *error) {
     const fenv_t callers = use_default_floating_point();
-    bool ok = compare_views(question, options, NULL, found, error);
+    bool ok = compare_views(problem, options, NULL, found, error);
     fesetenv(&callers);
     return ok;
 }
 
-static bool glue_arrays(problem *question, run *options, const shf_glue_options *request,
+static bool glue_arrays(shf_problem *problem, run *options, const shf_glue_options *request,
                         result *found, shf_error *error) {
     const fenv_t callers = use_default_floating_point();
-    preference preferred = {.overridden.limit = found->findings.limit};
-    bool ok = glue_prepare(question, request, &preferred, error) &&
-              compare_views(question, options, &preferred, found, error) &&
+    array_preference preferred = {.overridden.limit = found->findings.limit};
+    bool ok = glue_prepare(problem, request, &preferred, error) &&
+              compare_views(problem, options, &preferred, found, error) &&
               glue_report_overridden(&preferred, found, error) &&
               (result_obstructions(found) > 0 ||
-               glue_write(question, options, request->out, &preferred, error));
+               glue_write(problem, options, request->out, &preferred, error));
     glue_forget_preference(&preferred);
     fesetenv(&callers);
     return ok;

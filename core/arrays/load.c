@@ -47,8 +47,8 @@ static bool load_boundary(const json_document *source, const json_node *node, si
     return true;
 }
 
-static bool load_grid(problem *question, const json_node *root, shf_error *error) {
-    const json_document *source = &question->source;
+static bool load_grid(shf_problem *problem, const json_node *root, shf_error *error) {
+    const json_document *source = &problem->source;
     const json_node *node = json_get(root, "shape");
     const json_node *words = json_get(root, "boundary");
     int64_t shape[ARRAY_MAX_RANK];
@@ -64,11 +64,11 @@ static bool load_grid(problem *question, const json_node *root, shf_error *error
         return false;
     }
     return load_boundary(source, words, rank, boundary, error) &&
-           (node == NULL || arrays_set_shape(question, shape, boundary, rank, error));
+           (node == NULL || arrays_set_shape(problem, shape, boundary, rank, error));
 }
 
-static bool load_nodata(problem *question, const json_node *node, shf_error *error) {
-    const json_document *source = &question->source;
+static bool load_nodata(shf_problem *problem, const json_node *node, shf_error *error) {
+    const json_document *source = &problem->source;
     if (node == NULL) {
         return true;
     }
@@ -76,13 +76,13 @@ static bool load_nodata(problem *question, const json_node *node, shf_error *err
         !json_expect(source, node, JSON_NUMBER, "nodata", error)) {
         return false;
     }
-    return arrays_set_nodata(question, json_text(node), error) ||
+    return arrays_set_nodata(problem, json_text(node), error) ||
            json_locate_error(source, node, error);
 }
 
-static bool load_names(problem *question, const json_node *node, const char *what, rule_list *list,
-                       shf_error *error) {
-    const json_document *source = &question->source;
+static bool load_names(shf_problem *problem, const json_node *node, const char *what,
+                       rule_list *list, shf_error *error) {
+    const json_document *source = &problem->source;
     if (node == NULL) {
         return true;
     }
@@ -90,14 +90,14 @@ static bool load_names(problem *question, const json_node *node, const char *wha
     for (const json_node *item = json_first(node); ok && item != NULL; item = json_next(item)) {
         name_rule rule = {.node = item};
         ok = json_read_text(source, item, "a tensor's name", &rule.glob, error) &&
-             arrays_add_rule(question, list, rule, error);
+             arrays_add_rule(problem, list, rule, error);
     }
     return ok;
 }
 
-static bool load_sharded(problem *question, const json_node *node, shf_error *error) {
-    const json_document *source = &question->source;
-    array_model *model = question->body;
+static bool load_sharded(shf_problem *problem, const json_node *node, shf_error *error) {
+    const json_document *source = &problem->source;
+    array_model *model = problem->body;
     if (node == NULL) {
         return true;
     }
@@ -105,14 +105,14 @@ static bool load_sharded(problem *question, const json_node *node, shf_error *er
     for (const json_node *item = json_first(node); ok && item != NULL; item = json_next(item)) {
         int64_t axis = 0;
         ok = json_read_integer(source, item, "an axis", 0, ARRAY_MAX_RANK - 1, &axis, error) &&
-             arrays_add_rule(question, &model->sharded,
+             arrays_add_rule(problem, &model->sharded,
                              (name_rule){json_text(json_name(item)), (size_t)axis, item}, error);
     }
     return ok;
 }
 
-static bool load_views(problem *question, const json_node *views, shf_error *error) {
-    const json_document *source = &question->source;
+static bool load_views(shf_problem *problem, const json_node *views, shf_error *error) {
+    const json_document *source = &problem->source;
     if (views == NULL) {
         return true;
     }
@@ -123,7 +123,7 @@ static bool load_views(problem *question, const json_node *views, shf_error *err
         return fail_input(error, json_position(source, views), "there are no views to compare");
     }
     for (const json_node *view = json_first(views); view != NULL; view = json_next(view)) {
-        if (!load_view(question, view, error)) {
+        if (!load_view(problem, view, error)) {
             return false;
         }
     }
@@ -143,25 +143,25 @@ bool load_succeeded(const load_errors *errors, shf_error *error) {
     return errors->first.status == SHF_OK;
 }
 
-bool arrays_load(problem *question, const json_node *root, shf_error *error) {
-    const json_document *source = &question->source;
-    array_model *model = question->body;
+bool arrays_load(shf_problem *problem, const json_node *root, shf_error *error) {
+    const json_document *source = &problem->source;
+    array_model *model = problem->body;
     size_t floats = 0;
     load_errors errors = {.file = source->file};
     shf_error *own = &errors.latest;
     const json_node *views = NULL;
-    load_step(&errors, load_grid(question, root, own));
+    load_step(&errors, load_grid(problem, root, own));
     load_step(&errors,
               json_read_bool(source, json_get(root, "partial"), "partial", &model->partial, own));
     load_step(&errors, json_read_choice(source, json_get(root, "floats"), "floats", FLOATS_NAMES,
                                         &floats, own));
-    load_step(&errors, load_nodata(question, json_get(root, "nodata"), own));
+    load_step(&errors, load_nodata(problem, json_get(root, "nodata"), own));
     load_step(&errors,
-              load_names(question, json_get(root, "compare"), "compare", &model->compare, own));
+              load_names(problem, json_get(root, "compare"), "compare", &model->compare, own));
     load_step(&errors,
-              load_names(question, json_get(root, "ignore"), "ignore", &model->ignore, own));
-    load_step(&errors, load_sharded(question, json_get(root, "sharded"), own));
-    load_step(&errors, load_views(question, json_get(root, "views"), own));
+              load_names(problem, json_get(root, "ignore"), "ignore", &model->ignore, own));
+    load_step(&errors, load_sharded(problem, json_get(root, "sharded"), own));
+    load_step(&errors, load_views(problem, json_get(root, "views"), own));
     model->by_bits = floats == 1;
     model->has_compare = json_get(root, "compare") != NULL;
     /* That a field is missing shows only at the end. */

@@ -4,7 +4,7 @@
 
 #include "core/arrays/model.h"
 
-bool arrays_load(problem *question, const json_node *root, shf_error *error);
+bool arrays_load(shf_problem *problem, const json_node *root, shf_error *error);
 
 /* The parts of the loader. */
 
@@ -22,8 +22,9 @@ bool load_succeeded(const load_errors *errors, shf_error *error);
 bool load_shape(const json_document *source, const json_node *node, int64_t *shape, size_t *rank,
                 shf_error *error);
 /* One item of "views", which may give many. */
-bool load_view(problem *question, const json_node *node, shf_error *error);
+bool load_view(shf_problem *problem, const json_node *node, shf_error *error);
 /* Sets the rank, the shape and the data of `array`, whose dtype is set. Both go in the pool. */
-bool load_inline_data(problem *question, const json_node *data, shf_array *array, shf_error *error);
+bool load_inline_data(shf_problem *problem, const json_node *data, shf_array *array,
+                      shf_error *error);
 
 #endif

@@ -82,9 +82,9 @@ static bool read_level(inline_reader *reader, const json_node *node, size_t axis
     return true;
 }
 
-bool load_inline_data(problem *question, const json_node *data, shf_array *array,
+bool load_inline_data(shf_problem *problem, const json_node *data, shf_array *array,
                       shf_error *error) {
-    inline_reader reader = {.source = &question->source, .dtype = array->dtype};
+    inline_reader reader = {.source = &problem->source, .dtype = array->dtype};
     for (const json_node *level = data; json_type_of(level) == JSON_LIST;
          level = json_first(level)) {
         if (reader.rank == ARRAY_MAX_RANK) {
@@ -99,10 +99,10 @@ bool load_inline_data(problem *question, const json_node *data, shf_array *array
     bool ok = read_level(&reader, data, 0, error) && buffer_check(&reader.elements, error);
     if (ok) {
         array->rank = reader.rank;
-        array->shape = copy_indices(&question->pool, reader.shape, reader.rank);
-        array->data = arena_copy(&question->pool, buffer_text(&reader.elements)).bytes;
+        array->shape = copy_indices(&problem->pool, reader.shape, reader.rank);
+        array->data = arena_copy(&problem->pool, buffer_text(&reader.elements)).bytes;
     }
     buffer_clear(&reader.elements);
     number_clear(&reader.value);
-    return ok && arena_check(&question->pool, error);
+    return ok && arena_check(&problem->pool, error);
 }

@@ -12,7 +12,7 @@ static const char *const VIEW_FIELDS[] = {"name",   "file", "data",    "dtype", 
                                           "origin", "expr", "partial", NULL};
 
 typedef struct view_loader {
-    problem *question;
+    shf_problem *problem;
     const json_document *source;
     array_view view;
     text name; /* its bytes are NULL if it has none */
@@ -38,13 +38,13 @@ static bool compile(view_loader *loader, const json_node *node, const char *cons
     if (!program_compile(out, &written, 1, &scope, NULL, error)) {
         return json_locate_error(loader->source, node, error);
     }
-    timings_record(&loader->question->clock, STAGE_COMPILE, started, program_node_count(*out));
+    timings_record(&loader->problem->clock, STAGE_COMPILE, started, program_node_count(*out));
     return true;
 }
 
 static bool load_expression(view_loader *loader, const json_node *node, shf_error *error) {
     static const char *const NAMES[] = {"x", NULL};
-    array_model *model = loader->question->body;
+    array_model *model = loader->problem->body;
     if (node == NULL) {
         return true;
     }
@@ -127,12 +127,12 @@ static bool evaluate_origin(view_loader *loader, const char *path, shf_error *er
 
 static bool add_file_view(view_loader *loader, size_t which, shf_error *error) {
     const input_list *files = &loader->files;
-    const char *path = loader->question->inputs[files->items[which]].shown;
+    const char *path = loader->problem->inputs[files->items[which]].shown;
     if (loader->view.origin != NULL && loader->pattern.name_count > 0 &&
         !evaluate_origin(loader, path, error)) {
         return false;
     }
-    return arrays_add_file(loader->question, loader->name, loader->view, files, which, error) ||
+    return arrays_add_file(loader->problem, loader->name, loader->view, files, which, error) ||
            json_locate_error(loader->source, loader->view.node, error);
 }
 
@@ -144,10 +144,10 @@ static bool accepts_path(const void *pattern, text path) {
 static bool find_files(view_loader *loader, input_list *found, shf_error *error) {
     const file_pattern *pattern = &loader->pattern;
     if (pattern->name_count == 0) {
-        return problem_add_inputs(loader->question, pattern->written, NOWHERE, found, error);
+        return problem_add_inputs(loader->problem, pattern->written, NOWHERE, found, error);
     }
     return refuse_descending_glob(pattern->written, NOWHERE, error) &&
-           problem_add_some_inputs(loader->question, pattern->glob, NOWHERE, accepts_path, pattern,
+           problem_add_some_inputs(loader->problem, pattern->glob, NOWHERE, accepts_path, pattern,
                                    found, error) &&
            (found->count > 0 ||
             fail_input(error, NOWHERE, "no file matches \"%.*s\", with integers for the braces",
@@ -164,7 +164,7 @@ static bool load_dtype(view_loader *loader, const json_node *node, shf_error *er
 static bool load_raw_layout(view_loader *loader, shf_error *error) {
     const json_node *node = loader->view.node;
     const json_node *required = NULL;
-    arena *pool = &loader->question->pool;
+    arena *pool = &loader->problem->pool;
     if (json_get(node, "dtype") == NULL && json_get(node, "shape") == NULL) {
         return true;
     }
@@ -185,7 +185,7 @@ static bool load_raw_layout(view_loader *loader, shf_error *error) {
 
 static bool load_pattern(view_loader *loader, const json_node *file, shf_error *error) {
     return json_expect(loader->source, file, JSON_STRING, "file", error) &&
-           (file_pattern_read(&loader->pattern, json_text(file), &loader->question->pool, error) ||
+           (file_pattern_read(&loader->pattern, json_text(file), &loader->problem->pool, error) ||
             json_locate_error(loader->source, file, error));
 }
 
@@ -208,7 +208,7 @@ static bool check_stated_shape(const view_loader *loader, shf_error *error) {
 }
 
 static bool add_data_view(view_loader *loader, shf_error *error) {
-    array_model *model = loader->question->body;
+    array_model *model = loader->problem->body;
     const json_node *node = loader->view.node;
     const json_node *required = NULL;
     if (loader->name.bytes == NULL) {
@@ -220,8 +220,8 @@ static bool add_data_view(view_loader *loader, shf_error *error) {
         !check_stated_shape(loader, error)) {
         return false;
     }
-    if (!arrays_add_view(loader->question, loader->name, loader->view, error) ||
-        !arrays_add_memory(loader->question, view, &loader->array, error)) {
+    if (!arrays_add_view(loader->problem, loader->name, loader->view, error) ||
+        !arrays_add_memory(loader->problem, view, &loader->array, error)) {
         return json_locate_error(loader->source, node, error);
     }
     /* Unlike a descriptor's, this origin may have another rank than the data. */
@@ -248,7 +248,7 @@ static bool read_fields(view_loader *loader, const json_node *node, shf_error *e
               shape == NULL || load_shape(source, shape, loader->shape, &loader->rank, own));
     load_step(&errors, load_dtype(loader, dtype, own) &&
                            (data == NULL || dtype == NULL ||
-                            load_inline_data(loader->question, data, &loader->array, own)));
+                            load_inline_data(loader->problem, data, &loader->array, own)));
     const bool has_pattern = file == NULL || load_pattern(loader, file, own);
     load_step(&errors, has_pattern);
     if (has_pattern) {
@@ -273,10 +273,9 @@ static bool load_fields(view_loader *loader, const json_node *node, shf_error *e
            (has_file ? add_file_views(loader, error) : add_data_view(loader, error));
 }
 
-bool load_view(problem *question, const json_node *node, shf_error *error) {
-    view_loader loader = {.question = question,
-                          .source = &question->source,
-                          .view = {.node = node, .input = NO_INPUT}};
+bool load_view(shf_problem *problem, const json_node *node, shf_error *error) {
+    view_loader loader = {
+        .problem = problem, .source = &problem->source, .view = {.node = node, .input = NO_INPUT}};
     bool ok = load_fields(&loader, node, error);
     for (size_t axis = 0; axis < loader.view.origin_rank; axis++) {
         evaluator_destroy(loader.origin_runners[axis]);

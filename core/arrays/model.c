@@ -1,6 +1,6 @@
 #include "core/arrays/model.h"
 
-#include "core/arrays/plan.h"
+#include "core/arrays/plan/plan.h"
 #include "core/base/memory.h"
 #include "core/value/dtype_exact.h"
 
@@ -11,8 +11,8 @@
 const char *const BOUNDARY_NAMES[] = {"error", "wrap", "ignore", NULL};
 const char *const FLOATS_NAMES[] = {"value", "bits", NULL};
 
-array_model *arrays_edit(problem *question) {
-    array_model *model = question->body;
+array_model *arrays_edit(shf_problem *problem) {
+    array_model *model = problem->body;
     plan_destroy(model->plan);
     model->plan = NULL;
     return model;
@@ -81,9 +81,9 @@ static bool check_indices(const int64_t *indices, size_t rank, int64_t least, co
     return true;
 }
 
-bool arrays_set_shape(problem *question, const int64_t *shape, const shf_boundary *boundary,
+bool arrays_set_shape(shf_problem *problem, const int64_t *shape, const shf_boundary *boundary,
                       size_t rank, shf_error *error) {
-    array_model *model = arrays_edit(question);
+    array_model *model = arrays_edit(problem);
     if (!check_indices(shape, rank, 0, "the shape", error)) {
         return false;
     }
@@ -99,8 +99,8 @@ bool arrays_set_shape(problem *question, const int64_t *shape, const shf_boundar
     return true;
 }
 
-bool arrays_set_nodata(problem *question, text spelling, shf_error *error) {
-    array_model *model = arrays_edit(question);
+bool arrays_set_nodata(shf_problem *problem, text spelling, shf_error *error) {
+    array_model *model = arrays_edit(problem);
     bool is_nan = spelling.length == 3 && strncasecmp(spelling.bytes, "nan", 3) == 0;
     model->nodata = is_nan ? NODATA_NAN : NODATA_NUMBER;
     return is_nan || number_parse(&model->nodata_value, spelling, error);
@@ -113,26 +113,26 @@ bool arrays_nodata_bits(const array_model *model, shf_dtype dtype, uint64_t *bit
     return model->nodata == NODATA_NUMBER && element_round(dtype, &model->nodata_value, bits);
 }
 
-bool arrays_add_rule(problem *question, rule_list *list, name_rule rule, shf_error *error) {
+bool arrays_add_rule(shf_problem *problem, rule_list *list, name_rule rule, shf_error *error) {
     if (!reserve(&list->rules, &list->capacity, list->count + 1, sizeof rule, error)) {
         return false;
     }
-    rule.glob = arena_copy(&question->pool, rule.glob);
+    rule.glob = arena_copy(&problem->pool, rule.glob);
     list->rules[list->count++] = rule;
-    return arena_check(&question->pool, error);
+    return arena_check(&problem->pool, error);
 }
 
-bool arrays_add_view(problem *question, text name, array_view view, shf_error *error) {
-    array_model *model = arrays_edit(question);
+bool arrays_add_view(shf_problem *problem, text name, array_view view, shf_error *error) {
+    array_model *model = arrays_edit(problem);
     const size_t count = model->view_names.count;
     uint32_t id = 0;
     if (view.origin != NULL) {
         if (!check_indices(view.origin, view.origin_rank, -ARRAY_MAX_INDEX, "an origin", error)) {
             return false;
         }
-        view.origin = copy_indices(&question->pool, view.origin, view.origin_rank);
+        view.origin = copy_indices(&problem->pool, view.origin, view.origin_rank);
     }
-    if (!arena_check(&question->pool, error) ||
+    if (!arena_check(&problem->pool, error) ||
         !reserve(&model->views, &model->view_capacity, count + 1, sizeof view, error) ||
         !name_table_add(&model->view_names, name, &id, error)) {
         return false;
@@ -145,16 +145,16 @@ bool arrays_add_view(problem *question, text name, array_view view, shf_error *e
     return true;
 }
 
-bool arrays_add_file(problem *question, text name, array_view view, const input_list *files,
+bool arrays_add_file(shf_problem *problem, text name, array_view view, const input_list *files,
                      size_t which, shf_error *error) {
     view.input = files->items[which];
-    const char *path = question->inputs[view.input].shown;
+    const char *path = problem->inputs[view.input].shown;
     if (name.bytes == NULL) {
         name = text_of(path);
     } else if (files->count > 1) {
-        name = arena_format(&question->pool, "%.*s:%s", TEXT_ARG(name), path);
+        name = arena_format(&problem->pool, "%.*s:%s", TEXT_ARG(name), path);
     }
-    return arrays_add_view(question, name, view, error);
+    return arrays_add_view(problem, name, view, error);
 }
 
 /* So that no byte offset within the array can overflow. */
@@ -190,9 +190,10 @@ static bool check_descriptor(const shf_array *array, shf_error *error) {
            fail_input(error, NOWHERE, "the array's data must not be NULL");
 }
 
-bool arrays_add_memory(problem *question, uint32_t view, const shf_array *array, shf_error *error) {
-    array_model *model = arrays_edit(question);
-    arena *pool = &question->pool;
+bool arrays_add_memory(shf_problem *problem, uint32_t view, const shf_array *array,
+                       shf_error *error) {
+    array_model *model = arrays_edit(problem);
+    arena *pool = &problem->pool;
     if (!check_descriptor(array, error) ||
         !reserve(&model->pieces, &model->piece_capacity, model->piece_count + 1,
                  sizeof *model->pieces, error)) {
@@ -215,15 +216,15 @@ bool arrays_add_memory(problem *question, uint32_t view, const shf_array *array,
     return arena_check(pool, error);
 }
 
-const char *arrays_view_file(const problem *question, size_t view) {
-    const size_t input = ((const array_model *)question->body)->views[view].input;
-    return input == NO_INPUT ? NULL : question->inputs[input].shown;
+const char *arrays_view_file(const shf_problem *problem, size_t view) {
+    const size_t input = ((const array_model *)problem->body)->views[view].input;
+    return input == NO_INPUT ? NULL : problem->inputs[input].shown;
 }
 
-position arrays_view_position(const problem *question, size_t view) {
-    const array_view *stated = &((const array_model *)question->body)->views[view];
+position arrays_view_position(const shf_problem *problem, size_t view) {
+    const array_view *stated = &((const array_model *)problem->body)->views[view];
     if (stated->node != NULL) {
-        return json_position(&question->source, stated->node);
+        return json_position(&problem->source, stated->node);
     }
-    return (position){.file = arrays_view_file(question, view)};
+    return (position){.file = arrays_view_file(problem, view)};
 }

@@ -94,28 +94,29 @@ extern const char *const BOUNDARY_NAMES[];
 extern const char *const FLOATS_NAMES[];
 
 /* The problem's model, for a change, which discards its plan. */
-array_model *arrays_edit(problem *question);
+array_model *arrays_edit(shf_problem *problem);
 void arrays_destroy(void *body);
 
-/* Errors of the builders are made NOWHERE. A NULL boundary is SHF_BOUNDARY_ERROR on each axis. */
-bool arrays_set_shape(problem *question, const int64_t *shape, const shf_boundary *boundary,
+/* Errors of the builders have no position. A NULL boundary is SHF_BOUNDARY_ERROR on each axis. */
+bool arrays_set_shape(shf_problem *problem, const int64_t *shape, const shf_boundary *boundary,
                       size_t rank, shf_error *error);
-bool arrays_set_nodata(problem *question, text spelling, shf_error *error);
-bool arrays_add_rule(problem *question, rule_list *list, name_rule rule, shf_error *error);
+bool arrays_set_nodata(shf_problem *problem, text spelling, shf_error *error);
+bool arrays_add_rule(shf_problem *problem, rule_list *list, name_rule rule, shf_error *error);
 /* Copies the origin. The view's number is the count of views before it. */
-bool arrays_add_view(problem *question, text name, array_view view, shf_error *error);
+bool arrays_add_view(shf_problem *problem, text name, array_view view, shf_error *error);
 /* Adds the view of one of a pattern's files. A name with NULL bytes stands for the path. */
-bool arrays_add_file(problem *question, text name, array_view view, const input_list *files,
+bool arrays_add_file(shf_problem *problem, text name, array_view view, const input_list *files,
                      size_t which, shf_error *error);
 /* Copies what describes the array, and borrows its elements. */
-bool arrays_add_memory(problem *question, uint32_t view, const shf_array *array, shf_error *error);
+bool arrays_add_memory(shf_problem *problem, uint32_t view, const shf_array *array,
+                       shf_error *error);
 
 /* The bits that stand for nodata in a type; false if no element of the type does. */
 bool arrays_nodata_bits(const array_model *model, shf_dtype dtype, uint64_t *bits);
 /* As it is shown to users; NULL if the view has no file. */
-const char *arrays_view_file(const problem *question, size_t view);
+const char *arrays_view_file(const shf_problem *problem, size_t view);
 /* Where a view is stated: in the problem file, else its own file, else NOWHERE. It is slow. */
-position arrays_view_position(const problem *question, size_t view);
+position arrays_view_position(const shf_problem *problem, size_t view);
 
 /* These return NULL if memory runs out. */
 const int64_t *copy_indices(arena *pool, const int64_t *indices, size_t count);

@@ -2,7 +2,7 @@
 #ifndef CORE_ARRAYS_SUMMARY_H
 #define CORE_ARRAYS_SUMMARY_H
 
-#include "core/arrays/plan.h"
+#include "core/arrays/plan/plan.h"
 #include "core/result/result.h"
 
 /* The subject of each tally is an array. */

@@ -29,7 +29,7 @@ void error_set_failure(shf_error *error, const char *format, ...) PRINTF_LIKE(2)
 #define fail_run(...) (error_set_failure(__VA_ARGS__), false)
 #define fail_memory(error) fail_run(error, "out of memory")
 
-/* Puts a position in front of an input error that was made NOWHERE. */
+/* Puts a position in front of an input error that has none. */
 void error_locate(shf_error *error, position at);
 
 /* The line and column, in characters, of a byte of a text. It reads all the bytes before it. */

@@ -11,7 +11,7 @@ typedef struct tolerance {
 } tolerance;
 
 bool tolerance_is_zero(const tolerance *allowed);
-/* Refuses a negative half, or a relative half above 1. The error is made NOWHERE. */
+/* Refuses a negative half, or a relative half above 1. The error has no position. */
 bool tolerance_validate(const tolerance *allowed, shf_error *error);
 void tolerance_set(tolerance *out, const tolerance *allowed);
 void tolerance_clear(tolerance *allowed);

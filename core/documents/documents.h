@@ -28,11 +28,11 @@ typedef struct document_set {
     size_t ignored_capacity;
 } document_set;
 
-/* Both copy the texts that they are given. Errors are made NOWHERE. */
-bool documents_add_view(problem *question, text name, document_view view, shf_error *error);
-bool documents_ignore(problem *question, text glob, shf_error *error);
+/* Both copy the texts that they are given. Errors have no position. */
+bool documents_add_view(shf_problem *problem, text name, document_view view, shf_error *error);
+bool documents_ignore(shf_problem *problem, text glob, shf_error *error);
 
-bool documents_load(problem *question, const json_node *root, shf_error *error);
+bool documents_load(shf_problem *problem, const json_node *root, shf_error *error);
 void documents_clear(document_set *documents);
 
 #endif

@@ -7,9 +7,9 @@
 
 static const char *const FIELDS[] = {"views", "ignore", NULL};
 
-static bool create(problem *question, shf_error *error) {
-    question->body = allocate(1, sizeof(document_set), error);
-    return question->body != NULL;
+static bool create(shf_problem *problem, shf_error *error) {
+    problem->body = allocate(1, sizeof(document_set), error);
+    return problem->body != NULL;
 }
 
 static void destroy(void *body) {
@@ -19,13 +19,13 @@ static void destroy(void *body) {
     }
 }
 
-static bool compare(problem *question, run *options, const size_t *preference, buffer *merged,
+static bool compare(shf_problem *problem, run *options, const size_t *preference, buffer *merged,
                     result *found, shf_error *error) {
-    const document_set *documents = question->body;
+    const document_set *documents = problem->body;
     open_documents opened = {0};
     options->fallback_reason = "documents are compared on the CPU";
     bool ok = result_set_views(found, documents->names.names, documents->names.count, error) &&
-              documents_open(&opened, question, options, error);
+              documents_open(&opened, problem, options, error);
     uint64_t started = clock_nanoseconds();
     document_walk walk = {
         .opened = &opened, .allowed = &options->allowed, .found = found, .preference = preference};
@@ -35,18 +35,18 @@ static bool compare(problem *question, run *options, const size_t *preference, b
     return ok;
 }
 
-static bool check(problem *question, run *options, result *found, shf_error *error) {
+static bool check(shf_problem *problem, run *options, result *found, shf_error *error) {
     datum_add_string(&found->pool, found->non_claims, NULL,
                      "A field that a document lacks was not counted against it.");
-    return arena_check(&found->pool, error) && compare(question, options, NULL, NULL, found, error);
+    return arena_check(&found->pool, error) && compare(problem, options, NULL, NULL, found, error);
 }
 
-static bool glue(problem *question, run *options, const shf_glue_options *request, result *found,
+static bool glue(shf_problem *problem, run *options, const shf_glue_options *request, result *found,
                  shf_error *error) {
-    const document_set *documents = question->body;
+    const document_set *documents = problem->body;
     buffer merged = {0};
     size_t *preference = rank_preferred_views(&documents->names, request, "view to prefer", error);
-    bool ok = preference != NULL && compare(question, options, preference, &merged, found, error) &&
+    bool ok = preference != NULL && compare(problem, options, preference, &merged, found, error) &&
               buffer_check(&merged, error);
     if (ok && result_obstructions(found) == 0) {
         ok = output_file_open(options->output, request->out, error) &&

@@ -39,7 +39,7 @@ static bool add_holder(merger *state, size_t group, size_t view, const json_node
         return false;
     }
     size_t added = walk->holder_count++;
-    walk->holders[added] = (holder){node, view, NO_HOLDER};
+    walk->holders[added] = (document_holder){node, view, NO_HOLDER};
     if (group == state->group_count) {
         state->groups[state->group_count++].first = added;
     } else {
@@ -71,7 +71,7 @@ static bool group_members(merger *state, size_t first, shf_error *error) {
     name_table names = {0};
     bool ok = true;
     for (size_t i = first; ok && i != NO_HOLDER; i = state->walk->holders[i].next) {
-        holder object = state->walk->holders[i];
+        document_holder object = state->walk->holders[i];
         if (json_type_of(object.node) != JSON_OBJECT) {
             continue;
         }
@@ -202,7 +202,7 @@ static bool warn_of_ignored(const merger *state, shf_error *error) {
 
 bool documents_merge(document_walk *walk, buffer *merged, shf_error *error) {
     const open_documents *opened = walk->opened;
-    merger state = {.walk = walk, .documents = opened->question->body};
+    merger state = {.walk = walk, .documents = opened->problem->body};
     state.ignored_places =
         allocate(state.documents->ignored_count, sizeof *state.ignored_places, error);
     bool ok = state.ignored_places != NULL;

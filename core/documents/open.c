@@ -13,18 +13,18 @@ static bool parse_source(void *shared, size_t task, size_t worker, shf_error *er
     if (source->view->source == DOCUMENT_IN_BUFFER) {
         return json_parse(&source->json, source->shown, source->view->json, error);
     }
-    return problem_open_input(opened->question, source->view->input, &source->file, error) &&
+    return problem_open_input(opened->problem, source->view->input, &source->file, error) &&
            json_parse(&source->json, source->shown, source->file.contents, error);
 }
 
 /* `parsed_inputs` has one item for each of the problem's inputs. */
 static json_document *source_for(open_documents *opened, size_t index,
                                  json_document **parsed_inputs) {
-    problem *question = opened->question;
-    const document_set *documents = question->body;
+    shf_problem *problem = opened->problem;
+    const document_set *documents = problem->body;
     const document_view *view = &documents->views[index];
     if (view->source == DOCUMENT_IN_PROBLEM) {
-        return &question->source;
+        return &problem->source;
     }
     if (view->source == DOCUMENT_IN_FILE && parsed_inputs[view->input] != NULL) {
         return parsed_inputs[view->input];
@@ -33,7 +33,7 @@ static json_document *source_for(open_documents *opened, size_t index,
     source->view = view;
     source->shown = documents->names.names[index].bytes;
     if (view->source == DOCUMENT_IN_FILE) {
-        source->shown = question->inputs[view->input].shown;
+        source->shown = problem->inputs[view->input].shown;
         parsed_inputs[view->input] = &source->json;
     }
     return &source->json;
@@ -43,7 +43,7 @@ static bool list_sources(open_documents *opened, shf_error *error) {
     opened->views = allocate(opened->view_count, sizeof *opened->views, error);
     opened->sources = allocate(opened->view_count, sizeof *opened->sources, error);
     json_document **parsed_inputs =
-        allocate(opened->question->input_count, sizeof(json_document *), error);
+        allocate(opened->problem->input_count, sizeof(json_document *), error);
     bool ok = opened->views != NULL && opened->sources != NULL && parsed_inputs != NULL;
     for (size_t i = 0; ok && i < opened->view_count; i++) {
         opened->views[i].json = source_for(opened, i, parsed_inputs);
@@ -52,13 +52,13 @@ static bool list_sources(open_documents *opened, shf_error *error) {
     return ok;
 }
 
-bool documents_open(open_documents *opened, problem *question, const run *options,
+bool documents_open(open_documents *opened, shf_problem *problem, const run *options,
                     shf_error *error) {
-    const document_set *documents = question->body;
+    const document_set *documents = problem->body;
     uint64_t started = clock_nanoseconds();
-    *opened = (open_documents){.question = question, .view_count = documents->names.count};
+    *opened = (open_documents){.problem = problem, .view_count = documents->names.count};
     if (opened->view_count == 0) {
-        return fail_input(error, (position){.file = question->source.file},
+        return fail_input(error, (position){.file = problem->source.file},
                           "there are no views, so there is nothing to compare; list the documents "
                           "in \"views\"");
     }

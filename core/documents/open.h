@@ -19,7 +19,7 @@ typedef struct open_view {
 } open_view;
 
 typedef struct open_documents {
-    problem *question;
+    shf_problem *problem;
     open_view *views;
     size_t view_count;
     parsed_source *sources;
@@ -27,7 +27,7 @@ typedef struct open_documents {
 } open_documents;
 
 /* Call documents_close afterwards, even if this fails. */
-bool documents_open(open_documents *opened, problem *question, const run *options,
+bool documents_open(open_documents *opened, shf_problem *problem, const run *options,
                     shf_error *error);
 void documents_close(open_documents *opened);
 

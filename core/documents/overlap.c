@@ -49,7 +49,7 @@ static bool count_claims(document_walk *walk, size_t first, size_t *count, shf_e
     result *found = walk->found;
     found->checked_overlaps++;
     for (size_t i = first; i != NO_HOLDER; i = walk->holders[i].next, ++*count) {
-        const holder *held = &walk->holders[i];
+        const document_holder *held = &walk->holders[i];
         view_coverage *coverage = &found->coverage[held->view];
         coverage->claims++;
         coverage->compared++;
@@ -77,8 +77,8 @@ static bool all_written_alike(const document_walk *walk, size_t first) {
     return true;
 }
 
-static bool look_at_claim(document_walk *walk, const holder *held, closer_look *look, size_t index,
-                          shf_error *error) {
+static bool look_at_claim(document_walk *walk, const document_holder *held, closer_look *look,
+                          size_t index, shf_error *error) {
     const json_document *json = walk->opened->views[held->view].json;
     if (json_type_of(held->node) == JSON_NUMBER) {
         if (!json_read_number(json, held->node, "a number", &look->numbers[index], error)) {
@@ -150,7 +150,7 @@ static bool report_mismatch_at(document_walk *walk, size_t first, const closer_l
     datum_add_exact(&item.pool, item.record, "gap", look->bounds.count < 2 ? NULL : &look->gap);
     add_values(walk, first, look, &item);
     for (size_t i = first; i != NO_HOLDER; i = walk->holders[i].next) {
-        const holder *held = &walk->holders[i];
+        const document_holder *held = &walk->holders[i];
         json_document *json = walk->opened->views[held->view].json;
         item.pool.failed |= !json_index_positions(json, error);
         finding_add_provenance(found, &item, held->view, json_position(json, held->node));

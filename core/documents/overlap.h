@@ -9,11 +9,11 @@
 #define NO_HOLDER SIZE_MAX
 
 /* A view that has something at a pointer. */
-typedef struct holder {
+typedef struct document_holder {
     const json_node *node;
     size_t view;
     size_t next; /* the next view's holder of the same pointer, or NO_HOLDER */
-} holder;
+} document_holder;
 
 /* One walk over all the documents at once. */
 typedef struct document_walk {
@@ -24,7 +24,7 @@ typedef struct document_walk {
     override_log overrides;
     buffer pointer; /* of the place in hand */
     buffer scratch;
-    holder *holders; /* of the members of every object that the walk is in */
+    document_holder *holders; /* of the members of every object that the walk is in */
     size_t holder_count;
     size_t holder_capacity;
 } document_walk;

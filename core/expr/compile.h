@@ -35,7 +35,7 @@ typedef struct expr_scope {
 } expr_scope;
 
 /*
- * One output for each source. An input error is made NOWHERE, and quotes the expression with the
+ * One output for each source. An input error has no position, and quotes the expression with the
  * column in it; `faulty`, if not NULL, gets the index of that source.
  */
 bool program_compile(program **out, const text *sources, size_t count, const expr_scope *scope,

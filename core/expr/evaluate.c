@@ -2,8 +2,8 @@
 #include "core/expr/evaluate.h"
 
 #include "core/base/memory.h"
-#include "core/expr/reference.h"
-#include "core/expr/stencil.h"
+#include "core/expr/run/batch.h"
+#include "core/expr/run/reference.h"
 
 #include <stdlib.h>
 
@@ -60,7 +60,7 @@ void evaluator_destroy(evaluator *runner) {
     free(runner->results);
     arena_clear(&runner->texts);
     reference_clear(&runner->exact);
-    stencils_clear(&runner->chain);
+    expr_batch_clear(&runner->chain);
     free(runner);
 }
 
@@ -72,7 +72,7 @@ static size_t mark_unsure_rows(evaluator *runner, size_t count) {
     size_t marked = 0;
     memset(runner->unsure, false, count);
     for (size_t i = 0; i < runner->code->output_count; i++) {
-        const lane *output = stencils_output(&runner->chain, i);
+        const lane *output = expr_batch_output(&runner->chain, i);
         for (size_t row = 0; output != NULL && output->flagged && row < count; row++) {
             if ((output->flags[row] & ROW_UNSURE) && !runner->unsure[row]) {
                 runner->unsure[row] = true;
@@ -84,21 +84,21 @@ static size_t mark_unsure_rows(evaluator *runner, size_t count) {
 }
 
 /* Runs the stencils if that is worth it. The rows that are left are marked, and counted. */
-static bool try_stencils(evaluator *runner, const stencil_rows *rows, size_t *left,
+static bool try_stencils(evaluator *runner, const expr_batch_rows *rows, size_t *left,
                          shf_error *error) {
-    if (runner->resting > 0 || rows->count < FEWEST_ROWS || !stencils_take(runner->code)) {
+    if (runner->resting > 0 || rows->count < FEWEST_ROWS || !expr_batch_take(runner->code)) {
         runner->resting -= runner->resting > 0;
         memset(runner->unsure, true, rows->count);
         *left = rows->count;
         return true;
     }
     if (runner->chain.code == NULL &&
-        !stencils_begin(&runner->chain, runner->code, runner->isa, error)) {
-        stencils_clear(&runner->chain);
+        !expr_batch_begin(&runner->chain, runner->code, runner->isa, error)) {
+        expr_batch_clear(&runner->chain);
         runner->chain.code = NULL;
         return false;
     }
-    stencils_run(&runner->chain, rows);
+    expr_batch_run(&runner->chain, rows);
     *left = mark_unsure_rows(runner, rows->count);
     runner->resting = *left > rows->count * 3 / 4 ? RESTING_BATCHES : 0;
     return true;
@@ -124,7 +124,7 @@ bool evaluate_map(evaluator *runner, const number *inputs, number *outputs, bool
 static void store_outputs(evaluator *runner, number *const *outputs, size_t count) {
     const program *code = runner->code;
     for (size_t i = 0; i < code->output_count; i++) {
-        const lane *output = stencils_output(&runner->chain, i);
+        const lane *output = expr_batch_output(&runner->chain, i);
         if (output == NULL) {
             for (size_t row = 0; row < count; row++) {
                 number_set(&outputs[row][i], &code->constants[code->outputs[i]].number);
@@ -141,8 +141,8 @@ static void store_outputs(evaluator *runner, number *const *outputs, size_t coun
 bool evaluate_map_rows(evaluator *runner, const map_rows *rows, size_t *failed_row,
                        shf_error *error) {
     for (size_t first = 0; first < rows->count; first += LANE_ROWS) {
-        stencil_rows part = {.count = batch_size(rows->count, first),
-                             .numbers = rows->inputs + first};
+        expr_batch_rows part = {.count = batch_size(rows->count, first),
+                                .numbers = rows->inputs + first};
         size_t left = 0;
         *failed_row = first;
         forget_results(runner);
@@ -170,11 +170,11 @@ bool evaluate_map_rows(evaluator *runner, const map_rows *rows, size_t *failed_r
 /* Also leaves every row to the reference if the one output is a constant, and so has no lane. */
 static bool try_stencils_on_cells(evaluator *runner, const cell_rows *rows, size_t first,
                                   const lane **output, size_t *left, shf_error *error) {
-    stencil_rows part = {batch_size(rows->count, first), NULL, rows->columns, first};
+    expr_batch_rows part = {batch_size(rows->count, first), NULL, rows->columns, first};
     if (!try_stencils(runner, &part, left, error)) {
         return false;
     }
-    *output = *left < part.count ? stencils_output(&runner->chain, 0) : NULL;
+    *output = *left < part.count ? expr_batch_output(&runner->chain, 0) : NULL;
     if (*output == NULL) {
         memset(runner->unsure, true, part.count);
         *left = part.count;

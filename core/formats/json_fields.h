@@ -27,7 +27,7 @@ bool json_read_integer(const json_document *document, const json_node *node, con
 bool json_read_choice(const json_document *document, const json_node *node, const char *what,
                       const char *const *choices, size_t *out, shf_error *error);
 
-/* Puts the node's position in front of an error that was made NOWHERE, and gives false. */
+/* Puts the node's position in front of an error that has none, and gives false. */
 bool json_locate_error(const json_document *document, const json_node *node, shf_error *error);
 
 /* Follows an RFC 6901 pointer from `root`. */

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 typedef struct fingerprinting {
-    problem *question;
+    shf_problem *problem;
     bool hashed;
     uint64_t stream_memory;
     fingerprint *prints;
@@ -17,7 +17,7 @@ typedef struct fingerprinting {
 static bool take_one(void *shared, size_t index, size_t worker, shf_error *error) {
     (void)worker;
     fingerprinting *work = shared;
-    problem_input *input = &work->question->inputs[index];
+    problem_input *input = &work->problem->inputs[index];
     fingerprint *print = &work->prints[index];
     struct stat status;
     if (strcmp(input->path, "-") != 0 && stat(input->path, &status) == 0 &&
@@ -37,12 +37,12 @@ static bool take_one(void *shared, size_t index, size_t worker, shf_error *error
     return !work->hashed || digest_of(input->stream.contents, &print->sum, error);
 }
 
-fingerprint *fingerprints_take(problem *question, bool hashed, const run *options,
+fingerprint *fingerprints_take(shf_problem *problem, bool hashed, const run *options,
                                shf_error *error) {
-    fingerprinting work = {question, hashed, options->memory / 16,
-                           allocate(question->input_count, sizeof(fingerprint), error)};
+    fingerprinting work = {problem, hashed, options->memory / 16,
+                           allocate(problem->input_count, sizeof(fingerprint), error)};
     if (work.prints != NULL &&
-        !run_tasks(options->threads, question->input_count, take_one, &work, error)) {
+        !run_tasks(options->threads, problem->input_count, take_one, &work, error)) {
         free(work.prints);
         return NULL;
     }
@@ -52,7 +52,7 @@ fingerprint *fingerprints_take(problem *question, bool hashed, const run *option
 static bool check_one(void *shared, size_t index, size_t worker, shf_error *error) {
     (void)worker;
     const fingerprinting *work = shared;
-    const problem_input *input = &work->question->inputs[index];
+    const problem_input *input = &work->problem->inputs[index];
     const fingerprint *print = &work->prints[index];
     struct stat status;
     if (!print->is_regular ||
@@ -64,7 +64,8 @@ static bool check_one(void *shared, size_t index, size_t worker, shf_error *erro
     return fail_run(error, "%s: it changed while it was being checked; run again", input->shown);
 }
 
-bool fingerprints_hold(problem *question, fingerprint *prints, size_t threads, shf_error *error) {
-    fingerprinting work = {.question = question, .prints = prints};
-    return run_tasks(threads, question->input_count, check_one, &work, error);
+bool fingerprints_hold(shf_problem *problem, fingerprint *prints, size_t threads,
+                       shf_error *error) {
+    fingerprinting work = {.problem = problem, .prints = prints};
+    return run_tasks(threads, problem->input_count, check_one, &work, error);
 }

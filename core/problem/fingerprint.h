@@ -16,9 +16,9 @@ typedef struct fingerprint {
 } fingerprint;
 
 /* One for each input, after reading any pipe to its end. The caller frees them; NULL on failure. */
-fingerprint *fingerprints_take(problem *question, bool hashed, const run *options,
+fingerprint *fingerprints_take(shf_problem *problem, bool hashed, const run *options,
                                shf_error *error);
 /* Fails if an input's size or time is no longer what it was. */
-bool fingerprints_hold(problem *question, fingerprint *prints, size_t threads, shf_error *error);
+bool fingerprints_hold(shf_problem *problem, fingerprint *prints, size_t threads, shf_error *error);
 
 #endif

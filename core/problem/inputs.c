@@ -9,8 +9,8 @@
 
 static const char GLOB_CHARACTERS[] = "*?[\\";
 
-static const char *folder_for(const problem *question, text name) {
-    return text_starts_with(name, "/") || text_is(name, "-") ? "" : question->folder;
+static const char *folder_for(const shf_problem *problem, text name) {
+    return text_starts_with(name, "/") || text_is(name, "-") ? "" : problem->folder;
 }
 
 static bool check_name(text name, position at, shf_error *error) {
@@ -20,47 +20,48 @@ static bool check_name(text name, position at, shf_error *error) {
     return true;
 }
 
-static bool add_path(problem *question, text path, size_t folder_length, size_t *index,
+static bool add_path(shf_problem *problem, text path, size_t folder_length, size_t *index,
                      shf_error *error) {
     uint32_t id = 0;
-    if (!reserve(&question->inputs, &question->input_capacity, question->input_count + 1,
-                 sizeof *question->inputs, error) ||
-        !name_table_add(&question->input_paths, path, &id, error)) {
+    if (!reserve(&problem->inputs, &problem->input_capacity, problem->input_count + 1,
+                 sizeof *problem->inputs, error) ||
+        !name_table_add(&problem->input_paths, path, &id, error)) {
         return false;
     }
-    if (id == question->input_count) {
-        const char *kept = question->input_paths.names[id].bytes;
-        question->inputs[question->input_count++] =
+    if (id == problem->input_count) {
+        const char *kept = problem->input_paths.names[id].bytes;
+        problem->inputs[problem->input_count++] =
             (problem_input){.shown = kept + folder_length, .path = kept};
     }
     *index = id;
     return true;
 }
 
-bool problem_add_input(problem *question, text name, position at, size_t *index, shf_error *error) {
-    const char *folder = folder_for(question, name);
+bool problem_add_input(shf_problem *problem, text name, position at, size_t *index,
+                       shf_error *error) {
+    const char *folder = folder_for(problem, name);
     buffer path = {0};
     buffer_add_string(&path, folder);
     buffer_add(&path, name);
     bool ok = check_name(name, at, error) && buffer_check(&path, error) &&
-              add_path(question, buffer_text(&path), strlen(folder), index, error);
+              add_path(problem, buffer_text(&path), strlen(folder), index, error);
     buffer_clear(&path);
     return ok;
 }
 
-static bool append(problem *question, const char *path, const char *folder, input_list *found,
+static bool append(shf_problem *problem, const char *path, const char *folder, input_list *found,
                    shf_error *error) {
     return reserve(&found->items, &found->capacity, found->count + 1, sizeof(size_t), error) &&
-           add_path(question, text_of(path), strlen(folder), &found->items[found->count++], error);
+           add_path(problem, text_of(path), strlen(folder), &found->items[found->count++], error);
 }
 
 static int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-bool problem_add_some_inputs(problem *question, text pattern, position at, path_filter *accepts,
+bool problem_add_some_inputs(shf_problem *problem, text pattern, position at, path_filter *accepts,
                              const void *state, input_list *found, shf_error *error) {
-    const char *folder = folder_for(question, pattern);
+    const char *folder = folder_for(problem, pattern);
     buffer full = {0};
     for (const char *character = folder; *character != '\0'; character++) {
         buffer_add_string(&full, strchr(GLOB_CHARACTERS, *character) == NULL ? "" : "\\");
@@ -83,7 +84,7 @@ bool problem_add_some_inputs(problem *question, text pattern, position at, path_
     for (size_t i = 0; ok && i < matches.gl_pathc; i++) {
         const char *path = matches.gl_pathv[i];
         if (accepts == NULL || accepts(state, text_of(path + strlen(folder)))) {
-            ok = append(question, path, folder, found, error);
+            ok = append(problem, path, folder, found, error);
         }
     }
     globfree(&matches);
@@ -100,25 +101,25 @@ bool refuse_descending_glob(text pattern, position at, shf_error *error) {
                                    TEXT_ARG(pattern));
 }
 
-bool problem_add_inputs(problem *question, text pattern, position at, input_list *found,
+bool problem_add_inputs(shf_problem *problem, text pattern, position at, input_list *found,
                         shf_error *error) {
-    const char *folder = folder_for(question, pattern);
+    const char *folder = folder_for(problem, pattern);
     buffer path = {0};
     buffer_add_string(&path, folder);
     buffer_add(&path, pattern);
     bool ok = check_name(pattern, at, error) && buffer_check(&path, error);
     if (ok && (text_is(pattern, "-") || access(buffer_string(&path), F_OK) == 0)) {
-        ok = append(question, buffer_string(&path), folder, found, error);
+        ok = append(problem, buffer_string(&path), folder, found, error);
     } else if (ok) {
         ok = refuse_descending_glob(pattern, at, error) &&
-             problem_add_some_inputs(question, pattern, at, NULL, NULL, found, error);
+             problem_add_some_inputs(problem, pattern, at, NULL, NULL, found, error);
     }
     buffer_clear(&path);
     return ok;
 }
 
-bool problem_open_input(problem *question, size_t index, input_file *file, shf_error *error) {
-    problem_input *input = &question->inputs[index];
+bool problem_open_input(shf_problem *problem, size_t index, input_file *file, shf_error *error) {
+    problem_input *input = &problem->inputs[index];
     if (input->stream.contents.bytes == NULL) {
         if (!input_file_open(file, input->path, input->shown, error)) {
             return false;

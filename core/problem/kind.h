@@ -13,18 +13,18 @@ typedef struct problem_kind {
     /* Whether `check` honours run.part. If not, it is run whole for the first part only. */
     bool divides;
 
-    /* Sets question->body, which `destroy` frees. */
-    bool (*create)(problem *question, shf_error *error);
-    /* Reads its fields from question->source, after the common ones have been read. */
-    bool (*load)(problem *question, const json_node *root, shf_error *error);
+    /* Sets problem->body, which `destroy` frees. */
+    bool (*create)(shf_problem *problem, shf_error *error);
+    /* Reads its fields from problem->source, after the common ones have been read. */
+    bool (*load)(shf_problem *problem, const json_node *root, shf_error *error);
     /* May be called again on the same problem. It calls result_set_views first. */
-    bool (*check)(problem *question, run *options, result *found, shf_error *error);
+    bool (*check)(shf_problem *problem, run *options, result *found, shf_error *error);
     /*
      * Like `check` with no tolerance, and opens and writes options->output, at request->out, if no
      * obstruction is left. Mismatches that request->prefer settles are no obstructions: they go in
      * the section "overridden".
      */
-    bool (*glue)(problem *question, run *options, const shf_glue_options *request, result *found,
+    bool (*glue)(shf_problem *problem, run *options, const shf_glue_options *request, result *found,
                  shf_error *error);
     /*
      * Turns the merged tallies and facts into "summary", warnings and the figure. It gets no

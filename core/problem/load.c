@@ -61,16 +61,16 @@ static bool read_kind(const json_document *source, const problem_kind *const *ki
     return true;
 }
 
-static bool check_field_name(const problem *question, const json_node *value, shf_error *error) {
+static bool check_field_name(const shf_problem *problem, const json_node *value, shf_error *error) {
     const char *known[MOST_WORDS] = {0};
     size_t count = 0;
-    for (const char *const *field = question->kind->fields; *field != NULL; field++) {
+    for (const char *const *field = problem->kind->fields; *field != NULL; field++) {
         known[count++] = *field;
     }
     memcpy(&known[count], COMMON_FIELDS, sizeof COMMON_FIELDS);
     size_t index = 0;
     return choose_word(json_text(json_name(value)), known, "field", NOWHERE, &index, error) ||
-           json_locate_error(&question->source, json_name(value), error);
+           json_locate_error(&problem->source, json_name(value), error);
 }
 
 /* A problem with no name takes its file's, without folder and extension. */
@@ -84,9 +84,9 @@ static text default_name(const char *shown) {
 }
 
 /* Of a field that belongs to the kind, it checks only the name. */
-static bool read_common_field(problem *question, const json_node *value, text *name,
+static bool read_common_field(shf_problem *problem, const json_node *value, text *name,
                               shf_error *error) {
-    const json_document *source = &question->source;
+    const json_document *source = &problem->source;
     text field = json_text(json_name(value));
     if (text_is(field, "name")) {
         return json_read_text(source, value, "name", name, error);
@@ -98,18 +98,18 @@ static bool read_common_field(problem *question, const json_node *value, text *n
         return json_expect(source, value, JSON_STRING, "$schema", error);
     }
     if (text_is(field, "tolerance")) {
-        return problem_read_tolerance(source, value, &question->allowed, error);
+        return problem_read_tolerance(source, value, &problem->allowed, error);
     }
     if (text_is(field, "allow_disjoint")) {
-        return json_read_bool(source, value, "allow_disjoint", &question->allow_disjoint, error);
+        return json_read_bool(source, value, "allow_disjoint", &problem->allow_disjoint, error);
     }
-    return check_field_name(question, value, error);
+    return check_field_name(problem, value, error);
 }
 
-static bool misspells_absent_field(const problem *question, const json_node *value) {
+static bool misspells_absent_field(const shf_problem *problem, const json_node *value) {
     suggestion search = suggestion_for(json_text(json_name(value)));
-    for (const char *const *field = question->kind->fields; *field != NULL; field++) {
-        if (json_get(question->source.nodes, *field) == NULL) {
+    for (const char *const *field = problem->kind->fields; *field != NULL; field++) {
+        if (json_get(problem->source.nodes, *field) == NULL) {
             suggestion_offer(&search, text_of(*field));
         }
     }
@@ -117,14 +117,15 @@ static bool misspells_absent_field(const problem *question, const json_node *val
 }
 
 /* `error` is about the field `faulty`. One of the kind's own fields may have an earlier error. */
-static void look_for_earlier_error(problem *question, const json_node *faulty, shf_error *error) {
-    const json_document *source = &question->source;
+static void look_for_earlier_error(shf_problem *problem, const json_node *faulty,
+                                   shf_error *error) {
+    const json_document *source = &problem->source;
     const shf_error later = *error;
-    bool may_be_the_cause = misspells_absent_field(question, faulty);
+    bool may_be_the_cause = misspells_absent_field(problem, faulty);
     /* An error at the root is about a missing field, which shows only at the end. */
     position root = json_position(source, source->nodes);
     shf_error own = {0};
-    if (question->kind->load(question, source->nodes, &own) || error_is_at(&own, root)) {
+    if (problem->kind->load(problem, source->nodes, &own) || error_is_at(&own, root)) {
         return;
     }
     if (keep_first_error(error, &own, source->file) && own.status == SHF_BAD_INPUT &&
@@ -133,26 +134,26 @@ static void look_for_earlier_error(problem *question, const json_node *faulty, s
     }
 }
 
-static bool read_fields(problem *question, shf_error *error) {
-    const json_node *root = question->source.nodes;
-    text name = default_name(question->source.file);
+static bool read_fields(shf_problem *problem, shf_error *error) {
+    const json_node *root = problem->source.nodes;
+    text name = default_name(problem->source.file);
     for (const json_node *value = json_first(root); value != NULL; value = json_next(value)) {
-        if (!read_common_field(question, value, &name, error)) {
-            look_for_earlier_error(question, value, error);
+        if (!read_common_field(problem, value, &name, error)) {
+            look_for_earlier_error(problem, value, error);
             return false;
         }
     }
-    question->name = arena_copy(&question->pool, name).bytes;
-    return arena_check(&question->pool, error) && question->kind->load(question, root, error);
+    problem->name = arena_copy(&problem->pool, name).bytes;
+    return arena_check(&problem->pool, error) && problem->kind->load(problem, root, error);
 }
 
 bool problem_load(const problem_kind *const *kinds, input_file *file, const char *shown,
-                  text folder, problem **question, shf_error *error) {
+                  text folder, shf_problem **problem, shf_error *error) {
     uint64_t started = clock_nanoseconds();
     json_document source = {0};
     const problem_kind *kind = NULL;
-    problem *made = NULL;
-    *question = NULL;
+    shf_problem *made = NULL;
+    *problem = NULL;
     if (!json_parse(&source, shown, file->contents, error) || !check_version(&source, error) ||
         !read_kind(&source, kinds, &kind, error) || !problem_create(kind, &made, error)) {
         json_document_clear(&source);
@@ -173,6 +174,6 @@ bool problem_load(const problem_kind *const *kinds, input_file *file, const char
     }
     timings_record(&made->clock, STAGE_PARSE, started, source.node_count);
     made->clock.items[STAGE_READ] += source.source.length;
-    *question = made;
+    *problem = made;
     return true;
 }

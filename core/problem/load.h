@@ -10,6 +10,6 @@ bool problem_choose_kind(const problem_kind *const *kinds, text name, position a
 
 /* Takes `file`, also on failure. `folder` is what paths are relative to. */
 bool problem_load(const problem_kind *const *kinds, input_file *file, const char *shown,
-                  text folder, problem **question, shf_error *error);
+                  text folder, shf_problem **problem, shf_error *error);
 
 #endif

@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-bool problem_create(const problem_kind *kind, problem **question, shf_error *error) {
-    problem *made = allocate(1, sizeof *made, error);
-    *question = NULL;
+bool problem_create(const problem_kind *kind, shf_problem **problem, shf_error *error) {
+    shf_problem *made = allocate(1, sizeof *made, error);
+    *problem = NULL;
     if (made == NULL) {
         return false;
     }
@@ -18,27 +18,27 @@ bool problem_create(const problem_kind *kind, problem **question, shf_error *err
         problem_destroy(made);
         return false;
     }
-    *question = made;
+    *problem = made;
     return true;
 }
 
-void problem_destroy(problem *question) {
-    if (question == NULL) {
+void problem_destroy(shf_problem *problem) {
+    if (problem == NULL) {
         return;
     }
-    if (question->body != NULL) {
-        question->kind->destroy(question->body);
+    if (problem->body != NULL) {
+        problem->kind->destroy(problem->body);
     }
-    for (size_t i = 0; i < question->input_count; i++) {
-        input_file_close(&question->inputs[i].stream);
+    for (size_t i = 0; i < problem->input_count; i++) {
+        input_file_close(&problem->inputs[i].stream);
     }
-    free(question->inputs);
-    name_table_clear(&question->input_paths);
-    tolerance_clear(&question->allowed);
-    json_document_clear(&question->source);
-    input_file_close(&question->source_file);
-    arena_clear(&question->pool);
-    free(question);
+    free(problem->inputs);
+    name_table_clear(&problem->input_paths);
+    tolerance_clear(&problem->allowed);
+    json_document_clear(&problem->source);
+    input_file_close(&problem->source_file);
+    arena_clear(&problem->pool);
+    free(problem);
 }
 
 bool problem_read_tolerance(const json_document *document, const json_node *node, tolerance *out,

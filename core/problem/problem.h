@@ -18,7 +18,7 @@ typedef struct problem_input {
     input_file stream; /* what a pipe held, since it can be read only once */
 } problem_input;
 
-typedef struct shf_problem {
+struct shf_problem {
     const struct problem_kind *kind;
     void *body;
     const char *name; /* NULL if it has none */
@@ -38,13 +38,14 @@ typedef struct shf_problem {
     bool broken;   /* a builder failed, so it must not be checked */
     timings clock; /* of loading; a check continues from it */
     arena pool;    /* also for what a kind keeps as long as the problem */
-} problem;
+};
 
-bool problem_create(const struct problem_kind *kind, problem **question, shf_error *error);
-void problem_destroy(problem *question);
+bool problem_create(const struct problem_kind *kind, shf_problem **problem, shf_error *error);
+void problem_destroy(shf_problem *problem);
 
 /* Registers a file by its exact name, and gives its index in `inputs`. The same path, the same. */
-bool problem_add_input(problem *question, text name, position at, size_t *index, shf_error *error);
+bool problem_add_input(shf_problem *problem, text name, position at, size_t *index,
+                       shf_error *error);
 
 /* Indices in `inputs`. The caller frees `items`. */
 typedef struct input_list {
@@ -57,7 +58,7 @@ typedef struct input_list {
  * Registers the files that a glob matches, in byte order, and appends them to `found`. A file with
  * exactly that name wins over the pattern, and no match is an error at `at`.
  */
-bool problem_add_inputs(problem *question, text pattern, position at, input_list *found,
+bool problem_add_inputs(shf_problem *problem, text pattern, position at, input_list *found,
                         shf_error *error);
 
 /* Other programs let "**" descend, so whoever writes it expects files that would go unread. */
@@ -66,14 +67,14 @@ bool refuse_descending_glob(text pattern, position at, shf_error *error);
 typedef bool path_filter(const void *state, text shown);
 
 /* The same, less the matches that `accepts` refuses. To have none left is no error. */
-bool problem_add_some_inputs(problem *question, text pattern, position at, path_filter *accepts,
+bool problem_add_some_inputs(shf_problem *problem, text pattern, position at, path_filter *accepts,
                              const void *state, input_list *found, shf_error *error);
 
 /*
  * The bytes of an input, until input_file_close. Regular files may be opened from any thread
  * and any number of times; a pipe is read at its first opening and then kept.
  */
-bool problem_open_input(problem *question, size_t index, input_file *file, shf_error *error);
+bool problem_open_input(shf_problem *problem, size_t index, input_file *file, shf_error *error);
 
 /* Reads {"abs", "rel"}; a NULL node leaves `out` as it is. */
 bool problem_read_tolerance(const json_document *document, const json_node *node, tolerance *out,

@@ -2,21 +2,21 @@
 
 #include "core/base/memory.h"
 #include "core/site/algebra/site_algebra.h"
-#include "core/site/check.h"
-#include "core/site/load.h"
+#include "core/site/check/check.h"
+#include "core/site/load/load.h"
 
 #include <stdlib.h>
 
 static const char *const FIELDS[] = {"ring",         "opens",         "complex", "dims",     "maps",
                                      "restrictions", "intersections", "covers",  "sections", NULL};
 
-static bool create(problem *question, shf_error *error) {
-    site *space = allocate(1, sizeof *space, error);
-    if (space == NULL) {
+static bool create(shf_problem *problem, shf_error *error) {
+    finite_site *site = allocate(1, sizeof *site, error);
+    if (site == NULL) {
         return false;
     }
-    space->source = &question->source;
-    question->body = space;
+    site->source = &problem->source;
+    problem->body = site;
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Problems of the kind "site". Their body is a `site`. */
+/* Problems of the kind "site". Their body is a `finite_site`. */
 #ifndef CORE_SITE_KIND_H
 #define CORE_SITE_KIND_H
 

@@ -124,7 +124,7 @@ static inline bool may_lead_with_zero(cell item) {
 bool cell_read_any(const column_rule *rule, const dialect *style, cell item, cell_value *out,
                    workspace *room, shf_error *error);
 
-/* An input error is made NOWHERE. The caller checks the pool of `room`. */
+/* An input error has no position. The caller checks the pool of `room`. */
 static inline bool cell_read(const column_rule *rule, const dialect *style, cell item,
                              cell_value *out, workspace *room, shf_error *error) {
     bool is_plain = item.form == CELL_WRITTEN && writes_plain_numbers(style) && !out->amount.is_big;

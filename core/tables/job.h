@@ -7,7 +7,7 @@
 #define CORE_TABLES_JOB_H
 
 #include "core/tables/block_store.h"
-#include "core/tables/plan.h"
+#include "core/tables/plan/plan.h"
 #include "core/tables/record.h"
 
 /* The part of a source that one rank reads. Without ranks, it is the whole source. */

@@ -1,7 +1,7 @@
 #include "core/tables/key.h"
 
 #include "core/base/hash.h"
-#include "core/tables/hint.h"
+#include "core/tables/join/hint.h"
 #include "core/value/fold.h"
 #include "core/value/moment.h"
 #include "core/value/scan.h"

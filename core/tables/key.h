@@ -5,7 +5,7 @@
 #ifndef CORE_TABLES_KEY_H
 #define CORE_TABLES_KEY_H
 
-#include "core/tables/plan.h"
+#include "core/tables/plan/plan.h"
 
 /* Whether a cell without spaces at its ends is the whole key as it stands. */
 static inline bool has_bare_keys(const table_plan *plan, const dialect *style) {
@@ -20,7 +20,7 @@ static inline bool is_unpadded(cell part) {
 
 /*
  * The key of a row's key cells. It may borrow from them or from `room`, whose pool the caller
- * checks. An input error is made NOWHERE, and sets `failed_part`.
+ * checks. An input error has no position, and sets `failed_part`.
  */
 bool key_make(const table_plan *plan, const dialect *style, const cell *parts, text *key,
               size_t *failed_part, workspace *room, shf_error *error);

@@ -1,9 +1,9 @@
 #include "core/tables/kind.h"
 
-#include "core/tables/glue.h"
+#include "core/tables/glue/glue.h"
 #include "core/tables/summary.h"
 
-static bool run_job(problem *question, run *options, gluing *glue, result *found,
+static bool run_job(shf_problem *problem, run *options, gluing *glue, result *found,
                     shf_error *error) {
     table_job job = {.plan = {.gluing = glue != NULL},
                      .options = options,
@@ -11,7 +11,7 @@ static bool run_job(problem *question, run *options, gluing *glue, result *found
                      .found = found,
                      .glue = glue};
     options->fallback_reason = "tables are text and exact decimals, which the CPU checks";
-    bool ok = plan_make(&job.plan, question, options, found, error) &&
+    bool ok = plan_make(&job.plan, problem, options, found, error) &&
               table_summary_start(found, &job.plan, error) && job_scan(&job, error) &&
               (glue == NULL || gluing_start(&job, error)) && job_join(&job, error) &&
               (glue == NULL || gluing_finish(&job, error));
@@ -20,15 +20,15 @@ static bool run_job(problem *question, run *options, gluing *glue, result *found
     return ok;
 }
 
-static bool check_tables(problem *question, run *options, result *found, shf_error *error) {
-    return run_job(question, options, NULL, found, error);
+static bool check_tables(shf_problem *problem, run *options, result *found, shf_error *error) {
+    return run_job(problem, options, NULL, found, error);
 }
 
-static bool glue_tables(problem *question, run *options, const shf_glue_options *request,
+static bool glue_tables(shf_problem *problem, run *options, const shf_glue_options *request,
                         result *found, shf_error *error) {
     gluing glue = {0};
-    bool ok = gluing_prepare(&glue, question, request, error) &&
-              run_job(question, options, &glue, found, error);
+    bool ok = gluing_prepare(&glue, problem, request, error) &&
+              run_job(problem, options, &glue, found, error);
     gluing_clear(&glue);
     return ok;
 }

@@ -1,6 +1,6 @@
 /* Reads a tables problem from JSON. */
 #include "core/formats/json_fields.h"
-#include "core/tables/tables.h"
+#include "core/tables/model.h"
 #include "core/value/fold.h"
 
 /* The first three say where the rows are; a builder takes those as arguments. */
@@ -195,10 +195,10 @@ static bool read_rollup(const object_reader *in, table_view *view) {
     return ok;
 }
 
-bool tables_read_view(problem *question, const json_document *document, const json_node *node,
+bool tables_read_view(shf_problem *problem, const json_document *document, const json_node *node,
                       table_view *view, shf_error *error) {
     static const char *const FORMATS[] = {"csv", "jsonl", "json", NULL};
-    const object_reader in = {document, node, &question->pool, error};
+    const object_reader in = {document, node, &problem->pool, error};
     const json_node *partial = json_get(node, "partial");
     size_t format = view->format;
     bool ok =
@@ -259,9 +259,9 @@ bool tables_read_column(const json_document *document, const json_node *node,
     return ok;
 }
 
-static bool load_names(problem *question, const json_node *root, const char *field,
+static bool load_names(shf_problem *problem, const json_node *root, const char *field,
                        stated_list *list, shf_error *error) {
-    const json_document *document = &question->source;
+    const json_document *document = &problem->source;
     const json_node *node = json_get(root, field);
     if (node == NULL) {
         return true;
@@ -272,15 +272,15 @@ static bool load_names(problem *question, const json_node *root, const char *fie
     for (const json_node *item = json_first(node); item != NULL; item = json_next(item)) {
         stated_name name = {.at = json_position(document, item)};
         if (!json_read_text(document, item, field, &name.name, error) ||
-            !tables_add_name(question, list, name, error)) {
+            !tables_add_name(problem, list, name, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool load_columns(problem *question, const json_node *node, shf_error *error) {
-    const json_document *document = &question->source;
+static bool load_columns(shf_problem *problem, const json_node *node, shf_error *error) {
+    const json_document *document = &problem->source;
     if (node == NULL) {
         return true;
     }
@@ -289,7 +289,7 @@ static bool load_columns(problem *question, const json_node *node, shf_error *er
     }
     for (const json_node *item = json_first(node); item != NULL; item = json_next(item)) {
         stated_name name = {json_text(json_name(item)), json_position(document, json_name(item))};
-        column_options *column = tables_add_column(question, name, error);
+        column_options *column = tables_add_column(problem, name, error);
         if (column == NULL || !tables_read_column(document, item, column, error)) {
             return false;
         }
@@ -297,8 +297,8 @@ static bool load_columns(problem *question, const json_node *node, shf_error *er
     return true;
 }
 
-static bool load_view(problem *question, const json_node *node, shf_error *error) {
-    const json_document *document = &question->source;
+static bool load_view(shf_problem *problem, const json_node *node, shf_error *error) {
+    const json_document *document = &problem->source;
     if (!json_expect_fields(document, node, VIEW_FIELDS, "a view", error)) {
         return false;
     }
@@ -317,32 +317,31 @@ static bool load_view(problem *question, const json_node *node, shf_error *error
         !json_read_text(document, json_get(node, "name"), "name", &name.name, error)) {
         return false;
     }
-    table_view *view = tables_add_view(question, name, error);
-    if (view == NULL || !tables_read_view(question, document, node, view, error)) {
+    table_view *view = tables_add_view(problem, name, error);
+    if (view == NULL || !tables_read_view(problem, document, node, view, error)) {
         return false;
     }
     view->rows = rows;
     if (rows != NULL) {
         return json_expect(document, rows, JSON_LIST, "rows", error);
     }
-    return problem_add_inputs(question, pattern, json_position(document, file), &view->files,
-                              error);
+    return problem_add_inputs(problem, pattern, json_position(document, file), &view->files, error);
 }
 
-bool tables_load(problem *question, const json_node *root, shf_error *error) {
-    table_problem *tables = question->body;
-    json_document *document = &question->source;
+bool tables_load(shf_problem *problem, const json_node *root, shf_error *error) {
+    table_problem *tables = problem->body;
+    json_document *document = &problem->source;
     const json_node *key = NULL;
     const json_node *views = NULL;
     tables->has_compare = json_get(root, "compare") != NULL;
     bool ok =
         json_index_positions(document, error) && json_require(document, root, "key", &key, error) &&
-        load_names(question, root, "key", &tables->key, error) &&
-        load_names(question, root, "compare", &tables->compare, error) &&
-        load_names(question, root, "ignore", &tables->ignore, error) &&
+        load_names(problem, root, "key", &tables->key, error) &&
+        load_names(problem, root, "compare", &tables->compare, error) &&
+        load_names(problem, root, "ignore", &tables->ignore, error) &&
         read_blank(document, root, &tables->blank_is_unknown, error) &&
         json_read_bool(document, json_get(root, "partial"), "partial", &tables->partial, error) &&
-        load_columns(question, json_get(root, "columns"), error) &&
+        load_columns(problem, json_get(root, "columns"), error) &&
         json_require(document, root, "views", &views, error) &&
         json_expect(document, views, JSON_LIST, "views", error);
     if (ok && tables->key.count == 0) {
@@ -354,7 +353,7 @@ bool tables_load(problem *question, const json_node *root, shf_error *error) {
     }
     for (const json_node *view = ok ? json_first(views) : NULL; ok && view != NULL;
          view = json_next(view)) {
-        ok = load_view(question, view, error);
+        ok = load_view(problem, view, error);
     }
     return ok;
 }

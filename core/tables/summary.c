@@ -2,7 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/plural.h"
-#include "core/tables/hint.h"
+#include "core/tables/join/hint.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

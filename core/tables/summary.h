@@ -2,7 +2,7 @@
 #ifndef CORE_TABLES_SUMMARY_H
 #define CORE_TABLES_SUMMARY_H
 
-#include "core/tables/plan.h"
+#include "core/tables/plan/plan.h"
 
 /* Part files hold these numbers: add new topics at the end. */
 typedef enum table_topic {

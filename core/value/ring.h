@@ -15,7 +15,7 @@ typedef struct ring {
     number modulus; /* owned; 0 unless the kind is RING_RESIDUES */
 } ring;
 
-/* Errors are made NOWHERE: the caller locates them. */
+/* Errors have no position: the caller locates them. */
 bool ring_parse(ring *out, text name, shf_error *error);
 /* Refuses a fraction over Z and Z/n, and reduces the value. */
 bool ring_admit(const ring *numbers, number *value, shf_error *error);

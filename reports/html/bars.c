@@ -24,24 +24,25 @@ static size_t rank_records(const datum *records, const datum **ranked) {
     return count;
 }
 
-static void write_bar(page *sheet, const datum *record, const char *subject, uint64_t longest) {
-    arena *pool = &sheet->pool;
+static void write_bar(report_page *page, const datum *record, const char *subject,
+                      uint64_t longest) {
+    arena *pool = &page->pool;
     text name = phrase_value(pool, datum_get(record, subject));
     uint64_t mismatches = count_in(record, "mismatches");
-    markup_add_between(sheet->out, "<tr><th title=\"", name, "\">");
-    markup_add_between(sheet->out, "<code>", html_short_label(pool, name, LONGEST_LABEL),
+    markup_add_between(page->out, "<tr><th title=\"", name, "\">");
+    markup_add_between(page->out, "<code>", html_short_label(pool, name, LONGEST_LABEL),
                        "</code></th><td class=\"track\">");
     if (mismatches > 0) {
-        buffer_format(sheet->out, "<div class=\"bar\" style=\"width:%d%%\"></div>",
+        buffer_format(page->out, "<div class=\"bar\" style=\"width:%d%%\"></div>",
                       (int)(100.0 * (double)mismatches / (double)longest));
     }
-    buffer_format(sheet->out,
+    buffer_format(page->out,
                   "</td><td class=\"number\">%s</td><td class=\"note\">of %s</td></tr>\n",
                   phrase_count(pool, mismatches).bytes,
                   phrase_count(pool, count_in(record, "checked_overlaps")).bytes);
 }
 
-static void draw_chart(page *sheet, const datum *records, const char *subject) {
+static void draw_chart(report_page *page, const datum *records, const char *subject) {
     /* The last place takes the record that falls off the end. */
     const datum *ranked[MOST_BARS + 1];
     size_t count = rank_records(records, ranked);
@@ -49,25 +50,25 @@ static void draw_chart(page *sheet, const datum *records, const char *subject) {
     if (longest == 0) {
         return;
     }
-    arena *pool = &sheet->pool;
-    html_open_figure(sheet->out, "bars", arena_format(pool, "Mismatches by %s", subject));
-    buffer_add_string(sheet->out, "<table>\n");
+    arena *pool = &page->pool;
+    html_open_figure(page->out, "bars", arena_format(pool, "Mismatches by %s", subject));
+    buffer_add_string(page->out, "<table>\n");
     for (size_t i = 0; i < count; i++) {
-        write_bar(sheet, ranked[i], subject, longest);
+        write_bar(page, ranked[i], subject, longest);
     }
-    buffer_add_string(sheet->out, "</table>\n");
+    buffer_add_string(page->out, "</table>\n");
     size_t total = datum_count(records);
     text cut = count < total ? arena_format(pool, " Of %s, these %zu have the most.",
                                             phrase_counted(pool, total, subject).bytes, count)
                              : NO_TEXT;
-    html_close_figure(sheet->out,
+    html_close_figure(page->out,
                       arena_format(pool, "All mismatches, of the overlaps checked.%s", cut.bytes));
 }
 
-void html_draw_bars(page *sheet, const report *done) {
+void html_draw_bars(report_page *page, const report *done) {
     const datum *summary = datum_get(done->fields, "summary");
-    draw_chart(sheet, datum_get(summary, "columns"), "column");
+    draw_chart(page, datum_get(summary, "columns"), "column");
     if (datum_count(datum_get(summary, "arrays")) > 1) {
-        draw_chart(sheet, datum_get(summary, "arrays"), "array");
+        draw_chart(page, datum_get(summary, "arrays"), "array");
     }
 }

@@ -15,12 +15,12 @@ void html_write_note(buffer *out, text phrase);
 text html_short_label(arena *pool, text phrase, size_t characters);
 
 /* Which views disagree with which. */
-void html_draw_matrix(page *sheet, const report *done);
+void html_draw_matrix(report_page *page, const report *done);
 /* Mismatches for each column of a table, or each array. */
-void html_draw_bars(page *sheet, const report *done);
+void html_draw_bars(report_page *page, const report *done);
 /* A site's opens and restrictions. */
-void html_draw_site(page *sheet, const report *done);
+void html_draw_site(report_page *page, const report *done);
 /* The tiles and mismatches of arrays. */
-void html_draw_maps(page *sheet, const report *done);
+void html_draw_maps(report_page *page, const report *done);
 
 #endif

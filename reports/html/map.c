@@ -43,25 +43,25 @@ static void open_rectangle(buffer *out, const char *style, const axis *axes, con
                   style, columns.start, rows.start, columns.length, rows.length);
 }
 
-static void draw_contents(page *sheet, const datum *map, const axis *axes) {
-    arena *pool = &sheet->pool;
+static void draw_contents(report_page *page, const datum *map, const axis *axes) {
+    arena *pool = &page->pool;
     for (const datum *tile = datum_first(datum_get(map, "tiles")); tile != NULL;
          tile = tile->next) {
-        open_rectangle(sheet->out, "tile", axes, tile, 1);
-        markup_add_between(sheet->out, "", phrase_value(pool, datum_get(tile, "view")),
+        open_rectangle(page->out, "tile", axes, tile, 1);
+        markup_add_between(page->out, "", phrase_value(pool, datum_get(tile, "view")),
                            "</title></rect>\n");
     }
     for (const datum *box = datum_first(datum_get(map, "boxes")); box != NULL; box = box->next) {
-        open_rectangle(sheet->out, "box", axes, box, SMALLEST_BOX);
-        buffer_format(sheet->out, "mismatches: %s, from %s to %s</title></rect>\n",
+        open_rectangle(page->out, "box", axes, box, SMALLEST_BOX);
+        buffer_format(page->out, "mismatches: %s, from %s to %s</title></rect>\n",
                       phrase_value(pool, datum_get(box, "mismatches")).bytes,
                       phrase_value(pool, datum_get(box, "from")).bytes,
                       phrase_value(pool, datum_get(box, "to")).bytes);
     }
 }
 
-static void draw_map(page *sheet, const datum *map) {
-    arena *pool = &sheet->pool;
+static void draw_map(report_page *page, const datum *map) {
+    arena *pool = &page->pool;
     const datum *shape = datum_first(datum_get(map, "shape"));
     axis axes[2] = {{datum_integer(shape), 0}, {datum_integer(datum_next(shape)), 0}};
     if (axes[0].extent <= 0 || axes[1].extent <= 0) {
@@ -74,17 +74,17 @@ static void draw_map(page *sheet, const datum *map) {
     }
     const datum *name = datum_get(map, "array");
     text shown = datum_text(name).length > 0 ? phrase_value(pool, name) : text_of("the array");
-    html_open_figure(sheet->out, "map", arena_format(pool, "Map of %s", shown.bytes));
+    html_open_figure(page->out, "map", arena_format(pool, "Map of %s", shown.bytes));
     int width = axes[1].pixels + 2 * MARGIN;
     int height = axes[0].pixels + 2 * MARGIN;
-    buffer_format(sheet->out,
+    buffer_format(page->out,
                   "<svg role=\"img\" aria-label=\"Tiles and mismatches\" width=\"%d\" "
                   "height=\"%d\" viewBox=\"%d %d %d %d\">\n"
                   "<rect class=\"frame\" width=\"%d\" height=\"%d\"/>\n",
                   width, height, -MARGIN, -MARGIN, width, height, axes[1].pixels, axes[0].pixels);
-    draw_contents(sheet, map, axes);
-    buffer_add_string(sheet->out, "</svg>\n");
-    html_close_figure(sheet->out,
+    draw_contents(page, map, axes);
+    buffer_add_string(page->out, "</svg>\n");
+    html_close_figure(page->out,
                       arena_format(pool,
                                    "%s down by %s across. Tiles are blue, deeper where they "
                                    "overlap; red boxes hold the mismatches.",
@@ -101,16 +101,16 @@ static size_t count_arrays_with_mismatches(const report *done) {
     return count;
 }
 
-void html_draw_maps(page *sheet, const report *done) {
+void html_draw_maps(report_page *page, const report *done) {
     const datum *maps = datum_get(done->found.figure, "maps");
     for (const datum *map = datum_first(maps); map != NULL; map = map->next) {
-        draw_map(sheet, map);
+        draw_map(page, map);
     }
     size_t drawn = datum_count(maps);
     size_t wanted = count_arrays_with_mismatches(done);
     if (drawn > 0 && drawn < wanted) {
-        html_write_note(sheet->out, arena_format(&sheet->pool,
-                                                 "Maps show %zu of the %s arrays with mismatches.",
-                                                 drawn, phrase_count(&sheet->pool, wanted).bytes));
+        html_write_note(page->out,
+                        arena_format(&page->pool, "Maps show %zu of the %s arrays with mismatches.",
+                                     drawn, phrase_count(&page->pool, wanted).bytes));
     }
 }

@@ -121,23 +121,22 @@ static void count_mismatch(view_matrix *matrix, const datum *finding) {
     matrix->mismatches++;
 }
 
-static void write_row(page *sheet, const view_matrix *matrix, size_t row) {
-    text name = phrase_plain(&sheet->pool, matrix->views[row]);
-    markup_add_between(sheet->out, "<tr><th title=\"", name, "\">");
-    buffer_format(sheet->out, "%zu. ", row + 1);
-    markup_add_between(sheet->out, "", html_short_label(&sheet->pool, name, LONGEST_LABEL),
-                       "</th>");
+static void write_row(report_page *page, const view_matrix *matrix, size_t row) {
+    text name = phrase_plain(&page->pool, matrix->views[row]);
+    markup_add_between(page->out, "<tr><th title=\"", name, "\">");
+    buffer_format(page->out, "%zu. ", row + 1);
+    markup_add_between(page->out, "", html_short_label(&page->pool, name, LONGEST_LABEL), "</th>");
     for (size_t column = 0; column < matrix->count; column++) {
         uint64_t count = matrix->differing[row][column];
         if (count == 0) {
-            buffer_add_string(sheet->out, row == column ? "<td class=\"self\"></td>" : "<td></td>");
+            buffer_add_string(page->out, row == column ? "<td class=\"self\"></td>" : "<td></td>");
             continue;
         }
         uint64_t heat = (count * HEAT_LEVELS + matrix->greatest - 1) / matrix->greatest;
-        buffer_format(sheet->out, "<td class=\"heat%d\">%s</td>", (int)heat,
-                      phrase_count(&sheet->pool, count).bytes);
+        buffer_format(page->out, "<td class=\"heat%d\">%s</td>", (int)heat,
+                      phrase_count(&page->pool, count).bytes);
     }
-    buffer_add_string(sheet->out, "</tr>\n");
+    buffer_add_string(page->out, "</tr>\n");
 }
 
 static text describe_matrix(arena *pool, const result *found, const view_matrix *matrix) {
@@ -156,27 +155,27 @@ static text describe_matrix(arena *pool, const result *found, const view_matrix 
     return phrase_keep(pool, &out);
 }
 
-void html_draw_matrix(page *sheet, const report *done) {
+void html_draw_matrix(report_page *page, const report *done) {
     const datum *first = skip_to_mismatch(datum_first(datum_get(done->fields, "obstructions")));
     if (first == NULL) {
         return;
     }
     view_matrix matrix = {0};
-    choose_views(&sheet->pool, &done->found, first, &matrix);
+    choose_views(&page->pool, &done->found, first, &matrix);
     for (const datum *finding = first; finding != NULL; finding = skip_to_mismatch(finding->next)) {
         count_mismatch(&matrix, finding);
     }
-    html_open_figure(sheet->out, "matrix", text_of("Which views disagree"));
-    buffer_add_string(sheet->out, "<table><thead><tr><th></th>");
+    html_open_figure(page->out, "matrix", text_of("Which views disagree"));
+    buffer_add_string(page->out, "<table><thead><tr><th></th>");
     for (size_t column = 0; column < matrix.count; column++) {
-        markup_add_between(sheet->out, "<th title=\"",
-                           phrase_plain(&sheet->pool, matrix.views[column]), "\">");
-        buffer_format(sheet->out, "%zu</th>", column + 1);
+        markup_add_between(page->out, "<th title=\"",
+                           phrase_plain(&page->pool, matrix.views[column]), "\">");
+        buffer_format(page->out, "%zu</th>", column + 1);
     }
-    buffer_add_string(sheet->out, "</tr></thead>\n");
+    buffer_add_string(page->out, "</tr></thead>\n");
     for (size_t row = 0; row < matrix.count; row++) {
-        write_row(sheet, &matrix, row);
+        write_row(page, &matrix, row);
     }
-    buffer_add_string(sheet->out, "</table>\n");
-    html_close_figure(sheet->out, describe_matrix(&sheet->pool, &done->found, &matrix));
+    buffer_add_string(page->out, "</table>\n");
+    html_close_figure(page->out, describe_matrix(&page->pool, &done->found, &matrix));
 }

@@ -1,7 +1,7 @@
 /* One self-contained page: no scripts, and nothing to fetch. */
 #include "reports/html/html.h"
-#include "reports/prose/outline.h"
-#include "reports/prose/sections.h"
+#include "reports/prose/headline.h"
+#include "reports/prose/summary_tables.h"
 
 #define MOST_ROWS 200
 
@@ -41,17 +41,17 @@ static void add_cell(buffer *out, cell_style style, text phrase) {
     }
 }
 
-static void write_list(buffer *out, const grid *list) {
+static void write_list(buffer *out, const prose_table *list) {
     buffer_add_string(out, "<ul>\n");
     for (size_t row = 0; row < list->rows; row++) {
         buffer_add_string(out, "<li>");
-        add_cell(out, list->styles[0], grid_row(list, row)[0]);
+        add_cell(out, list->styles[0], prose_table_row(list, row)[0]);
         buffer_add_string(out, "</li>\n");
     }
     buffer_add_string(out, "</ul>\n");
 }
 
-static void write_table(buffer *out, const grid *table) {
+static void write_table(buffer *out, const prose_table *table) {
     buffer_add_string(out, "<div class=\"scroll\"><table class=\"grid\">\n<tr>");
     for (size_t i = 0; i < table->columns; i++) {
         markup_add_between(out, table->styles[i] == CELL_NUMBER ? "<th class=\"number\">" : "<th>",
@@ -62,14 +62,14 @@ static void write_table(buffer *out, const grid *table) {
         for (size_t i = 0; i < table->columns; i++) {
             buffer_add_string(out,
                               table->styles[i] == CELL_NUMBER ? "<td class=\"number\">" : "<td>");
-            add_cell(out, table->styles[i], grid_row(table, row)[i]);
+            add_cell(out, table->styles[i], prose_table_row(table, row)[i]);
             buffer_add_string(out, "</td>");
         }
     }
     buffer_add_string(out, "</tr>\n</table></div>\n");
 }
 
-static void write_grids(buffer *out, const grid *table) {
+static void write_grids(buffer *out, const prose_table *table) {
     for (; table != NULL; table = table->next) {
         markup_add_between(out, "<h3>", table->title, "</h3>\n");
         if (table->headers == NULL) {
@@ -81,10 +81,10 @@ static void write_grids(buffer *out, const grid *table) {
     }
 }
 
-static void write_story_lines(buffer *out, const story *told) {
+static void write_story_lines(buffer *out, const finding_text *told) {
     buffer_add_string(out, told->line_count > 0 ? "<div class=\"claims\">" : "");
     for (size_t i = 0; i < told->line_count; i++) {
-        const story_line *line = &told->lines[i];
+        const finding_text_line *line = &told->lines[i];
         markup_add_between(out, "<code>", line->value, "</code><span>");
         add_if_any(out, "", line->view, " ");
         add_if_any(out, line->view.length > 0 ? "<code class=\"source\">" : "<code>", line->source,
@@ -95,11 +95,11 @@ static void write_story_lines(buffer *out, const story *told) {
     buffer_add_string(out, told->line_count > 0 ? "</div>" : "");
 }
 
-static void write_finding(page *sheet, const datum *finding, const datum *above) {
-    buffer *out = sheet->out;
+static void write_finding(report_page *page, const datum *finding, const datum *above) {
+    buffer *out = page->out;
     arena pool = {0};
-    story told;
-    story_of(&pool, finding, above, &told);
+    finding_text told;
+    finding_text_of(&pool, finding, above, &told);
     buffer_format(out, "<tr class=\"%s\">", TONES[told.accepted ? TONE_ACCEPTED : TONE_BAD]);
     markup_add_between(out, "<td class=\"kind\">", told.kind,
                        told.accepted ? " (accepted)</td>" : "</td>");
@@ -111,27 +111,27 @@ static void write_finding(page *sheet, const datum *finding, const datum *above)
     }
     add_if_any(out, "<p class=\"hint\">Hint: ", told.hint, "</p>");
     markup_add_between(out, "</td><td class=\"number\">", told.gap, "</td></tr>\n");
-    page_release(sheet, &pool);
+    page_release(page, &pool);
 }
 
-static void write_findings(page *sheet, const report *done, const outline *said) {
+static void write_findings(report_page *page, const report *done, const report_headline *said) {
     if (said->listed > 0) {
         buffer_add_string(
-            sheet->out, "<h3>Findings</h3>\n<div class=\"scroll\"><table class=\"grid findings\">\n"
-                        "<tr><th>finding</th><th>at</th><th>who says what</th>"
-                        "<th class=\"number\">gap</th></tr>\n");
+            page->out, "<h3>Findings</h3>\n<div class=\"scroll\"><table class=\"grid findings\">\n"
+                       "<tr><th>finding</th><th>at</th><th>who says what</th>"
+                       "<th class=\"number\">gap</th></tr>\n");
         const datum *above = NULL;
         for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
              finding != NULL; finding = finding->next) {
-            write_finding(sheet, finding, above);
+            write_finding(page, finding, above);
             above = finding;
         }
-        buffer_add_string(sheet->out, "</table></div>\n");
+        buffer_add_string(page->out, "</table></div>\n");
     }
-    html_write_note(sheet->out, said->cut);
+    html_write_note(page->out, said->cut);
 }
 
-static void write_header(buffer *out, int level, const outline *said) {
+static void write_header(buffer *out, int level, const report_headline *said) {
     buffer_format(out, "<header class=\"%s\"><h%d>", TONES[said->mood], level);
     markup_add_between(out, "", said->name, ": ");
     markup_add_between(out, "<span class=\"verdict\">", said->verdict, "</span>");
@@ -143,42 +143,42 @@ static void write_header(buffer *out, int level, const outline *said) {
     buffer_add_string(out, "</header>\n");
 }
 
-static void write_problem(page *sheet, const report *done, int level) {
-    arena *pool = &sheet->pool;
-    buffer *out = sheet->out;
-    outline said;
-    outline_of(pool, done, &said);
+static void write_problem(report_page *page, const report *done, int level) {
+    arena *pool = &page->pool;
+    buffer *out = page->out;
+    report_headline said;
+    headline_of(pool, done, &said);
     write_header(out, level, &said);
     buffer_add_string(out, "<div class=\"figures\">\n");
-    html_draw_site(sheet, done);
-    html_draw_maps(sheet, done);
-    html_draw_matrix(sheet, done);
-    html_draw_bars(sheet, done);
+    html_draw_site(page, done);
+    html_draw_maps(page, done);
+    html_draw_matrix(page, done);
+    html_draw_bars(page, done);
     buffer_add_string(out, "</div>\n");
-    write_grids(out, sections_answers(pool, done, MOST_ROWS));
-    write_findings(sheet, done, &said);
-    write_grids(out, sections_stale(pool, done));
-    write_grids(out, sections_warnings(pool, done));
-    write_grids(out, sections_summaries(pool, done, MOST_ROWS));
+    write_grids(out, summary_tables_answers(pool, done, MOST_ROWS));
+    write_findings(page, done, &said);
+    write_grids(out, summary_tables_stale(pool, done));
+    write_grids(out, summary_tables_warnings(pool, done));
+    write_grids(out, summary_tables_summaries(pool, done, MOST_ROWS));
     buffer_add_string(out, "<details><summary>Evidence</summary>\n");
-    write_grids(out, sections_evidence(pool, done, MOST_ROWS));
+    write_grids(out, summary_tables_evidence(pool, done, MOST_ROWS));
     buffer_add_string(out, "</details>\n");
 }
 
-static void write_contents(page *sheet, const report_set *run) {
-    buffer_add_string(sheet->out, "<nav><ol>\n");
+static void write_contents(report_page *page, const report_set *run) {
+    buffer_add_string(page->out, "<nav><ol>\n");
     for (size_t i = 0; i < run->count; i++) {
-        outline said;
-        outline_of(&sheet->pool, run->reports[i], &said);
-        buffer_format(sheet->out, "<li class=\"%s\"><a href=\"#problem-%zu\">", TONES[said.mood],
+        report_headline said;
+        headline_of(&page->pool, run->reports[i], &said);
+        buffer_format(page->out, "<li class=\"%s\"><a href=\"#problem-%zu\">", TONES[said.mood],
                       i + 1);
-        markup_add_between(sheet->out, "", said.name, "</a>: ");
-        markup_add_between(sheet->out, "<span class=\"verdict\">", said.verdict, "</span></li>\n");
+        markup_add_between(page->out, "", said.name, "</a>: ");
+        markup_add_between(page->out, "<span class=\"verdict\">", said.verdict, "</span></li>\n");
     }
-    buffer_add_string(sheet->out, "</ol></nav>\n");
+    buffer_add_string(page->out, "</ol></nav>\n");
 }
 
-static void write_head(buffer *out, const outline *said) {
+static void write_head(buffer *out, const report_headline *said) {
     buffer_add_string(out,
                       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -190,23 +190,22 @@ static void write_head(buffer *out, const outline *said) {
     buffer_add_string(out, "</head>\n<body>\n");
 }
 
-void write_html_report(page *sheet, const report_set *run) {
-    outline said;
+void write_html_report(report_page *page, const report_set *run) {
+    report_headline said;
     if (!is_several(run)) {
-        outline_of(&sheet->pool, run->reports[0], &said);
+        headline_of(&page->pool, run->reports[0], &said);
     } else {
-        outline_of_all(&sheet->pool, run, &said);
+        headline_of_all(&page->pool, run, &said);
     }
-    write_head(sheet->out, &said);
+    write_head(page->out, &said);
     if (is_several(run)) {
-        write_header(sheet->out, 1, &said);
-        write_contents(sheet, run);
+        write_header(page->out, 1, &said);
+        write_contents(page, run);
     }
     for (size_t i = 0; i < run->count; i++) {
-        buffer_format(sheet->out, "<article id=\"problem-%zu\">\n", i + 1);
-        write_problem(sheet, run->reports[i], is_several(run) ? 2 : 1);
-        buffer_add_string(sheet->out, "</article>\n");
+        buffer_format(page->out, "<article id=\"problem-%zu\">\n", i + 1);
+        write_problem(page, run->reports[i], is_several(run) ? 2 : 1);
+        buffer_add_string(page->out, "</article>\n");
     }
-    buffer_add_string(sheet->out,
-                      "<footer>sheafcheck " SHF_VERSION "</footer>\n</body>\n</html>\n");
+    buffer_add_string(page->out, "<footer>sheafcheck " SHF_VERSION "</footer>\n</body>\n</html>\n");
 }

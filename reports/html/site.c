@@ -151,43 +151,43 @@ static void draw_edge(buffer *out, const node *upper, const node *lower) {
                   (upper->x + lower->x) / 2 + bow, (start + end) / 2, lower->x, end);
 }
 
-static void draw_node(page *sheet, const node *open) {
+static void draw_node(report_page *page, const node *open) {
     bool has_section = datum_integer(datum_get(open->fields, "has_section")) != 0;
     bool obstructed = datum_integer(datum_get(open->fields, "obstructed")) != 0;
-    markup_add_between(sheet->out, "<g><title>",
-                       phrase_value(&sheet->pool, datum_get(open->fields, "name")),
+    markup_add_between(page->out, "<g><title>",
+                       phrase_value(&page->pool, datum_get(open->fields, "name")),
                        obstructed ? ": obstructed</title>" : "</title>");
-    buffer_format(sheet->out,
+    buffer_format(page->out,
                   "<rect class=\"open%s%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"6\"/>"
                   "<text x=\"%d\" y=\"%d\">",
                   has_section ? " section" : "", obstructed ? " obstructed" : "",
                   open->x - open->width / 2, top_of(open), open->width, NODE_HEIGHT, open->x,
                   top_of(open) + NODE_HEIGHT * 2 / 3);
-    markup_add_between(sheet->out, "", open->label, "</text></g>\n");
+    markup_add_between(page->out, "", open->label, "</text></g>\n");
 }
 
-void html_draw_site(page *sheet, const report *done) {
+void html_draw_site(report_page *page, const report *done) {
     const datum *graph = datum_get(done->found.figure, "graph");
     if (graph == NULL && strcmp(done->kind, "site") == 0 && strcmp(done->command, "check") == 0) {
-        html_write_note(sheet->out, text_of("The site has too many opens to be drawn."));
+        html_write_note(page->out, text_of("The site has too many opens to be drawn."));
     }
     diagram drawn;
-    if (datum_first(datum_get(graph, "nodes")) == NULL || !lay_out(&sheet->pool, graph, &drawn)) {
+    if (datum_first(datum_get(graph, "nodes")) == NULL || !lay_out(&page->pool, graph, &drawn)) {
         return;
     }
-    html_open_figure(sheet->out, "site", text_of("The site"));
-    buffer_format(sheet->out,
+    html_open_figure(page->out, "site", text_of("The site"));
+    buffer_format(page->out,
                   "<svg role=\"img\" aria-label=\"Opens and restrictions\" width=\"%d\" "
                   "height=\"%d\">\n",
                   drawn.width + 2 * MARGIN,
                   (drawn.levels - 1) * ROW_HEIGHT + NODE_HEIGHT + 2 * MARGIN);
     for (const datum *edge = datum_first(drawn.edges); edge != NULL; edge = edge->next) {
-        draw_edge(sheet->out, upper_end(&drawn, edge), lower_end(&drawn, edge));
+        draw_edge(page->out, upper_end(&drawn, edge), lower_end(&drawn, edge));
     }
     for (size_t i = 0; i < drawn.count; i++) {
-        draw_node(sheet, &drawn.nodes[i]);
+        draw_node(page, &drawn.nodes[i]);
     }
-    buffer_add_string(sheet->out, "</svg>\n");
-    html_close_figure(sheet->out, text_of("Restrictions run downwards. A blue open has a section; "
-                                          "a red one with a heavy border is obstructed."));
+    buffer_add_string(page->out, "</svg>\n");
+    html_close_figure(page->out, text_of("Restrictions run downwards. A blue open has a section; "
+                                         "a red one with a heavy border is obstructed."));
 }

@@ -55,8 +55,8 @@ static void make_replica(replicas *all, size_t index) {
 
 static shf_problem *pose(const replicas *all, shf_location location) {
     shf_error error;
-    shf_problem *question = NULL;
-    insist(shf_problem_create("arrays", &question, &error) == SHF_OK, error.message);
+    shf_problem *problem = NULL;
+    insist(shf_problem_create("arrays", &problem, &error) == SHF_OK, error.message);
     for (size_t i = 0; i < REPLICAS; i++) {
         const char name[] = {(char)('a' + i), '\0'};
         const shf_array array = {.size = sizeof array,
@@ -66,16 +66,16 @@ static shf_problem *pose(const replicas *all, shf_location location) {
                                  .shape = &all->length,
                                  .location = location,
                                  .stream = all->heap.stream};
-        insist(shf_arrays_add_buffer(question, name, &array, &error) == SHF_OK, error.message);
+        insist(shf_arrays_add_buffer(problem, name, &array, &error) == SHF_OK, error.message);
     }
-    return question;
+    return problem;
 }
 
-static uint64_t time_check(const shf_context *context, shf_problem *question) {
+static uint64_t time_check(const shf_context *context, shf_problem *problem) {
     shf_error error;
     shf_result *found = NULL;
     uint64_t started = clock_nanoseconds();
-    insist(shf_check(context, question, &found, &error) == SHF_OK, error.message);
+    insist(shf_check(context, problem, &found, &error) == SHF_OK, error.message);
     uint64_t nanoseconds = clock_nanoseconds() - started;
     insist(shf_result_count_kind(found, "mismatch") == PLANTED, "a planted mismatch was missed");
     shf_result_destroy(found);
@@ -95,14 +95,14 @@ static double time_scenario(const replicas *all, const scenario *wanted) {
     shf_context_set_backend(context, wanted->backend);
     shf_context_set_oracle(context, wanted->oracle);
     shf_context_set_max_witnesses(context, 0);
-    shf_problem *question = pose(all, wanted->location);
+    shf_problem *problem = pose(all, wanted->location);
     uint64_t times[RUNS];
-    time_check(context, question);
+    time_check(context, problem);
     for (size_t i = 0; i < RUNS; i++) {
-        times[i] = time_check(context, question);
+        times[i] = time_check(context, problem);
     }
     qsort(times, RUNS, sizeof *times, compare_times);
-    shf_problem_destroy(question);
+    shf_problem_destroy(problem);
     shf_context_destroy(context);
     uint64_t median = times[RUNS / 2];
     return (double)median / 1e9;

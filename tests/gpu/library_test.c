@@ -41,10 +41,10 @@ static void end(simulation *state) {
 
 static shf_problem *pose(const simulation *state, shf_location left, shf_location right) {
     const int64_t whole[] = {ROWS, 2 * COLUMNS - HALO};
-    shf_problem *question = NULL;
-    ck_assert_int_eq(shf_problem_create("arrays", &question, NULL), SHF_OK);
-    ck_assert_int_eq(shf_arrays_set_shape(question, whole, NULL, 2, NULL), SHF_OK);
-    ck_assert_int_eq(shf_problem_set_tolerance(question, "0.5", NULL, NULL), SHF_OK);
+    shf_problem *problem = NULL;
+    ck_assert_int_eq(shf_problem_create("arrays", &problem, NULL), SHF_OK);
+    ck_assert_int_eq(shf_arrays_set_shape(problem, whole, NULL, 2, NULL), SHF_OK);
+    ck_assert_int_eq(shf_problem_set_tolerance(problem, "0.5", NULL, NULL), SHF_OK);
     for (int64_t side = 0; side < 2; side++) {
         shf_location location = side == 0 ? left : right;
         const shf_array tile = {.size = sizeof tile,
@@ -56,16 +56,16 @@ static shf_problem *pose(const simulation *state, shf_location left, shf_locatio
                                 .origin = (const int64_t[]){0, side * (COLUMNS - HALO)},
                                 .location = location,
                                 .stream = state->heaps[side].stream};
-        ck_assert_int_eq(shf_arrays_add_buffer(question, side == 0 ? "left" : "right", &tile, NULL),
+        ck_assert_int_eq(shf_arrays_add_buffer(problem, side == 0 ? "left" : "right", &tile, NULL),
                          SHF_OK);
     }
-    return question;
+    return problem;
 }
 
-static shf_result *check(const simulation *state, shf_problem *question) {
+static shf_result *check(const simulation *state, shf_problem *problem) {
     shf_result *found = NULL;
     shf_error error;
-    ck_assert_msg(shf_check(state->context, question, &found, &error) == SHF_OK, "%s",
+    ck_assert_msg(shf_check(state->context, problem, &found, &error) == SHF_OK, "%s",
                   error.message);
     return found;
 }

@@ -1,5 +1,5 @@
 /* Seeded random programs give the same values by the reference, the stencils and the device. */
-#include "hip/generate.h"
+#include "hip/compile/generate.h"
 #include "tests/gpu/rig.h"
 #include "tests/unit/expr/examples.h"
 

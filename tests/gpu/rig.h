@@ -3,7 +3,7 @@
 #define TESTS_GPU_RIG_H
 
 #include "core/value/dtype.h"
-#include "hip/device.h"
+#include "hip/backend.h"
 #include "tests/unit/support/support.h"
 
 #define ROW_OPERANDS 4

@@ -1,6 +1,6 @@
 /* The real compilers must accept generated source. Nothing here runs it. */
-#include "hip/generate.h"
-#include "hip/store.h"
+#include "hip/compile/generate.h"
+#include "hip/store/store.h"
 #include "tests/unit/support/support.h"
 
 static const char *const ARCHS[] = {"gfx90a", "gfx1030", "sm_90"};

@@ -44,12 +44,12 @@ bool cells_number_coordinates(cells *complex, shf_error *error) {
 /* Puts each listed map beside the facet that it leaves. Maps of one pair are known to be equal. */
 static void place_maps(cells *complex, const uint32_t *cell_of) {
     const sheaf *values = complex->values;
-    const site *space = values->space;
-    for (size_t i = 0; values->has_maps && i < space->restriction_count; i++) {
-        const site_restriction *listed = &space->restrictions[i];
-        size_t vertices = values->kept[listed->from] ? space->opens[listed->to].vertex_count : 0;
+    const finite_site *site = values->site;
+    for (size_t i = 0; values->has_maps && i < site->restriction_count; i++) {
+        const site_restriction *listed = &site->restrictions[i];
+        size_t vertices = values->kept[listed->from] ? site->opens[listed->to].vertex_count : 0;
         for (size_t facet = 0; facet < vertices; facet++) {
-            if (site_facets(space, listed->to)[facet] == listed->from) {
+            if (site_facets(site, listed->to)[facet] == listed->from) {
                 complex->layers[vertices - 1].maps[cell_of[listed->to] * vertices + facet] =
                     sheaf_map(values, listed->map);
             }
@@ -58,25 +58,25 @@ static void place_maps(cells *complex, const uint32_t *cell_of) {
 }
 
 bool cells_of_complex(cells *complex, shf_error *error) {
-    const site *space = complex->values->space;
-    uint32_t *cell_of = allocate(space->open_count, sizeof *cell_of, error);
+    const finite_site *site = complex->values->site;
+    uint32_t *cell_of = allocate(site->open_count, sizeof *cell_of, error);
     uint32_t counts[SITE_MAX_SIMPLEX + 2] = {0};
     bool ok = cell_of != NULL;
-    for (size_t open = 0; ok && open < space->open_count; open++) {
-        cell_of[open] = counts[space->opens[open].vertex_count]++;
+    for (size_t open = 0; ok && open < site->open_count; open++) {
+        cell_of[open] = counts[site->opens[open].vertex_count]++;
     }
     for (size_t vertices = 1; ok && counts[vertices] > 0; vertices++) {
         ok = cells_add_layer(complex, counts[vertices], error);
     }
-    for (uint32_t open = 0; ok && open < space->open_count; open++) {
-        size_t vertices = space->opens[open].vertex_count;
+    for (uint32_t open = 0; ok && open < site->open_count; open++) {
+        size_t vertices = site->opens[open].vertex_count;
         if (vertices == 0) {
             continue;
         }
         cell_layer *layer = &complex->layers[vertices - 1];
         layer->opens[cell_of[open]] = open;
         for (size_t i = 0; vertices > 1 && i < vertices; i++) {
-            layer->faces[cell_of[open] * vertices + i] = cell_of[site_facets(space, open)[i]];
+            layer->faces[cell_of[open] * vertices + i] = cell_of[site_facets(site, open)[i]];
         }
     }
     if (ok) {
@@ -125,6 +125,6 @@ void cells_clear(cells *complex) {
         free(layer->starts);
     }
     free(complex->layers);
-    descent_clear(&complex->walk);
+    composites_clear(&complex->walk);
     *complex = (cells){0};
 }

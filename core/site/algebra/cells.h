@@ -5,7 +5,7 @@
 #ifndef CORE_SITE_ALGEBRA_CELLS_H
 #define CORE_SITE_ALGEBRA_CELLS_H
 
-#include "core/site/algebra/descent.h"
+#include "core/site/algebra/composites.h"
 
 typedef struct cell_layer {
     size_t count;
@@ -20,7 +20,7 @@ typedef struct cells {
     const sheaf *values;
     cell_layer *layers; /* by degree */
     size_t layer_count;
-    descent walk; /* owns the composite maps of chains */
+    composites walk; /* owns the composite maps of chains */
 } cells;
 
 /* For a sheaf that is cellular. */

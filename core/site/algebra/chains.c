@@ -105,7 +105,7 @@ static bool add_layers(cells *complex, const poset *order, size_t greatest_degre
 
 bool cells_of_chains(cells *complex, bool reduced, size_t greatest_degree, shf_error *error) {
     poset order = {0};
-    bool ok = descent_init(&complex->walk, complex->values, error) &&
+    bool ok = composites_init(&complex->walk, complex->values, error) &&
               poset_of(&order, &complex->walk, reduced, error) &&
               check_chain_count(&order, &complex->values->setting, greatest_degree, error) &&
               add_layers(complex, &order, greatest_degree, error);

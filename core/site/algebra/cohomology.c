@@ -8,15 +8,15 @@
 
 #include <stdlib.h>
 
-static bool choose_ring(ring *numbers, const site *space, const char *name, bool generators,
+static bool choose_ring(ring *numbers, const finite_site *site, const char *name, bool generators,
                         shf_error *error) {
     if (name == NULL) {
-        numbers->kind = space->numbers.kind;
-        number_set(&numbers->modulus, &space->numbers.modulus);
+        numbers->kind = site->numbers.kind;
+        number_set(&numbers->modulus, &site->numbers.modulus);
     } else if (!ring_parse(numbers, text_of(name), error)) {
         return false;
     }
-    position at = name == NULL ? site_position(space, 0) : NOWHERE;
+    position at = name == NULL ? site_position(site, 0) : NOWHERE;
     if (numbers->kind == RING_RESIDUES && !integer_can_test_prime(&numbers->modulus)) {
         return fail_input(error, at,
                           "cohomology over Z/n needs a prime n, and this modulus is past the limit "
@@ -34,29 +34,29 @@ static bool choose_ring(ring *numbers, const site *space, const char *name, bool
 }
 
 static bool keep_opens(sheaf *values, size_t cover, shf_error *error) {
-    const site *space = values->space;
+    const finite_site *site = values->site;
     if (cover == SHF_WHOLE_SITE) {
         return sheaf_init(values, NULL, 0, error);
     }
-    if (cover >= space->cover_count) {
-        return fail_input(error, site_position(space, 0),
+    if (cover >= site->cover_count) {
+        return fail_input(error, site_position(site, 0),
                           "there is no cover %zu: the site has %zu, and they count from 0", cover,
-                          space->cover_count);
+                          site->cover_count);
     }
     const site_member none = {0};
-    const site_cover *chosen = &space->covers[cover];
+    const site_cover *chosen = &site->covers[cover];
     return sheaf_init(values, chosen->member_count == 0 ? &none : chosen->members,
                       chosen->member_count, error);
 }
 
 /* The most restrictions on a path through kept opens. */
 static bool measure_height(const sheaf *values, size_t *height, shf_error *error) {
-    const site_shape *shape = &values->space->shape;
-    uint32_t *depth = allocate(values->space->open_count, sizeof *depth, error);
+    const site_shape *shape = &values->site->shape;
+    uint32_t *depth = allocate(values->site->open_count, sizeof *depth, error);
     if (depth == NULL) {
         return false;
     }
-    for (size_t i = values->space->open_count; i-- > 0;) {
+    for (size_t i = values->site->open_count; i-- > 0;) {
         uint32_t open = shape->order[i];
         for (uint32_t edge = shape->down.start[open]; edge < shape->down.start[open + 1]; edge++) {
             uint32_t through = depth[shape->down.edges[edge].open] + 1;
@@ -101,7 +101,7 @@ static void state_method(const cells *complex, bool generators, result *found) {
     arena *pool = &found->pool;
     const sheaf *values = complex->values;
     size_t kept = 0;
-    for (size_t open = 0; open < values->space->open_count; open++) {
+    for (size_t open = 0; open < values->site->open_count; open++) {
         kept += values->kept[open];
     }
     if (values->has_maps) {
@@ -128,13 +128,13 @@ static void state_method(const cells *complex, bool generators, result *found) {
 }
 
 /* A site that is written as a cover of one open has no higher groups, which surprises people. */
-static bool warn_of_greatest_open(const site *space, result *found, shf_error *error) {
-    const site_shape *shape = &space->shape;
+static bool warn_of_greatest_open(const finite_site *site, result *found, shf_error *error) {
+    const site_shape *shape = &site->shape;
     if (shape->height == 0 || shape->level[shape->order[1]] == 0) {
         return true;
     }
     face_name room;
-    text name = site_open_name(space, shape->order[0], &room);
+    text name = site_open_name(site, shape->order[0], &room);
     return result_warn(found, error, "greatest_open",
                        "\"%.*s\" holds every other open, so all groups above degree 0 vanish; "
                        "--cover K keeps only what lies at or below the members of cover K.",
@@ -168,18 +168,18 @@ static bool compute(const sheaf *values, bool generators, result *found, shf_err
     return ok;
 }
 
-bool site_cohomology(problem *question, run *options, const char *ring_name, size_t cover,
+bool site_cohomology(shf_problem *problem, run *options, const char *ring_name, size_t cover,
                      bool generators, result *found, shf_error *error) {
     uint64_t started = clock_nanoseconds();
-    site *space = question->body;
+    finite_site *site = problem->body;
     ring numbers = {0};
-    sheaf values = {.space = space, .setting = {&numbers, options->memory / MEMORY_SHARES}};
+    sheaf values = {.site = site, .setting = {&numbers, options->memory / MEMORY_SHARES}};
     options->fallback_reason = "exact elimination runs on the CPU";
     bool ok = result_set_views(found, NULL, 0, error) &&
-              choose_ring(&numbers, space, ring_name, generators, error) &&
+              choose_ring(&numbers, site, ring_name, generators, error) &&
               keep_opens(&values, cover, error) && sheaf_check_commutes(&values, error);
     found->without_gaps = numbers.kind == RING_RESIDUES;
-    timings_record(options->clock, STAGE_PLAN, started, space->open_count);
+    timings_record(options->clock, STAGE_PLAN, started, site->open_count);
 
     started = clock_nanoseconds();
     buffer name = {0};
@@ -188,9 +188,9 @@ bool site_cohomology(problem *question, run *options, const char *ring_name, siz
     ok = ok && buffer_check(&name, error) && compute(&values, generators, found, error) &&
          arena_check(&found->pool, error);
     if (ok && cover == SHF_WHOLE_SITE && !values.is_cellular) {
-        ok = warn_of_greatest_open(space, found, error);
+        ok = warn_of_greatest_open(site, found, error);
     }
-    timings_record(options->clock, STAGE_JUDGE, started, space->open_count);
+    timings_record(options->clock, STAGE_JUDGE, started, site->open_count);
     buffer_clear(&name);
     sheaf_clear(&values);
     ring_clear(&numbers);

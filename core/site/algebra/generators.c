@@ -37,8 +37,7 @@ static void name_cell(const generator_list *list, datum *names, size_t degree, s
         }
         face_name room;
         uint32_t open = complex->layers[shown].opens[prefix];
-        datum_add_text(list->pool, names, NULL,
-                       site_open_name(complex->values->space, open, &room));
+        datum_add_text(list->pool, names, NULL, site_open_name(complex->values->site, open, &room));
     }
 }
 

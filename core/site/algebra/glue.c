@@ -6,13 +6,13 @@
 #include "core/result/finding.h"
 #include "core/site/algebra/glued_file.h"
 #include "core/site/algebra/preference.h"
-#include "core/site/check.h"
+#include "core/site/check/check.h"
 
 typedef struct gluing {
     sheaf values;
-    preference choice;
+    site_preference choice;
     uint32_t target;
-    descent walk; /* from the target */
+    composites walk; /* from the target */
 
     /* The equations, view by view in the order of their sections. */
     matrix left;
@@ -22,13 +22,13 @@ typedef struct gluing {
 } gluing;
 
 static bool is_view(const gluing *state, size_t section) {
-    return state->values.kept[state->values.space->sections[section].open];
+    return state->values.kept[state->values.site->sections[section].open];
 }
 
 /* Appends the equation of one coordinate. One that --prefer gave up is 0 = 0. */
 static bool add_equation(gluing *state, size_t section, size_t coordinate, shf_error *error) {
-    const site_section *given = &state->values.space->sections[section];
-    const matrix *map = descent_find(&state->walk, given->open)->composite;
+    const site_section *given = &state->values.site->sections[section];
+    const matrix *map = composites_find(&state->walk, given->open)->composite;
     const matrix_entry identity = {INTEGER_ONE, (uint32_t)coordinate + 1};
     matrix_row terms =
         map == NULL ? (matrix_row){&identity, 1} : matrix_row_at(map, coordinate + 1);
@@ -52,16 +52,16 @@ static bool add_equation(gluing *state, size_t section, size_t coordinate, shf_e
 }
 
 static bool set_up_equations(gluing *state, shf_error *error) {
-    const site *space = state->values.space;
-    for (size_t section = 0; section < space->section_count; section++) {
-        state->equation_count += is_view(state, section) ? space->sections[section].length : 0;
+    const finite_site *site = state->values.site;
+    for (size_t section = 0; section < site->section_count; section++) {
+        state->equation_count += is_view(state, section) ? site->sections[section].length : 0;
     }
     state->left.column_count = sheaf_dimension(&state->values, state->target);
     state->right = allocate(state->equation_count, sizeof *state->right, error);
-    bool ok = state->right != NULL && descent_init(&state->walk, &state->values, error) &&
-              descent_walk(&state->walk, state->target, error);
-    for (size_t section = 0; ok && section < space->section_count; section++) {
-        size_t length = is_view(state, section) ? space->sections[section].length : 0;
+    bool ok = state->right != NULL && composites_init(&state->walk, &state->values, error) &&
+              composites_walk(&state->walk, state->target, error);
+    for (size_t section = 0; ok && section < site->section_count; section++) {
+        size_t length = is_view(state, section) ? site->sections[section].length : 0;
         for (size_t coordinate = 0; ok && coordinate < length; coordinate++) {
             ok = add_equation(state, section, coordinate, error);
         }
@@ -71,20 +71,20 @@ static bool set_up_equations(gluing *state, shf_error *error) {
 
 /* Lists every view's weights, and in "views" those that have one that is not 0. */
 static void describe_certificate(const gluing *state, entry *item) {
-    const site *space = state->values.space;
+    const finite_site *site = state->values.site;
     datum *views = datum_add_list(&item->pool, item->record, "views");
     datum *certificate = datum_add_record(&item->pool, item->record, "certificate");
     datum *weights = datum_add_record(&item->pool, certificate, "weights");
     const number *weight = state->answer.values;
-    for (size_t section = 0; section < space->section_count; section++) {
+    for (size_t section = 0; section < site->section_count; section++) {
         if (!is_view(state, section)) {
             continue;
         }
         face_name room;
-        text name = site_open_name(space, space->sections[section].open, &room);
+        text name = site_open_name(site, site->sections[section].open, &room);
         datum *list = datum_add_list(&item->pool, weights, name.bytes);
         bool takes_part = false;
-        for (size_t i = 0; i < space->sections[section].length; i++, weight++) {
+        for (size_t i = 0; i < site->sections[section].length; i++, weight++) {
             datum_add_numeral(&item->pool, list, NULL, weight);
             takes_part = takes_part || number_sign(weight) != 0;
         }
@@ -96,12 +96,12 @@ static void describe_certificate(const gluing *state, entry *item) {
 }
 
 /* A certificate uses the names of the views as those of fields, which end at a NUL. */
-static bool check_view_names(const site *space, shf_error *error) {
-    for (size_t section = 0; section < space->section_count; section++) {
+static bool check_view_names(const finite_site *site, shf_error *error) {
+    for (size_t section = 0; section < site->section_count; section++) {
         face_name room;
-        text name = site_open_name(space, space->sections[section].open, &room);
+        text name = site_open_name(site, site->sections[section].open, &room);
         if (strlen(name.bytes) < name.length) {
-            return fail_input(error, site_position(space, space->sections[section].origin),
+            return fail_input(error, site_position(site, site->sections[section].origin),
                               "a certificate cannot name this view, whose name holds \\u0000; "
                               "rename its open");
         }
@@ -120,7 +120,7 @@ static bool report_no_gluing(const gluing *state, result *found, shf_error *erro
     entry item = finding_begin(found, OBSTRUCTION_NO_GLUING, order);
     face_name room;
     datum_add_text(&item.pool, datum_add_record(&item.pool, item.record, "at"), "open",
-                   site_open_name(state->values.space, state->target, &room));
+                   site_open_name(state->values.site, state->target, &room));
     describe_certificate(state, &item);
     datum_add_string(&item.pool, item.record, "message",
                      "No section fits every view: a weighted sum of their equations is false.");
@@ -152,8 +152,7 @@ static bool solve_for_target(gluing *state, output_file *file, const char *path,
                      "Reduced the views' linear equations exactly; equations: %zu, unknowns: %zu.",
                      state->left.row_count, state->left.column_count);
     if (!state->answer.exists) {
-        return check_view_names(state->values.space, error) &&
-               report_no_gluing(state, found, error);
+        return check_view_names(state->values.site, error) && report_no_gluing(state, found, error);
     }
     report_section(state, found);
     return output_file_open(file, path, error) &&
@@ -161,13 +160,13 @@ static bool solve_for_target(gluing *state, output_file *file, const char *path,
 }
 
 static bool prepare(gluing *state, const shf_glue_options *request, shf_error *error) {
-    const site *space = state->values.space;
-    if (space->cover_count == 0) {
-        return fail_input(error, site_position(space, 0),
+    const finite_site *site = state->values.site;
+    if (site->cover_count == 0) {
+        return fail_input(error, site_position(site, 0),
                           "glue solves for the target of the first cover, and this site has none; "
                           "add \"covers\": [{\"target\": ..., \"members\": [...]}]");
     }
-    state->target = space->covers[0].target;
+    state->target = site->covers[0].target;
     const site_member top = {.open = state->target};
     return glued_file_check_name(request->out, error) &&
            sheaf_init(&state->values, &top, 1, error) &&
@@ -176,14 +175,14 @@ static bool prepare(gluing *state, const shf_glue_options *request, shf_error *e
                            error);
 }
 
-bool site_glue(problem *question, run *options, const shf_glue_options *request, result *found,
+bool site_glue(shf_problem *problem, run *options, const shf_glue_options *request, result *found,
                shf_error *error) {
-    site *space = question->body;
-    const algebra setting = {&space->numbers, options->memory / MEMORY_SHARES};
-    gluing state = {.values = {.space = space, .setting = setting, .with_offsets = true}};
+    finite_site *site = problem->body;
+    const algebra setting = {&site->numbers, options->memory / MEMORY_SHARES};
+    gluing state = {.values = {.site = site, .setting = setting, .with_offsets = true}};
     const site_settler settler = {.settle = preference_settle, .user = &state.choice};
     bool ok = prepare(&state, request, error) &&
-              site_check_settling(question, options, request->prefer_count > 0 ? &settler : NULL,
+              site_check_settling(problem, options, request->prefer_count > 0 ? &settler : NULL,
                                   found, error);
     if (ok) {
         datum_add_string(&found->pool, found->non_claims, NULL,
@@ -198,7 +197,7 @@ bool site_glue(problem *question, run *options, const shf_glue_options *request,
     solution_clear(&state.answer);
     numbers_free(state.right, state.equation_count);
     matrix_clear(&state.left);
-    descent_clear(&state.walk);
+    composites_clear(&state.walk);
     preference_clear(&state.choice);
     sheaf_clear(&state.values);
     return ok && arena_check(&found->pool, error);

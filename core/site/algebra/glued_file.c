@@ -10,7 +10,7 @@
 #define FLUSH_BYTES (1U << 16)
 
 typedef struct glued_writer {
-    const descent *walk;
+    const composites *walk;
     const number *point; /* 1, and then the target's section */
     output_file *file;
     buffer out;
@@ -18,7 +18,7 @@ typedef struct glued_writer {
 } glued_writer;
 
 /* Writes what one list or object of the file says about one open. */
-typedef bool open_writer(glued_writer *writer, const descent_step *step);
+typedef bool open_writer(glued_writer *writer, const composites_step *step);
 
 bool glued_file_check_name(const char *path, shf_error *error) {
     const char *slash = strrchr(path, '/');
@@ -48,9 +48,9 @@ static bool write_number(glued_writer *writer, const char *before, const number 
     return algebra_check_size(value, writer->error) && flush(writer, FLUSH_BYTES);
 }
 
-static bool write_name(glued_writer *writer, const descent_step *step) {
+static bool write_name(glued_writer *writer, const composites_step *step) {
     face_name room;
-    json_write_string(&writer->out, site_open_name(writer->walk->values->space, step->open, &room));
+    json_write_string(&writer->out, site_open_name(writer->walk->values->site, step->open, &room));
     return true;
 }
 
@@ -87,7 +87,7 @@ static bool write_map(glued_writer *writer, const matrix *map) {
     return ok;
 }
 
-static bool write_restriction(glued_writer *writer, const descent_step *step) {
+static bool write_restriction(glued_writer *writer, const composites_step *step) {
     buffer_add_string(&writer->out, "{\"from\": ");
     write_name(writer, &writer->walk->steps[0]);
     buffer_add_string(&writer->out, ", \"to\": ");
@@ -97,7 +97,7 @@ static bool write_restriction(glued_writer *writer, const descent_step *step) {
     return ok;
 }
 
-static bool write_section(glued_writer *writer, const descent_step *step) {
+static bool write_section(glued_writer *writer, const composites_step *step) {
     const sheaf *values = writer->walk->values;
     number value = {0};
     bool ok = write_name(writer, step);
@@ -119,12 +119,12 @@ static bool write_section(glued_writer *writer, const descent_step *step) {
 /* Writes a field with an item for each view, and before them for the target if `first` is 0. */
 static bool write_field(glued_writer *writer, const char *name, const char *brackets, size_t first,
                         open_writer *write_item) {
-    const descent *walk = writer->walk;
+    const composites *walk = writer->walk;
     const char *separator = "";
     bool ok = true;
     buffer_format(&writer->out, ",\n \"%s\": %c", name, brackets[0]);
     for (size_t i = first; ok && i < walk->step_count; i++) {
-        if (i == 0 || site_section_of(walk->values->space, walk->steps[i].open) != NULL) {
+        if (i == 0 || site_section_of(walk->values->site, walk->steps[i].open) != NULL) {
             buffer_format(&writer->out, "%s\n  ", separator);
             ok = write_item(writer, &walk->steps[i]) && flush(writer, FLUSH_BYTES);
             separator = ",";
@@ -147,7 +147,7 @@ static bool write_problem(glued_writer *writer) {
     return ok && flush(writer, 0);
 }
 
-bool glued_file_write(output_file *file, const descent *walk, const number *section,
+bool glued_file_write(output_file *file, const composites *walk, const number *section,
                       shf_error *error) {
     size_t dimension = sheaf_dimension(walk->values, walk->steps[0].open);
     number *point = allocate(dimension + 1, sizeof *point, error);

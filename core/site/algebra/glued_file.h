@@ -6,12 +6,12 @@
 #define CORE_SITE_ALGEBRA_GLUED_FILE_H
 
 #include "core/base/output_file.h"
-#include "core/site/algebra/descent.h"
+#include "core/site/algebra/composites.h"
 
 /* Refuses a name whose extension promises another format. */
 bool glued_file_check_name(const char *path, shf_error *error);
 /* `walk` began at the target, in a sheaf with offsets, and `section` is the target's. */
-bool glued_file_write(output_file *file, const descent *walk, const number *section,
+bool glued_file_write(output_file *file, const composites *walk, const number *section,
                       shf_error *error);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct retraction {
 
 /* Marks the opens that stay and hold `lowest`, down to those of the given level. */
 static void mark_holders(retraction *state, uint32_t lowest, uint32_t least_level, uint32_t mark) {
-    const site_shape *shape = &state->values->space->shape;
+    const site_shape *shape = &state->values->site->shape;
     size_t count = 0;
     state->pending[count++] = lowest;
     state->visitor[lowest] = mark;
@@ -38,7 +38,7 @@ static void mark_holders(retraction *state, uint32_t lowest, uint32_t least_leve
 
 /* The least of the opens that stay and hold this one; the open itself if there is none. */
 static uint32_t least_holder(retraction *state, uint32_t open) {
-    const site_shape *shape = &state->values->space->shape;
+    const site_shape *shape = &state->values->site->shape;
     uint32_t lowest = NO_OPEN;
     uint32_t least_level = UINT32_MAX;
     for (uint32_t i = shape->up.start[open]; i < shape->up.start[open + 1]; i++) {
@@ -65,13 +65,13 @@ static uint32_t least_holder(retraction *state, uint32_t open) {
 /* Lists the elements, and gives each open its number or NO_OPEN. */
 static bool choose_elements(poset *order, const sheaf *values, bool reduced, uint32_t *element_of,
                             shf_error *error) {
-    const site *space = values->space;
-    retraction state = {values, allocate(space->open_count, sizeof *state.image, error),
-                        allocate(space->open_count, sizeof *state.visitor, error),
-                        allocate(space->open_count, sizeof *state.pending, error)};
+    const finite_site *site = values->site;
+    retraction state = {values, allocate(site->open_count, sizeof *state.image, error),
+                        allocate(site->open_count, sizeof *state.visitor, error),
+                        allocate(site->open_count, sizeof *state.pending, error)};
     bool ok = state.image != NULL && state.visitor != NULL && state.pending != NULL;
-    for (size_t i = 0; ok && i < space->open_count; i++) {
-        uint32_t open = space->shape.order[i];
+    for (size_t i = 0; ok && i < site->open_count; i++) {
+        uint32_t open = site->shape.order[i];
         state.image[open] = NO_OPEN;
         element_of[open] = NO_OPEN;
         if (values->kept[open]) {
@@ -92,19 +92,19 @@ static int compare_relations(const void *a, const void *b) {
     return compare_unsigned(((const relation *)a)->inner, ((const relation *)b)->inner);
 }
 
-static bool relate(poset *order, descent *walk, size_t element, const uint32_t *element_of,
+static bool relate(poset *order, composites *walk, size_t element, const uint32_t *element_of,
                    shf_error *error) {
     size_t start = order->starts[element];
     size_t end = start;
     if (element + 1 < order->count) {
-        if (!descent_walk(walk, order->opens[element], error) ||
+        if (!composites_walk(walk, order->opens[element], error) ||
             !algebra_check_fill(&walk->values->setting, start * sizeof(relation), error) ||
             !reserve(&order->relations, &order->relation_capacity, start + walk->step_count,
                      sizeof(relation), error)) {
             return false;
         }
         for (size_t i = 1; i < walk->step_count; i++) {
-            const descent_step *step = &walk->steps[i];
+            const composites_step *step = &walk->steps[i];
             if (element_of[step->open] != NO_OPEN) {
                 order->relations[end++] = (relation){element_of[step->open], step->composite};
             }
@@ -162,8 +162,8 @@ static void drop_copies(poset *order, const sheaf *values, uint32_t *new_number)
     order->count = count;
 }
 
-bool poset_of(poset *order, descent *walk, bool reduced, shf_error *error) {
-    size_t open_count = walk->values->space->open_count;
+bool poset_of(poset *order, composites *walk, bool reduced, shf_error *error) {
+    size_t open_count = walk->values->site->open_count;
     uint32_t *element_of = allocate(open_count, sizeof *element_of, error);
     order->opens = allocate(open_count, sizeof *order->opens, error);
     order->starts = allocate(open_count + 1, sizeof *order->starts, error);

@@ -2,7 +2,7 @@
 #ifndef CORE_SITE_ALGEBRA_POSET_H
 #define CORE_SITE_ALGEBRA_POSET_H
 
-#include "core/site/algebra/descent.h"
+#include "core/site/algebra/composites.h"
 
 typedef struct relation {
     uint32_t inner;
@@ -22,7 +22,7 @@ typedef struct poset {
  * Of the kept opens; with `reduced`, of fewer that have the same cohomology. `order` is zeroed on
  * entry. Call poset_clear afterwards, even if it fails.
  */
-bool poset_of(poset *order, descent *walk, bool reduced, shf_error *error);
+bool poset_of(poset *order, composites *walk, bool reduced, shf_error *error);
 /* Where `inner`, which lies inside `outer`, stands among the relations of `outer`. */
 size_t poset_place(const poset *order, uint32_t outer, uint32_t inner);
 void poset_clear(poset *order);

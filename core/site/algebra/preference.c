@@ -4,26 +4,27 @@
 
 #include <stdlib.h>
 
-static bool find_section(const site *space, const char *name, uint32_t *section, shf_error *error) {
-    uint32_t open = site_find_open(space, text_of(name));
-    *section = open == NO_OPEN ? NO_SECTION : space->opens[open].section;
+static bool find_section(const finite_site *site, const char *name, uint32_t *section,
+                         shf_error *error) {
+    uint32_t open = site_find_open(site, text_of(name));
+    *section = open == NO_OPEN ? NO_SECTION : site->opens[open].section;
     return *section != NO_SECTION ||
-           fail_input(error, site_position(space, 0),
+           fail_input(error, site_position(site, 0),
                       "--prefer names \"%.*s\", which is no view; name an open that has a section",
                       TEXT_ARG(text_of(name)));
 }
 
-bool preference_init(preference *choice, const sheaf *values, const char *const *views,
+bool preference_init(site_preference *choice, const sheaf *values, const char *const *views,
                      size_t view_count, shf_error *error) {
-    const site *space = values->space;
-    *choice = (preference){.section_count = space->section_count};
-    choice->priority = allocate(space->section_count, sizeof *choice->priority, error);
-    choice->given_up = allocate(space->section_count, sizeof *choice->given_up, error);
+    const finite_site *site = values->site;
+    *choice = (site_preference){.section_count = site->section_count};
+    choice->priority = allocate(site->section_count, sizeof *choice->priority, error);
+    choice->given_up = allocate(site->section_count, sizeof *choice->given_up, error);
     bool ok = choice->priority != NULL && choice->given_up != NULL &&
-              descent_init(&choice->walk, values, error);
+              composites_init(&choice->walk, values, error);
     for (size_t i = 0; ok && i < view_count; i++) {
         uint32_t section = NO_SECTION;
-        ok = find_section(space, views[i], &section, error);
+        ok = find_section(site, views[i], &section, error);
         if (ok && choice->priority[section] == 0) {
             choice->priority[section] = (uint32_t)(view_count - i);
         }
@@ -32,24 +33,24 @@ bool preference_init(preference *choice, const sheaf *values, const char *const 
 }
 
 /* Marks the coordinates of a view's section that one coordinate of its claim at `open` reads. */
-static bool give_up(preference *choice, uint32_t view, uint32_t open, size_t coordinate,
+static bool give_up(site_preference *choice, uint32_t view, uint32_t open, size_t coordinate,
                     shf_error *error) {
-    descent *walk = &choice->walk;
-    const site *space = walk->values->space;
-    bool **marks = &choice->given_up[space->opens[view].section];
+    composites *walk = &choice->walk;
+    const finite_site *site = walk->values->site;
+    bool **marks = &choice->given_up[site->opens[view].section];
     if (*marks == NULL) {
-        *marks = allocate(space->shape.dimension[view], sizeof **marks, error);
+        *marks = allocate(site->shape.dimension[view], sizeof **marks, error);
         if (*marks == NULL) {
             return false;
         }
     }
     if (walk->step_count == 0 || walk->steps[0].open != view) {
-        descent_forget(walk);
-        if (!descent_walk(walk, view, error)) {
+        composites_forget(walk);
+        if (!composites_walk(walk, view, error)) {
             return false;
         }
     }
-    const matrix *map = descent_find(walk, open)->composite;
+    const matrix *map = composites_find(walk, open)->composite;
     if (map == NULL) {
         (*marks)[coordinate] = true;
         return true;
@@ -65,13 +66,13 @@ static bool give_up(preference *choice, uint32_t view, uint32_t open, size_t coo
 
 bool preference_settle(void *user, uint32_t open, size_t count, const uint32_t *views,
                        const number *const *values, uint32_t *winner, shf_error *error) {
-    preference *choice = user;
+    site_preference *choice = user;
     const sheaf *glued = choice->walk.values;
-    const site *space = glued->space;
+    const finite_site *site = glued->site;
     size_t best = 0;
     uint32_t highest = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t priority = choice->priority[space->opens[views[i]].section];
+        uint32_t priority = choice->priority[site->opens[views[i]].section];
         if (priority > highest) {
             best = i;
             highest = priority;
@@ -81,7 +82,7 @@ bool preference_settle(void *user, uint32_t open, size_t count, const uint32_t *
     bool ok = true;
     for (size_t i = 0; highest > 0 && i < count; i++) {
         /* A view of another cover has no equations to give up. */
-        size_t dimension = glued->kept[views[i]] ? space->shape.dimension[open] : 0;
+        size_t dimension = glued->kept[views[i]] ? site->shape.dimension[open] : 0;
         for (size_t coordinate = 0; ok && coordinate < dimension; coordinate++) {
             ok = number_equal(&values[i][coordinate], &values[best][coordinate]) ||
                  give_up(choice, views[i], open, coordinate, error);
@@ -90,16 +91,16 @@ bool preference_settle(void *user, uint32_t open, size_t count, const uint32_t *
     return ok;
 }
 
-bool preference_gives_up(const preference *choice, size_t section, size_t coordinate) {
+bool preference_gives_up(const site_preference *choice, size_t section, size_t coordinate) {
     return choice->given_up[section] != NULL && choice->given_up[section][coordinate];
 }
 
-void preference_clear(preference *choice) {
+void preference_clear(site_preference *choice) {
     for (size_t i = 0; choice->given_up != NULL && i < choice->section_count; i++) {
         free(choice->given_up[i]);
     }
     free(choice->given_up);
     free(choice->priority);
-    descent_clear(&choice->walk);
-    *choice = (preference){0};
+    composites_clear(&choice->walk);
+    *choice = (site_preference){0};
 }

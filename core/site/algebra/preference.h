@@ -6,22 +6,22 @@
 #ifndef CORE_SITE_ALGEBRA_PREFERENCE_H
 #define CORE_SITE_ALGEBRA_PREFERENCE_H
 
-#include "core/site/algebra/descent.h"
+#include "core/site/algebra/composites.h"
 
-typedef struct preference {
-    descent walk;
+typedef struct site_preference {
+    composites walk;
     uint32_t *priority; /* for each section: higher wins, and 0 never does */
     bool **given_up;    /* for each section: NULL, or a mark for each coordinate */
     size_t section_count;
-} preference;
+} site_preference;
 
 /* The sheaf has offsets. Call preference_clear afterwards, even if it fails. */
-bool preference_init(preference *choice, const sheaf *values, const char *const *views,
+bool preference_init(site_preference *choice, const sheaf *values, const char *const *views,
                      size_t view_count, shf_error *error);
 /* The `settle` of a site_settler whose `user` is the preference. */
 bool preference_settle(void *user, uint32_t open, size_t count, const uint32_t *views,
                        const number *const *values, uint32_t *winner, shf_error *error);
-bool preference_gives_up(const preference *choice, size_t section, size_t coordinate);
-void preference_clear(preference *choice);
+bool preference_gives_up(const site_preference *choice, size_t section, size_t coordinate);
+void preference_clear(site_preference *choice);
 
 #endif

@@ -7,11 +7,11 @@
 #include <stdlib.h>
 
 static void keep_opens(sheaf *values, const site_member *tops, size_t top_count) {
-    const site_shape *shape = &values->space->shape;
+    const site_shape *shape = &values->site->shape;
     for (size_t i = 0; i < top_count; i++) {
         values->kept[tops[i].open] = true;
     }
-    for (size_t i = 0; i < values->space->open_count; i++) {
+    for (size_t i = 0; i < values->site->open_count; i++) {
         uint32_t open = shape->order[i];
         for (uint32_t edge = shape->up.start[open]; edge < shape->up.start[open + 1]; edge++) {
             values->kept[open] = values->kept[open] || values->kept[shape->up.edges[edge].open];
@@ -19,10 +19,10 @@ static void keep_opens(sheaf *values, const site_member *tops, size_t top_count)
     }
 }
 
-static bool is_facet(const site *space, uint32_t facet, uint32_t face) {
-    uint32_t count = space->opens[face].vertex_count;
+static bool is_facet(const finite_site *site, uint32_t facet, uint32_t face) {
+    uint32_t count = site->opens[face].vertex_count;
     for (uint32_t i = 0; count > 1 && i < count; i++) {
-        if (site_facets(space, face)[i] == facet) {
+        if (site_facets(site, face)[i] == facet) {
             return true;
         }
     }
@@ -30,26 +30,27 @@ static bool is_facet(const site *space, uint32_t facet, uint32_t face) {
 }
 
 static bool keeps_exactly_the_complex(const sheaf *values) {
-    const site *space = values->space;
-    bool exact = space->face_count > 0;
-    for (size_t open = 0; exact && open < space->open_count; open++) {
-        exact = values->kept[open] == (space->opens[open].vertex_count > 0);
+    const finite_site *site = values->site;
+    bool exact = site->face_count > 0;
+    for (size_t open = 0; exact && open < site->open_count; open++) {
+        exact = values->kept[open] == (site->opens[open].vertex_count > 0);
     }
-    for (size_t i = 0; exact && i < space->restriction_count; i++) {
-        const site_restriction *listed = &space->restrictions[i];
-        exact = !values->kept[listed->from] || is_facet(space, listed->from, listed->to);
+    for (size_t i = 0; exact && i < site->restriction_count; i++) {
+        const site_restriction *listed = &site->restrictions[i];
+        exact = !values->kept[listed->from] || is_facet(site, listed->from, listed->to);
     }
     return exact;
 }
 
-static bool require_dimension(const site *space, uint32_t open, size_t origin, shf_error *error) {
-    if (!space->shape.is_least[open]) {
+static bool require_dimension(const finite_site *site, uint32_t open, size_t origin,
+                              shf_error *error) {
+    if (!site->shape.is_least[open]) {
         return true;
     }
     face_name room;
-    text name = site_open_name(space, open, &room);
-    uint32_t least = space->shape.dimension[open];
-    return fail_input(error, site_position(space, origin),
+    text name = site_open_name(site, open, &room);
+    uint32_t least = site->shape.dimension[open];
+    return fail_input(error, site_position(site, origin),
                       "nothing fixes the dimension of \"%.*s\", which is at least %" PRIu32
                       "; state it, as in \"dims\": {\"%.*s\": %" PRIu32 "}",
                       TEXT_ARG(name), least, TEXT_ARG(name), least);
@@ -82,10 +83,11 @@ static bool copy_rows(const sheaf *values, const affine_map *map, matrix *out, s
     return ok;
 }
 
-static bool fail_not_affine(const site *space, const site_restriction *listed, shf_error *error) {
+static bool fail_not_affine(const finite_site *site, const site_restriction *listed,
+                            shf_error *error) {
     face_name rooms[2];
-    text from = site_open_name(space, listed->from, &rooms[0]);
-    text to = site_open_name(space, listed->to, &rooms[1]);
+    text from = site_open_name(site, listed->from, &rooms[0]);
+    text to = site_open_name(site, listed->to, &rooms[1]);
     return fail_input(error, NOWHERE,
                       "the map from \"%.*s\" to \"%.*s\" is not affine over this ring; glue and "
                       "cohomology need sums of constant multiples, which check does not",
@@ -95,7 +97,7 @@ static bool fail_not_affine(const site *space, const site_restriction *listed, s
 /* The expressions are compiled afresh, since the ring may not be the site's. */
 static bool expand_expressions(const sheaf *values, const site_restriction *listed, matrix *out,
                                shf_error *error) {
-    const site_map *map = &values->space->maps[listed->map];
+    const site_map *map = &values->site->maps[listed->map];
     const expr_scope scope = {
         .use = PROGRAM_MAP, .numbers = values->setting.numbers, .resolve = resolve_coordinate};
     program *code = NULL;
@@ -103,7 +105,7 @@ static bool expand_expressions(const sheaf *values, const site_restriction *list
     bool is_affine = false;
     bool ok = program_compile(&code, map->expressions, map->output_count, &scope, NULL, error) &&
               program_to_matrix(code, &form, &is_affine, error) &&
-              (is_affine || fail_not_affine(values->space, listed, error));
+              (is_affine || fail_not_affine(values->site, listed, error));
     ok = ok && copy_rows(values, &form, out, error);
     affine_map_clear(&form);
     program_destroy(code);
@@ -112,7 +114,7 @@ static bool expand_expressions(const sheaf *values, const site_restriction *list
 
 /* A map may serve opens of several dimensions, so its `column_count` is only a lower bound. */
 static bool convert_map(sheaf *values, const site_restriction *listed, shf_error *error) {
-    const site_map *map = &values->space->maps[listed->map];
+    const site_map *map = &values->site->maps[listed->map];
     matrix *out = &values->maps[listed->map];
     out->column_count = (size_t)map->input_count + values->with_offsets;
     bool ok = !values->with_offsets || (matrix_add(out, 0, &INTEGER_ONE, error) &&
@@ -120,46 +122,46 @@ static bool convert_map(sheaf *values, const site_restriction *listed, shf_error
     ok = ok && (map->kind == MAP_EXPR ? expand_expressions(values, listed, out, error)
                                       : copy_rows(values, &map->rows, out, error));
     if (!ok) {
-        error_locate(error, site_position(values->space, listed->origin));
+        error_locate(error, site_position(values->site, listed->origin));
     }
     return ok;
 }
 
 bool sheaf_init(sheaf *values, const site_member *tops, size_t top_count, shf_error *error) {
-    site *space = values->space;
-    if ((tops != NULL || !site_is_bare_complex(space)) && !site_prepare(space, error)) {
+    finite_site *site = values->site;
+    if ((tops != NULL || !site_is_bare_complex(site)) && !site_prepare(site, error)) {
         return false;
     }
-    values->kept = allocate(space->open_count, sizeof *values->kept, error);
-    values->maps = allocate(space->map_count, sizeof *values->maps, error);
+    values->kept = allocate(site->open_count, sizeof *values->kept, error);
+    values->maps = allocate(site->map_count, sizeof *values->maps, error);
     if (values->kept == NULL || values->maps == NULL) {
         return false;
     }
     if (tops == NULL) {
-        memset(values->kept, true, space->open_count);
+        memset(values->kept, true, site->open_count);
     } else {
         keep_opens(values, tops, top_count);
     }
     values->is_cellular = keeps_exactly_the_complex(values);
 
     bool ok = true;
-    for (size_t i = 0; ok && i < space->restriction_count; i++) {
-        const site_restriction *listed = &space->restrictions[i];
+    for (size_t i = 0; ok && i < site->restriction_count; i++) {
+        const site_restriction *listed = &site->restrictions[i];
         if (values->kept[listed->from] && listed->map != IDENTITY_MAP) {
             values->has_maps = true;
-            ok = require_dimension(space, listed->from, listed->origin, error) &&
+            ok = require_dimension(site, listed->from, listed->origin, error) &&
                  (values->maps[listed->map].row_count > 0 || convert_map(values, listed, error));
         }
     }
     /* The map that reads a dimension may lie outside the kept opens. */
-    for (uint32_t open = 0; ok && tops != NULL && open < space->open_count; open++) {
-        ok = !values->kept[open] || require_dimension(space, open, 0, error);
+    for (uint32_t open = 0; ok && tops != NULL && open < site->open_count; open++) {
+        ok = !values->kept[open] || require_dimension(site, open, 0, error);
     }
     return ok;
 }
 
 void sheaf_clear(sheaf *values) {
-    for (size_t i = 0; values->maps != NULL && i < values->space->map_count; i++) {
+    for (size_t i = 0; values->maps != NULL && i < values->site->map_count; i++) {
         matrix_clear(&values->maps[i]);
     }
     free(values->maps);

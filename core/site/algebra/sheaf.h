@@ -3,14 +3,14 @@
 #define CORE_SITE_ALGEBRA_SHEAF_H
 
 #include "core/algebra/matrix.h"
-#include "core/site/site.h"
+#include "core/site/model/site.h"
 
 /* One matrix may take this share of the memory, since a few are held at once. */
 #define MEMORY_SHARES 4
 
 /* Set the first three fields and zero the rest. Call sheaf_clear afterwards. */
 typedef struct sheaf {
-    site *space; /* borrowed */
+    finite_site *site; /* borrowed */
     algebra setting;
     /* With offsets, coordinate 0 of every open is the constant 1, and its own follow. */
     bool with_offsets;
@@ -30,7 +30,7 @@ bool sheaf_init(sheaf *values, const site_member *tops, size_t top_count, shf_er
 void sheaf_clear(sheaf *values);
 
 static inline size_t sheaf_dimension(const sheaf *values, uint32_t open) {
-    return site_is_bare_complex(values->space) ? 1 : values->space->shape.dimension[open];
+    return site_is_bare_complex(values->site) ? 1 : values->site->shape.dimension[open];
 }
 
 /* Here and in what is built on a sheaf, a NULL matrix is the identity. */

@@ -5,11 +5,11 @@
 #include "core/problem/kind.h"
 
 /* The site's problem_kind.glue: solves for a section of the first cover's target. */
-bool site_glue(problem *question, run *options, const shf_glue_options *request, result *found,
+bool site_glue(shf_problem *problem, run *options, const shf_glue_options *request, result *found,
                shf_error *error);
 
 /* A NULL `ring_name` is the site's own ring, and `cover` may be SHF_WHOLE_SITE. */
-bool site_cohomology(problem *question, run *options, const char *ring_name, size_t cover,
+bool site_cohomology(shf_problem *problem, run *options, const char *ring_name, size_t cover,
                      bool generators, result *found, shf_error *error);
 
 #endif

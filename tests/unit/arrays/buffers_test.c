@@ -1,5 +1,5 @@
 /* Arrays through the library: borrowed memory, and the builders. */
-#include "core/arrays/plan.h"
+#include "core/arrays/plan/plan.h"
 #include "tests/unit/support/support.h"
 
 #include <fenv.h>

@@ -120,19 +120,20 @@ void edge_batch_make(edge_batch *made, uint64_t seed) {
     }
 }
 
-bool edge_batch_screen(const edge_batch *made, instruction_set isa, screen *sieve,
+bool edge_batch_screen(const edge_batch *made, instruction_set isa, cpu_filter *filter,
                        shf_error *error) {
     const batch *work = &made->work;
-    if (!screen_begin(sieve, kernels_for(isa), screen_rule_between(work->rule, made->above),
-                      work->operand_count, error)) {
+    if (!cpu_filter_begin(filter, kernels_for(isa),
+                          cpu_filter_rule_between(work->rule, made->above), work->operand_count,
+                          error)) {
         return false;
     }
     for (size_t column = 0; column < work->operand_count; column++) {
         route way;
         route_plan(&way, work, &work->operands[column]);
-        screen_set_column(sieve, column, &work->operands[column]);
-        screen_load(sieve, column, &way, work->operands[column].data, 0, (size_t)made->extent);
+        cpu_filter_set_column(filter, column, &work->operands[column]);
+        cpu_filter_load(filter, column, &way, work->operands[column].data, 0, (size_t)made->extent);
     }
-    screen_block(sieve, 0, (size_t)made->extent);
+    cpu_filter_block(filter, 0, (size_t)made->extent);
     return true;
 }

@@ -5,7 +5,7 @@
 #ifndef TESTS_UNIT_COMPARE_EDGE_BATCH_H
 #define TESTS_UNIT_COMPARE_EDGE_BATCH_H
 
-#include "core/compare/screen.h"
+#include "core/compare/cpu/filter.h"
 
 enum {
     EDGE_SEEDS = 1500,
@@ -27,7 +27,7 @@ typedef struct edge_batch {
 
 void edge_batch_make(edge_batch *made, uint64_t seed);
 /* Screens it as one block. */
-bool edge_batch_screen(const edge_batch *made, instruction_set isa, screen *sieve,
+bool edge_batch_screen(const edge_batch *made, instruction_set isa, cpu_filter *filter,
                        shf_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* Seeded random programs on elements of arrays: what doubles and fractions say is what GMP says. */
 #include "core/expr/native.h"
-#include "core/expr/rough.h"
+#include "core/expr/run/interval.h"
 #include "core/value/dtype_exact.h"
 #include "tests/unit/expr/examples.h"
 
@@ -73,19 +73,19 @@ static bool stands_for(const fraction *value, const number *exact) {
     return same && lies_within(exact, estimate, fabs(estimate) * ESTIMATE_ERROR / 8);
 }
 
-static void compare_ways(const program *code, const char *source, const rough_column *elements,
+static void compare_ways(const program *code, const char *source, const interval_column *elements,
                          tally *seen) {
     shf_error error;
     evaluator *exact = NULL;
     native_map native;
-    rough_map rough;
+    interval_map rough;
     ck_assert(evaluator_create(&exact, code, ISA_PORTABLE, &error) &&
-              native_begin(&native, code, &error) && rough_begin(&rough, code, &error));
-    rough_column images = *elements;
-    rough_apply(&rough, &images);
+              native_begin(&native, code, &error) && interval_begin(&rough, code, &error));
+    interval_column images = *elements;
+    interval_apply(&rough, &images);
     number input = {0};
     number output = {0};
-    for (size_t row = 0; row < ROUGH_ROWS; row++) {
+    for (size_t row = 0; row < INTERVAL_ROWS; row++) {
         uint64_t bits = 0;
         fraction value;
         memcpy(&bits, &elements->value[row], sizeof bits);
@@ -107,7 +107,7 @@ static void compare_ways(const program *code, const char *source, const rough_co
     }
     number_clear(&input);
     number_clear(&output);
-    rough_clear(&rough);
+    interval_clear(&rough);
     native_clear(&native);
     evaluator_destroy(exact);
 }
@@ -118,8 +118,8 @@ START_TEST(all_ways_agree) {
     for (int round = 0; round < 500; round++) {
         buffer source = {0};
         program *code = random_program(&seed, &source);
-        rough_column elements = {0};
-        for (size_t row = 0; row < ROUGH_ROWS; row++) {
+        interval_column elements = {0};
+        for (size_t row = 0; row < INTERVAL_ROWS; row++) {
             elements.value[row] = random_element(&seed);
         }
         compare_ways(code, buffer_string(&source), &elements, &seen);
@@ -161,15 +161,15 @@ START_TEST(usual_programs_need_no_gmp_and_failures_do) {
     const ring rationals = ring_of("Q");
     const text source = text_of(CASES[_i].source);
     program *code = map_of(&rationals, &source, 1);
-    rough_column elements = {0};
-    for (size_t row = 0; row < ROUGH_ROWS; row++) {
+    interval_column elements = {0};
+    for (size_t row = 0; row < INTERVAL_ROWS; row++) {
         elements.value[row] = CASES[_i].element;
     }
     tally seen = {0};
     compare_ways(code, source.bytes, &elements, &seen);
-    ck_assert_uint_eq(seen.succeeded, CASES[_i].succeeded * ROUGH_ROWS);
-    ck_assert_uint_eq(seen.native, CASES[_i].native * ROUGH_ROWS);
-    ck_assert_uint_eq(seen.rough, CASES[_i].rough * ROUGH_ROWS);
+    ck_assert_uint_eq(seen.succeeded, CASES[_i].succeeded * INTERVAL_ROWS);
+    ck_assert_uint_eq(seen.native, CASES[_i].native * INTERVAL_ROWS);
+    ck_assert_uint_eq(seen.rough, CASES[_i].rough * INTERVAL_ROWS);
     program_destroy(code);
 }
 END_TEST

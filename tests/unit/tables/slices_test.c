@@ -1,5 +1,5 @@
+#include "core/tables/join/slices.h"
 #include "core/tables/record.h"
-#include "core/tables/slices.h"
 #include "tests/unit/support/support.h"
 
 enum {

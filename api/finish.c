@@ -1,0 +1,95 @@
+#include "api/finish.h"
+
+#include "api/handles.h"
+#include "api/kinds.h"
+#include "core/problem/load.h"
+#include "core/result/conclude.h"
+#include "core/result/theorems.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+
+bool finish_prepare(shf_result **out, shf_error *error) {
+    if (out != NULL) {
+        *out = NULL;
+    }
+    return api_expect(out, "result", error);
+}
+
+static void list_timings(const timings *clock, report *done) {
+    const uint64_t million = 1000000;
+    arena *pool = &done->found.pool;
+    done->timings = datum_new_list(pool);
+    for (size_t step = 0; step < STAGE_COUNT; step++) {
+        uint64_t microseconds = clock->nanoseconds[step] / 1000;
+        datum *record = datum_add_record(pool, done->timings, NULL);
+        datum_add_string(pool, record, "stage", STAGE_NAMES[step]);
+        datum_add_literal(pool, record, "seconds",
+                          arena_format(pool, "%" PRIu64 ".%06" PRIu64, microseconds / million,
+                                       microseconds % million));
+        datum_add_count(pool, record, "items", clock->items[step]);
+    }
+}
+
+/* Parts and checkpoints always hold digests; the report shows them only if they were asked for. */
+static void drop_digests(report *done) {
+    for (datum *input = datum_first(done->inputs); input != NULL; input = input->next) {
+        datum *sum = datum_get(input, "sha256");
+        if (sum != NULL) {
+            sum->type = SHF_FIELD_NULL;
+        }
+    }
+}
+
+static bool conclude(const shf_context *context, timings *clock, report *done, shf_error *error) {
+    uint64_t started = clock_nanoseconds();
+    result *found = &done->found;
+    const problem_kind *kind = NULL;
+    bool is_check = strcmp(done->command, "check") == 0;
+    if (!problem_choose_kind(KINDS, text_of(done->kind), NOWHERE, &kind, error) ||
+        (is_check && !result_conclude_coverage(found, done->allow_disjoint, error)) ||
+        !tally_set_sort(&found->tallies, error)) {
+        return false;
+    }
+    listing_sort(&found->findings);
+    listing_sort(&found->witnesses);
+    if ((kind->finish != NULL && !kind->finish(found, error)) ||
+        (is_check && context->known != NULL && !baseline_apply(context->known, done, error))) {
+        return false;
+    }
+    if (!context->digests) {
+        drop_digests(done);
+    }
+    theorems_cite(done);
+    timings_record(clock, STAGE_REPORT, started, found->findings.count);
+    if (context->timings) {
+        list_timings(clock, done);
+    }
+    return report_assemble(done, error);
+}
+
+bool finish_result(bool ok, const shf_context *context, timings *clock, report *done,
+                   shf_result **out, shf_error *error) {
+    if (!ok || !conclude(context, clock, done, error)) {
+        report_destroy(done);
+        return false;
+    }
+    *out = done;
+    return true;
+}
+
+bool refuse_overwriting_input(const report *done, const char *path, shf_error *error) {
+    struct stat output;
+    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
+        return true;
+    }
+    for (size_t i = 0; i < done->input_count; i++) {
+        struct stat input;
+        if (stat(done->input_paths[i], &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino) {
+            return fail_input(error, (position){.file = path},
+                              "this run reads that file; write to another");
+        }
+    }
+    return true;
+}

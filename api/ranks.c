@@ -1,0 +1,119 @@
+/* One check shared between ranks: each is a part, and the parts travel as messages. */
+#include "core/problem/ranks.h"
+#include "api/finish.h"
+#include "api/handles.h"
+#include "api/job.h"
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+
+static bool join(team *ranks, const shf_team *transport, shf_error *error) {
+    *ranks = (team){0};
+    if (!api_expect(transport, "team", error)) {
+        return false;
+    }
+    if (transport->size < sizeof *transport || transport->rank >= transport->rank_count ||
+        transport->exchange == NULL) {
+        return fail_input(
+            error, NOWHERE,
+            "a team needs its size, an exchange function and a rank below its rank count");
+    }
+    return team_start(ranks, transport, error);
+}
+
+/* Sends one message to every rank. `heard` gets theirs, for team_release and free. */
+static bool tell_all(team *ranks, text message, shf_bytes **heard, shf_error *error) {
+    size_t count = ranks->transport->rank_count;
+    text *copies = allocate(count, sizeof *copies, error);
+    *heard = allocate(count, sizeof **heard, error);
+    bool ok = copies != NULL && *heard != NULL;
+    for (size_t rank = 0; ok && rank < count; rank++) {
+        copies[rank] = message;
+    }
+    ok = ok && team_exchange(ranks, copies, *heard, error);
+    free(copies);
+    if (!ok) {
+        free(*heard);
+    }
+    return ok;
+}
+
+static bool agree_on_identity(team *ranks, const run_identity *own, shf_error *error) {
+    shf_bytes *heard = NULL;
+    if (!tell_all(ranks, (text){(const char *)own, sizeof *own}, &heard, error)) {
+        return false;
+    }
+    const char *difference = "a different release of sheafcheck";
+    if (heard[0].length == sizeof *own) {
+        difference = identity_difference(heard[0].data, own);
+    }
+    team_release(ranks, heard);
+    free(heard);
+    return difference == NULL ||
+           fail_input(error, NOWHERE, "rank 0 and rank %zu have %s; every rank needs the same",
+                      ranks->transport->rank, difference);
+}
+
+static bool gather_parts(team *ranks, const part *own, report **whole, shf_error *error) {
+    buffer message = {0};
+    shf_bytes *heard = NULL;
+    bool ok =
+        part_encode(&message, own, error) && tell_all(ranks, buffer_text(&message), &heard, error);
+    buffer_clear(&message);
+    if (!ok) {
+        return false;
+    }
+    for (size_t rank = 0; ok && rank < own->count; rank++) {
+        part piece;
+        ok = part_decode((text){heard[rank].data, heard[rank].length}, "a rank's result", &piece,
+                         error) &&
+             part_merge(whole, &piece, error);
+        report_destroy(piece.share);
+    }
+    team_release(ranks, heard);
+    free(heard);
+    return ok;
+}
+
+static bool check_together(job *work, team *ranks, report **whole, shf_error *error) {
+    if (work->context->checkpoint != NULL) {
+        return fail_input(error, NOWHERE,
+                          "ranks keep no checkpoints; split the run with --part instead");
+    }
+    part own = {.index = ranks->transport->rank, .count = ranks->transport->rank_count};
+    work->options.team = own.count > 1 ? ranks : NULL;
+    bool ok = job_identity(work, &own.identity, error) &&
+              agree_on_identity(ranks, &own.identity, error) &&
+              job_check_share(work, own.index, own.count, &own.share, error) &&
+              gather_parts(ranks, &own, whole, error) && job_note_inputs(work, *whole, error);
+    report_destroy(own.share);
+    return ok;
+}
+
+shf_status shf_check_together(const shf_context *context, shf_problem *problem,
+                              const shf_team *transport, shf_result **out, shf_error *error) {
+    shf_error seen;
+    team ranks;
+    if (!finish_prepare(out, &seen) || !join(&ranks, transport, &seen)) {
+        return api_status(false, &seen, error);
+    }
+    job work;
+    report *whole = NULL;
+    bool ok = job_begin(&work, context, problem, context != NULL && context->digests, &seen) &&
+              check_together(&work, &ranks, &whole, &seen);
+    ok = team_agree(&ranks, finish_result(ok, context, &work.clock, whole, out, &seen), &seen);
+    if (!ok) {
+        report_destroy(*out);
+        *out = NULL;
+    }
+    job_end(&work);
+    team_clear(&ranks);
+    return api_status(ok, &seen, error);
+}
+
+shf_status shf_team_agree(const shf_team *transport, shf_status status, shf_error *error) {
+    team ranks;
+    bool ok = join(&ranks, transport, error) && team_agree(&ranks, status == SHF_OK, error);
+    team_clear(&ranks);
+    return api_status(ok, error, NULL);
+}

@@ -1,0 +1,122 @@
+#include "core/arrays/check/expr_error.h"
+
+#include "core/arrays/read/reader.h"
+#include "core/base/memory.h"
+#include "core/base/order.h"
+
+#include <stdlib.h>
+
+typedef struct element_address {
+    uint32_t view;
+    uint64_t offset; /* in the view's file or data */
+} element_address;
+
+/* A fragment of a view with an expression. */
+typedef struct candidate {
+    element_address start;
+    uint32_t array;
+    uint32_t fragment;
+} candidate;
+
+typedef struct search {
+    const array_plan *plan;
+    slab_reader reader;
+    element_address first; /* of the failures so far */
+    shf_error *failure;
+} search;
+
+static element_address address_of(const array_piece *piece, const int64_t *index) {
+    element_address address = {piece->view, piece->offset};
+    for (size_t axis = 0; axis < piece->rank; axis++) {
+        address.offset += (uint64_t)(index[axis] * piece->strides[axis]);
+    }
+    return address;
+}
+
+static int compare_addresses(element_address a, element_address b) {
+    return a.view != b.view ? compare_unsigned(a.view, b.view)
+                            : compare_unsigned(a.offset, b.offset);
+}
+
+static int compare_candidates(const void *a, const void *b) {
+    return compare_addresses(((const candidate *)a)->start, ((const candidate *)b)->start);
+}
+
+static size_t list_candidates(const array_model *model, candidate *list) {
+    const array_plan *plan = model->plan;
+    size_t count = 0;
+    for (uint32_t array = 0; array < plan->array_count; array++) {
+        for (size_t i = 0; i < plan->arrays[array].fragment_count; i++) {
+            const uint32_t index = (uint32_t)(plan->arrays[array].first_fragment + i);
+            const fragment *part = &plan->fragments[index];
+            if (model->views[part->piece->view].expression != 0) {
+                list[count++] = (candidate){address_of(part->piece, part->start), array, index};
+            }
+        }
+    }
+    qsort(list, count, sizeof *list, compare_candidates);
+    return count;
+}
+
+/* The first place of the block at which the expression fails, or the block's count. */
+static size_t search_block(slab_reader *reader, shf_error *failure) {
+    cpu_filter_claims(&reader->filter, reader->count);
+    size_t at = 0;
+    fraction unused;
+    while (at < reader->count &&
+           (reader_fraction(reader, 0, at, &unused) || reader_claims(reader, at, failure))) {
+        at++;
+    }
+    return at;
+}
+
+static void note_failure(search *job, size_t at, const shf_error *failure) {
+    int64_t index[ARRAY_MAX_RANK];
+    reader_own_index(&job->reader, 0, at, index);
+    const element_address address = address_of(job->reader.columns[0].member->piece, index);
+    if (compare_addresses(address, job->first) < 0) {
+        job->first = address;
+        *job->failure = *failure;
+    }
+}
+
+/* A box of one member is read in the order of its file. */
+static bool search_fragment(search *job, const candidate *next, shf_error *error) {
+    slab_reader *reader = &job->reader;
+    const fragment *part = &job->plan->fragments[next->fragment];
+    const array_box box = {next->array, 1, &next->fragment, part->low, part->high};
+    slab_of_box(&reader->part, job->plan, &box);
+    if (!reader_open(reader, &job->plan->arrays[next->array], box.members, 1, error)) {
+        return false;
+    }
+    for (uint64_t first = 0; first < reader->part.places; first += reader->count) {
+        if (!reader_load(reader, first, error)) {
+            return false;
+        }
+        shf_error failure;
+        const size_t at = search_block(reader, &failure);
+        if (at < reader->count && failure.status != SHF_BAD_INPUT) {
+            *error = failure;
+            return false;
+        }
+        if (at < reader->count) {
+            note_failure(job, at, &failure);
+            break;
+        }
+    }
+    return true;
+}
+
+void find_first_expr_error(shf_problem *problem, const run *options, shf_error *error) {
+    const array_model *model = problem->body;
+    search job = {.plan = model->plan, .first = {UINT32_MAX, 0}, .failure = error};
+    candidate *list = allocate(model->plan->fragment_count, sizeof *list, error);
+    bool ok = list != NULL && reader_init(&job.reader, problem, options, 1, error);
+    const size_t count = ok ? list_candidates(model, list) : 0;
+    /* The fragments of a view that wraps interleave in its file, so a later one may fail first. */
+    for (size_t i = 0; ok && i < count && compare_addresses(list[i].start, job.first) < 0; i++) {
+        ok = search_fragment(&job, &list[i], error);
+    }
+    reader_clear(&job.reader);
+    free(list);
+}

@@ -1,0 +1,118 @@
+#include "core/arrays/check/expr_filter.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Covers the roundings of a difference, and of a sum over fewer than 2^32 claims. */
+#define GAP_SLACK 0x1p-48
+#define SUM_SLACK 0x1p-20
+
+_Static_assert(INTERVAL_ROWS == GROUP_PLACES, "a rough column holds one group");
+
+/* The claims of a group's places. */
+typedef struct interval_spread {
+    double least[GROUP_PLACES];
+    double greatest[GROUP_PLACES];
+    double error[GROUP_PLACES]; /* of all the claims together */
+    uint64_t one;               /* the places with at least this many claims */
+    uint64_t two;
+    uint64_t three;
+} interval_spread;
+
+static void widen_group(const unsigned char *elements, shf_dtype dtype, double *values) {
+    if (dtype == SHF_FLOAT64) {
+        memcpy(values, elements, GROUP_PLACES * sizeof *values);
+    } else if (dtype == SHF_FLOAT32) {
+        float narrow[GROUP_PLACES];
+        memcpy(narrow, elements, sizeof narrow);
+        for (size_t at = 0; at < GROUP_PLACES; at++) {
+            values[at] = narrow[at];
+        }
+    } else {
+        const size_t size = dtype_size(dtype);
+        for (size_t at = 0; at < GROUP_PLACES; at++) {
+            values[at] = element_to_double(dtype, element_load(elements + at * size, size));
+        }
+    }
+}
+
+static void read_column(slab_reader *reader, size_t column, size_t group, interval_column *claims) {
+    const shf_dtype dtype = reader->operands[column].dtype;
+    const size_t expression = reader->columns[column].expression;
+    widen_group(reader->filter.elements[column] + group * GROUP_PLACES * dtype_size(dtype), dtype,
+                claims->value);
+    /* The product is 0, but NaN for an element that is not finite. */
+    for (size_t at = 0; at < GROUP_PLACES; at++) {
+        claims->error[at] = fabs(claims->value[at]) * 0;
+    }
+    for (size_t at = 0; (dtype == SHF_INT64 || dtype == SHF_UINT64) && at < GROUP_PLACES; at++) {
+        const double size = fabs(claims->value[at]);
+        claims->error[at] = size < 0x1p53 ? 0 : size * DBL_EPSILON;
+    }
+    if (expression != 0) {
+        interval_apply(&reader->runners[expression - 1].rough, claims);
+    }
+}
+
+static inline void add_claim(interval_spread *found, const interval_column *claims, size_t at) {
+    const double value = claims->value[at];
+    found->least[at] = value < found->least[at] ? value : found->least[at];
+    found->greatest[at] = value > found->greatest[at] ? value : found->greatest[at];
+    found->error[at] += claims->error[at];
+}
+
+static void add_claims(interval_spread *restrict found, const interval_column *restrict claims,
+                       uint64_t held) {
+    found->three |= found->two & held;
+    found->two |= found->one & held;
+    found->one |= held;
+    if (held == UINT64_MAX) {
+        for (size_t at = 0; at < GROUP_PLACES; at++) {
+            add_claim(found, claims, at);
+        }
+        return;
+    }
+    for (; held != 0; held &= held - 1) {
+        add_claim(found, claims, (size_t)__builtin_ctzll(held));
+    }
+}
+
+static void find_spread(slab_reader *reader, size_t group, interval_spread *found) {
+    found->one = found->two = found->three = 0;
+    for (size_t at = 0; at < GROUP_PLACES; at++) {
+        found->least[at] = INFINITY;
+        found->greatest[at] = -INFINITY;
+        found->error[at] = 0;
+    }
+    for (size_t column = 0; column < reader->work.operand_count; column++) {
+        interval_column claims;
+        read_column(reader, column, group, &claims);
+        add_claims(found, &claims, cpu_filter_held(&reader->filter, column)->words[group]);
+    }
+}
+
+estimate estimate_group(slab_reader *reader, size_t group, double widest) {
+    const gap_bounds bounds = reader->rule.in_doubles;
+    interval_spread found;
+    find_spread(reader, group, &found);
+    uint64_t known = 0;  /* every claim is finite, and no expression may fail */
+    uint64_t narrow = 0; /* the gap cannot pass `widest` */
+    estimate sure = {0};
+    for (size_t at = 0; at < GROUP_PLACES; at++) {
+        const double least = found.least[at];
+        const double greatest = found.greatest[at];
+        const double gap = greatest - least;
+        const double size = greatest > -least ? greatest : -least;
+        const double error = found.error[at] * (1 + SUM_SLACK);
+        const double high = gap + (error + gap * GAP_SLACK);
+        const double low = gap - (error + gap * GAP_SLACK);
+        const double size_error = error + size * GAP_SLACK;
+        const bool agrees = (high == 0) | (high < gap_bound_at(bounds.below, size - size_error));
+        known |= (uint64_t)(error < INFINITY) << at;
+        narrow |= (uint64_t)(high <= widest) << at;
+        sure.agree |= (uint64_t)agrees << at;
+        sure.differ |= (uint64_t)(low > gap_bound_at(bounds.above, size + size_error)) << at;
+    }
+    return (estimate){.agree = known & (~found.two | (sure.agree & narrow)),
+                      .differ = known & found.two & ~found.three & sure.differ & narrow};
+}

@@ -1,0 +1,191 @@
+/* Describes the few places that a report lists. They are ordered by array and then by index. */
+#include "core/arrays/check/worker.h"
+
+#include "core/arrays/summary.h"
+
+/* A kind of listed place. `describe` is called with the place's claims read and its order set. */
+typedef struct lister {
+    bool (*wants)(array_worker *worker, text order);
+    bool (*describe)(array_worker *worker, size_t at, const int64_t *index, shf_error *error);
+} lister;
+
+static text order_of(array_worker *worker, const int64_t *index) {
+    worker->order.length = 0;
+    order_add_count(&worker->order, worker->array);
+    for (size_t axis = 0; axis < worker->reader.part.rank; axis++) {
+        order_add_integer(&worker->order, index[axis]);
+    }
+    return buffer_text(&worker->order);
+}
+
+/* Unless the slab is reversed, its places ascend, and the first refusal is final. */
+static bool wants_any(array_worker *worker, const lister *kind, bool *open, uint64_t first,
+                      uint64_t last) {
+    const slab *part = &worker->reader.part;
+    int64_t index[ARRAY_MAX_RANK];
+    if (!*open) {
+        return false;
+    }
+    slab_least_index(part, first, last, index);
+    bool wanted = kind->wants(worker, order_of(worker, index));
+    *open = wanted || part->reversed;
+    return wanted;
+}
+
+static bool list_places(array_worker *worker, const lister *kind, bool *open,
+                        const place_set *places, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    const size_t count = reader->count;
+    if (!wants_any(worker, kind, open, reader_place(reader, 0), reader_place(reader, count - 1))) {
+        return true;
+    }
+    for (size_t at = place_set_next(places, 0, count); at < count && *open;
+         at = place_set_next(places, at + 1, count)) {
+        int64_t index[ARRAY_MAX_RANK];
+        slab_index(&reader->part, reader_place(reader, at), index);
+        if (!kind->wants(worker, order_of(worker, index))) {
+            *open = reader->part.reversed;
+        } else if (!reader_claims(reader, at, error) || !kind->describe(worker, at, index, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool wants_witness(array_worker *worker, text order) {
+    return listing_wants(&worker->found.witnesses, order);
+}
+
+static bool describe_witnesses(array_worker *worker, size_t at, const int64_t *index,
+                               shf_error *error) {
+    const slab_reader *reader = &worker->reader;
+    const size_t place_length = worker->order.length;
+    arena pool = {0};
+    text *spellings = NULL;
+    (void)at;
+    bool ok = claims_spell(reader, &pool, &spellings, error);
+    for (size_t i = 0; ok && i < reader->claim_count; i++) {
+        worker->order.length = place_length;
+        order_add_count(&worker->order, i);
+        if (!wants_witness(worker, buffer_text(&worker->order))) {
+            break;
+        }
+        entry item = witness_begin(&worker->found, reader_view(reader, reader->claims[i].column),
+                                   buffer_text(&worker->order));
+        datum_add_place(&item.pool, item.record, reader->array, index);
+        datum_add_text(&item.pool, item.record, "value", spellings[i]);
+        ok = listing_take(&worker->found.witnesses, &item, error);
+    }
+    arena_clear(&pool);
+    return ok;
+}
+
+static const lister WITNESSES = {wants_witness, describe_witnesses};
+
+bool worker_wants_witnesses(array_worker *worker, uint64_t first, uint64_t last) {
+    return wants_any(worker, &WITNESSES, &worker->lists_witnesses, first, last);
+}
+
+bool worker_list_witnesses(array_worker *worker, shf_error *error) {
+    return list_places(worker, &WITNESSES, &worker->lists_witnesses, &worker->reader.filter.overlap,
+                       error);
+}
+
+static bool wants_mismatch(array_worker *worker, text order) {
+    return finding_wanted(&worker->found, OBSTRUCTION_MISMATCH, order);
+}
+
+static bool describe_mismatch(array_worker *worker, size_t at, const int64_t *index,
+                              shf_error *error) {
+    entry item = finding_begin(&worker->found, OBSTRUCTION_MISMATCH, buffer_text(&worker->order));
+    datum_add_place(&item.pool, item.record, worker->reader.array, index);
+    if (!claims_describe_mismatch(&worker->reader, at, &worker->found, &item, error)) {
+        arena_clear(&item.pool);
+        return false;
+    }
+    return finding_keep(&worker->found, &item, error);
+}
+
+bool worker_list_mismatches(array_worker *worker, const place_set *mismatches, shf_error *error) {
+    static const lister MISMATCHES = {wants_mismatch, describe_mismatch};
+    return list_places(worker, &MISMATCHES, &worker->lists_mismatches, mismatches, error);
+}
+
+/* The most preferred column that claims a place, and whether its view claims it again. */
+static bool find_winner(const array_worker *worker, size_t at, size_t *winner, bool *twice) {
+    const slab_reader *reader = &worker->reader;
+    size_t best = NOT_PREFERRED;
+    for (size_t column = 0; column < reader->work.operand_count; column++) {
+        const size_t standing = worker->preferred.standing[reader_view(reader, column)];
+        if (standing != NOT_PREFERRED && standing <= best &&
+            cpu_filter_holds(&reader->filter, column, at)) {
+            *twice = standing == best;
+            *winner = column;
+            best = standing;
+        }
+    }
+    return best != NOT_PREFERRED;
+}
+
+static bool agrees_with_itself(const slab_reader *reader, uint32_t view) {
+    const array_claim *first = NULL;
+    for (size_t i = 0; i < reader->claim_count; i++) {
+        const array_claim *made = &reader->claims[i];
+        if (reader_view(reader, made->column) != view) {
+            continue;
+        }
+        first = first == NULL ? made : first;
+        if (!claims_equal(reader, first, made)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool wants_overridden(array_worker *worker, text order) {
+    return listing_wants(&worker->preferred.overridden, order);
+}
+
+static bool describe_overridden(array_worker *worker, size_t at, const int64_t *index,
+                                shf_error *error) {
+    const slab_reader *reader = &worker->reader;
+    size_t winner = 0;
+    bool twice = false;
+    find_winner(worker, at, &winner, &twice);
+    entry item = {0};
+    item.order = arena_copy(&item.pool, buffer_text(&worker->order));
+    item.record = datum_new_record(&item.pool);
+    datum_add_place(&item.pool, item.record, reader->array, index);
+    datum_add_text(&item.pool, item.record, "view",
+                   worker->found.view_names[reader_view(reader, winner)]);
+    if (!claims_add_values(reader, &worker->found, &item, error)) {
+        arena_clear(&item.pool);
+        return false;
+    }
+    return listing_take(&worker->preferred.overridden, &item, error);
+}
+
+bool worker_settle(array_worker *worker, place_set *mismatches, shf_error *error) {
+    static const lister OVERRIDDEN = {wants_overridden, describe_overridden};
+    slab_reader *reader = &worker->reader;
+    place_set settled = {0};
+    for (size_t at = place_set_next(mismatches, 0, reader->count); at < reader->count;
+         at = place_set_next(mismatches, at + 1, reader->count)) {
+        size_t winner = 0;
+        bool twice = false;
+        if (!find_winner(worker, at, &winner, &twice)) {
+            continue;
+        }
+        if (twice && !reader_claims(reader, at, error)) {
+            return false;
+        }
+        if (!twice || agrees_with_itself(reader, reader_view(reader, winner))) {
+            place_set_add(&settled, at);
+        }
+    }
+    for (size_t group = 0; group < reader->filter.groups; group++) {
+        mismatches->words[group] &= ~settled.words[group];
+    }
+    worker->preferred.overridden_count += cpu_filter_count(&reader->filter, &settled);
+    return list_places(worker, &OVERRIDDEN, &worker->lists_overridden, &settled, error);
+}

@@ -1,0 +1,165 @@
+#include "core/arrays/check/claims.h"
+
+#include "core/arrays/summary.h"
+#include "core/value/dtype_exact.h"
+
+#include <inttypes.h>
+
+/* The claims that have one exact value. */
+typedef struct value_group {
+    const array_claim *first;
+    bool only_floats;
+    uint32_t brief; /* the number of its brief spelling */
+    datum *record;
+    uint32_t last_view;
+} value_group;
+
+/* Zero it first, and end it with grouping_clear. */
+typedef struct grouping {
+    name_table exact; /* numbers the groups, in the order of their first claims */
+    name_table brief;
+    uint32_t *group_of; /* for each claim */
+    uint32_t *uses;     /* for each brief spelling, how many groups have it */
+    value_group *groups;
+    buffer spelling;
+    arena pool;
+} grouping;
+
+static void grouping_clear(grouping *values) {
+    name_table_clear(&values->exact);
+    name_table_clear(&values->brief);
+    buffer_clear(&values->spelling);
+    arena_clear(&values->pool);
+}
+
+static void spell(buffer *out, const slab_reader *reader, const array_claim *made, bool briefly) {
+    const shf_dtype dtype = reader->operands[made->column].dtype;
+    const bool shows_bits = reader->model->by_bits && made->is_float;
+    out->length = 0;
+    if (made->sort == ELEMENT_NAN && shows_bits && !briefly) {
+        buffer_format(out, "nan(0x%" PRIx64 ")", made->bits);
+    } else if (made->sort == ELEMENT_NAN) {
+        buffer_add_string(out, "nan");
+    } else if (made->sort != ELEMENT_FINITE) {
+        buffer_add_string(out, made->sort == ELEMENT_PLUS_INFINITY ? "inf" : "-inf");
+    } else if (shows_bits && made->bits == dtype_sign_bit(dtype)) {
+        buffer_add_string(out, "-0");
+    } else if (briefly) {
+        write_shortest_decimal(out, element_to_double(dtype, made->bits));
+    } else {
+        number_write(out, &made->value);
+    }
+}
+
+static bool enter_spelling(grouping *values, name_table *table, uint32_t *id, shf_error *error) {
+    return buffer_check(&values->spelling, error) &&
+           name_table_add(table, buffer_text(&values->spelling), id, error);
+}
+
+static bool group_claims(grouping *values, const slab_reader *reader, shf_error *error) {
+    values->group_of = arena_allocate(&values->pool, reader->claim_count, sizeof(uint32_t));
+    values->uses = arena_allocate(&values->pool, reader->claim_count, sizeof(uint32_t));
+    values->groups = arena_allocate(&values->pool, reader->claim_count, sizeof(value_group));
+    if (!arena_check(&values->pool, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < reader->claim_count; i++) {
+        const array_claim *made = &reader->claims[i];
+        spell(&values->spelling, reader, made, false);
+        if (!enter_spelling(values, &values->exact, &values->group_of[i], error)) {
+            return false;
+        }
+        value_group *group = &values->groups[values->group_of[i]];
+        if (group->first == NULL) {
+            *group = (value_group){.first = made, .only_floats = true};
+        }
+        group->only_floats &= made->is_float;
+    }
+    for (size_t i = 0; i < values->exact.count; i++) {
+        value_group *group = &values->groups[i];
+        spell(&values->spelling, reader, group->first, group->only_floats);
+        if (!enter_spelling(values, &values->brief, &group->brief, error)) {
+            return false;
+        }
+        values->uses[group->brief]++;
+    }
+    return true;
+}
+
+/* The brief spelling, unless another value has it too. */
+static text spelling_of(const grouping *values, uint32_t group) {
+    const uint32_t brief = values->groups[group].brief;
+    return values->uses[brief] == 1 ? values->brief.names[brief] : values->exact.names[group];
+}
+
+bool claims_spell(const slab_reader *reader, arena *pool, text **spellings, shf_error *error) {
+    grouping values = {0};
+    *spellings = arena_allocate(pool, reader->claim_count, sizeof **spellings);
+    bool ok = arena_check(pool, error) && group_claims(&values, reader, error);
+    for (size_t i = 0; ok && i < reader->claim_count; i++) {
+        (*spellings)[i] = arena_copy(pool, spelling_of(&values, values.group_of[i]));
+    }
+    grouping_clear(&values);
+    return ok && arena_check(pool, error);
+}
+
+bool claims_add_values(const slab_reader *reader, const result *found, entry *item,
+                       shf_error *error) {
+    grouping values = {0};
+    bool ok = group_claims(&values, reader, error);
+    for (size_t i = 0; ok && i < reader->claim_count; i++) {
+        const uint32_t view = reader_view(reader, reader->claims[i].column);
+        value_group *group = &values.groups[values.group_of[i]];
+        const bool is_first = group->first == &reader->claims[i];
+        if (is_first) {
+            group->record = finding_add_value(item);
+            datum_add_text(&item->pool, group->record, "value",
+                           spelling_of(&values, values.group_of[i]));
+        }
+        /* A view that overlaps itself is named once for each value. */
+        if (is_first || group->last_view != view) {
+            finding_add_view(found, item, group->record, view);
+        }
+        group->last_view = view;
+    }
+    grouping_clear(&values);
+    return ok;
+}
+
+static void add_provenance(const slab_reader *reader, size_t at, const result *found, entry *item) {
+    for (size_t i = 0; i < reader->claim_count; i++) {
+        const size_t column = reader->claims[i].column;
+        int64_t index[ARRAY_MAX_RANK];
+        reader_own_index(reader, column, at, index);
+        datum *source = finding_add_provenance(
+            found, item, reader_view(reader, column),
+            (position){.file = arrays_view_file(reader->problem, reader_view(reader, column))});
+        datum_add_indices(&item->pool, source, "index", index, reader->part.rank);
+    }
+}
+
+static size_t count_finite(const slab_reader *reader) {
+    size_t count = 0;
+    for (size_t i = 0; i < reader->claim_count; i++) {
+        count += reader->claims[i].sort == ELEMENT_FINITE;
+    }
+    return count;
+}
+
+bool claims_describe_mismatch(const slab_reader *reader, size_t at, const result *found,
+                              entry *item, shf_error *error) {
+    number gap = {0};
+    claims_agree(reader, &gap);
+    datum_add_exact(&item->pool, item->record, "gap", count_finite(reader) > 1 ? &gap : NULL);
+    number_clear(&gap);
+    if (!claims_add_values(reader, found, item, error)) {
+        return false;
+    }
+    add_provenance(reader, at, found, item);
+    datum_add_format(
+        &item->pool, item->record, "message", "The views give this element %zu different values%s.",
+        datum_count(datum_get(item->record, "values")),
+        tolerance_is_zero(&reader->options->allowed) ? ""
+                                                     : ", which are not all within the tolerance");
+    return true;
+}

@@ -1,0 +1,377 @@
+#include "core/arrays/check/worker.h"
+
+#include "core/arrays/check/device_batch.h"
+#include "core/arrays/check/expr_filter.h"
+#include "core/arrays/summary.h"
+#include "core/base/memory.h"
+#include "core/base/order.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool worker_init(array_worker *worker, shf_problem *problem, const run *options,
+                 size_t most_members, const result *whole, shf_error *error) {
+    worker->odd_counts = allocate(most_members, sizeof *worker->odd_counts, error);
+    return worker->odd_counts != NULL && result_fork(&worker->found, whole, error) &&
+           native_judge_init(&worker->native, &options->allowed, most_members, error) &&
+           reader_init(&worker->reader, problem, options, most_members, error);
+}
+
+void worker_clear(array_worker *worker) {
+    reader_clear(&worker->reader);
+    result_clear(&worker->found);
+    listing_clear(&worker->preferred.overridden);
+    number_clear(&worker->judged_gap);
+    native_judge_clear(&worker->native);
+    mismatch_map_clear(&worker->map);
+    free(worker->odd_counts);
+    free(worker->answer.suspects);
+    number_clear(&worker->gap);
+    buffer_clear(&worker->order);
+}
+
+static void raise_judged_gap(array_worker *worker) {
+    if (number_compare(&worker->gap, &worker->judged_gap) > 0) {
+        number_set(&worker->judged_gap, &worker->gap);
+        worker->native.widest_floor =
+            fmax(worker->native.widest_floor, number_round_down(&worker->gap));
+    }
+}
+
+bool worker_flush(array_worker *worker, shf_error *error) {
+    result *found = &worker->found;
+    if (!worker->has_array) {
+        return true;
+    }
+    number rest = {0};
+    number_set_double(&worker->gap, worker->screened_gap.rounded);
+    number_set_double(&rest, worker->screened_gap.rest);
+    number_add(&worker->gap, &worker->gap, &rest);
+    number_clear(&rest);
+    raise_judged_gap(worker);
+    fraction_to_number(&worker->gap, &worker->native.widest);
+    raise_judged_gap(worker);
+
+    tally *figure = tally_at(&found->tallies, (tally_key){TOPIC_OVERLAPS, worker->array, 0}, error);
+    if (figure == NULL) {
+        return false;
+    }
+    figure->count += worker->overlaps;
+    tally_raise_gap(figure, &worker->judged_gap);
+    found->checked_overlaps += worker->overlaps;
+    result_raise_gap(found, &worker->judged_gap);
+    worker->has_array = false;
+    return buffer_check(&worker->order, error) &&
+           tally_add(&found->tallies, (tally_key){TOPIC_NAN, worker->array, 0},
+                     worker->reader.model->by_bits ? 0 : worker->nan_places, error) &&
+           mismatch_map_flush(&worker->map, worker->array, &found->tallies, error);
+}
+
+static bool turn_to_array(array_worker *worker, uint32_t array, shf_error *error) {
+    if (worker->has_array && worker->array == array) {
+        return true;
+    }
+    if (!worker_flush(worker, error)) {
+        return false;
+    }
+    worker->has_array = true;
+    worker->array = array;
+    worker->overlaps = 0;
+    worker->nan_places = 0;
+    native_judge_restart(&worker->native);
+    worker->screened_gap = (split_gap){0, 0};
+    number_clear(&worker->judged_gap);
+    return mismatch_map_begin(&worker->map, worker->reader.model->plan, array, error);
+}
+
+static void add_claims(array_worker *worker, size_t column, uint64_t claims, uint64_t compared) {
+    view_coverage *view = &worker->found.coverage[reader_view(&worker->reader, column)];
+    view->claims += claims;
+    view->compared += compared;
+    view->met |= compared > 0;
+    worker->found.restriction_witnesses += compared;
+}
+
+static void link_columns(array_worker *worker, size_t column, size_t other) {
+    result_link_views(&worker->found, reader_view(&worker->reader, column),
+                      reader_view(&worker->reader, other));
+}
+
+/* Links a column, at each of its overlaps, to the first column that claims there. */
+static void link_at_overlaps(array_worker *worker, size_t column, place_set *unlinked) {
+    const cpu_filter *filter = &worker->reader.filter;
+    uint64_t remaining = 1;
+    for (size_t other = 0; other < column && remaining != 0; other++) {
+        uint64_t shared = 0;
+        remaining = 0;
+        for (size_t group = 0; group < filter->groups; group++) {
+            shared |= unlinked->words[group] & filter->columns[other].held.words[group];
+            unlinked->words[group] &= ~filter->columns[other].held.words[group];
+            remaining |= unlinked->words[group];
+        }
+        if (shared != 0) {
+            link_columns(worker, column, other);
+        }
+    }
+}
+
+static void count_claims(array_worker *worker) {
+    const cpu_filter *filter = &worker->reader.filter;
+    if (!filter->has_voids) {
+        worker->full_places += filter->count;
+        return;
+    }
+    worker->overlaps += cpu_filter_count(filter, &filter->overlap);
+    for (size_t column = 0; column < filter->column_count; column++) {
+        const place_set *held = &filter->columns[column].held;
+        place_set compared;
+        for (size_t group = 0; group < filter->groups; group++) {
+            compared.words[group] = held->words[group] & filter->overlap.words[group];
+        }
+        add_claims(worker, column, cpu_filter_count(filter, held),
+                   cpu_filter_count(filter, &compared));
+        if (!worker->is_linked) {
+            link_at_overlaps(worker, column, &compared);
+        }
+    }
+    worker->is_linked |= cpu_filter_count(filter, &filter->complete) > 0;
+}
+
+static bool judge_place(array_worker *worker, size_t at, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    cpu_filter *filter = &reader->filter;
+    if (!reader_claims(reader, at, error)) {
+        return false;
+    }
+    if (reader->claim_count < 2) {
+        return true;
+    }
+    if (!claims_agree(reader, &worker->gap)) {
+        const array_claim *odd = claims_outlier(reader);
+        place_set_add(&filter->differ, at);
+        if (odd != NULL) {
+            place_set_add(&filter->columns[odd->column].odd, at);
+        }
+    } else if (reader->claims[0].sort == ELEMENT_NAN) {
+        place_set_add(&filter->all_nan, at);
+    }
+    raise_judged_gap(worker);
+    worker->judged_places++;
+    return true;
+}
+
+/* An expression is applied at every place, since it must not fail even where nothing overlaps. */
+static bool judge_expressions(array_worker *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    cpu_filter *filter = &reader->filter;
+    for (size_t group = 0; group < filter->groups; group++) {
+        const estimate sure = estimate_group(reader, group, worker->native.widest_floor);
+        filter->differ.words[group] = sure.differ;
+        uint64_t unsure = filter->places.words[group] & ~(sure.agree | sure.differ);
+        for (; unsure != 0; unsure &= unsure - 1) {
+            const size_t at = group * GROUP_PLACES + (size_t)__builtin_ctzll(unsure);
+            if (native_judge_place(&worker->native, reader, at)) {
+                worker->judged_places++;
+            } else if (!judge_place(worker, at, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool judge_unsure(array_worker *worker, shf_error *error) {
+    const cpu_filter *filter = &worker->reader.filter;
+    for (size_t at = place_set_next(&filter->unsure, 0, filter->count); at < filter->count;
+         at = place_set_next(&filter->unsure, at + 1, filter->count)) {
+        if (!judge_place(worker, at, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool judge_block(array_worker *worker, shf_error *error) {
+    const bool has_expression = worker->reader.has_expression;
+    if (!has_expression && place_set_is_empty(&worker->reader.filter.unsure)) {
+        return true;
+    }
+    const uint64_t started = clock_nanoseconds();
+    bool ok = has_expression ? judge_expressions(worker, error) : judge_unsure(worker, error);
+    worker->judge_nanoseconds += clock_nanoseconds() - started;
+    return ok;
+}
+
+static void map_mismatches(array_worker *worker) {
+    const slab_reader *reader = &worker->reader;
+    const place_set *differ = &reader->filter.differ;
+    if (reader->listed == NULL) {
+        mismatch_map_add_block(&worker->map, &reader->part, reader->first, differ, reader->count);
+        return;
+    }
+    for (size_t at = place_set_next(differ, 0, reader->count); at < reader->count;
+         at = place_set_next(differ, at + 1, reader->count)) {
+        int64_t index[ARRAY_MAX_RANK];
+        slab_index(&reader->part, reader->listed[at], index);
+        mismatch_map_add(&worker->map, index);
+    }
+}
+
+static bool record_mismatches(array_worker *worker, shf_error *error) {
+    cpu_filter *filter = &worker->reader.filter;
+    if (worker->preferred.standing != NULL && !worker_settle(worker, &filter->differ, error)) {
+        return false;
+    }
+    const uint64_t count = cpu_filter_count(filter, &filter->differ);
+    if (count == 0) {
+        return true;
+    }
+    worker->found.by_kind[OBSTRUCTION_MISMATCH] += count;
+    for (size_t column = 0; filter->column_count > 2 && column < filter->column_count; column++) {
+        place_set *odd = &filter->columns[column].odd;
+        for (size_t group = 0; group < filter->groups; group++) {
+            odd->words[group] &= filter->differ.words[group];
+        }
+        worker->odd_counts[column] += cpu_filter_count(filter, odd);
+    }
+    map_mismatches(worker);
+    return worker_list_mismatches(worker, &filter->differ, error);
+}
+
+static bool check_block(array_worker *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    cpu_filter *filter = &reader->filter;
+    if (reader->has_expression) {
+        cpu_filter_claims(filter, reader->count);
+    } else {
+        cpu_filter_block(filter, reader->first, reader->count);
+    }
+    count_claims(worker);
+    if (!filter->all_agree && !(judge_block(worker, error) && record_mismatches(worker, error))) {
+        return false;
+    }
+    worker->nan_places += cpu_filter_count(filter, &filter->all_nan);
+    return true;
+}
+
+/* Replicas mostly agree, so what follows a block that did is first tried with no bookkeeping. */
+static uint64_t skip_identical(array_worker *worker, uint64_t first) {
+    slab_reader *reader = &worker->reader;
+    const uint64_t places = reader->part.places;
+    if (!reader->is_in_place || !reader->filter.all_agree || first == places ||
+        worker_wants_witnesses(worker, first, places - 1)) {
+        return 0;
+    }
+    const uint64_t skipped = cpu_filter_skip_identical(&reader->filter, places - first);
+    worker->full_places += skipped;
+    return skipped;
+}
+
+static bool check_on_host(array_worker *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    for (uint64_t first = 0; first < reader->part.places;) {
+        if (!reader_load(reader, first, error) || !check_block(worker, error) ||
+            (worker_wants_witnesses(worker, first, first + reader->count - 1) &&
+             !worker_list_witnesses(worker, error))) {
+            return false;
+        }
+        first += reader->count;
+        first += skip_identical(worker, first);
+    }
+    reader_drop_pages(reader);
+    return true;
+}
+
+static bool fetch_witnesses(array_worker *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    const uint64_t step = reader->filter.block_places;
+    for (uint64_t first = 0; worker->lists_witnesses && first < reader->part.places;
+         first += step) {
+        uint64_t end = reader->part.places - first < step ? reader->part.places : first + step;
+        if (!worker_wants_witnesses(worker, first, end - 1)) {
+            continue;
+        }
+        if (!reader_load(reader, first, error)) {
+            return false;
+        }
+        cpu_filter_claims(&reader->filter, reader->count);
+        if (!worker_list_witnesses(worker, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool measure_widest(array_worker *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    if (!reader_fetch(reader, &worker->answer.widest, 1, error)) {
+        return false;
+    }
+    cpu_filter_claims(&reader->filter, 1);
+    if (!reader_claims(reader, 0, error)) {
+        return false;
+    }
+    claims_agree(reader, &worker->gap);
+    raise_judged_gap(worker);
+    return true;
+}
+
+/* Only the suspects, the widest cleared place and the witnesses come back from the device. */
+static bool check_on_device(array_worker *worker, const batch *work, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    const backend *device = reader->options->device;
+    filter_answer *answer = &worker->answer;
+    if (!device->filter(device->state, work, answer, error)) {
+        return false;
+    }
+    worker->full_places += reader->part.places - answer->suspect_count;
+    worker->nan_places += reader->work.operand_count > 1 ? answer->nan_places : 0;
+    for (size_t done = 0; done < answer->suspect_count; done += reader->count) {
+        size_t rest = answer->suspect_count - done;
+        size_t count = smaller(rest, reader->filter.block_places);
+        if (!reader_fetch(reader, answer->suspects + done, count, error) ||
+            !check_block(worker, error)) {
+            return false;
+        }
+    }
+    return (!answer->has_widest || measure_widest(worker, error)) && fetch_witnesses(worker, error);
+}
+
+static bool close_slab(array_worker *worker, shf_error *error) {
+    const cpu_filter *filter = &worker->reader.filter;
+    const uint64_t overlaps = filter->column_count > 1 ? worker->full_places : 0;
+    worker->overlaps += overlaps;
+    worker->screened_gap = filter->widest;
+    for (size_t column = 0; column < filter->column_count; column++) {
+        const tally_key odd = {TOPIC_ODD_VIEW, worker->array, reader_view(&worker->reader, column)};
+        add_claims(worker, column, worker->full_places, overlaps);
+        if (overlaps > 0 && column > 0) {
+            link_columns(worker, 0, column);
+        }
+        if (worker->odd_counts[column] > 0 &&
+            !tally_add(&worker->found.tallies, odd, worker->odd_counts[column], error)) {
+            return false;
+        }
+        worker->odd_counts[column] = 0;
+    }
+    return true;
+}
+
+bool worker_check_slab(array_worker *worker, const array_box *box, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    if (!turn_to_array(worker, box->array, error) ||
+        !reader_open(reader, &reader->model->plan->arrays[box->array], box->members,
+                     box->member_count, error)) {
+        return false;
+    }
+    reader->filter.widest = worker->screened_gap;
+    worker->full_places = 0;
+    worker->is_linked = false;
+    worker->lists_witnesses = box->member_count > 1;
+    worker->lists_mismatches = true;
+    worker->lists_overridden = true;
+    device_batch offer;
+    bool ok = device_batch_offer(&offer, reader) ? check_on_device(worker, &offer.work, error)
+                                                 : check_on_host(worker, error);
+    return ok && close_slab(worker, error);
+}

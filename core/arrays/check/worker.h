@@ -1,0 +1,59 @@
+/* One thread's work on slabs: screen each block, judge what is left, and record what was found. */
+#ifndef CORE_ARRAYS_CHECK_WORKER_H
+#define CORE_ARRAYS_CHECK_WORKER_H
+
+#include "core/arrays/check/claims.h"
+#include "core/arrays/check/mismatch_map.h"
+#include "core/arrays/check/native_judge.h"
+#include "core/arrays/check/schedule.h"
+
+typedef struct array_worker {
+    slab_reader reader;
+    result found;
+    array_preference preferred; /* it borrows `standing`, which is NULL if no view is preferred */
+
+    /* The array whose figures are being gathered. */
+    bool has_array;
+    uint32_t array;
+    uint64_t overlaps;
+    uint64_t nan_places;
+    split_gap screened_gap;
+    number judged_gap;
+    native_judge native;
+    mismatch_map map;
+
+    /* The slab. */
+    uint64_t full_places; /* at which every member makes a claim, and which are not yet counted */
+    uint64_t *odd_counts; /* for each column */
+    bool is_linked;
+    bool lists_witnesses; /* each is false once no later place of the slab can be listed */
+    bool lists_mismatches;
+    bool lists_overridden;
+
+    uint64_t judge_nanoseconds;
+    uint64_t judged_places;
+    filter_answer answer;
+    number gap;
+    buffer order;
+} array_worker;
+
+/* Call worker_clear afterwards, even if it fails. */
+bool worker_init(array_worker *worker, shf_problem *problem, const run *options,
+                 size_t most_members, const result *whole, shf_error *error);
+void worker_clear(array_worker *worker);
+
+/* Checks worker->reader.part, a slice of this box. */
+bool worker_check_slab(array_worker *worker, const array_box *box, shf_error *error);
+/* Moves the figures of the current array into `found`. */
+bool worker_flush(array_worker *worker, shf_error *error);
+
+/* Listing, for the block that has been screened. */
+
+/* Whether a place of the slab from `first` to `last` could be among the witnesses. */
+bool worker_wants_witnesses(array_worker *worker, uint64_t first, uint64_t last);
+bool worker_list_witnesses(array_worker *worker, shf_error *error);
+bool worker_list_mismatches(array_worker *worker, const place_set *mismatches, shf_error *error);
+/* Takes out of `mismatches` those that a preferred view settles, and lists them. */
+bool worker_settle(array_worker *worker, place_set *mismatches, shf_error *error);
+
+#endif

@@ -1,0 +1,42 @@
+/*
+ * Assembles a global array, one slice at a time. The fragments paint their claims where nothing is
+ * painted yet, the most preferred first, and nodata fills the rest. Memory does not grow with the
+ * array.
+ */
+#ifndef CORE_ARRAYS_GLUE_ASSEMBLE_H
+#define CORE_ARRAYS_GLUE_ASSEMBLE_H
+
+#include "core/arrays/read/reader.h"
+#include "core/base/output_file.h"
+
+typedef struct array_assembler {
+    slab_reader reader;
+    const size_t *standing; /* borrowed; as in `array_preference`, or NULL */
+    bool found_misfit;      /* whether the last failure was a value that the dtype cannot hold */
+
+    shf_dtype dtype;
+    bool has_nodata;
+    uint64_t nodata_bits;
+    slab slice;
+    unsigned char *canvas;
+    size_t canvas_capacity;
+    bool *painted; /* for each place of the slice */
+    size_t painted_capacity;
+    size_t unpainted;
+    uint64_t *layers; /* an array's fragments, the most preferred first */
+    size_t layer_capacity;
+} array_assembler;
+
+/* Call assembler_clear afterwards, even if it fails; that also accepts a zeroed painter. */
+bool assembler_init(array_assembler *assembler, shf_problem *problem, const run *options,
+                    const size_t *standing, shf_error *error);
+void assembler_clear(array_assembler *assembler);
+
+/* Whether no element has to be converted, so that none can fail to fit. */
+bool assembler_copies_only(const array_assembler *assembler, const global_array *array,
+                           shf_dtype dtype);
+/* Writes the elements little-endian and in C order. With no file, it only tries the dtype. */
+bool assembler_fill(array_assembler *assembler, const global_array *array, shf_dtype dtype,
+                    output_file *file, shf_error *error);
+
+#endif

@@ -1,0 +1,243 @@
+/* Finds an array's global shape, and lays its pieces on it as fragments. */
+#include "core/arrays/plan/plan.h"
+
+#include "core/base/memory.h"
+
+#include <inttypes.h>
+
+/* A view that is far larger than a periodic shape would break into more than memory holds. */
+#define MAX_FRAGMENTS_OF_PIECE (UINT64_C(1) << 20)
+
+typedef struct placement {
+    array_plan *plan;
+    const shf_problem *problem;
+    const array_model *model;
+    global_array *array;
+} placement;
+
+/* The elements of one axis of a piece that count, and the global index of the first. */
+typedef struct axis_span {
+    int64_t first;
+    int64_t end;
+    int64_t global;
+} axis_span;
+
+static bool fail_at_piece(const placement *job, const array_piece *piece, const char *complaint,
+                          shf_error *error) {
+    return fail_input(error, arrays_view_position(job->problem, piece->view),
+                      "the view \"%.*s\" %s", TEXT_ARG(job->model->view_names.names[piece->view]),
+                      complaint);
+}
+
+static bool check_piece(const placement *job, const array_piece *piece, shf_error *error) {
+    const array_model *model = job->model;
+    if (piece->origin != NULL && !model->has_shape) {
+        return fail_at_piece(job, piece, "has an origin, which needs the problem's \"shape\"",
+                             error);
+    }
+    if (piece->origin != NULL && job->array->sharded != NULL) {
+        return fail_at_piece(job, piece, "has an origin, so its tensors cannot be \"sharded\"",
+                             error);
+    }
+    if (piece->origin != NULL && piece->rank == model->rank && piece->origin_rank != model->rank) {
+        return fail_at_piece(job, piece, "needs one part in its origin for each axis of the shape",
+                             error);
+    }
+    if (model->by_bits && model->views[piece->view].expression != 0) {
+        return fail_at_piece(job, piece, "has an \"expr\", whose results have no \"bits\"", error);
+    }
+    const array_piece *first = job->array->pieces;
+    if (model->by_bits && piece->dtype != first->dtype) {
+        return fail_input(error, arrays_view_position(job->problem, piece->view),
+                          "comparing by \"bits\" needs one dtype, but \"%.*s\" has %s and \"%.*s\" "
+                          "has %s; compare by \"value\"",
+                          TEXT_ARG(model->view_names.names[first->view]), DTYPE_NAMES[first->dtype],
+                          TEXT_ARG(model->view_names.names[piece->view]),
+                          DTYPE_NAMES[piece->dtype]);
+    }
+    return true;
+}
+
+/* `free_axis` may differ; it is the rank if none may. */
+static bool has_shape(const array_piece *piece, size_t rank, const int64_t *shape,
+                      size_t free_axis) {
+    for (size_t axis = 0; piece->rank == rank && axis < rank; axis++) {
+        if (axis != free_axis && piece->shape[axis] != shape[axis]) {
+            return false;
+        }
+    }
+    return piece->rank == rank;
+}
+
+static const array_piece *find_misfit(const global_array *array, size_t free_axis) {
+    for (size_t i = 0; i < array->piece_count; i++) {
+        const array_piece *piece = &array->pieces[i];
+        if (piece->origin == NULL ? !has_shape(piece, array->rank, array->shape, free_axis)
+                                  : piece->rank != array->rank) {
+            return piece;
+        }
+    }
+    return NULL;
+}
+
+static bool join_shards(const placement *job, shf_error *error) {
+    global_array *array = job->array;
+    const size_t axis = array->sharded->axis;
+    array->misfit = find_misfit(array, axis);
+    if (array->misfit != NULL) {
+        return true;
+    }
+    if (axis >= array->rank) {
+        const json_node *node = array->sharded->node;
+        return fail_input(error,
+                          node == NULL ? NOWHERE : json_position(&job->problem->source, node),
+                          "\"%.*s\" cannot be sharded along axis %zu: its rank is %zu, and axes "
+                          "count from 0",
+                          TEXT_ARG(array->name), axis, array->rank);
+    }
+    int64_t joined[ARRAY_MAX_RANK];
+    memcpy(joined, array->shape, array->rank * sizeof *joined);
+    joined[axis] = 0;
+    for (size_t i = 0; i < array->piece_count; i++) {
+        if (array->pieces[i].shape[axis] > ARRAY_MAX_INDEX - joined[axis]) {
+            return fail_at_piece(job, &array->pieces[i], "ends past the limit of 2^62", error);
+        }
+        joined[axis] += array->pieces[i].shape[axis];
+    }
+    if (job->model->has_shape && joined[axis] != array->shape[axis]) {
+        array->misfit = &array->pieces[array->piece_count - 1];
+        return true;
+    }
+    array->shape = copy_indices(&job->plan->pool, joined, array->rank);
+    return arena_check(&job->plan->pool, error);
+}
+
+static bool find_span(const placement *job, const array_piece *piece, const int64_t *origin,
+                      size_t axis, axis_span *span, shf_error *error) {
+    const int64_t extent = job->array->shape[axis];
+    const int64_t length = piece->shape[axis];
+    const int64_t low = origin[axis];
+    const shf_boundary boundary = job->model->boundary[axis];
+    *span = (axis_span){0, length, low};
+    if (low >= 0 && length <= extent - low) {
+        return true;
+    }
+    if (boundary == SHF_BOUNDARY_WRAP && extent > 0) {
+        span->global = low % extent + (low % extent < 0 ? extent : 0);
+        return true;
+    }
+    if (boundary == SHF_BOUNDARY_IGNORE) {
+        span->first = low < 0 ? -low : 0;
+        span->global = low < 0 ? 0 : low;
+        span->end = low + (length - 1) < extent ? length : extent - low;
+        return true;
+    }
+    return fail_input(error, arrays_view_position(job->problem, piece->view),
+                      "the view \"%.*s\" reaches index %" PRId64 " of axis %zu, outside the "
+                      "shape's extent of %" PRId64 "; correct its origin, or set \"boundary\" to "
+                      "\"wrap\" or \"ignore\"",
+                      TEXT_ARG(job->model->view_names.names[piece->view]),
+                      low < 0 ? low : low + (length - 1), axis, extent);
+}
+
+/* The part of a span from its start to its end, or to the edge of the shape if that comes first. */
+static int64_t run_length(axis_span span, int64_t extent) {
+    int64_t to_edge = extent - span.global;
+    return span.end - span.first < to_edge ? span.end - span.first : to_edge;
+}
+
+static bool add_fragment(const placement *job, const array_piece *piece, const axis_span *runs,
+                         shf_error *error) {
+    array_plan *plan = job->plan;
+    const size_t rank = piece->rank;
+    int64_t *corners = arena_allocate(&plan->pool, 3 * rank, sizeof *corners);
+    if (plan->fragment_count == UINT32_MAX || corners == NULL ||
+        !reserve(&plan->fragments, &plan->fragment_capacity, plan->fragment_count + 1,
+                 sizeof *plan->fragments, error)) {
+        return fail_memory(error);
+    }
+    for (size_t axis = 0; axis < rank; axis++) {
+        corners[axis] = runs[axis].global;
+        corners[rank + axis] = runs[axis].global + run_length(runs[axis], job->array->shape[axis]);
+        corners[2 * rank + axis] = runs[axis].first;
+    }
+    plan->fragments[plan->fragment_count++] =
+        (fragment){piece, corners, corners + rank, corners + 2 * rank};
+    job->array->fragment_count++;
+    return true;
+}
+
+/* Steps to the next combination of runs; false after the last. */
+static bool next_runs(axis_span *runs, const axis_span *spans, const global_array *array) {
+    for (size_t axis = array->rank; axis-- > 0;) {
+        runs[axis].first += run_length(runs[axis], array->shape[axis]);
+        runs[axis].global = 0;
+        if (runs[axis].first < runs[axis].end) {
+            return true;
+        }
+        runs[axis] = spans[axis];
+    }
+    return false;
+}
+
+static bool place_piece(const placement *job, const array_piece *piece, const int64_t *origin,
+                        shf_error *error) {
+    axis_span spans[ARRAY_MAX_RANK];
+    axis_span runs[ARRAY_MAX_RANK];
+    uint64_t kept = 1;
+    if (piece_elements(piece) == 0) {
+        return true;
+    }
+    for (size_t axis = 0; axis < piece->rank; axis++) {
+        axis_span *span = &spans[axis];
+        if (!find_span(job, piece, origin, axis, span, error)) {
+            return false;
+        }
+        kept *= span->end > span->first ? (uint64_t)(span->end - span->first) : 0;
+        runs[axis] = *span;
+    }
+    job->plan->ignored_elements += piece_elements(piece) - kept;
+    bool more = kept > 0;
+    for (uint64_t count = 0; more; count++) {
+        if (count == MAX_FRAGMENTS_OF_PIECE) {
+            return fail_at_piece(job, piece, "wraps into more boxes than the limit of 2^20", error);
+        }
+        if (!add_fragment(job, piece, runs, error)) {
+            return false;
+        }
+        more = next_runs(runs, spans, job->array);
+    }
+    return true;
+}
+
+bool plan_place_array(array_plan *plan, const shf_problem *problem, global_array *array,
+                      uint32_t *faulty, shf_error *error) {
+    const array_model *model = problem->body;
+    const placement job = {plan, problem, model, array};
+    if (array->pieces->view >= *faulty) {
+        return true;
+    }
+    array->rank = model->has_shape ? model->rank : array->pieces->rank;
+    array->shape = model->has_shape ? model->shape : array->pieces->shape;
+    array->first_fragment = plan->fragment_count;
+    if (array->sharded == NULL) {
+        array->misfit = find_misfit(array, array->rank);
+    } else if (!check_piece(&job, array->pieces, error) || !join_shards(&job, error)) {
+        *faulty = array->pieces->view;
+        return false;
+    }
+    int64_t corner[ARRAY_MAX_RANK] = {0};
+    for (size_t i = 0; i < array->piece_count && array->pieces[i].view < *faulty; i++) {
+        const array_piece *piece = &array->pieces[i];
+        const int64_t *origin = piece->origin != NULL ? piece->origin : corner;
+        if (!check_piece(&job, piece, error) ||
+            (array->misfit == NULL && !place_piece(&job, piece, origin, error))) {
+            *faulty = piece->view;
+            return false;
+        }
+        if (array->sharded != NULL && array->misfit == NULL) {
+            corner[array->sharded->axis] += piece->shape[array->sharded->axis];
+        }
+    }
+    return true;
+}

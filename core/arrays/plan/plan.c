@@ -1,0 +1,81 @@
+#include "core/arrays/plan/plan.h"
+
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+
+void plan_destroy(array_plan *plan) {
+    if (plan == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < plan->array_count; i++) {
+        number_clear(&plan->arrays[i].uncovered);
+    }
+    for (size_t i = 0; i < plan->file_pool_count; i++) {
+        arena_clear(&plan->file_pools[i]);
+    }
+    name_table_clear(&plan->left_out);
+    free(plan->fragments);
+    free(plan->boxes);
+    arena_clear(&plan->pool);
+    free(plan);
+}
+
+uint64_t piece_elements(const array_piece *piece) {
+    uint64_t count = 1;
+    for (size_t axis = 0; axis < piece->rank; axis++) {
+        count *= (uint64_t)piece->shape[axis];
+    }
+    return count;
+}
+
+/* After an error it goes on, since a later array may have one in an earlier view. */
+static bool place_arrays(array_plan *plan, const shf_problem *problem, shf_error *error) {
+    uint32_t faulty = UINT32_MAX;
+    for (size_t i = 0; i < plan->array_count; i++) {
+        if (!plan_place_array(plan, problem, &plan->arrays[i], &faulty, error) &&
+            error->status != SHF_BAD_INPUT) {
+            return false;
+        }
+    }
+    return faulty == UINT32_MAX;
+}
+
+static bool make_plan(array_plan *plan, shf_problem *problem, const run *options,
+                      shf_error *error) {
+    uint64_t started = clock_nanoseconds();
+    if (!plan_read_headers(plan, problem, options, error) ||
+        !plan_select_pieces(plan, problem, error)) {
+        return false;
+    }
+    timings_record(options->clock, STAGE_PARSE, started, plan->piece_count);
+    started = clock_nanoseconds();
+    if (!place_arrays(plan, problem, error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < plan->array_count; i++) {
+        if (!plan_cut_array(plan, i, error)) {
+            return false;
+        }
+    }
+    timings_record(options->clock, STAGE_PLAN, started, plan->box_count);
+    return true;
+}
+
+bool plan_prepare(shf_problem *problem, const run *options, shf_error *error) {
+    array_model *model = problem->body;
+    if (model->plan != NULL && !model->plan->has_files) {
+        return true;
+    }
+    if (model->view_names.count == 0) {
+        return fail_input(error, NOWHERE, "there are no views to compare");
+    }
+    arrays_edit(problem);
+    array_plan *plan = allocate(1, sizeof *plan, error);
+    if (plan == NULL || !make_plan(plan, problem, options, error)) {
+        plan_destroy(plan);
+        return false;
+    }
+    model->plan = plan;
+    return true;
+}

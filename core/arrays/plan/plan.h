@@ -1,0 +1,95 @@
+/*
+ * Where the views lie. Each global array is cut into boxes, within which the same fragments of
+ * views hold every element. A plan depends on shapes and origins alone, never on the elements.
+ */
+#ifndef CORE_ARRAYS_PLAN_PLAN_H
+#define CORE_ARRAYS_PLAN_PLAN_H
+
+#include "core/arrays/model.h"
+#include "core/problem/run.h"
+
+/* A part of a piece that lies in one run of each axis of the global array. */
+typedef struct fragment {
+    const array_piece *piece;
+    const int64_t *low;   /* the global index of its first element */
+    const int64_t *high;  /* just past its last */
+    const int64_t *start; /* the piece's own index of its first element */
+} fragment;
+
+typedef struct array_box {
+    uint32_t array;
+    uint32_t member_count;   /* at least 1 */
+    const uint32_t *members; /* fragments, in the order of their views */
+    const int64_t *low;
+    const int64_t *high;
+} array_box;
+
+typedef struct global_array {
+    text name;
+    const array_piece *pieces; /* in the order of their views */
+    size_t piece_count;
+    const name_rule *sharded; /* NULL if it is not */
+    size_t rank;
+    const int64_t *shape;
+
+    /* A piece whose shape does not fit. If there is one, the array has no fragments. */
+    const array_piece *misfit;
+    size_t first_fragment;
+    size_t fragment_count;
+    number uncovered;
+    int64_t *first_uncovered;
+} global_array;
+
+typedef struct view_file {
+    uint64_t size;
+    uint64_t unread; /* the bytes after the last array */
+    stored_array *arrays;
+    size_t array_count;
+    const char *stream; /* all that a pipe held; NULL for a regular file */
+} view_file;
+
+typedef struct array_plan {
+    view_file *files; /* one for each view */
+    bool has_files;
+    array_piece *pieces; /* those that are compared, by name and then by view */
+    size_t piece_count;
+    name_table left_out;  /* the names that "compare" and "ignore" leave out */
+    global_array *arrays; /* in the byte order of their names */
+    size_t array_count;
+    fragment *fragments;
+    size_t fragment_count;
+    size_t fragment_capacity;
+    array_box *boxes;
+    size_t box_count;
+    size_t box_capacity;
+    uint64_t ignored_elements; /* outside the shape */
+
+    arena *file_pools; /* one for each thread that read headers */
+    size_t file_pool_count;
+    arena pool;
+} array_plan;
+
+/* Leaves a plan in the model. One without files is kept; files are looked at again each time. */
+bool plan_prepare(shf_problem *problem, const run *options, shf_error *error);
+/* Accepts NULL. */
+void plan_destroy(array_plan *plan);
+
+/* The steps of planning, in their order. */
+
+/* Fills `files`. */
+bool plan_read_headers(array_plan *plan, shf_problem *problem, const run *options,
+                       shf_error *error);
+/* Fills `pieces`, `left_out`, and the names and pieces of `arrays`. */
+bool plan_select_pieces(array_plan *plan, const shf_problem *problem, shf_error *error);
+/*
+ * Gives an array its shape and its fragments. Only the views before `*faulty` are looked at, and
+ * one that has an error takes its place.
+ */
+bool plan_place_array(array_plan *plan, const shf_problem *problem, global_array *array,
+                      uint32_t *faulty, shf_error *error);
+/* Adds an array's boxes, and finds what they leave uncovered. */
+bool plan_cut_array(array_plan *plan, uint32_t array, shf_error *error);
+
+uint64_t piece_elements(const array_piece *piece);
+
+#endif

@@ -1,0 +1,35 @@
+/*
+ * One thread's open files. Only a fixed number are held, and none by a descriptor, so the limits
+ * on open files and on mappings do not matter.
+ */
+#ifndef CORE_ARRAYS_READ_FILE_CACHE_H
+#define CORE_ARRAYS_READ_FILE_CACHE_H
+
+#include "core/arrays/plan/plan.h"
+
+typedef struct file_cache {
+    shf_problem *problem;
+    struct source_slot *slots;
+    size_t slot_count; /* how many pieces can be open between two calls of file_cache_release */
+    size_t hand;
+    uint32_t *slot_of_input; /* 1 plus the slot, or 0 */
+    uint64_t turn;
+    size_t spent_bytes; /* read, and still mapped */
+} file_cache;
+
+/* It tries for `wanted` slots, but keeps to its share of the mappings that a process may have. */
+bool file_cache_init(file_cache *cache, shf_problem *problem, size_t wanted, size_t threads,
+                     shf_error *error);
+/* Accepts a zeroed cache. */
+void file_cache_clear(file_cache *cache);
+
+/* The address of a piece's first element, which is valid until file_cache_release. */
+bool file_cache_open(file_cache *cache, const array_piece *piece, const unsigned char **data,
+                     shf_error *error);
+void file_cache_release(file_cache *cache);
+
+/* Notes a run that has been read. Its pages are unmapped soon, which keeps resident memory small.
+ */
+void file_cache_drop_pages(file_cache *cache, const array_piece *piece, text bytes);
+
+#endif

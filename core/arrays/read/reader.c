@@ -1,0 +1,242 @@
+#include "core/arrays/read/reader.h"
+
+#include "core/base/memory.h"
+#include "core/base/order.h"
+#include "core/value/dtype_exact.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static double round_up(const number *value) {
+    const double below = number_round_down(value);
+    number exact = {0};
+    number_set_double(&exact, below);
+    bool is_exact = number_equal(&exact, value);
+    number_clear(&exact);
+    return is_exact ? below : nextafter(below, INFINITY);
+}
+
+bool reader_init(slab_reader *reader, shf_problem *problem, const run *options, size_t most_members,
+                 shf_error *error) {
+    const array_model *model = problem->body;
+    const tolerance *allowed = &options->allowed;
+    const filter_rule below = {model->by_bits, number_round_down(&allowed->absolute),
+                               number_round_down(&allowed->relative)};
+    const filter_rule above = {model->by_bits, round_up(&allowed->absolute),
+                               round_up(&allowed->relative)};
+    *reader = (slab_reader){.problem = problem,
+                            .model = model,
+                            .options = options,
+                            .device_rule = below,
+                            .rule = cpu_filter_rule_between(below, above),
+                            .capacity = most_members};
+    reader->runners = allocate(model->expression_count, sizeof *reader->runners, error);
+    reader->columns = allocate(most_members, sizeof *reader->columns, error);
+    reader->operands = allocate(most_members, sizeof *reader->operands, error);
+    reader->claims = allocate(most_members, sizeof *reader->claims, error);
+    return reader->runners != NULL && reader->columns != NULL && reader->operands != NULL &&
+           reader->claims != NULL &&
+           file_cache_init(&reader->sources, problem, most_members, options->threads, error);
+}
+
+void reader_clear(slab_reader *reader) {
+    for (size_t i = 0; reader->runners != NULL && i < reader->model->expression_count; i++) {
+        interval_clear(&reader->runners[i].rough);
+        native_clear(&reader->runners[i].native);
+        evaluator_destroy(reader->runners[i].exact);
+    }
+    for (size_t i = 0; reader->claims != NULL && i < reader->capacity; i++) {
+        number_clear(&reader->claims[i].value);
+    }
+    free(reader->runners);
+    free(reader->columns);
+    free(reader->operands);
+    free(reader->claims);
+    free(reader->fetched);
+    number_clear(&reader->input);
+    cpu_filter_clear(&reader->filter);
+    file_cache_clear(&reader->sources);
+    *reader = (slab_reader){0};
+}
+
+static bool find_data(slab_reader *reader, size_t column, shf_error *error) {
+    const fragment *member = reader->columns[column].member;
+    const unsigned char *data = NULL;
+    if (!file_cache_open(&reader->sources, member->piece, &data, error)) {
+        return false;
+    }
+    reader->operands[column].data = data + slab_offset(&reader->part, member);
+    return true;
+}
+
+static bool prepare_runner(slab_reader *reader, size_t expression, shf_error *error) {
+    if (expression == 0 || reader->runners[expression - 1].exact != NULL) {
+        return true;
+    }
+    expression_runner *runner = &reader->runners[expression - 1];
+    const program *code = reader->model->expressions[expression - 1];
+    return interval_begin(&runner->rough, code, error) &&
+           native_begin(&runner->native, code, error) &&
+           evaluator_create(&runner->exact, code, reader->options->isa, error);
+}
+
+bool reader_open(slab_reader *reader, const global_array *array, const uint32_t *members,
+                 size_t count, shf_error *error) {
+    const array_model *model = reader->model;
+    reader->array = array;
+    reader->work = slab_batch(&reader->part, reader->extents);
+    reader->work.operand_count = count;
+    reader->work.operands = reader->operands;
+    reader->work.rule = reader->device_rule;
+    reader->has_expression = false;
+    reader->on_device = false;
+    reader->is_crowded = count > reader->sources.slot_count;
+    reader->is_in_place = !reader->is_crowded;
+    file_cache_release(&reader->sources);
+    bool ok = cpu_filter_begin(&reader->filter, kernels_for(reader->options->isa), reader->rule,
+                               count, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        reader_column *column = &reader->columns[i];
+        column->member = &model->plan->fragments[members[i]];
+        column->expression = model->views[column->member->piece->view].expression;
+        reader->operands[i] = slab_operand(&reader->part, column->member, column->strides);
+        reader->has_expression |= column->expression != 0;
+        reader->on_device |= reader->operands[i].on_device;
+        route_plan(&column->way, &reader->work, &reader->operands[i]);
+        reader->is_in_place &= route_is_dense(&column->way) && !reader->operands[i].on_device;
+        cpu_filter_set_column(&reader->filter, i, &reader->operands[i]);
+        ok = prepare_runner(reader, column->expression, error) &&
+             (reader->is_crowded || find_data(reader, i, error));
+    }
+    if (ok && reader->on_device && (reader->options->device == NULL || reader->is_crowded)) {
+        return fail_input(error, NOWHERE,
+                          "views in device memory need a back end other than cpu, and cannot "
+                          "overlap thousands of files");
+    }
+    return ok;
+}
+
+void reader_drop_pages(slab_reader *reader) {
+    for (size_t i = 0; !reader->is_crowded && i < reader->work.operand_count; i++) {
+        const route *way = &reader->columns[i].way;
+        if (way->rank == 1 && way->strides[0] == (int64_t)way->size) {
+            text bytes = {(const char *)reader->operands[i].data, reader->part.places * way->size};
+            file_cache_drop_pages(&reader->sources, reader->columns[i].member->piece, bytes);
+        }
+    }
+}
+
+bool reader_fetch(slab_reader *reader, const uint64_t *places, size_t count, shf_error *error) {
+    const backend *device = reader->options->device;
+    const size_t columns = reader->work.operand_count;
+    reader->listed = places;
+    reader->count = count;
+    if (!reserve(&reader->fetched, &reader->fetched_capacity, count * columns, sizeof(uint64_t),
+                 error) ||
+        !device->fetch(device->state, &reader->work, places, count, reader->fetched, error)) {
+        return false;
+    }
+    for (size_t column = 0; column < columns; column++) {
+        const size_t size = reader->columns[column].way.size;
+        for (size_t at = 0; at < count; at++) {
+            element_store(reader->filter.columns[column].room + at * size, size,
+                          reader->fetched[at * columns + column]);
+        }
+        cpu_filter_use_room(&reader->filter, column, count);
+    }
+    return true;
+}
+
+static bool fetch_consecutive(slab_reader *reader, shf_error *error) {
+    uint64_t places[BLOCK_PLACES];
+    for (size_t at = 0; at < reader->count; at++) {
+        places[at] = reader->first + at;
+    }
+    bool ok = reader_fetch(reader, places, reader->count, error);
+    reader->listed = NULL;
+    return ok;
+}
+
+/* Copies each column's block, so that its file can be closed before the next is opened. */
+static bool load_crowded(slab_reader *reader, shf_error *error) {
+    for (size_t column = 0; column < reader->work.operand_count; column++) {
+        file_cache_release(&reader->sources);
+        if (!find_data(reader, column, error)) {
+            return false;
+        }
+        route_gather(&reader->columns[column].way, reader->operands[column].data, reader->first,
+                     reader->count, reader->filter.columns[column].room);
+        cpu_filter_use_room(&reader->filter, column, reader->count);
+    }
+    return true;
+}
+
+bool reader_load(slab_reader *reader, uint64_t first, shf_error *error) {
+    const uint64_t rest = reader->part.places - first;
+    reader->first = first;
+    reader->listed = NULL;
+    reader->count = smaller(rest, reader->filter.block_places);
+    if (reader->on_device) {
+        return fetch_consecutive(reader, error);
+    }
+    if (reader->is_crowded) {
+        return load_crowded(reader, error);
+    }
+    for (size_t column = 0; column < reader->work.operand_count; column++) {
+        cpu_filter_load(&reader->filter, column, &reader->columns[column].way,
+                        reader->operands[column].data, first, reader->count);
+    }
+    return true;
+}
+
+void reader_own_index(const slab_reader *reader, size_t column, size_t at, int64_t *index) {
+    const fragment *member = reader->columns[column].member;
+    slab_index(&reader->part, reader_place(reader, at), index);
+    for (size_t axis = 0; axis < reader->part.rank; axis++) {
+        index[axis] = member->start[axis] + (index[axis] - member->low[axis]);
+    }
+}
+
+bool reader_locate_error(const slab_reader *reader, size_t column, size_t at, shf_error *error) {
+    if (error->status != SHF_BAD_INPUT) {
+        return false;
+    }
+    const uint32_t view = reader_view(reader, column);
+    int64_t index[ARRAY_MAX_RANK];
+    buffer element = {0};
+    reader_own_index(reader, column, at, index);
+    buffer_add(&element, reader->array->name);
+    write_indices(&element, index, reader->part.rank);
+    if (buffer_check(&element, error)) {
+        error_set_input(error, arrays_view_position(reader->problem, view),
+                        "element %.*s of the view \"%.*s\": %s", TEXT_ARG(buffer_text(&element)),
+                        TEXT_ARG(reader->model->view_names.names[view]), error->message);
+    }
+    buffer_clear(&element);
+    return false;
+}
+
+bool reader_claims(slab_reader *reader, size_t at, shf_error *error) {
+    reader->claim_count = 0;
+    for (size_t column = 0; column < reader->work.operand_count; column++) {
+        if (!cpu_filter_holds(&reader->filter, column, at)) {
+            continue;
+        }
+        const shf_dtype dtype = reader->operands[column].dtype;
+        const size_t expression = reader->columns[column].expression;
+        array_claim *made = &reader->claims[reader->claim_count++];
+        made->column = column;
+        made->bits = cpu_filter_element(&reader->filter, column, at);
+        made->sort = element_classify(dtype, made->bits);
+        made->is_float = dtype_is_float(dtype) && expression == 0;
+        if (made->sort != ELEMENT_FINITE) {
+            continue;
+        }
+        element_to_number(expression == 0 ? &made->value : &reader->input, dtype, made->bits);
+        if (expression != 0 && !evaluate_map(reader->runners[expression - 1].exact, &reader->input,
+                                             &made->value, NULL, error)) {
+            return reader_locate_error(reader, column, at, error);
+        }
+    }
+    return true;
+}

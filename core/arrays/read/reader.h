@@ -1,0 +1,109 @@
+/* One thread's way to the elements of a slab: a block at a time, and exactly at one place. */
+#ifndef CORE_ARRAYS_READ_READER_H
+#define CORE_ARRAYS_READ_READER_H
+
+#include "core/arrays/read/file_cache.h"
+#include "core/arrays/read/slab.h"
+#include "core/compare/cpu/filter.h"
+#include "core/compare/gather.h"
+#include "core/expr/evaluate.h"
+#include "core/expr/native.h"
+#include "core/expr/run/interval.h"
+
+/* What one column of the screen claims at one place. */
+typedef struct array_claim {
+    size_t column;
+    element_class sort;
+    uint64_t bits;
+    bool is_float; /* an element of a float type that no expression has changed */
+    number value;  /* if it is finite */
+} array_claim;
+
+/* The ways to apply an expression, from the fastest to the one that always can. */
+typedef struct expression_runner {
+    interval_map rough;
+    native_map native;
+    evaluator *exact;
+} expression_runner;
+
+typedef struct reader_column {
+    const fragment *member;
+    size_t expression; /* as in array_view */
+    route way;
+    int64_t strides[ARRAY_MAX_RANK];
+} reader_column;
+
+typedef struct slab_reader {
+    shf_problem *problem;
+    const array_model *model;
+    const run *options;
+    cpu_filter_rule rule;
+    filter_rule device_rule;
+    file_cache sources;
+    expression_runner *runners; /* one for each expression, made when it is first needed */
+
+    const global_array *array;
+    slab part;
+    batch work;
+    bool has_expression;
+    bool on_device;
+    bool is_crowded;  /* it has more members than files can be open, so `work` has no addresses */
+    bool is_in_place; /* whole blocks are read where they lie, one behind the other */
+    reader_column *columns;
+
+    /* The block: `count` places from `first` on, or those in `listed` unless that is NULL. */
+    cpu_filter filter;
+    uint64_t first;
+    const uint64_t *listed;
+    size_t count;
+
+    array_claim *claims;
+    size_t claim_count;
+
+    size_t capacity; /* of `columns`, `operands` and `claims` */
+    operand *operands;
+    int64_t extents[ARRAY_MAX_RANK];
+    uint64_t *fetched;
+    size_t fetched_capacity;
+    number input;
+} slab_reader;
+
+/* For slabs of up to `most_members`. Call reader_clear afterwards, even if it fails. */
+bool reader_init(slab_reader *reader, shf_problem *problem, const run *options, size_t most_members,
+                 shf_error *error);
+void reader_clear(slab_reader *reader);
+
+/* Starts on `part`, which the caller has set and which lies within each of these fragments. */
+bool reader_open(slab_reader *reader, const global_array *array, const uint32_t *members,
+                 size_t count, shf_error *error);
+/* For when the whole slab has been read. */
+void reader_drop_pages(slab_reader *reader);
+/* Puts the next block from `first` on into the screen, without screening it. */
+bool reader_load(slab_reader *reader, uint64_t first, shf_error *error);
+/* The same for up to sieve.block_places chosen places, through the device. They are borrowed. */
+bool reader_fetch(slab_reader *reader, const uint64_t *places, size_t count, shf_error *error);
+/* Fills `claims` for one place of the block, after screening. It fails where an expression does. */
+bool reader_claims(slab_reader *reader, size_t at, shf_error *error);
+
+/* What a column claims at one place, without GMP. False leaves that to reader_claims. */
+static inline bool reader_fraction(slab_reader *reader, size_t column, size_t at, fraction *out) {
+    const size_t expression = reader->columns[column].expression;
+    const uint64_t bits = cpu_filter_element(&reader->filter, column, at);
+    return fraction_of_element(out, reader->operands[column].dtype, bits) &&
+           (expression == 0 || native_apply(&reader->runners[expression - 1].native, out));
+}
+
+static inline uint64_t reader_place(const slab_reader *reader, size_t at) {
+    return reader->listed == NULL ? reader->first + at : reader->listed[at];
+}
+
+static inline uint32_t reader_view(const slab_reader *reader, size_t column) {
+    return reader->columns[column].member->piece->view;
+}
+
+/* The index within a column's own array of one place of the block. */
+void reader_own_index(const slab_reader *reader, size_t column, size_t at, int64_t *index);
+/* Puts the view and the element in front of an input error that has none. Gives false. */
+bool reader_locate_error(const slab_reader *reader, size_t column, size_t at, shf_error *error);
+
+#endif

@@ -1,0 +1,42 @@
+/* A slab is a slice of a box: one unit of work, whose places are numbered in the order of reading.
+ */
+#ifndef CORE_ARRAYS_READ_SLAB_H
+#define CORE_ARRAYS_READ_SLAB_H
+
+#include "core/arrays/plan/plan.h"
+
+typedef struct slab {
+    size_t rank;
+    bool reversed; /* the first axis runs fastest, as in Fortran; else places are in index order */
+    uint64_t places;
+    int64_t low[ARRAY_MAX_RANK];
+    int64_t extents[ARRAY_MAX_RANK];
+} slab;
+
+/* The axis that is `step` from the slowest. */
+static inline size_t slab_axis(const slab *part, size_t step) {
+    return part->reversed ? part->rank - 1 - step : step;
+}
+
+/* A NULL `low` is all zeros. No extent is 0, and their product is at most 2^62. */
+void slab_span(slab *whole, size_t rank, const int64_t *low, const int64_t *high);
+/* A box, to be read in the order in which most of its members lie in memory. */
+void slab_of_box(slab *whole, const array_plan *plan, const array_box *box);
+
+/* Slices hold at most `most_places`, and follow each other in the order of reading. */
+uint64_t slab_slice_count(const slab *whole, uint64_t most_places);
+void slab_narrow_to_slice(slab *part, uint64_t most_places, uint64_t slice);
+
+/* The global index of a place. */
+void slab_index(const slab *part, uint64_t place, int64_t *index);
+/* An index that comes before, or is, that of every place from `first` to `last`. */
+void slab_least_index(const slab *part, uint64_t first, uint64_t last, int64_t *index);
+
+/* A slab within a fragment, but for its `data`. `strides` gets one entry for each axis. */
+operand slab_operand(const slab *part, const fragment *member, int64_t *strides);
+/* Where the slab starts, in bytes from the piece's first element. */
+int64_t slab_offset(const slab *part, const fragment *member);
+/* `extents` gets one entry for each axis. */
+batch slab_batch(const slab *part, int64_t *extents);
+
+#endif

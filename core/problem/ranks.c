@@ -1,0 +1,79 @@
+#include "core/problem/ranks.h"
+
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+
+static bool deliver(team *ranks, const shf_bytes *outgoing, shf_bytes *incoming, shf_error *error) {
+    memset(incoming, 0, ranks->transport->rank_count * sizeof *incoming);
+    if (!ranks->transport->exchange(ranks->transport->user, outgoing, incoming)) {
+        ranks->ended = true;
+        return fail_run(error, "the ranks could not exchange their messages");
+    }
+    return true;
+}
+
+void team_release(const team *ranks, shf_bytes *incoming) {
+    for (size_t rank = 0; rank < ranks->transport->rank_count; rank++) {
+        free(incoming[rank].data);
+        incoming[rank] = (shf_bytes){0};
+    }
+}
+
+bool team_start(team *ranks, const shf_team *transport, shf_error *error) {
+    *ranks = (team){.transport = transport};
+    ranks->envelopes = allocate(2 * transport->rank_count, sizeof *ranks->envelopes, error);
+    return ranks->envelopes != NULL;
+}
+
+void team_clear(team *ranks) {
+    free(ranks->envelopes);
+    *ranks = (team){0};
+}
+
+/* A rank that is well sends nothing; one that failed sends its status and message. */
+bool team_agree(team *ranks, bool ok, shf_error *error) {
+    if (ranks->ended) {
+        return false;
+    }
+    size_t count = ranks->transport->rank_count;
+    shf_bytes *outgoing = ranks->envelopes;
+    shf_bytes *incoming = ranks->envelopes + count;
+    char failure[1 + SHF_MESSAGE_SIZE];
+    size_t length = 0;
+    if (!ok) {
+        length = 1 + strlen(error->message);
+        failure[0] = (char)error->status;
+        memcpy(failure + 1, error->message, length);
+    }
+    for (size_t rank = 0; rank < count; rank++) {
+        outgoing[rank] = (shf_bytes){failure, length};
+    }
+    deliver(ranks, outgoing, incoming, error);
+    for (size_t rank = 0; rank < count && !ranks->ended; rank++) {
+        const char *heard = incoming[rank].data;
+        if (incoming[rank].length > 0) {
+            error_set_failure(error, "%.*s", (int)incoming[rank].length - 1, heard + 1);
+            error->status = heard[0] == SHF_BAD_INPUT ? SHF_BAD_INPUT : SHF_FAILED;
+            ranks->ended = true;
+        }
+    }
+    team_release(ranks, incoming);
+    return !ranks->ended;
+}
+
+bool team_exchange(team *ranks, const text *outgoing, shf_bytes *incoming, shf_error *error) {
+    size_t count = ranks->transport->rank_count;
+    memset(incoming, 0, count * sizeof *incoming);
+    if (!team_agree(ranks, true, error)) {
+        return false;
+    }
+    for (size_t rank = 0; rank < count; rank++) {
+        ranks->envelopes[rank] = (shf_bytes){(void *)outgoing[rank].bytes, outgoing[rank].length};
+    }
+    if (!deliver(ranks, ranks->envelopes, incoming, error)) {
+        team_release(ranks, incoming);
+        return false;
+    }
+    return true;
+}

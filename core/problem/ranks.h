@@ -1,0 +1,28 @@
+/* Messages between the ranks that check one problem together. */
+#ifndef CORE_PROBLEM_RANKS_H
+#define CORE_PROBLEM_RANKS_H
+
+#include "core/base/error.h"
+
+typedef struct team {
+    const shf_team *transport; /* borrowed */
+    bool ended;                /* every rank knows that the run has failed */
+    shf_bytes *envelopes;      /* held ready, so that a rank out of memory can still say so */
+} team;
+
+bool team_start(team *ranks, const shf_team *transport, shf_error *error);
+void team_clear(team *ranks);
+
+/*
+ * Delivers outgoing[r] to rank r, and sets incoming[r] to what rank r sent, which the caller
+ * frees. Every rank must call it equally often, from the thread that started the check. A rank
+ * that fails simply returns: team_agree then makes the others' next exchange fail.
+ */
+bool team_exchange(team *ranks, const text *outgoing, shf_bytes *incoming, shf_error *error);
+/* Frees what an exchange delivered. */
+void team_release(const team *ranks, shf_bytes *incoming);
+
+/* Whether every rank is `ok`. If not, all get the error of the lowest rank that failed. */
+bool team_agree(team *ranks, bool ok, shf_error *error);
+
+#endif

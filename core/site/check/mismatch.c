@@ -1,0 +1,140 @@
+#include "core/site/check/mismatch.h"
+
+#include "core/base/memory.h"
+#include "core/base/order.h"
+
+#include <stdlib.h>
+
+static int compare_by_value(const void *first, const void *second) {
+    const sighting *a = first;
+    const sighting *b = second;
+    for (size_t i = 0; i < a->dimension; i++) {
+        int order = number_compare(&a->value[i], &b->value[i]);
+        if (order != 0) {
+            return order;
+        }
+    }
+    return compare_unsigned(a->view, b->view);
+}
+
+static int compare_by_leader(const void *first, const void *second) {
+    const sighting *a = first;
+    const sighting *b = second;
+    return a->leader != b->leader ? compare_unsigned(a->leader, b->leader)
+                                  : compare_unsigned(a->view, b->view);
+}
+
+/* Puts equal values together, in the order of their first views. Gives the number of values. */
+static size_t group_by_value(sighting *claims, size_t count) {
+    size_t value_count = 0;
+    qsort(claims, count, sizeof *claims, compare_by_value);
+    for (size_t i = 0; i < count; i++) {
+        bool is_new =
+            i == 0 || !numbers_equal(claims[i].value, claims[i - 1].value, claims[i].dimension);
+        claims[i].leader = is_new ? claims[i].view : claims[i - 1].leader;
+        value_count += is_new;
+    }
+    qsort(claims, count, sizeof *claims, compare_by_leader);
+    return value_count;
+}
+
+static void add_values(const site_job *job, entry *item, const site_place *place,
+                       const sighting *claims) {
+    datum *group = NULL;
+    for (size_t i = 0; i < place->claim_count; i++) {
+        if (claims[i].view == claims[i].leader) {
+            group = finding_add_value(item);
+            entry_add_value(job, item, group, place->open, claims[i].value);
+        }
+        finding_add_view(job->found, item, group, claims[i].view);
+    }
+}
+
+/* The first view of each value has priority. */
+static void add_sources(const site_job *job, entry *item, const sighting *claims, size_t count,
+                        size_t value_count) {
+    size_t spare = value_count < MOST_SOURCES ? MOST_SOURCES - value_count : 0;
+    for (size_t i = 0, added = 0; i < count && added < MOST_SOURCES; i++) {
+        if (claims[i].view != claims[i].leader) {
+            if (spare == 0) {
+                continue;
+            }
+            spare--;
+        }
+        position at = site_position(job->site, job->site->sections[claims[i].view].origin);
+        datum *source = finding_add_provenance(job->found, item, claims[i].view, at);
+        if (claims[i].path != NULL) {
+            entry_add_path(job, item, source, claims[i].path, claims[i].path_length);
+        }
+        added++;
+    }
+}
+
+static void describe(const site_job *job, entry *item, const site_place *place, sighting *claims) {
+    number gap = {0};
+    size_t widest = 0;
+    judge_place(job, place, &gap, &widest);
+    datum_add_exact(&item->pool, item->record, "gap", job->found->without_gaps ? NULL : &gap);
+    number_clear(&gap);
+    size_t count = place->claim_count;
+    size_t value_count = group_by_value(claims, count);
+    add_values(job, item, place, claims);
+    add_sources(job, item, claims, count, value_count);
+    text open = entry_open_name(job, item, place->open);
+    text where = text_of("");
+    if (claims->dimension > 1) {
+        where = arena_format(&item->pool, "; they differ %sin coordinate %zu",
+                             job->found->without_gaps ? "" : "most ", widest);
+    }
+    datum_add_format(&item->pool, item->record, "message",
+                     "%zu views give %zu different values at \"%.*s\"%s.", count, value_count,
+                     TEXT_ARG(open), where.bytes);
+}
+
+static bool ask_settler(const site_job *job, const site_place *place, const sighting *claims,
+                        uint32_t *winner, shf_error *error) {
+    size_t count = place->claim_count;
+    uint32_t *opens = allocate(count, sizeof *opens, error);
+    const number **values = allocate(count, sizeof(number *), error);
+    bool ok = opens != NULL && values != NULL;
+    for (size_t i = 0; ok && i < count; i++) {
+        opens[i] = job->site->sections[claims[i].view].open;
+        values[i] = claims[i].value;
+    }
+    ok = ok &&
+         job->settler->settle(job->settler->user, place->open, count, opens, values, winner, error);
+    free(opens);
+    free(values);
+    return ok;
+}
+
+static bool log_override(site_job *job, const site_place *place, sighting *claims, uint32_t winner,
+                         shf_error *error) {
+    entry item;
+    if (!override_begin(&job->overrides, job->found, &item)) {
+        return true;
+    }
+    entry_add_place(job, &item, place->open);
+    datum_add_text(&item.pool, item.record, "view", entry_open_name(job, &item, winner));
+    group_by_value(claims, place->claim_count);
+    add_values(job, &item, place, claims);
+    return override_keep(&job->overrides, job->found, &item, error);
+}
+
+bool report_mismatch(site_job *job, const site_place *place, sighting *claims, shf_error *error) {
+    uint32_t winner = NO_OPEN;
+    if (job->settler != NULL && !ask_settler(job, place, claims, &winner, error)) {
+        return false;
+    }
+    if (winner != NO_OPEN) {
+        return log_override(job, place, claims, winner, error);
+    }
+    entry item;
+    finding_rank rank = {place->cover, place->open, 0};
+    site_job_count(job, OBSTRUCTION_MISMATCH, place->open);
+    if (!site_job_begin(job, OBSTRUCTION_MISMATCH, rank, place->open, &item)) {
+        return true;
+    }
+    describe(job, &item, place, claims);
+    return finding_keep(job->found, &item, error);
+}

@@ -1,0 +1,307 @@
+/* Spells the lines of a glued table. */
+#include "core/tables/glue/glue.h"
+
+#include "core/base/memory.h"
+#include "core/formats/json_write.h"
+#include "core/problem/prefer.h"
+#include "core/tables/key.h"
+#include "core/value/scan.h"
+
+#include <stdlib.h>
+
+typedef struct glue_writer {
+    buffer line;
+    buffer pieces; /* of the partition */
+    size_t piece_count;
+    glued_line *sorted;
+    size_t sorted_capacity;
+    store_writer out;
+    json_document nested;
+    listing overridden;
+    uint64_t overridden_count;
+    uint64_t guarded_count;
+    uint64_t fraction_count;
+    uint64_t retyped_count;
+} glue_writer;
+
+bool glue_writer_create(joiner *self, shf_error *error) {
+    self->glue = allocate(1, sizeof *self->glue, error);
+    if (self->glue == NULL) {
+        return false;
+    }
+    self->glue->overridden.limit = self->found.findings.limit;
+    return store_writer_init(&self->glue->out, &self->job->glue->lines, error);
+}
+
+void glue_writer_destroy(glue_writer *writer) {
+    if (writer != NULL) {
+        buffer_clear(&writer->line);
+        buffer_clear(&writer->pieces);
+        free(writer->sorted);
+        store_writer_clear(&writer->out);
+        json_document_clear(&writer->nested);
+        listing_clear(&writer->overridden);
+        free(writer);
+    }
+}
+
+static bool reads_as_number(text value, numeral_style style) {
+    number amount = {0};
+    numeral_reading reading = numeral_read(&amount, value, style, &PLAIN_DIALECT.format.marks);
+    number_clear(&amount);
+    return numeral_found(reading);
+}
+
+static bool could_run_as_formula(text value) {
+    text start = text_trim(value);
+    bool starts_with_control = value.length > 0 && is_among(value.bytes[0], "\t\r");
+    if (!starts_with_control && !(start.length > 0 && is_among(start.bytes[0], "=+-@"))) {
+        return false;
+    }
+    return !reads_as_number(value, NUMERAL_NUMBER);
+}
+
+void glue_write_text(buffer *out, const gluing *glue, text value, uint64_t *guarded_count) {
+    if (glue->request->verbatim || !could_run_as_formula(value)) {
+        csv_write_field(out, value);
+        return;
+    }
+    buffer guarded = {0};
+    buffer_add_char(&guarded, '\'');
+    buffer_add(&guarded, value);
+    csv_write_field(out, buffer_text(&guarded));
+    out->failed |= guarded.failed;
+    buffer_clear(&guarded);
+    ++*guarded_count;
+}
+
+static buffer *start_field(joiner *self, size_t column) {
+    buffer *line = &self->glue->line;
+    buffer_add_string(line, column == 0 ? "" : ",");
+    if (self->job->glue->as_json) {
+        json_write_string(line, self->plan->columns[column].name);
+        buffer_add_char(line, ':');
+    }
+    return line;
+}
+
+static void write_text(joiner *self, size_t column, text value) {
+    buffer *line = start_field(self, column);
+    if (self->job->glue->as_json) {
+        json_write_string(line, value);
+    } else {
+        glue_write_text(line, self->job->glue, value, &self->glue->guarded_count);
+    }
+}
+
+static void write_blank(joiner *self, size_t column) {
+    buffer_add_string(start_field(self, column), self->job->glue->as_json ? "null" : "");
+}
+
+/* No decimal spells a third: it stays exact as "1/3". */
+static void write_number(joiner *self, size_t column, text spelling) {
+    bool is_fraction = memchr(spelling.bytes, '/', spelling.length) != NULL;
+    self->glue->fraction_count += is_fraction;
+    if (is_fraction) {
+        write_text(self, column, spelling);
+    } else {
+        buffer_add(start_field(self, column), spelling);
+    }
+}
+
+static bool holds_numbers(const column_rule *rule) {
+    return rule->type == COLUMN_NUMBER || rule->type == COLUMN_MONEY;
+}
+
+bool glue_start_row(joiner *self, shf_error *error) {
+    const table_plan *plan = self->plan;
+    buffer *line = &self->glue->line;
+    text rest = self->key;
+    line->length = 0;
+    buffer_add_string(line, self->job->glue->as_json ? "{" : "");
+    for (size_t column = 0; column < plan->key_count; column++) {
+        const column_rule *rule = &plan->columns[column];
+        text part = key_next_part(plan, &rest);
+        bool is_folded = rule->fold != 0 && rule->type == COLUMN_TEXT && part.length > 0;
+        for (size_t i = self->holder_count; is_folded && i-- > 0;) {
+            const cell *cells = self->holders[i].cells;
+            if (cells != NULL && cells[column].form > CELL_BLANK) {
+                part = text_trim(cell_text(cells[column]));
+            }
+        }
+        if (part.length == 0) {
+            write_blank(self, column);
+        } else if (holds_numbers(rule)) {
+            write_number(self, column, part);
+        } else {
+            write_text(self, column, part);
+        }
+    }
+    return buffer_check(line, error);
+}
+
+/* Whether the text is compact JSON, which JSON Lines can hold as it is. */
+static bool is_json_value(joiner *self, text spelling, bool *is_value, shf_error *error) {
+    *is_value = false;
+    if (!json_parse(&self->glue->nested, NULL, spelling, error)) {
+        return error->status == SHF_BAD_INPUT;
+    }
+    json_write_compact(workspace_begin(&self->room), self->glue->nested.nodes);
+    *is_value = text_equal(workspace_keep(&self->room), spelling);
+    return true;
+}
+
+static bool write_value_or_text(joiner *self, size_t column, text spelling, shf_error *error) {
+    bool is_value = false;
+    if (self->job->glue->as_json && !is_json_value(self, spelling, &is_value, error)) {
+        return false;
+    }
+    if (is_value) {
+        buffer_add(start_field(self, column), spelling);
+    } else {
+        write_text(self, column, spelling);
+    }
+    return true;
+}
+
+/* 1.50 keeps its zero. With no stated type, +3361 or 12E3 may be a code, and is kept whole. */
+static bool write_amount(joiner *self, size_t column, cell item, const cell_value *value,
+                         shf_error *error) {
+    const column_rule *rule = &self->plan->columns[column];
+    text spelling = text_trim(cell_text(item));
+    number again = {0};
+    bool is_plain = numeral_read_plain(spelling, '.', false, &again);
+    bool may_be_code =
+        !is_plain && rule->type == COLUMN_AUTO &&
+        (spelling.bytes[0] == '+' || memchr(spelling.bytes, 'E', spelling.length) != NULL ||
+         memchr(spelling.bytes, 'e', spelling.length) != NULL) &&
+        numeral_found(numeral_read(&again, spelling, NUMERAL_AUTO, &PLAIN_DIALECT.format.marks));
+    bool reads_back = (is_plain || may_be_code) && number_equal(&again, &value->amount);
+    number_clear(&again);
+    if (reads_back && may_be_code) {
+        return write_value_or_text(self, column, spelling, error);
+    }
+    write_number(self, column, reads_back ? spelling : cell_value_spell(rule, value, &self->room));
+    return true;
+}
+
+static bool is_truth_or_container(text literal) {
+    return text_is(literal, "true") || text_is(literal, "false") ||
+           text_starts_with(literal, "[") || text_starts_with(literal, "{");
+}
+
+/* Whether a value of an `auto` column is text that the default dialect would read as a number. */
+static bool is_numeral_text(const column_rule *rule, const cell_value *value) {
+    return rule->type == COLUMN_AUTO && value->type == VALUE_TEXT &&
+           reads_as_number(value->words, NUMERAL_AUTO);
+}
+
+static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error *error) {
+    const column_rule *rule = &self->plan->columns[column];
+    const cell_value *value = &self->values[claimant];
+    cell item = self->claimants[claimant]->cells[column];
+    if (value->type == VALUE_BLANK) {
+        write_blank(self, column);
+    } else if (is_time_type(rule->type)) {
+        write_text(self, column, cell_value_spell(rule, value, &self->room));
+    } else if (value->type == VALUE_NUMBER) {
+        return write_amount(self, column, item, value, error);
+    } else if (item.form == CELL_LITERAL && is_truth_or_container(cell_text(item))) {
+        return write_value_or_text(self, column, cell_text(item), error);
+    } else {
+        self->glue->retyped_count += item.length == 0 || is_numeral_text(rule, value);
+        write_text(self, column, cell_text(item));
+    }
+    return true;
+}
+
+static bool note_override(joiner *self, size_t column, size_t view, shf_error *error) {
+    text order = joiner_order(self, column, 0);
+    self->glue->overridden_count++;
+    if (!listing_wants(&self->glue->overridden, order)) {
+        return true;
+    }
+    entry item = {0};
+    item.order = arena_copy(&item.pool, order);
+    item.record = datum_new_record(&item.pool);
+    describe_place(self, &item, column);
+    datum_add_text(&item.pool, item.record, "view", self->found.view_names[view]);
+    describe_values(self, &item, column);
+    return listing_take(&self->glue->overridden, &item, error);
+}
+
+bool glue_take_place(joiner *self, size_t column, bool *settled, shf_error *error) {
+    const size_t *preference = self->job->glue->preference;
+    if (self->claimant_count == 0) {
+        write_blank(self, column);
+        return true;
+    }
+    size_t chosen = 0;
+    for (size_t i = 1; i < self->claimant_count; i++) {
+        if (preference[self->claimants[i]->view] < preference[self->claimants[chosen]->view]) {
+            chosen = i;
+        }
+    }
+    size_t view = self->claimants[chosen]->view;
+    bool overrides = !*settled && preference[view] != NOT_PREFERRED;
+    *settled |= overrides;
+    return (!overrides || note_override(self, column, view, error)) &&
+           write_claim(self, column, chosen, error);
+}
+
+bool glue_end_row(joiner *self, shf_error *error) {
+    glue_writer *writer = self->glue;
+    buffer_add_string(&writer->line, self->job->glue->as_json ? "}\n" : "\n");
+    /* After an obstruction, nothing will be written. */
+    if (result_obstructions(&self->found) == 0) {
+        glued_head head = {self->key_order_length, writer->line.length};
+        buffer_add_bytes(&writer->pieces, &head, sizeof head);
+        buffer_add_bytes(&writer->pieces, self->order.bytes, self->key_order_length);
+        buffer_add(&writer->pieces, buffer_text(&writer->line));
+        writer->piece_count++;
+    }
+    return buffer_check(&writer->line, error) && buffer_check(&writer->pieces, error);
+}
+
+static int compare_lines(const void *a, const void *b) {
+    return text_compare(((const glued_line *)a)->order, ((const glued_line *)b)->order);
+}
+
+bool glue_end_partition(joiner *self, size_t partition, shf_error *error) {
+    glue_writer *writer = self->glue;
+    size_t count = writer->piece_count;
+    text rest = buffer_text(&writer->pieces);
+    writer->piece_count = 0;
+    writer->pieces.length = 0;
+    if (!reserve(&writer->sorted, &writer->sorted_capacity, count + 1, sizeof(glued_line), error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        writer->sorted[i] = glued_next(&rest);
+    }
+    qsort(writer->sorted, count, sizeof *writer->sorted, compare_lines);
+    for (size_t i = 0; i < count; i++) {
+        const glued_line *next = &writer->sorted[i];
+        glued_head head = {next->order.length, next->line.length};
+        if (!store_append(&writer->out, partition, (text){(const char *)&head, sizeof head},
+                          (text){next->order.bytes, head.order_length + head.line_length}, error)) {
+            return false;
+        }
+    }
+    return store_flush_partition(&writer->out, partition, error);
+}
+
+bool glue_merge_writer(joiner *self, shf_error *error) {
+    gluing *glue = self->job->glue;
+    glue_writer *writer = self->glue;
+    glue->overridden_count += writer->overridden_count;
+    glue->guarded_count += writer->guarded_count;
+    glue->fraction_count += writer->fraction_count;
+    glue->retyped_count += writer->retyped_count;
+    bool ok = true;
+    while (ok && writer->overridden.count > 0) {
+        ok = listing_take(&glue->overridden,
+                          &writer->overridden.entries[--writer->overridden.count], error);
+    }
+    return ok;
+}

@@ -1,0 +1,229 @@
+/* Describes findings and witnesses. They are ordered by key, then by column or view. */
+#include "core/tables/join/join.h"
+#include "core/tables/key.h"
+
+#include <inttypes.h>
+
+static datum *describe_key(joiner *self, entry *item) {
+    datum *at = datum_add_record(&item->pool, item->record, "at");
+    datum *parts = datum_add_list(&item->pool, at, "key");
+    text rest = self->key;
+    for (size_t i = 0; i < self->plan->key_count; i++) {
+        datum_add_text(&item->pool, parts, NULL, key_next_part(self->plan, &rest));
+    }
+    return at;
+}
+
+void describe_place(joiner *self, entry *item, size_t column) {
+    datum_add_text(&item->pool, describe_key(self, item), "column",
+                   self->plan->columns[column].name);
+}
+
+static void describe_value(joiner *self, entry *item, datum *record, size_t column,
+                           size_t claimant) {
+    const cell_value *value = &self->values[claimant];
+    if (value->type == VALUE_BLANK) {
+        datum_add_null(&item->pool, record, "value");
+    } else {
+        datum_add_text(&item->pool, record, "value",
+                       cell_value_spell(&self->plan->columns[column], value, &self->room));
+    }
+}
+
+void describe_values(joiner *self, entry *item, size_t column) {
+    bool *listed = arena_allocate(&self->room.pool, self->claimant_count, sizeof *listed);
+    for (size_t i = 0; listed != NULL && i < self->claimant_count; i++) {
+        if (listed[i]) {
+            continue;
+        }
+        datum *group = finding_add_value(item);
+        describe_value(self, item, group, column, i);
+        for (size_t k = i; k < self->claimant_count; k++) {
+            if (!listed[k] && cell_value_equal(&self->values[i], &self->values[k])) {
+                listed[k] = true;
+                finding_add_view(&self->found, item, group, self->claimants[k]->view);
+            }
+        }
+    }
+}
+
+static datum *describe_holder(joiner *self, entry *item, const key_holder *held) {
+    datum *source = finding_add_provenance(&self->found, item, held->view,
+                                           position_at(self->job, held->origin));
+    if (held->source->rolls_up) {
+        datum_add_count(&item->pool, source, "rows", held->row_count);
+    }
+    return source;
+}
+
+/* Ends the draft with a full stop, and adds it. */
+static void add_sentence(joiner *self, entry *item, const char *name) {
+    buffer_add_char(&self->room.draft, '.');
+    datum_add_text(&item->pool, item->record, name, workspace_keep(&self->room));
+}
+
+static void hint_at_mismatch(joiner *self, entry *item, size_t column) {
+    const column_rule *rule = &self->plan->columns[column];
+    styled_cell *cells = arena_allocate(&self->room.pool, self->claimant_count, sizeof *cells);
+    if (cells == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < self->claimant_count; i++) {
+        cells[i] =
+            (styled_cell){self->claimants[i]->cells[column], &self->claimants[i]->source->style};
+    }
+    size_t remedy = remedy_find(rule, cells, self->claimant_count, &self->room);
+    if (remedy != NO_REMEDY) {
+        remedy_write(workspace_begin(&self->room), remedy, rule->name);
+        add_sentence(self, item, "hint");
+    }
+}
+
+static bool has_only_numbers(const joiner *self) {
+    bool only = true;
+    for (size_t i = 0; i < self->claimant_count; i++) {
+        only &= self->values[i].type == VALUE_NUMBER;
+    }
+    return only;
+}
+
+static void explain_mismatch(joiner *self, entry *item, size_t column) {
+    const column_rule *rule = &self->plan->columns[column];
+    buffer *message = workspace_begin(&self->room);
+    buffer_format(message, "The views disagree on \"%.*s\"", TEXT_ARG(rule->name));
+    if (has_only_numbers(self)) {
+        buffer_add_string(message, " by ");
+        number_write(message, &self->gap);
+        buffer_add_string(message, is_time_type(rule->type) ? " seconds" : "");
+        buffer_add_string(message,
+                          tolerance_is_zero(&rule->allowed) ? "" : ", more than the tolerance");
+    }
+    add_sentence(self, item, "message");
+    /* Between numbers, the one spelling that explains a difference is 1.500 for 1500. */
+    bool may_be_spelling = !has_only_numbers(self);
+    for (size_t i = 0; i < self->claimant_count; i++) {
+        may_be_spelling |= resembles_grouped_number(cell_text(self->claimants[i]->cells[column]));
+    }
+    if (may_be_spelling) {
+        hint_at_mismatch(self, item, column);
+    }
+}
+
+bool list_mismatch(joiner *self, size_t column, shf_error *error) {
+    text order = joiner_order(self, column, 0);
+    if (!finding_wanted(&self->found, OBSTRUCTION_MISMATCH, order)) {
+        return true;
+    }
+    entry item = finding_begin(&self->found, OBSTRUCTION_MISMATCH, order);
+    describe_place(self, &item, column);
+    datum_add_exact(&item.pool, item.record, "gap", self->has_gap ? &self->gap : NULL);
+    describe_values(self, &item, column);
+    for (size_t i = 0; i < self->claimant_count; i++) {
+        const key_holder *held = self->claimants[i];
+        datum *source = describe_holder(self, &item, held);
+        if (!held->source->rolls_up) {
+            datum_add_text(&item.pool, source, "text", cell_text(held->cells[column]));
+        }
+    }
+    explain_mismatch(self, &item, column);
+    return finding_keep(&self->found, &item, error);
+}
+
+bool list_witnesses(joiner *self, size_t column, shf_error *error) {
+    for (size_t i = 0; i < self->claimant_count; i++) {
+        text order = joiner_order(self, column, self->claimants[i]->view);
+        if (!listing_wants(&self->found.witnesses, order)) {
+            break;
+        }
+        entry item = witness_begin(&self->found, self->claimants[i]->view, order);
+        describe_place(self, &item, column);
+        describe_value(self, &item, item.record, column, i);
+        if (!listing_take(&self->found.witnesses, &item, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool list_duplicate_key(joiner *self, const key_holder *twice, shf_error *error) {
+    text order = joiner_order(self, twice->view, 0);
+    if (!finding_wanted(&self->found, OBSTRUCTION_DUPLICATE_KEY, order)) {
+        return true;
+    }
+    entry item = finding_begin(&self->found, OBSTRUCTION_DUPLICATE_KEY, order);
+    describe_key(self, &item);
+    finding_add_view(&self->found, &item, item.record, twice->view);
+    datum_add_count(&item.pool, item.record, "count", twice->row_count);
+    for (size_t i = 0; i < twice->row_count && i < MOST_ROWS_SHOWN; i++) {
+        finding_add_provenance(&self->found, &item, twice->view,
+                               position_at(self->job, twice->duplicates[i].row.origin));
+    }
+    datum_add_format(&item.pool, item.record, "message",
+                     "\"%.*s\" has %" PRIu64 " rows with this key, and so claims nothing there.",
+                     TEXT_ARG(self->found.view_names[twice->view]), twice->row_count);
+    datum_add_string(
+        &item.pool, item.record, "hint",
+        "Add the column that tells these rows apart to \"key\", or combine them with \"rollup\".");
+    return finding_keep(&self->found, &item, error);
+}
+
+static bool has_local_date(const joiner *self) {
+    text rest = self->key;
+    moment when;
+    bool found = false;
+    for (size_t i = 0; i < self->plan->key_count; i++) {
+        text part = key_next_part(self->plan, &rest);
+        found |= !is_time_type(self->plan->columns[i].type) && read_local_date(&when, part) &&
+                 !moment_read(&when, part, NULL);
+    }
+    return found;
+}
+
+static void hint_at_missing_row(joiner *self, entry *item, size_t view) {
+    near_key near;
+    bool is_near = find_near_key(self, view, &near);
+    buffer *hint = workspace_begin(&self->room);
+    if (is_near) {
+        position at = position_at(self->job, near.origin);
+        buffer_format(hint, "%s:%" PRIu64 " has ", at.file, at.line);
+        key_write(hint, self->plan, near.key);
+        buffer_add_string(hint, ". ");
+        remedy_write(hint, near.remedy, self->plan->columns[near.column].name);
+        buffer_add_string(hint, " (\"partial\" would only hide it)");
+    } else {
+        buffer_format(hint,
+                      "If \"%.*s\" may lack rows, set \"partial\": true on it (with no problem "
+                      "file, pass --partial)",
+                      TEXT_ARG(self->found.view_names[view]));
+        buffer_add_string(hint, has_local_date(self)
+                                    ? "; if the views spell dates differently, give the column "
+                                      "\"type\": \"date\" and the view a \"date_format\""
+                                    : "");
+    }
+    add_sentence(self, item, "hint");
+}
+
+bool list_missing_row(joiner *self, size_t view, shf_error *error) {
+    text order = joiner_order(self, view, 0);
+    if (!finding_wanted(&self->found, OBSTRUCTION_MISSING_ROW, order)) {
+        return true;
+    }
+    entry item = finding_begin(&self->found, OBSTRUCTION_MISSING_ROW, order);
+    describe_key(self, &item);
+    finding_add_view(&self->found, &item, item.record, view);
+    for (size_t i = 0; i < self->holder_count && i < MOST_ROWS_SHOWN; i++) {
+        describe_holder(self, &item, &self->holders[i]);
+    }
+    buffer *message = workspace_begin(&self->room);
+    buffer_format(message, "\"%.*s\" lacks this key, which \"%.*s\"",
+                  TEXT_ARG(self->found.view_names[view]),
+                  TEXT_ARG(self->found.view_names[self->holders[0].view]));
+    if (self->holder_count > 1) {
+        buffer_format(message, " and %zu more hold", self->holder_count - 1);
+    } else {
+        buffer_add_string(message, " holds");
+    }
+    add_sentence(self, &item, "message");
+    hint_at_missing_row(self, &item, view);
+    return finding_keep(&self->found, &item, error);
+}

@@ -1,0 +1,153 @@
+/* Runs the join: each thread takes a partition at a time. */
+#include "core/tables/join/join.h"
+
+#include "core/base/memory.h"
+#include "core/base/order.h"
+#include "core/base/threads.h"
+#include "core/tables/glue/glue.h"
+#include "core/tables/scan/total.h"
+
+#include <stdlib.h>
+
+typedef struct join {
+    table_job *job;
+    joiner **joiners; /* for each thread; made by that thread */
+} join;
+
+static size_t widest_source(const table_plan *plan) {
+    size_t widest = 0;
+    for (size_t i = 0; i < plan->source_count; i++) {
+        widest = plan->sources[i].name_count > widest ? plan->sources[i].name_count : widest;
+    }
+    return widest;
+}
+
+static bool make_joiner(table_job *job, joiner **made, shf_error *error) {
+    joiner *self = *made = allocate(1, sizeof *self, error);
+    if (self == NULL) {
+        return false;
+    }
+    const table_plan *plan = &job->plan;
+    self->job = job;
+    self->plan = plan;
+    if (!result_fork(&self->found, job->found, error)) {
+        return false;
+    }
+    arena *pool = &self->pool;
+    size_t places = plan->view_count * plan->column_count;
+    self->columns = arena_allocate(pool, plan->column_count, sizeof *self->columns);
+    self->views = arena_allocate(pool, plan->view_count, sizeof *self->views);
+    self->dissents = arena_allocate(pool, places, sizeof *self->dissents);
+    self->holders = arena_allocate(pool, plan->view_count, sizeof *self->holders);
+    self->cells = arena_allocate(pool, places, sizeof *self->cells);
+    self->key_cells = arena_allocate(pool, plan->key_count, sizeof *self->key_cells);
+    self->ends =
+        arena_allocate(pool, widest_source(plan) + 2 * (size_t)CSV_BLOCK, sizeof(uint32_t));
+    self->totals = arena_allocate(pool, plan->column_count, sizeof *self->totals);
+    self->claimants = arena_allocate(pool, plan->view_count, sizeof(const key_holder *));
+    self->values = arena_allocate(pool, plan->view_count, sizeof *self->values);
+    return arena_check(pool, error) && (job->glue == NULL || glue_writer_create(self, error));
+}
+
+static void destroy_joiner(joiner *self) {
+    for (size_t i = 0; self->values != NULL && i < self->plan->view_count; i++) {
+        number_clear(&self->values[i].amount);
+    }
+    for (size_t i = 0; self->columns != NULL && i < self->plan->column_count; i++) {
+        number_clear(&self->columns[i].gap);
+    }
+    glue_writer_destroy(self->glue);
+    number_clear(&self->gap);
+    result_clear(&self->found);
+    slice_set_clear(&self->sliced);
+    buffer_clear(&self->loaded);
+    buffer_clear(&self->thinned);
+    buffer_clear(&self->order);
+    workspace_clear(&self->room);
+    arena_clear(&self->pool);
+    free(self->rows);
+    free(self->numbers);
+    free(self->group);
+    free(self);
+}
+
+static bool take_groups(joiner *self, shf_error *error) {
+    for (size_t next = 0, size = 0; next < self->row_count; next += size) {
+        if (!partition_next_group(self, next, &size, error) ||
+            !joiner_take_group(self, size, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void record_time(const table_job *job, stage spent_on, uint64_t started, uint64_t items) {
+    timings_record_share(job->options->clock, spent_on, started, items,
+                         smaller(job->threads, job->records.partition_count));
+}
+
+static bool join_records(joiner *self, const store_partition *list, shf_error *error) {
+    uint64_t started = clock_nanoseconds();
+    if (!partition_load(self, list, error)) {
+        return false;
+    }
+    record_time(self->job, STAGE_PLAN, started, self->row_count);
+    started = clock_nanoseconds();
+    bool ok = take_groups(self, error);
+    record_time(self->job, STAGE_FILTER, started, 0);
+    return ok;
+}
+
+static bool join_in_slices(joiner *self, const store_partition *list, shf_error *error) {
+    const table_job *job = self->job;
+    slice_set *sliced = &self->sliced;
+    uint64_t started = clock_nanoseconds();
+    bool ok = slice_set_fill(sliced, list, job->slice_bits, job->worker_memory / 4, error);
+    record_time(job, STAGE_PLAN, started, 0);
+    for (size_t i = 0; ok && i < sliced->count; i++) {
+        ok =
+            join_records(self, &(store_partition){.blocks = &sliced->slices[i], .count = 1}, error);
+    }
+    return ok && (sliced->count > 0 || join_records(self, list, error));
+}
+
+static bool join_partition(void *state, size_t partition, size_t worker, shf_error *error) {
+    join *shared = state;
+    table_job *job = shared->job;
+    if (shared->joiners[worker] == NULL && !make_joiner(job, &shared->joiners[worker], error)) {
+        return false;
+    }
+    joiner *self = shared->joiners[worker];
+    const store_partition *list = &job->records.partitions[partition];
+    bool ok =
+        job->slice_bits > 0 ? join_in_slices(self, list, error) : join_records(self, list, error);
+    run_advance(job->options, job_partition_work(job));
+    return ok && (self->glue == NULL || glue_end_partition(self, partition, error));
+}
+
+static bool merge_joiner(table_job *job, joiner *self, shf_error *error) {
+    if (!joiner_settle(self, error)) {
+        return false;
+    }
+    uint64_t now = clock_nanoseconds();
+    timings_record(job->options->clock, STAGE_FILTER, now, self->found.checked_overlaps);
+    timings_record(job->options->clock, STAGE_JUDGE, now, self->judged_count);
+    return result_merge(job->found, &self->found, error) &&
+           (self->glue == NULL || glue_merge_writer(self, error));
+}
+
+bool job_join(table_job *job, shf_error *error) {
+    join shared = {job, allocate(job->threads, sizeof(joiner *), error)};
+    if (shared.joiners == NULL) {
+        return false;
+    }
+    bool ok = run_tasks(job->threads, job->records.partition_count, join_partition, &shared, error);
+    for (size_t i = 0; i < job->threads; i++) {
+        if (shared.joiners[i] != NULL) {
+            ok = ok && merge_joiner(job, shared.joiners[i], error);
+            destroy_joiner(shared.joiners[i]);
+        }
+    }
+    free(shared.joiners);
+    return ok;
+}

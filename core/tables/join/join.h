@@ -1,0 +1,151 @@
+/* What the files of the join share. */
+#ifndef CORE_TABLES_JOIN_JOIN_H
+#define CORE_TABLES_JOIN_JOIN_H
+
+#include "core/result/finding.h"
+#include "core/tables/job.h"
+#include "core/tables/join/hint.h"
+#include "core/tables/join/slices.h"
+
+enum {
+    MOST_ROWS_SHOWN = 5
+};
+
+typedef struct held_row {
+    text body;
+    uint64_t origin;
+    uint64_t hash;
+    uint64_t left_out; /* further rows of its view and key, which were only counted */
+} held_row;
+
+typedef struct keyed_row {
+    held_row row;
+    text key;
+} keyed_row;
+
+/* The rows of one key, by origin. */
+typedef struct key_run {
+    const keyed_row *rows;
+    size_t count;
+} key_run;
+
+/* One view's part in a key. */
+typedef struct key_holder {
+    size_t view;
+    const table_source *source; /* of its first row */
+    uint64_t origin;
+    uint64_t row_count;
+    const cell *cells; /* for each column; NULL if it holds the key twice and so claims nothing */
+    const keyed_row *duplicates;
+} key_holder;
+
+typedef struct column_figures {
+    uint64_t overlaps;
+    uint64_t mismatches;
+    number gap;
+} column_figures;
+
+typedef struct view_figures {
+    uint64_t missing_rows;
+    uint64_t duplicate_keys;
+    uint64_t identical_keys; /* that it was the first to hold, in rows that all had one spelling */
+    size_t linked_to;        /* the view that it was last linked to, plus 1 */
+} view_figures;
+
+/* One thread's state. */
+typedef struct joiner {
+    table_job *job;
+    const table_plan *plan;
+    result found;
+    column_figures *columns;
+    view_figures *views;
+    uint64_t *dissents; /* for each view, for each column */
+
+    uint64_t judged_count;
+
+    /* The partition. */
+    slice_set sliced;
+    buffer loaded;  /* the blocks that were read from disk */
+    buffer thinned; /* the rows that are left of earlier blocks */
+    held_row *rows;
+    size_t row_count;
+    size_t row_capacity;
+    uint32_t *numbers; /* working space for grouping the rows */
+    size_t number_capacity;
+
+    /* The rows that share a hash. Nearly always they share a key too; if not, there are runs. */
+    keyed_row *group;
+    size_t group_capacity;
+    const key_run *runs;
+    size_t run_count;
+    const key_run *run;
+
+    /* The key. */
+    text key;
+    buffer order; /* it starts with the key's place in the order of findings */
+    size_t key_order_length;
+    key_holder *holders;
+    size_t holder_count;
+    cell *cells; /* a row for each holder */
+    cell *key_cells;
+    uint32_t *ends;
+    struct total *totals;
+    workspace room;
+
+    /* The place. */
+    const key_holder **claimants;
+    size_t claimant_count;
+    cell_value *values; /* for each claimant */
+    number gap;
+    bool has_gap;
+
+    struct glue_writer *glue;
+    arena pool; /* holds what is sized by the plan */
+} joiner;
+
+/* The key's order, followed by two numbers. Valid until the next call. */
+static inline text joiner_order(joiner *self, size_t first, size_t second) {
+    self->order.length = self->key_order_length;
+    order_add_count(&self->order, (uint64_t)first << 32 | second);
+    return buffer_text(&self->order);
+}
+
+/* partition.c. Sets `rows`, and their order by hash in `numbers`. */
+bool partition_load(joiner *self, const store_partition *list, shf_error *error);
+/* Puts the rows that share a hash, from `first` in that order on, in `group`. */
+bool partition_next_group(joiner *self, size_t first, size_t *size, shf_error *error);
+
+/* join_group.c. Reads the keys of the rows in `group`, and sorts them by key and origin. */
+bool joiner_sort_group(joiner *self, size_t count, shf_error *error);
+/* Checks the rows in `group`. */
+bool joiner_take_group(joiner *self, size_t count, shf_error *error);
+
+/* compare.c. Both check `key` and `holders`; the second needs no cells, and may decline. */
+bool joiner_compare(joiner *self, shf_error *error);
+bool joiner_can_skip_cells(const joiner *self);
+bool joiner_compare_identical(joiner *self, shf_error *error);
+/* Moves its figures into its result. */
+bool joiner_settle(joiner *self, shf_error *error);
+
+/* findings.c. These list what the caller has counted. */
+bool list_mismatch(joiner *self, size_t column, shf_error *error);
+bool list_witnesses(joiner *self, size_t column, shf_error *error);
+bool list_duplicate_key(joiner *self, const key_holder *twice, shf_error *error);
+bool list_missing_row(joiner *self, size_t view, shf_error *error);
+/* Adds "at", and "values" from the claimants. */
+void describe_place(joiner *self, entry *item, size_t column);
+void describe_values(joiner *self, entry *item, size_t column);
+
+/* near_keys.c. A key that one option would make equal to another, and that other views hold. */
+typedef struct near_key {
+    text key;
+    uint64_t origin;
+    size_t column;
+    size_t remedy;
+} near_key;
+
+/* Looks for one near the current key among those of `view`. */
+bool find_near_key(joiner *self, size_t view, near_key *near);
+bool tally_near_keys(joiner *self, shf_error *error);
+
+#endif

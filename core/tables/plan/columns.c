@@ -1,0 +1,249 @@
+/* Decides which of the matched columns are compared, and how. */
+#include "core/base/memory.h"
+#include "core/base/plural.h"
+#include "core/tables/plan/match.h"
+
+#include <stdlib.h>
+
+static void apply_options(column_rule *rule, const column_options *options) {
+    rule->fold = options->rule.fold;
+    if (options->has_type) {
+        rule->type = options->rule.type;
+    }
+    if (options->has_blank) {
+        rule->blank_is_unknown = options->rule.blank_is_unknown;
+    }
+    if (options->has_tolerance) {
+        rule->allowed = options->rule.allowed;
+    }
+    if (is_time_type(rule->type)) {
+        rule->allowed = (tolerance){.absolute = options->rule.allowed.absolute};
+    }
+}
+
+/* Options for a column that only a roll-up leaves out are no mistake. */
+static bool is_withheld(const matching *match, text name, bool *withheld, shf_error *error) {
+    *withheld = false;
+    for (size_t i = 0; i < match->plan->view_count; i++) {
+        uint32_t column = NO_COLUMN;
+        size_t matches = 0;
+        if (!column_set_find(&match->plan->views[i].names, name, &column, &matches, error)) {
+            return false;
+        }
+        *withheld |= column != NO_COLUMN && match->offers[i][column].withheld;
+    }
+    return true;
+}
+
+static bool set_rules(matching *match, const run *options, shf_error *error) {
+    for (size_t i = 0; i < match->count; i++) {
+        match->candidates[i].rule.allowed = options->allowed;
+    }
+    for (size_t i = 0; i < match->tables->column_count; i++) {
+        const column_options *stated = &match->tables->columns[i];
+        uint32_t named = NO_COLUMN;
+        bool withheld = false;
+        if (!is_withheld(match, stated->column.name, &withheld, error)) {
+            return false;
+        }
+        if (!column_set_require(&match->all, stated->column.name, &named, error) &&
+            !(withheld && error->status == SHF_BAD_INPUT)) {
+            error_locate(error, stated->column.at);
+            return false;
+        }
+        for (size_t k = 0; k < match->count; k++) {
+            if (match->numbers[k] == named) {
+                apply_options(&match->candidates[k].rule, stated);
+            }
+        }
+    }
+    return true;
+}
+
+static bool decide_fate(matching *match, size_t index, shf_error *error) {
+    const table_problem *tables = match->tables;
+    candidate *column = &match->candidates[index];
+    if (column->fate == FATE_ALONE && column->holders >= 2) {
+        column->fate = tables->has_compare ? FATE_LEFT_OUT : FATE_COMPARED;
+    }
+    for (size_t i = 0; column->fate != FATE_KEY && i < tables->ignore.count; i++) {
+        bool ignored = false;
+        if (!column_set_matches(&match->all, match->numbers[index], tables->ignore.items[i].name,
+                                &ignored, error)) {
+            return false;
+        }
+        column->fate = ignored ? FATE_LEFT_OUT : column->fate;
+    }
+    if (column->fate == FATE_ALONE && tables->has_compare && !match->plan->gluing) {
+        column->fate = FATE_LEFT_OUT;
+    }
+    const view_plan *view = column->ambiguous_in;
+    if (view == NULL || column->fate == FATE_LEFT_OUT) {
+        return true;
+    }
+    error_set_input(error, NOWHERE,
+                    "the column \"%.*s\" matches several of another view, which differ only in "
+                    "letter case or spaces; rename it with \"define\", or \"ignore\" it",
+                    TEXT_ARG(column->rule.name));
+    position header = {view->sources[0].shown, view->sources[0].header_line, 0};
+    return fail_in_view(view, header.line > 0 ? header : view->stated->at, error);
+}
+
+/* A column that one view alone has goes into a glued table, unless it has no value there. */
+static void choose_carried(matching *match) {
+    for (size_t i = 0; i < match->plan->view_count; i++) {
+        const view_plan *view = &match->plan->views[i];
+        for (size_t name = 0; name < column_set_count(&view->names); name++) {
+            uint32_t given = match->offers[i][name].candidate;
+            bool renamed = name < view->own_count && view->renamed[name];
+            if (given != NO_COLUMN && match->candidates[given].fate == FATE_ALONE && !renamed &&
+                view->stated->rollup == ROLLUP_NONE) {
+                match->candidates[given].column = 0;
+            }
+        }
+    }
+}
+
+static bool number_columns(matching *match, shf_error *error) {
+    table_plan *plan = match->plan;
+    plan->columns = arena_allocate(&plan->pool, match->count, sizeof *plan->columns);
+    bool ok = arena_check(&plan->pool, error);
+    for (size_t i = 0; ok && i < match->count; i++) {
+        ok = decide_fate(match, i, error);
+        match->candidates[i].column = match->candidates[i].fate <= FATE_COMPARED ? 0 : NO_COLUMN;
+    }
+    if (ok && plan->gluing) {
+        choose_carried(match);
+    }
+    for (size_t i = 0; ok && i < match->count; i++) {
+        candidate *chosen = &match->candidates[i];
+        if (plan->gluing) {
+            chosen->rule.allowed = (tolerance){0};
+        }
+        if (chosen->column != NO_COLUMN) {
+            chosen->column = (uint32_t)plan->column_count;
+            plan->columns[plan->column_count++] = chosen->rule;
+        }
+    }
+    return ok;
+}
+
+static bool add_slot(view_plan *view, uint32_t name, const candidate *column, rollup_word word,
+                     shf_error *error) {
+    view_slot *slot = &view->slots[view->slot_count++];
+    *slot = (view_slot){column->column, view->term_of[name], word, column->rule};
+    view->claim_count += column->fate != FATE_KEY;
+    view->has_unknowns |= column->rule.blank_is_unknown;
+    bool is_time = is_time_type(column->rule.type);
+    if (is_time && word != ROLLUP_NONE && word != ROLLUP_MIN && word != ROLLUP_MAX) {
+        return fail_input(error, NOWHERE, "the %s of \"%.*s\" is no %s; use \"min\" or \"max\"",
+                          ROLLUP_NAMES[word], TEXT_ARG(column->rule.name),
+                          COLUMN_TYPE_NAMES[column->rule.type]);
+    }
+    if (word == ROLLUP_COUNT) {
+        slot->reading.type = COLUMN_TEXT;
+    } else if (word != ROLLUP_NONE && column->rule.type < COLUMN_NUMBER) {
+        slot->reading.type = COLUMN_NUMBER;
+    }
+    return true;
+}
+
+/* The header that has the name twice, if one does; else the view. */
+static position place_of_repeat(const view_plan *view, text name) {
+    for (size_t i = 0; i < view->source_count; i++) {
+        const table_source *source = &view->sources[i];
+        size_t count = 0;
+        for (size_t field = 0; field < source->name_count; field++) {
+            count += text_equal(source->names[field], name);
+        }
+        if (count > 1 && source->header_line > 0) {
+            return (position){source->shown, source->header_line, 0};
+        }
+    }
+    return view->stated->at;
+}
+
+static bool require_unique(view_plan *view, uint32_t name, shf_error *error) {
+    text spelling = view->names.exact.names[name];
+    return column_set_require(&view->names, spelling, &name, error) ||
+           fail_in_view(view, place_of_repeat(view, spelling), error);
+}
+
+static int compare_slots(const void *a, const void *b) {
+    return ((const view_slot *)a)->column < ((const view_slot *)b)->column ? -1 : 1;
+}
+
+static bool make_slots(matching *match, size_t index, shf_error *error) {
+    table_plan *plan = match->plan;
+    view_plan *view = &plan->views[index];
+    size_t name_count = column_set_count(&view->names);
+    view->slots = arena_allocate(&plan->pool, name_count, sizeof *view->slots);
+    if (!arena_check(&plan->pool, error)) {
+        return false;
+    }
+    for (uint32_t name = 0; name < name_count; name++) {
+        const offer *given = &match->offers[index][name];
+        if (given->withheld || match->candidates[given->candidate].column == NO_COLUMN) {
+            continue;
+        }
+        const candidate *column = &match->candidates[given->candidate];
+        /* A glued table shows a folded key as a view spells it. */
+        bool spells_key = plan->gluing && column->rule.fold != 0 && !view->stated->rolls_up;
+        if (column->fate == FATE_KEY && !spells_key) {
+            continue;
+        }
+        if (!require_unique(view, name, error)) {
+            return false;
+        }
+        if (!add_slot(view, name, column, given->word, error)) {
+            return fail_in_view(view, view->stated->at, error);
+        }
+    }
+    qsort(view->slots, view->slot_count, sizeof *view->slots, compare_slots);
+    return true;
+}
+
+static bool warn_of_columns(const matching *match, size_t index, column_fate fate, result *found,
+                            shf_error *error) {
+    const view_plan *view = &match->plan->views[index];
+    text *names = allocate(column_set_count(&view->names), sizeof *names, error);
+    if (names == NULL) {
+        return false;
+    }
+    size_t count = 0;
+    for (uint32_t name = 0; name < column_set_count(&view->names); name++) {
+        const offer *given = &match->offers[index][name];
+        column_fate own =
+            given->withheld ? FATE_LEFT_OUT : match->candidates[given->candidate].fate;
+        if (own == fate && !(name < view->own_count && view->renamed[name])) {
+            names[count++] = column_set_name(&view->names, name);
+        }
+    }
+    buffer list = {0};
+    write_name_list(&list, names, count);
+    bool ok = buffer_check(&list, error);
+    if (ok && count > 0) {
+        bool alone = fate == FATE_ALONE;
+        ok = result_warn(found, error, alone ? "uncompared_columns" : "ignored_columns",
+                         "The column%s %s of \"%.*s\" %s not compared%s.", plural_ending(count),
+                         buffer_string(&list), TEXT_ARG(view->stated->name),
+                         count == 1 ? "was" : "were",
+                         alone ? ", for no other view has such a column" : ", as asked");
+    }
+    buffer_clear(&list);
+    free(names);
+    return ok;
+}
+
+bool plan_choose_columns(table_plan *plan, const table_problem *tables, const run *options,
+                         result *found, shf_error *error) {
+    matching match = {.plan = plan, .tables = tables};
+    bool ok = matching_make(&match, error) && set_rules(&match, options, error) &&
+              number_columns(&match, error);
+    for (size_t i = 0; ok && i < plan->view_count; i++) {
+        ok = make_slots(&match, i, error) && warn_of_columns(&match, i, FATE_ALONE, found, error) &&
+             warn_of_columns(&match, i, FATE_LEFT_OUT, found, error);
+    }
+    matching_clear(&match);
+    return ok;
+}

@@ -1,0 +1,49 @@
+/* Works out which of the views' columns are the same column. */
+#ifndef CORE_TABLES_PLAN_MATCH_H
+#define CORE_TABLES_PLAN_MATCH_H
+
+#include "core/tables/plan/plan.h"
+
+typedef enum column_fate {
+    FATE_KEY,
+    FATE_COMPARED,
+    FATE_ALONE,    /* only one view has it */
+    FATE_LEFT_OUT, /* by `ignore` or `compare` */
+} column_fate;
+
+/* A column that some view has. The key's come first, then those of `compare`, then the rest. */
+typedef struct candidate {
+    column_rule rule;
+    column_fate fate;
+    size_t holders;
+    const view_plan *ambiguous_in; /* the view whose name has no single match, or NULL */
+    uint32_t column;               /* in the plan, or NO_COLUMN */
+} candidate;
+
+/* What a view does with one of its names. */
+typedef struct offer {
+    uint32_t candidate; /* NO_COLUMN while it has none */
+    rollup_word word;
+    bool withheld; /* its `rollup` names other columns */
+} offer;
+
+typedef struct matching {
+    table_plan *plan;
+    const table_problem *tables;
+    candidate *candidates;
+    size_t count;
+    size_t capacity;
+    size_t listed; /* how many come from `key` and `compare` */
+    offer **offers;
+    column_set others;
+    column_set all;
+    uint32_t *numbers; /* each candidate's in `all` */
+    arena pool;
+} matching;
+
+/* It is zeroed before, but for `plan` and `tables`, and needs matching_clear after a failure too.
+ */
+bool matching_make(matching *match, shf_error *error);
+void matching_clear(matching *match);
+
+#endif

@@ -1,0 +1,194 @@
+/*
+ * The scan on several ranks. Each reads a run of chunks of its own, in waves, and after each wave
+ * sends the other ranks the records that they will join.
+ *
+ * A rank that starts inside a file guesses where its first row starts, and counts lines from 0. At
+ * the end the ranks compare notes. If a guess was wrong, or there is an input error to place, every
+ * rank reads everything instead and keeps its own share.
+ */
+#include "core/tables/scan/scan.h"
+
+#include "core/base/memory.h"
+#include "core/problem/ranks.h"
+
+#include <stdlib.h>
+#include <sys/utsname.h>
+
+enum {
+    WAVE_CHUNKS = 32
+};
+
+typedef struct mail {
+    scan *shared;
+    size_t ranks;
+    text *outgoing;
+    shf_bytes *incoming;
+} mail;
+
+static size_t first_chunk_of(const mail *post, size_t rank) {
+    return (size_t)((uint128)post->shared->job->plan.chunk_count * rank / post->ranks);
+}
+
+static bool tell_all(const mail *post, text message, shf_error *error) {
+    for (size_t rank = 0; rank < post->ranks; rank++) {
+        post->outgoing[rank] = message;
+    }
+    return team_exchange(post->shared->job->options->team, post->outgoing, post->incoming, error);
+}
+
+static text message_from(const mail *post, size_t rank) {
+    return (text){post->incoming[rank].data, post->incoming[rank].length};
+}
+
+/* Every rank has every file open, so a wrong answer would only cost time. */
+static bool compare_hosts(const mail *post, shf_error *error) {
+    struct utsname host = {0};
+    (void)uname(&host);
+    if (!tell_all(post, text_of(host.nodename), error)) {
+        return false;
+    }
+    post->shared->on_one_machine = true;
+    for (size_t rank = 0; rank < post->ranks; rank++) {
+        post->shared->on_one_machine &=
+            text_equal(message_from(post, rank), text_of(host.nodename));
+    }
+    team_release(post->shared->job->options->team, post->incoming);
+    return true;
+}
+
+static bool exchange_records(const mail *post, shf_error *error) {
+    const table_job *job = post->shared->job;
+    scanner *const *scanners = post->shared->scanners;
+    for (size_t rank = 0; rank < post->ranks; rank++) {
+        buffer *gathered = &scanners[0]->outboxes[rank];
+        for (size_t i = 1; i < job->threads; i++) {
+            if (scanners[i] != NULL) {
+                buffer_add(gathered, buffer_text(&scanners[i]->outboxes[rank]));
+                scanners[i]->outboxes[rank].length = 0;
+            }
+        }
+        if (!buffer_check(gathered, error)) {
+            return false;
+        }
+        post->outgoing[rank] = buffer_text(gathered);
+        gathered->length = 0;
+    }
+    if (!team_exchange(job->options->team, post->outgoing, post->incoming, error)) {
+        return false;
+    }
+    bool ok = true;
+    for (size_t rank = 0; ok && rank < post->ranks; rank++) {
+        ok = scanner_receive(scanners[0], rank, message_from(post, rank), error);
+    }
+    team_release(job->options->team, post->incoming);
+    return ok;
+}
+
+/* `sound` turns false at an input error. The rank then reads no more, but keeps exchanging. */
+static bool scan_in_waves(const mail *post, bool *sound, shf_error *error) {
+    scan *shared = post->shared;
+    const run *options = shared->job->options;
+    size_t next = shared->first_chunk = first_chunk_of(post, options->part);
+    size_t end = first_chunk_of(post, options->part + 1);
+    size_t longest = shared->job->plan.chunk_count / post->ranks + 1;
+    run_expect(options, end - next);
+    for (size_t done = 0; done < longest; done += WAVE_CHUNKS) {
+        size_t stop = end - next < WAVE_CHUNKS ? end : next + WAVE_CHUNKS;
+        bool is_last = done + WAVE_CHUNKS >= longest;
+        if (*sound) {
+            *sound = scan_chunks(shared, next, stop, error) &&
+                     (!is_last || scan_flush_totals(shared, error));
+            if (!*sound && error->status != SHF_BAD_INPUT) {
+                return false;
+            }
+        }
+        next = stop;
+        if (!exchange_records(post, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void write_notes(buffer *out, const scan *shared, bool sound) {
+    const table_plan *plan = &shared->job->plan;
+    wire_put_integer(out, sound);
+    wire_put_integer(out, shared->first_offset);
+    wire_put_integer(out, shared->baton.offset);
+    wire_put_integer(out, shared->baton.line);
+    for (size_t i = 0; i < plan->source_count; i++) {
+        const table_source *source = &plan->sources[i];
+        for (size_t k = 0; k < 2 * plan->views[source->view].term_count; k++) {
+            if (source->first_marks[k] != 0) {
+                wire_put_integer(out, i);
+                wire_put_integer(out, k);
+            }
+        }
+    }
+}
+
+/* Whether no column has both decimal marks, with those that a rank saw. */
+static bool add_marks(const table_plan *plan, wire_reader *in) {
+    bool consistent = true;
+    while (in->rest.length > 0) {
+        _Atomic uint64_t *marks = plan->sources[wire_get_integer(in)].first_marks;
+        uint64_t mark = wire_get_integer(in);
+        marks[mark] = 1;
+        consistent &= marks[mark ^ 1] == 0;
+    }
+    return consistent;
+}
+
+/* Sets the segments, and tells whether each rank began where the one before it ended. */
+static bool read_notes(const mail *post) {
+    table_job *job = post->shared->job;
+    uint64_t offset = 0;
+    uint64_t line = 0;
+    bool fits = true;
+    for (size_t rank = 0; rank < post->ranks; rank++) {
+        size_t first = first_chunk_of(post, rank);
+        size_t end = first_chunk_of(post, rank + 1);
+        if (first == end) {
+            continue;
+        }
+        wire_reader in = {.rest = message_from(post, rank)};
+        const table_source *source = source_of_chunk(&job->plan, first);
+        const table_source *last = source_of_chunk(&job->plan, end - 1);
+        bool continues = first > source->first_chunk && source->format != TABLE_JSON;
+        fits &= wire_get_integer(&in) != 0;
+        fits &= wire_get_integer(&in) == offset || !continues;
+        for (line = continues ? line : 0; source <= last; source++) {
+            job->segments[(size_t)(source - job->plan.sources) + rank] = (segment){source, line};
+            line = source == last ? line : 0;
+        }
+        offset = wire_get_integer(&in);
+        line += wire_get_integer(&in);
+        fits &= add_marks(&job->plan, &in);
+    }
+    return fits;
+}
+
+static bool compare_notes(const mail *post, bool sound, bool *done, shf_error *error) {
+    team *ranks = post->shared->job->options->team;
+    buffer notes = {0};
+    write_notes(&notes, post->shared, sound);
+    bool ok = buffer_check(&notes, error) && tell_all(post, buffer_text(&notes), error);
+    if (ok) {
+        *done = read_notes(post);
+        team_release(ranks, post->incoming);
+    }
+    buffer_clear(&notes);
+    return ok;
+}
+
+bool scan_together(scan *shared, bool *done, shf_error *error) {
+    size_t ranks = shared->job->options->part_count;
+    mail post = {shared, ranks, allocate(ranks, sizeof(text), error),
+                 allocate(ranks, sizeof(shf_bytes), error)};
+    bool sound = true;
+    bool ok = post.outgoing != NULL && post.incoming != NULL && compare_hosts(&post, error) &&
+              scan_in_waves(&post, &sound, error) && compare_notes(&post, sound, done, error);
+    free(post.outgoing);
+    free(post.incoming);
+    return ok;
+}

@@ -1,0 +1,364 @@
+/* Turns the rows of a batch into records or running totals. */
+#include "core/tables/key.h"
+#include "core/tables/scan/scan.h"
+
+/* The hash, as a fraction of 1, times the share count: a share, and a place within it. */
+static inline size_t share_of(const table_job *job, uint64_t hash, size_t *partition) {
+    uint128 scaled = (uint128)hash * job->options->part_count;
+    *partition = (size_t)((uint64_t)scaled >> 1 >> (63 - job->partition_bits));
+    return (size_t)(scaled >> 64);
+}
+
+static bool post_record(scanner *self, size_t rank, record_head head, text body, shf_error *error) {
+    char *next = buffer_extend(&self->outboxes[rank], sizeof head + body.length);
+    if (next == NULL) {
+        return fail_memory(error);
+    }
+    record_write(next, head.hash, head.origin, body);
+    return true;
+}
+
+/* Another process has the file at another address, so the record holds the row's offset. */
+static inline bool post_offset(scanner *self, size_t rank, record_head head, text row,
+                               shf_error *error) {
+    uint64_t offset = (uint64_t)(row.bytes - self->source->file.contents.bytes);
+    char *next = buffer_extend(&self->outboxes[rank], sizeof(record_offset));
+    if (next == NULL) {
+        return fail_memory(error);
+    }
+    head.length |= RECORD_BORROWED;
+    *(record_offset *)next = (record_offset){head, offset};
+    return true;
+}
+
+/* The general case of send_record. */
+static bool send_slowly(scanner *self, record_head head, text body, bool may_borrow,
+                        shf_error *error) {
+    const table_job *job = self->shared->job;
+    size_t partition = 0;
+    size_t share = share_of(job, head.hash, &partition);
+    if (share != job->options->part) {
+        return !self->shared->exchanges || post_record(self, share, head, body, error);
+    }
+    const char *address = body.bytes;
+    if (may_borrow) {
+        head.length |= RECORD_BORROWED;
+        body = (text){(const char *)&address, sizeof address};
+    }
+    return store_append(&self->writer, partition, (text){(const char *)&head, sizeof head}, body,
+                        error);
+}
+
+__attribute__((always_inline)) static inline bool send_record(scanner *self, uint64_t hash,
+                                                              uint64_t origin, text body,
+                                                              bool may_borrow, shf_error *error) {
+    const table_job *job = self->shared->job;
+    size_t partition = 0;
+    char *room = NULL;
+    const record_head head = {hash, origin, (uint32_t)body.length};
+    size_t share = share_of(job, hash, &partition);
+    if (share == job->options->part) {
+        size_t size = sizeof(record_head) + (may_borrow ? sizeof body.bytes : body.length);
+        room = store_take_room(&self->writer, partition, size);
+    } else if (may_borrow && self->shared->on_one_machine) {
+        return post_offset(self, share, head, body, error);
+    }
+    if (room == NULL) {
+        return send_slowly(self, head, body, may_borrow, error);
+    }
+    if (may_borrow) {
+        record_write_borrowed(room, hash, origin, body);
+    } else {
+        record_write(room, hash, origin, body);
+    }
+    return true;
+}
+
+static bool send_copy(scanner *self, uint64_t hash, uint64_t origin, text body, shf_error *error) {
+    if (body.length > CSV_MAX_ROW) {
+        return fail_input(error, NOWHERE, "this row is longer than the limit of 1 GiB");
+    }
+    return send_record(self, hash, origin, body, false, error);
+}
+
+static bool receive_offset(scanner *self, size_t sender, record_offset sent, shf_error *error) {
+    const table_plan *plan = &self->shared->job->plan;
+    text whole = plan->sources[segment_of(sent.head.origin) - sender].file.contents;
+    size_t length = sent.head.length & ~RECORD_BORROWED;
+    if (sent.offset + length + CSV_BLOCK > whole.length) {
+        return fail_run(error, "a file changed while the ranks were reading it");
+    }
+    return send_record(self, sent.head.hash, sent.head.origin,
+                       (text){whole.bytes + sent.offset, length}, true, error);
+}
+
+bool scanner_receive(scanner *self, size_t sender, text records, shf_error *error) {
+    bool ok = true;
+    while (ok && records.length > 0) {
+        record_head head = *(const record_head *)records.bytes;
+        if ((head.length & RECORD_BORROWED) != 0) {
+            ok = receive_offset(self, sender, *(const record_offset *)records.bytes, error);
+            records = text_after(records, sizeof(record_offset));
+        } else {
+            text body = record_next(&records, &head);
+            ok = send_record(self, head.hash, head.origin, body, false, error);
+        }
+    }
+    return ok;
+}
+
+static bool make_keys(scanner *self, shf_error *error) {
+    const table_plan *plan = &self->shared->job->plan;
+    batch_of_rows *rows = &self->rows;
+    const dialect *style = &self->source->style;
+    const cell *cells = self->cells;
+    for (size_t part = 0; part < plan->key_count; part++) {
+        batch_read_column(rows, rows->view->key_terms[part], &plan->columns[part],
+                          self->cells + part * rows->capacity);
+    }
+    const bool may_be_bare = has_bare_keys(plan, style);
+    const size_t count = rows->kept_count;
+    for (size_t i = 0; i < count; i++) {
+        if (may_be_bare && is_unpadded(cells[i])) {
+            self->keys[i] = cell_text(cells[i]);
+            continue;
+        }
+        for (size_t part = 0; part < plan->key_count; part++) {
+            self->key_cells[part] = cells[part * rows->capacity + i];
+        }
+        size_t failed_part = 0;
+        if (!key_make(plan, style, self->key_cells, &self->keys[i], &failed_part, &rows->room,
+                      error)) {
+            self->failed_term = rows->view->key_terms[failed_part];
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool send_chosen_rows(scanner *self, const uint64_t *hashes, const uint32_t *chosen,
+                             size_t count, shf_error *error) {
+    const batch_of_rows *rows = &self->rows;
+    const csv_index index = *rows->index;
+    /* The join reads up to a block past a row, so the last rows of a file are copied. */
+    const text whole = self->source->file.contents;
+    const bool borrows = self->shared->job->borrows_rows;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t kept = rows->kept[chosen[i]];
+        text row = csv_row_text(&index, rows->indexed[kept]);
+        bool may_borrow =
+            borrows && whole.bytes + whole.length - (row.bytes + row.length) >= CSV_BLOCK;
+        uint64_t origin = origin_at(self->segment, rows->lines[kept]);
+        if (!send_record(self, hashes[chosen[i]], origin, row, may_borrow, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether a row is this part's own cannot be predicted, so the rows are first sorted by that. */
+static bool send_rows(scanner *self, shf_error *error) {
+    const table_job *job = self->shared->job;
+    batch_of_rows *rows = &self->rows;
+    uint64_t hashes[BATCH_ROWS];
+    uint32_t own[BATCH_ROWS];
+    uint32_t foreign[BATCH_ROWS];
+    size_t own_count = 0;
+    size_t foreign_count = 0;
+    for (uint32_t i = 0; i < rows->kept_count; i++) {
+        size_t partition = 0;
+        hashes[i] = key_loose_hash(&job->plan, self->keys[i], &rows->room);
+        bool is_own = share_of(job, hashes[i], &partition) == job->options->part;
+        __builtin_prefetch(self->writer.blocks[partition].next, 1);
+        own[own_count] = i;
+        foreign[foreign_count] = i;
+        own_count += is_own;
+        foreign_count += !is_own;
+    }
+    return send_chosen_rows(self, hashes, own, own_count, error) &&
+           (!self->shared->exchanges ||
+            send_chosen_rows(self, hashes, foreign, foreign_count, error));
+}
+
+static bool send_packed(scanner *self, text key, uint64_t origin, shf_error *error) {
+    uint64_t hash = key_loose_hash(&self->shared->job->plan, key, &self->rows.room);
+    return buffer_check(&self->body, error) && arena_check(&self->rows.room.pool, error) &&
+           send_copy(self, hash, origin, buffer_text(&self->body), error);
+}
+
+static bool pack_rows(scanner *self, shf_error *error) {
+    batch_of_rows *rows = &self->rows;
+    const view_plan *view = rows->view;
+    for (size_t k = 0; k < view->slot_count; k++) {
+        batch_read_column(rows, view->slots[k].term, &view->slots[k].reading,
+                          self->cells + k * rows->capacity);
+    }
+    for (size_t i = 0; i < rows->kept_count; i++) {
+        self->body.length = 0;
+        pack_key(&self->body, self->keys[i]);
+        for (size_t k = 0; k < view->slot_count; k++) {
+            pack_cell(&self->body, self->cells[k * rows->capacity + i]);
+        }
+        uint64_t origin = origin_at(self->segment, rows->lines[rows->kept[i]]);
+        if (!send_packed(self, self->keys[i], origin, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Computed numbers need no spelling, unless a rule has to look at that. NULL if they do. */
+static const expr_value *computed_numbers(const scanner *self, const view_slot *slot) {
+    const batch_of_rows *rows = &self->rows;
+    if (slot->term < rows->view->own_count || slot->word == ROLLUP_COUNT ||
+        self->source->style.blank_count > 0 || is_time_type(slot->reading.type)) {
+        return NULL;
+    }
+    const expr_value *values = rows->terms[slot->term].values;
+    bool only_numbers = true;
+    for (size_t i = 0; i < rows->kept_count; i++) {
+        only_numbers &= values[rows->kept[i] - rows->first].type <= EXPR_NUMBER;
+    }
+    return only_numbers ? values : NULL;
+}
+
+static bool add_numbers(const batch_of_rows *rows, size_t index, const expr_value *values,
+                        rollup_group *const *groups, shf_error *error) {
+    const view_slot *slot = &rows->view->slots[index];
+    for (size_t i = 0; i < rows->kept_count; i++) {
+        const expr_value *value = &values[rows->kept[i] - rows->first];
+        if (value->type == EXPR_NUMBER &&
+            !total_add(&groups[i]->totals[index], slot->word, &value->number, 1, error)) {
+            return fail_in_column(&slot->reading, error);
+        }
+    }
+    return true;
+}
+
+/*
+ * Adds the cells from `next` on while they are short decimals, and gives the first that is not.
+ * Out of line, it keeps its constants in registers.
+ */
+__attribute__((noinline)) static size_t sum_short_decimals(const cell *cells, size_t next,
+                                                           size_t count, size_t index,
+                                                           rollup_group *const *groups) {
+    int64_t digits = 0;
+    int32_t scale = 0;
+    while (next < count && cells[next].form != CELL_BLANK &&
+           read_short_decimal(cells[next].bytes, cells[next].length, &digits, &scale) &&
+           total_add_alike(&groups[next]->totals[index], digits, scale)) {
+        next++;
+    }
+    return next;
+}
+
+static bool add_cells(scanner *self, size_t index, rollup_group *const *groups, shf_error *error) {
+    batch_of_rows *rows = &self->rows;
+    const view_slot *slot = &rows->view->slots[index];
+    const bool sums_plainly = total_is_sum(slot->word) && slot->reading.type == COLUMN_NUMBER &&
+                              writes_plain_numbers(&self->source->style);
+    const size_t count = rows->kept_count;
+    const cell *cells = self->cells;
+    batch_read_column(rows, slot->term, &slot->reading, self->cells);
+    for (size_t i = 0; i < count; i++) {
+        i = sums_plainly ? sum_short_decimals(cells, i, count, index, groups) : i;
+        if (i == count) {
+            break;
+        }
+        total *running = &groups[i]->totals[index];
+        if (cells[i].form == CELL_BLANK || slot->word == ROLLUP_COUNT) {
+            running->count += cells[i].form != CELL_BLANK;
+        } else if (!scanner_read_cell(self, slot->term, rows->kept[i], cells[i], &slot->reading,
+                                      error)) {
+            return false;
+        } else if (!total_add(running, slot->word, &self->value.amount, 1, error)) {
+            return fail_in_column(&slot->reading, error);
+        }
+    }
+    return true;
+}
+
+static bool roll_up(scanner *self, shf_error *error) {
+    const batch_of_rows *rows = &self->rows;
+    rollup_group *groups[BATCH_ROWS];
+    if (!rollup_table_find(&self->totals, self->keys, rows->kept_count, groups, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < rows->kept_count; i++) {
+        if (groups[i]->rows++ == 0) {
+            groups[i]->origin = origin_at(self->segment, rows->lines[rows->kept[i]]);
+        }
+    }
+    bool ok = true;
+    for (size_t slot = 0; ok && slot < rows->view->slot_count; slot++) {
+        const expr_value *values = computed_numbers(self, &rows->view->slots[slot]);
+        ok = values != NULL ? add_numbers(rows, slot, values, groups, error)
+                            : add_cells(self, slot, groups, error);
+    }
+    return ok;
+}
+
+bool scanner_flush_totals(scanner *self, shf_error *error) {
+    rollup_table *table = &self->totals;
+    bool ok = true;
+    for (const rollup_group *group = rollup_table_next(table, NULL); ok && group != NULL;
+         group = rollup_table_next(table, group)) {
+        text key = rollup_group_key(table, group);
+        batch_empty(&self->rows);
+        self->body.length = 0;
+        pack_key(&self->body, key);
+        wire_put_integer(&self->body, group->rows);
+        for (size_t i = 0; i < table->total_count; i++) {
+            total_pack(&self->body, &group->totals[i], &self->rows.room);
+        }
+        ok = send_packed(self, key, group->origin, error);
+    }
+    rollup_table_clear(table);
+    return ok;
+}
+
+static bool take_rows(scanner *self, size_t first, size_t count, shf_error *error) {
+    batch_of_rows *rows = &self->rows;
+    self->failed_term = NO_COLUMN;
+    bool ok = batch_evaluate(rows, first, count, error) && make_keys(self, error) &&
+              scanner_check_cells(self, error);
+    if (ok && rows->view->stated->rolls_up) {
+        ok = roll_up(self, error);
+    } else if (ok) {
+        ok = self->source->packs ? pack_rows(self, error) : send_rows(self, error);
+    }
+    return arena_check(&rows->room.pool, error) && ok;
+}
+
+/* A batch is read column by column, so its first error is found by going over it row by row. */
+static bool locate_error(scanner *self, shf_error *error) {
+    shf_error earlier;
+    for (size_t row = 0; error->status == SHF_BAD_INPUT && row < self->rows.count; row++) {
+        if (!take_rows(self, row, 1, &earlier)) {
+            *error = earlier;
+            return scanner_fail_at(self, row, error);
+        }
+    }
+    self->failed_term = NO_COLUMN;
+    return scanner_fail_at(self, 0, error);
+}
+
+bool scanner_take_batch(scanner *self, shf_error *error) {
+    batch_of_rows *rows = &self->rows;
+    if (rows->count == 0) {
+        return true;
+    }
+    if (rows->view->key_terms == NULL) {
+        error_set_input(error, NOWHERE, "the rows have no columns, and so no key");
+        return scanner_fail_at(self, 0, error);
+    }
+    scanner_note_marks(self);
+    if (!take_rows(self, 0, rows->count, error)) {
+        return locate_error(self, error);
+    }
+    self->row_count += rows->kept_count;
+    self->dropped_count += rows->count - rows->kept_count;
+    batch_empty(rows);
+    return !rollup_table_is_full(&self->totals, self->shared->job->worker_memory) ||
+           scanner_flush_totals(self, error);
+}

@@ -1,0 +1,88 @@
+/* What the files of the scan share. */
+#ifndef CORE_TABLES_SCAN_SCAN_H
+#define CORE_TABLES_SCAN_SCAN_H
+
+#include "core/tables/job.h"
+#include "core/tables/scan/batch.h"
+#include "core/tables/scan/rollup_table.h"
+
+/*
+ * Only the chunk before can tell where a chunk's first row starts. So a thread splits its chunk
+ * from a guess, waits for its turn, splits again if the guess was wrong, and passes on its own end.
+ */
+typedef struct relay {
+    pthread_mutex_t lock;
+    pthread_cond_t passed;
+    size_t turn; /* the chunk that may read the rest */
+    size_t offset;
+    uint64_t line;
+    bool broken; /* an earlier chunk failed */
+} relay;
+
+typedef struct scan {
+    table_job *job;
+    /* Whether this rank reads only its own chunks, and sends others the rows that they join. */
+    bool exchanges;
+    bool on_one_machine; /* the ranks share a page cache, so a row need not be copied to be sent */
+    size_t first_chunk;
+    size_t first_offset; /* where it took its first row to start */
+    size_t wave;         /* the chunk of task 0 */
+    relay baton;
+    struct scanner **scanners; /* for each thread; made by that thread */
+} scan;
+
+typedef struct scanner {
+    scan *shared;
+    table_source *source;
+    size_t segment;
+    csv_index index;
+    json_document line;
+    batch_of_rows rows;
+    bool has_long_rows; /* long enough for a numeral past the limit */
+    uint64_t row_count;
+    uint64_t dropped_count;
+    uint64_t failed_at; /* the origin of an input error; UINT64_MAX if there is none */
+
+    uint32_t failed_term; /* or NO_COLUMN, if the error is not about one cell */
+
+    cell *cells; /* a full batch of them for each part of the key, or each slot */
+    size_t cell_capacity;
+    cell *key_cells;
+    text keys[BATCH_ROWS]; /* of the kept rows */
+    cell_value value;
+    rollup_table totals;
+    buffer body;
+    store_writer writer;
+    buffer *outboxes; /* for each rank */
+} scanner;
+
+/* scan.c. Reads the chunks from `first` up to `end`, in order of their errors. */
+bool scan_chunks(scan *shared, size_t first, size_t end, shf_error *error);
+/* Makes every thread's pending totals into records. */
+bool scan_flush_totals(scan *shared, shf_error *error);
+table_source *source_of_chunk(const table_plan *plan, size_t chunk);
+
+/* scan_chunk.c */
+bool scanner_read_chunk(scanner *self, size_t chunk, shf_error *error);
+/* Lets later chunks go on after this one failed before its turn. */
+void relay_give_up(relay *baton, size_t chunk);
+
+/* scan_batch.c. Makes records or totals of the batch, and empties it. */
+bool scanner_take_batch(scanner *self, shf_error *error);
+bool scanner_flush_totals(scanner *self, shf_error *error);
+/* Puts the records that a rank sent into their partitions. */
+bool scanner_receive(scanner *self, size_t sender, text records, shf_error *error);
+
+/* scan_cells.c. In a semicolon file, notes the decimal marks of the columns that are read. */
+void scanner_note_marks(scanner *self);
+/* Reads a cell into `value`. These two make their input errors NOWHERE. */
+bool scanner_read_cell(scanner *self, uint32_t term, size_t row, cell item, const column_rule *rule,
+                       shf_error *error);
+bool scanner_check_cells(scanner *self, shf_error *error);
+/* Places such an error at a row of the batch, and at the cell of `failed_term`. It gives false. */
+bool scanner_fail_at(scanner *self, size_t row, shf_error *error);
+
+/* scan_team.c. Sets `done` unless the ranks find that each must read everything after all. */
+bool scan_together(scan *shared, bool *done, shf_error *error);
+
+#endif

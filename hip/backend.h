@@ -1,0 +1,30 @@
+/* The device back end, as the rest of the library sees it. */
+#ifndef HIP_BACKEND_H
+#define HIP_BACKEND_H
+
+#include "core/problem/run.h"
+#include "core/result/result.h"
+
+/* Drivers, loaded kernels and device memory, kept for the life of a context. Thread-safe. */
+typedef struct device_pool device_pool;
+
+/* Loads nothing until a run needs it. NULL if memory runs out. */
+device_pool *device_pool_create(void);
+void device_pool_destroy(device_pool *devices);
+
+/* One run's use of a device, and the evidence of it. */
+typedef struct device_session device_session;
+
+/*
+ * Sets options->device and options->device_forced. With SHF_BACKEND_HIP it fails if no device or
+ * compiler is usable; with SHF_BACKEND_AUTO it looks for one only when a batch is worth it.
+ */
+bool device_session_begin(device_pool *devices, shf_backend choice, shf_oracle extent, run *options,
+                          device_session **session, shf_error *error);
+/* Fills the report's "backend" record. */
+void device_session_describe(const device_session *session, const run *options, const result *found,
+                             arena *pool, datum *record);
+/* Accepts NULL. The `options` that the session began with must still exist. */
+void device_session_end(device_session *session);
+
+#endif

@@ -1,0 +1,35 @@
+/* A batch's places with as few axes as they allow, and copies of its operands in host memory. */
+#ifndef HIP_RUN_BOX_H
+#define HIP_RUN_BOX_H
+
+#include "core/compare/gather.h"
+
+typedef struct box {
+    const batch *work; /* borrowed */
+    uint64_t places;   /* numbered as in `work` */
+    size_t rank;       /* at least 1 */
+    uint64_t extents[BATCH_MAX_RANK];
+    int64_t (*strides)[BATCH_MAX_RANK]; /* of each operand */
+    route *routes;
+} box;
+
+/* Some places of a box: those listed, or if `places` is NULL, `count` in a row from `first`. */
+typedef struct selection {
+    const uint64_t *places;
+    uint64_t first;
+    size_t count;
+} selection;
+
+/* At most `count` of them, from number `start` on. */
+selection selection_part(selection whole, size_t start, size_t count);
+bool has_device_operand(const batch *work);
+
+/* Call box_clear afterwards, even if it fails. */
+bool box_init(box *shape, const batch *work, shf_error *error);
+void box_clear(box *shape);
+
+/* These two read a host operand, and give elements in this machine's byte order. */
+uint64_t box_element(const box *shape, size_t operand_index, uint64_t place);
+void box_copy(const box *shape, size_t operand_index, selection chosen, unsigned char *out);
+
+#endif

@@ -1,0 +1,96 @@
+/*
+ * The devices of a pool, and one thread's turn on one of them. A turn holds the pool's lock, so
+ * every turn can use the same stream, buffers and loaded kernels.
+ */
+#ifndef HIP_RUN_DEVICE_POOL_H
+#define HIP_RUN_DEVICE_POOL_H
+
+#include "hip/backend.h"
+#include "hip/driver.h"
+#include "hip/run/box.h"
+#include "hip/store/store.h"
+
+#include <pthread.h>
+
+/* Device memory beside as much pinned host memory. It grows when a turn needs more. */
+typedef struct channel {
+    uint64_t address;
+    unsigned char *pinned;
+    size_t size;
+} channel;
+
+typedef enum channel_use {
+    CHANNEL_CONTROL, /* a kernel_tally, then the description of a box */
+    CHANNEL_PLACES,
+    CHANNEL_GAPS,
+    CHANNEL_DATA, /* host data goes through these two in turn */
+    CHANNEL_MORE_DATA,
+    CHANNEL_COUNT
+} channel_use;
+
+typedef struct loaded_module {
+    void *handle;
+    digest source_fingerprint;
+    digest object_digest;
+    bool from_store;
+    struct loaded_module *next;
+    _Alignas(max_align_t) char image[];
+} loaded_module;
+
+typedef struct kernel {
+    void *function;
+    const loaded_module *module; /* it lives as long as the pool, and never changes */
+    char name[KERNEL_NAME_SIZE];
+} kernel;
+
+typedef struct gpu {
+    bool described;
+    device_facts facts;
+    device_context context;
+    void *stream; /* for batches in host memory */
+    channel channels[CHANNEL_COUNT];
+    loaded_module *modules;
+    kernel standard[STANDARD_KERNEL_LIMIT];
+} gpu;
+
+struct device_pool {
+    pthread_mutex_t lock;
+    gpu *gpus; /* by ordinal; NULL until the driver, the compiler and the store are found */
+    driver api;
+    compiler tool;
+    kernel_store store;
+    _Atomic uint64_t sessions;
+};
+
+/* Finds the driver and the compiler, unless that is done. */
+bool device_pool_prepare(device_pool *devices, shf_error *error);
+
+typedef struct turn {
+    device_pool *devices;
+    const driver *api;
+    gpu *device;
+    void *stream;
+    timings *clock;
+} turn;
+
+/*
+ * A batch with operands in device memory runs on their device and their stream; any other on the
+ * first device. Call turn_end only after turn_begin succeeded.
+ */
+bool turn_begin(turn *now, device_pool *devices, const batch *work, timings *clock,
+                shf_error *error);
+/* Unless all went well, it first waits for whatever is still queued. */
+void turn_end(turn *now, bool all_well);
+
+/* NULL on failure. What the channel held is lost if it grows. */
+channel *turn_reserve(turn *now, channel_use use, size_t size, shf_error *error);
+/* These two queue a copy of a channel's first bytes; turn_wait completes it. */
+bool turn_upload(turn *now, channel_use use, size_t size, shf_error *error);
+bool turn_download(turn *now, channel_use use, size_t size, shf_error *error);
+bool turn_wait(turn *now, shf_error *error);
+/* How many bytes of data one channel should carry at a time. */
+size_t turn_chunk_bytes(const turn *now);
+/* How many blocks to launch for this many threads' worth of work. */
+unsigned turn_grid(const turn *now, uint64_t threads);
+
+#endif

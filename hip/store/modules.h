@@ -1,0 +1,11 @@
+/* Kernels ready to launch: already loaded, else from the store, else compiled and stored. */
+#ifndef HIP_STORE_MODULES_H
+#define HIP_STORE_MODULES_H
+
+#include "hip/run/device_pool.h"
+
+bool load_standard_kernel(turn *now, size_t which, kernel *out, shf_error *error);
+/* The kernel for the batch's program, or for its dtype and rule. */
+bool load_filter_kernel(turn *now, const batch *work, kernel *out, shf_error *error);
+
+#endif

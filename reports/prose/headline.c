@@ -1,0 +1,213 @@
+#include "reports/prose/headline.h"
+
+static const char *const NOUNS[OBSTRUCTION_KIND_COUNT][2] = {
+    [OBSTRUCTION_INVALID_COVER] = {"fault in a cover", "faults in covers"},
+    [OBSTRUCTION_INVALID_OVERLAP] = {"invalid overlap", "invalid overlaps"},
+    [OBSTRUCTION_SHAPE_MISMATCH] = {"shape mismatch", "shape mismatches"},
+    [OBSTRUCTION_UNCOVERED] = {"array with uncovered elements", "arrays with uncovered elements"},
+    [OBSTRUCTION_NO_GLUING] = {"system without a solution", "systems without a solution"},
+    [OBSTRUCTION_MISMATCH] = {"mismatch", "mismatches"},
+    [OBSTRUCTION_PATH_DEPENDENT] = {"path-dependent value", "path-dependent values"},
+    [OBSTRUCTION_UNDEFINED_VALUE] = {"undefined value", "undefined values"},
+    [OBSTRUCTION_MISSING_SECTION] = {"missing section", "missing sections"},
+    [OBSTRUCTION_MISSING_OVERLAP] = {"missing overlap", "missing overlaps"},
+    [OBSTRUCTION_MISSING_ARRAY] = {"missing array", "missing arrays"},
+    [OBSTRUCTION_NOTHING_COMPARED] = {"view compared with nothing", "views compared with nothing"},
+    [OBSTRUCTION_DUPLICATE_KEY] = {"duplicate key", "duplicate keys"},
+    [OBSTRUCTION_MISSING_ROW] = {"missing row", "missing rows"},
+};
+
+static text field_text(const datum *record, const char *name) {
+    return datum_text(datum_get(record, name));
+}
+
+static bool is_positive(text exact) {
+    return exact.length > 0 && !text_is(exact, "0");
+}
+
+static void say(report_headline *said, text sentence) {
+    said->sentences[said->sentence_count++] = sentence;
+}
+
+static text describe_tally(arena *pool, const result *found) {
+    buffer out = {0};
+    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        uint64_t count = found->by_kind[kind];
+        if (count > 0) {
+            buffer_format(&out, "%s%s %s", out.length > 0 ? ", " : "",
+                          phrase_count(pool, count).bytes, NOUNS[kind][count != 1]);
+        }
+    }
+    return phrase_keep(pool, &out);
+}
+
+static void add_tolerance(arena *pool, buffer *out, const datum *tolerance) {
+    size_t parts = 0;
+    for (const datum *part = datum_first(tolerance); part != NULL; part = part->next) {
+        if (is_positive(datum_text(part))) {
+            buffer_format(out, "%s %s %s", parts++ == 0 ? ", with tolerance" : " +", part->name,
+                          phrase_magnitude(pool, datum_text(part)).bytes);
+        }
+    }
+}
+
+static bool compared_only_keys(const report *done) {
+    const datum *columns = datum_get(datum_get(done->fields, "summary"), "columns");
+    return columns != NULL && datum_first(columns) == NULL && done->found.checked_overlaps == 0;
+}
+
+static text describe_extent(arena *pool, const report *done) {
+    if (compared_only_keys(done)) {
+        return arena_format(pool, "Compared the keys of %s, and no values.",
+                            phrase_counted(pool, done->found.view_count, "view").bytes);
+    }
+    buffer out = {0};
+    buffer_format(&out, "Compared %s at %s",
+                  phrase_counted(pool, done->found.view_count, "view").bytes,
+                  phrase_counted(pool, done->found.checked_overlaps, "overlap").bytes);
+    add_tolerance(pool, &out, datum_get(done->fields, "tolerance"));
+    buffer_add_char(&out, '.');
+    text gap = field_text(done->fields, "max_gap");
+    text radius = field_text(done->fields, "consistency_radius");
+    if (is_positive(gap)) {
+        buffer_format(&out, " The largest gap is %s", phrase_magnitude(pool, gap).bytes);
+        if (is_positive(radius)) {
+            buffer_format(&out, " and the consistency radius %s",
+                          phrase_magnitude(pool, radius).bytes);
+        }
+        buffer_add_char(&out, '.');
+    }
+    return phrase_keep(pool, &out);
+}
+
+static text describe_baseline(arena *pool, const report *done) {
+    uint64_t total = result_obstructions(&done->found);
+    buffer out = {0};
+    buffer_format(&out, "Against the baseline: %s new, %s accepted, %s stale.",
+                  phrase_count(pool, total - done->accepted).bytes,
+                  phrase_count(pool, done->accepted).bytes, phrase_count(pool, done->stale).bytes);
+    if (done->found.by_kind[OBSTRUCTION_NOTHING_COMPARED] > 0) {
+        buffer_add_string(&out, " A baseline never accepts nothing_compared.");
+    }
+    return phrase_keep(pool, &out);
+}
+
+static void describe_gluing(arena *pool, const report *done, report_headline *said) {
+    int64_t overridden = datum_integer(datum_get(done->fields, "overridden_count"));
+    if (overridden > 0) {
+        say(said, arena_format(pool, "The preferred views settled %s %s.",
+                               phrase_count(pool, (uint64_t)overridden).bytes,
+                               NOUNS[OBSTRUCTION_MISMATCH][overridden != 1]));
+    }
+    const datum *freedom = datum_get(done->fields, "freedom");
+    if (freedom != NULL && datum_integer(freedom) == 0) {
+        say(said, text_of("The global section is unique."));
+    } else if (freedom != NULL) {
+        say(said, arena_format(pool, "The global section is one of many: their freedom is %s.",
+                               phrase_value(pool, freedom).bytes));
+    }
+    text output = field_text(done->fields, "output");
+    if (output.length > 0) {
+        say(said, arena_format(pool, "Wrote %s.", phrase_plain(pool, output).bytes));
+    } else if (said->mood == TONE_BAD) {
+        say(said, text_of("Nothing was written."));
+    }
+}
+
+static text describe_device(arena *pool, const datum *backend) {
+    bool matched = datum_integer(datum_get(backend, "cpu_oracle_matches")) != 0;
+    bool sampled = text_is(field_text(backend, "oracle"), "sample");
+    const char *checked = sampled ? "matched on a sample" : "matched";
+    return arena_format(pool, "Kernels ran on %s; the CPU oracle %s.",
+                        phrase_value(pool, datum_get(backend, "device")).bytes,
+                        matched ? checked : "did not confirm them");
+}
+
+static text describe_cpu(arena *pool, const datum *backend) {
+    text reason = phrase_plain(pool, field_text(backend, "fallback_reason"));
+    return arena_format(pool, "Ran on the CPU%s%s.", reason.length > 0 ? ": " : "", reason.bytes);
+}
+
+static void choose_verdict(arena *pool, const report *done, report_headline *said) {
+    bool obstructed = result_obstructions(&done->found) > 0;
+    if (obstructed && report_passes(done)) {
+        said->verdict = text_of("obstructed, all accepted");
+        said->mood = TONE_ACCEPTED;
+    } else if (obstructed) {
+        said->verdict = text_of("obstructed");
+        said->mood = TONE_BAD;
+    } else if (strcmp(done->command, "cohomology") == 0) {
+        text ring = phrase_plain(pool, field_text(done->fields, "ring"));
+        said->verdict =
+            arena_format(pool, "cohomology%s%s", ring.length > 0 ? " over " : "", ring.bytes);
+        said->mood = TONE_PLAIN;
+    } else {
+        said->verdict = text_of(strcmp(done->command, "glue") == 0 ? "glued" : "compatible");
+        said->mood = TONE_GOOD;
+    }
+}
+
+void headline_of(arena *pool, const report *done, report_headline *said) {
+    *said = (report_headline){.name = phrase_plain(pool, text_of(done->name)),
+                              .tally = describe_tally(pool, &done->found),
+                              .listed = datum_count(datum_get(done->fields, "obstructions")),
+                              .cut = NO_TEXT};
+    choose_verdict(pool, done, said);
+    /* Equations can be glued without any overlap. */
+    if (strcmp(done->command, "check") == 0 || done->found.checked_overlaps > 0) {
+        say(said, describe_extent(pool, done));
+    }
+    if (strcmp(done->command, "glue") == 0) {
+        describe_gluing(pool, done, said);
+    }
+    const datum *backend = datum_get(done->fields, "backend");
+    if (datum_integer(datum_get(backend, "hip_executed")) != 0) {
+        say(said, describe_device(pool, backend));
+    } else if (datum_get(done->fields, "timings") != NULL) {
+        say(said, describe_cpu(pool, backend));
+    }
+    if (done->has_baseline) {
+        say(said, describe_baseline(pool, done));
+    }
+    uint64_t total = result_obstructions(&done->found);
+    if (said->listed < total) {
+        said->cut = arena_format(pool, "Listed %s of %s; --max-findings all lists every one.",
+                                 phrase_count(pool, said->listed).bytes,
+                                 phrase_counted(pool, total, "obstruction").bytes);
+    }
+}
+
+static void add_share(buffer *out, size_t count, const char *words) {
+    if (count > 0) {
+        buffer_format(out, "%s%zu %s", out->length > 0 ? ", " : "", count, words);
+    }
+}
+
+void headline_of_all(arena *pool, const report_set *run, report_headline *said) {
+    size_t failed = 0;
+    size_t obstructed = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        failed += !report_passes(run->reports[i]);
+        obstructed += result_obstructions(&run->reports[i]->found) > 0;
+    }
+    *said = (report_headline){.name = phrase_counted(pool, run->count + run->unchecked, "problem"),
+                              .verdict = text_of("compatible"),
+                              .mood = TONE_GOOD,
+                              .tally = NO_TEXT,
+                              .cut = NO_TEXT};
+    if (failed > 0 || run->unchecked > 0) {
+        said->verdict = text_of(failed > 0 ? "obstructed" : "incomplete");
+        said->mood = TONE_BAD;
+    } else if (obstructed > 0) {
+        said->verdict = text_of("obstructed, all accepted");
+        said->mood = TONE_ACCEPTED;
+    } else {
+        return;
+    }
+    buffer out = {0};
+    add_share(&out, run->unchecked, "could not be checked");
+    add_share(&out, failed, "obstructed");
+    add_share(&out, obstructed - failed, "accepted");
+    add_share(&out, run->count - obstructed, "compatible");
+    said->tally = phrase_keep(pool, &out);
+}

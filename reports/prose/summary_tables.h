@@ -1,0 +1,22 @@
+/*
+ * The parts of a report that are tables. Each function gives a chain of grids in `pool`, or NULL if
+ * there is nothing to show. A table that can be long is cut to `most` rows.
+ */
+#ifndef REPORTS_PROSE_SUMMARY_TABLES_H
+#define REPORTS_PROSE_SUMMARY_TABLES_H
+
+#include "core/result/report.h"
+#include "reports/prose/table.h"
+
+/* What a command computed: cohomology, a global section, or the mismatches that glue settled. */
+prose_table *summary_tables_answers(arena *pool, const report *done, size_t most);
+/* Figures for each column, view or array. */
+prose_table *summary_tables_summaries(arena *pool, const report *done, size_t most);
+/* A baseline's entries that no longer occur. */
+prose_table *summary_tables_stale(arena *pool, const report *done);
+prose_table *summary_tables_warnings(arena *pool, const report *done);
+prose_table *summary_tables_timings(arena *pool, const report *done);
+/* Coverage, witnesses, inputs, back end, theorems, evidence, non-claims and timings. */
+prose_table *summary_tables_evidence(arena *pool, const report *done, size_t most);
+
+#endif
