@@ -184,7 +184,8 @@ static bool mark_accepted(const baseline *known, report *done, standing *standin
         }
         standings[id] = RECORDED_AND_FOUND;
         text kind = datum_text(datum_get(item->record, "kind"));
-        if (!text_is(kind, OBSTRUCTION_NAMES[OBSTRUCTION_NOTHING_COMPARED])) {
+        if (!text_is(kind, OBSTRUCTION_NAMES[OBSTRUCTION_NOTHING_COMPARED]) &&
+            !text_is(kind, OBSTRUCTION_NAMES[OBSTRUCTION_UNCOMPARED_ARRAY])) {
             datum_add_bool(&item->pool, item->record, "accepted", true);
             ok = arena_check(&item->pool, error);
             done->accepted++;

@@ -15,4 +15,10 @@ const char *const OBSTRUCTION_NAMES[OBSTRUCTION_KIND_COUNT] = {
     [OBSTRUCTION_NOTHING_COMPARED] = "nothing_compared",
     [OBSTRUCTION_DUPLICATE_KEY] = "duplicate_key",
     [OBSTRUCTION_MISSING_ROW] = "missing_row",
+    [OBSTRUCTION_MISSING_COLUMN] = "missing_column",
+    [OBSTRUCTION_MISSING_FIELD] = "missing_field",
+    [OBSTRUCTION_UNCOMPARED_ARRAY] = "uncompared_array",
+    [OBSTRUCTION_DTYPE_MISMATCH] = "dtype_mismatch",
+    [OBSTRUCTION_UNMATCHED_ROW] = "unmatched_row",
+    [OBSTRUCTION_MISSING_FILE] = "missing_file",
 };

@@ -2,7 +2,7 @@
 #ifndef CORE_RESULT_OBSTRUCTION_H
 #define CORE_RESULT_OBSTRUCTION_H
 
-/* Part files store these by number: a change here needs a new version of that format. */
+/* Part files store these by number, so a new kind goes last. */
 typedef enum obstruction_kind {
     OBSTRUCTION_INVALID_COVER,
     OBSTRUCTION_INVALID_OVERLAP,
@@ -18,6 +18,12 @@ typedef enum obstruction_kind {
     OBSTRUCTION_NOTHING_COMPARED,
     OBSTRUCTION_DUPLICATE_KEY,
     OBSTRUCTION_MISSING_ROW,
+    OBSTRUCTION_MISSING_COLUMN,
+    OBSTRUCTION_MISSING_FIELD,
+    OBSTRUCTION_UNCOMPARED_ARRAY,
+    OBSTRUCTION_DTYPE_MISMATCH,
+    OBSTRUCTION_UNMATCHED_ROW,
+    OBSTRUCTION_MISSING_FILE,
     OBSTRUCTION_KIND_COUNT
 } obstruction_kind;
 

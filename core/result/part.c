@@ -6,7 +6,8 @@
 
 /* A part is this line, its fields as wire.h writes them, and the SHA-256 of all that. */
 static const char ANY_VERSION[] = "sheafcheck part ";
-static const char THIS_VERSION[] = "sheafcheck part 1\n";
+static const char THIS_VERSION[] = "sheafcheck part 2\n";
+static const char FIRST_VERSION[] = "sheafcheck part 1\n";
 
 const char *identity_difference(const run_identity *a, const run_identity *b) {
     static const char *const PHRASES[FACET_COUNT] = {
@@ -47,7 +48,7 @@ static void put_share(buffer *out, const report *share) {
     result_put(out, &share->found);
 }
 
-static bool take_share(wire_reader *in, report *share, shf_error *error) {
+static bool take_share(wire_reader *in, unsigned version, report *share, shf_error *error) {
     arena *pool = &share->found.pool;
     share->kind = arena_copy(pool, wire_get_text(in)).bytes;
     share->name = take_optional(in, pool);
@@ -58,7 +59,7 @@ static bool take_share(wire_reader *in, report *share, shf_error *error) {
     share->tolerance = datum_take(in, pool, SHF_FIELD_RECORD);
     share->inputs = datum_take(in, pool, SHF_FIELD_LIST);
     share->backend = datum_take(in, pool, SHF_FIELD_RECORD);
-    return result_take(in, &share->found, error);
+    return result_take(in, version, &share->found, error);
 }
 
 bool part_encode(buffer *out, const part *piece, shf_error *error) {
@@ -88,8 +89,8 @@ static bool find_fields(text bytes, position at, text *fields, shf_error *error)
     if (bytes.length < strlen(THIS_VERSION) + DIGEST_LENGTH) {
         return fail_damaged(at, error);
     }
-    if (!text_starts_with(bytes, THIS_VERSION)) {
-        return fail_input(error, at, "unknown part format version; this release reads version 1");
+    if (!text_starts_with(bytes, THIS_VERSION) && !text_starts_with(bytes, FIRST_VERSION)) {
+        return fail_input(error, at, "unknown part format version; this release reads 1 and 2");
     }
     text summed = {bytes.bytes, bytes.length - DIGEST_LENGTH};
     digest sum;
@@ -115,7 +116,8 @@ bool part_decode(text bytes, const char *shown, part *piece, shf_error *error) {
     piece->index = wire_get_integer(&in);
     piece->count = wire_get_integer(&in);
     piece->share = report_create("check", 0, 0, error);
-    if (piece->share == NULL || !take_share(&in, piece->share, error)) {
+    unsigned version = text_starts_with(bytes, FIRST_VERSION) ? 1 : 2;
+    if (piece->share == NULL || !take_share(&in, version, piece->share, error)) {
         return false;
     }
     bool whole = !in.damaged && in.rest.length == 0 && piece->index < piece->count;

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    HEXADECIMAL = 16
+    HEXADECIMAL = 16,
+    KINDS_IN_VERSION_1 = OBSTRUCTION_MISSING_ROW + 1
 };
 
 /* As a fraction in hexadecimal: a gap may be larger than any number that number_parse accepts. */
@@ -39,6 +40,7 @@ static void take_number(wire_reader *in, number *value) {
 static void put_figures(buffer *out, const result *found) {
     wire_put_integer(out, found->checked_overlaps);
     wire_put_integer(out, found->restriction_witnesses);
+    wire_put_integer(out, OBSTRUCTION_KIND_COUNT);
     for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
         wire_put_integer(out, found->by_kind[kind]);
     }
@@ -48,10 +50,12 @@ static void put_figures(buffer *out, const result *found) {
     put_number(out, &found->radius);
 }
 
-static void take_figures(wire_reader *in, result *found) {
+static void take_figures(wire_reader *in, unsigned version, result *found) {
     found->checked_overlaps = wire_get_integer(in);
     found->restriction_witnesses = wire_get_integer(in);
-    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+    uint64_t kinds = version == 1 ? KINDS_IN_VERSION_1 : wire_get_integer(in);
+    in->damaged |= kinds > OBSTRUCTION_KIND_COUNT;
+    for (size_t kind = 0; kind < kinds && !in->damaged; kind++) {
         found->by_kind[kind] = wire_get_integer(in);
     }
     found->without_gaps = wire_get_integer(in) != 0;
@@ -200,8 +204,8 @@ void result_put(buffer *out, const result *found) {
     datum_put(out, found->figure);
 }
 
-bool result_take(wire_reader *in, result *found, shf_error *error) {
-    take_figures(in, found);
+bool result_take(wire_reader *in, unsigned version, result *found, shf_error *error) {
+    take_figures(in, version, found);
     if (!take_views(in, found, error) || !take_listing(in, &found->findings, error) ||
         !take_listing(in, &found->witnesses, error) ||
         !take_warnings(in, &found->warnings, error)) {

@@ -10,7 +10,10 @@ void datum_put(buffer *out, const datum *value);
 datum *datum_take(wire_reader *in, arena *pool, shf_field_type type);
 
 void result_put(buffer *out, const result *found);
-/* `found` is fresh from result_init. False if memory ran out; damage only marks the reader. */
-bool result_take(wire_reader *in, result *found, shf_error *error);
+/*
+ * `version` is the part format's, and `found` is fresh from result_init. False if memory ran out;
+ * damage only marks the reader.
+ */
+bool result_take(wire_reader *in, unsigned version, result *found, shf_error *error);
 
 #endif

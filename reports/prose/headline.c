@@ -15,6 +15,13 @@ static const char *const NOUNS[OBSTRUCTION_KIND_COUNT][2] = {
     [OBSTRUCTION_NOTHING_COMPARED] = {"view compared with nothing", "views compared with nothing"},
     [OBSTRUCTION_DUPLICATE_KEY] = {"duplicate key", "duplicate keys"},
     [OBSTRUCTION_MISSING_ROW] = {"missing row", "missing rows"},
+    [OBSTRUCTION_MISSING_COLUMN] = {"missing column", "missing columns"},
+    [OBSTRUCTION_MISSING_FIELD] = {"missing field", "missing fields"},
+    [OBSTRUCTION_UNCOMPARED_ARRAY] = {"array compared with nothing",
+                                      "arrays compared with nothing"},
+    [OBSTRUCTION_DTYPE_MISMATCH] = {"type mismatch", "type mismatches"},
+    [OBSTRUCTION_UNMATCHED_ROW] = {"unmatched row", "unmatched rows"},
+    [OBSTRUCTION_MISSING_FILE] = {"missing file", "missing files"},
 };
 
 static text field_text(const datum *record, const char *name) {

@@ -59,7 +59,7 @@ def test_missing_repeated_and_damaged_parts(cli):
     assert "repeated" in refusal(cli, first, second, second, third)
     assert "not a part" in refusal(cli, "problem.json")
     whole = (cli.folder / second).read_bytes()
-    assert "version" in refusal(cli, cli.write("new.part", whole.replace(b"part 1", b"part 9", 1)))
+    assert "version" in refusal(cli, cli.write("new.part", whole.replace(b"part 2", b"part 9", 1)))
     for place in range(20, len(whole), len(whole) // 10):
         flipped = whole[:place] + bytes([whole[place] ^ 4]) + whole[place + 1:]
         for damaged in (flipped, whole[:place]):
