@@ -44,6 +44,9 @@ install: all ## install under PREFIX (default /usr/local); DESTDIR stages it
 	install -D -m 644 $(BUILD)/sheafcheck.bash '$(TO_SHARE)/bash-completion/completions/sheafcheck'
 	install -D -m 644 -t '$(TO_SHARE)/sheafcheck/schemas' schemas/*.json
 	install -D -m 644 -t '$(TO_SHARE)/doc/sheafcheck' LICENSE docs/*.md
+	for folder in guides reference images; do \
+		install -D -m 644 -t '$(TO_SHARE)/doc/sheafcheck/'$$folder docs/$$folder/* || exit; \
+	done
 	install -D -m 644 -t '$(TO_SHARE)/doc/sheafcheck/examples' examples/*.c
 
 uninstall: ## remove what `make install` put under PREFIX

@@ -23,8 +23,8 @@ typedef struct shf_result {
     uint64_t stale;
 
     /*
-     * The JSON report, as docs/reports.md describes it. Its "coverage", which can be long, stays
-     * empty until report_list_coverage fills it; `found` has the same figures.
+     * The JSON report, as docs/reference/reports.md describes it. Its "coverage", which can be
+     * long, stays empty until report_list_coverage fills it; `found` has the same figures.
      */
     datum *fields;
     /* These live in found.pool and are attached to `fields`. */

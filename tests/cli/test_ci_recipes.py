@@ -1,4 +1,4 @@
-"""The commands of the recipes in docs/ci.md, in a repository laid out as that page says."""
+"""The commands of the recipes in docs/guides/ci.md, in a repository laid out as that page says."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from harness import PROGRAM, ROOT
 from report_examples import disagreements
 
 GITHUB, GITLAB = map(yaml.safe_load, re.findall(
-    r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL))
+    r"```yaml\n(.*?)```", (ROOT / "docs/guides/ci.md").read_text(), re.DOTALL))
 
 
 @pytest.fixture(params=[0, 1], ids=["accepted", "new"])

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from examples import PAGES, replay_page
+from harness import ROOT
 
-pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 @pages

@@ -30,7 +30,7 @@ def test_every_name_that_a_report_can_cite_is_proved():
 
 
 def test_the_manual_names_only_proved_theorems():
-    page = (ROOT / "docs/theory.md").read_text()
+    page = (ROOT / "docs/reference/theory.md").read_text()
     rows = re.findall(r"^\| (.*?) \|", page[page.index("## Theorems"):page.index("## Trust")], re.M)
     names = {name for row in rows for name in re.findall(r"`(\w+)`", row)}
     assert names and names <= PROVED
