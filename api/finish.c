@@ -47,6 +47,7 @@ static bool conclude(const shf_context *context, timings *clock, report *done, s
     const problem_kind *kind = NULL;
     bool is_check = strcmp(done->command, "check") == 0;
     if (!problem_choose_kind(KINDS, text_of(done->kind), NOWHERE, &kind, error) ||
+        !waivers_conclude(found, error) ||
         (is_check && !result_conclude_coverage(found, done->allow_disjoint, error)) ||
         !tally_set_sort(&found->tallies, error)) {
         return false;

@@ -181,6 +181,10 @@ static void put_options(const job *work, buffer *out) {
     number_write(out, &work->options.allowed.absolute);
     buffer_add_char(out, ' ');
     number_write(out, &work->options.allowed.relative);
+    /* Only then, so that the first release's checkpoints are still resumed. */
+    if (work->problem->waived != VERSION_1_WAIVERS) {
+        wire_put_integer(out, work->problem->waived);
+    }
 }
 
 bool job_identity(const job *work, run_identity *identity, shf_error *error) {

@@ -79,6 +79,13 @@ shf_status shf_problem_set_tolerance(shf_problem *problem, const char *absolute,
     return api_built(problem, ok, &seen, error);
 }
 
+shf_status shf_problem_allow(shf_problem *problem, const char *rule, shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect(problem, "problem", &seen) && api_expect(rule, "rule", &seen) &&
+              waivers_add(&problem->waived, text_of(rule), &seen);
+    return api_built(problem, ok, &seen, error);
+}
+
 void shf_problem_set_allow_disjoint(shf_problem *problem, bool allowed) {
     if (problem != NULL) {
         problem->allow_disjoint = allowed;

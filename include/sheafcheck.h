@@ -142,6 +142,8 @@ shf_status shf_problem_set_name(shf_problem *problem, const char *name, shf_erro
 /* NULL means 0. */
 shf_status shf_problem_set_tolerance(shf_problem *problem, const char *absolute,
                                      const char *relative, shf_error *error);
+/* Waives a rule by its word in "allow", such as "missing_columns". */
+shf_status shf_problem_allow(shf_problem *problem, const char *rule, shf_error *error);
 /* Whether a view may share nothing with the others (default false). */
 void shf_problem_set_allow_disjoint(shf_problem *problem, bool allowed);
 

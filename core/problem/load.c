@@ -5,11 +5,12 @@
 #include "core/problem/first_error.h"
 
 enum {
-    MOST_WORDS = 48
+    MOST_WORDS = 64
 };
 
 static const char *const COMMON_FIELDS[] = {
-    "sheafcheck", "kind", "name", "description", "$schema", "tolerance", "allow_disjoint", NULL,
+    "sheafcheck", "kind",  "name",           "description", "$schema",
+    "tolerance",  "allow", "allow_disjoint", NULL,
 };
 
 bool problem_choose_kind(const problem_kind *const *kinds, text name, position at,
@@ -26,23 +27,23 @@ bool problem_choose_kind(const problem_kind *const *kinds, text name, position a
     return true;
 }
 
-static bool check_version(const json_document *source, shf_error *error) {
+static bool read_version(const json_document *source, int64_t *version, shf_error *error) {
     const json_node *root = source->nodes;
     const json_node *node = json_type_of(root) == JSON_OBJECT ? json_get(root, "sheafcheck") : NULL;
     if (node == NULL) {
         return fail_input(error, json_position(source, root),
-                          "not a problem file, which is an object with \"sheafcheck\": 1 (the "
+                          "not a problem file, which is an object with \"sheafcheck\": 2 (the "
                           "format version); to compare JSON files, run `sheafcheck documents`");
     }
-    const number known = number_decimal(PROBLEM_FORMAT_VERSION, 0);
-    number version = {0};
-    bool ok = json_read_number(source, node, "the format version", &version, error);
-    if (ok && !number_equal(&version, &known)) {
+    number stated = {0};
+    bool ok = json_read_number(source, node, "the format version", &stated, error);
+    if (ok && (!number_get_int64(&stated, version) || *version < 1 ||
+               *version > LATEST_PROBLEM_VERSION)) {
         ok = fail_input(error, json_position(source, node),
-                        "unknown format version %.*s; this release reads version %d",
-                        TEXT_ARG(json_text(node)), PROBLEM_FORMAT_VERSION);
+                        "unknown format version %.*s; this release reads versions 1 and 2",
+                        TEXT_ARG(json_text(node)));
     }
-    number_clear(&version);
+    number_clear(&stated);
     return ok;
 }
 
@@ -100,6 +101,9 @@ static bool read_common_field(shf_problem *problem, const json_node *value, text
     if (text_is(field, "tolerance")) {
         return problem_read_tolerance(source, value, &problem->allowed, error);
     }
+    if (text_is(field, "allow")) {
+        return waivers_read(source, value, &problem->waived, error);
+    }
     if (text_is(field, "allow_disjoint")) {
         return json_read_bool(source, value, "allow_disjoint", &problem->allow_disjoint, error);
     }
@@ -153,13 +157,16 @@ bool problem_load(const problem_kind *const *kinds, input_file *file, const char
     json_document source = {0};
     const problem_kind *kind = NULL;
     shf_problem *made = NULL;
+    int64_t version = 0;
     *problem = NULL;
-    if (!json_parse(&source, shown, file->contents, error) || !check_version(&source, error) ||
-        !read_kind(&source, kinds, &kind, error) || !problem_create(kind, &made, error)) {
+    if (!json_parse(&source, shown, file->contents, error) ||
+        !read_version(&source, &version, error) || !read_kind(&source, kinds, &kind, error) ||
+        !problem_create(kind, &made, error)) {
         json_document_clear(&source);
         input_file_close(file);
         return false;
     }
+    problem_take_defaults(made, version);
     made->source = source;
     made->source.file = arena_copy(&made->pool, text_of(shown)).bytes;
     made->source_file = *file;

@@ -6,6 +6,13 @@
 
 #include <stdlib.h>
 
+void problem_take_defaults(shf_problem *problem, int64_t version) {
+    problem->waived = version == 1 ? VERSION_1_WAIVERS : 0;
+    problem->lists_by_order = version > 1;
+    problem->fast_digest = version > 1;
+    problem->expands_paths = version > 1;
+}
+
 bool problem_create(const problem_kind *kind, shf_problem **problem, shf_error *error) {
     shf_problem *made = allocate(1, sizeof *made, error);
     *problem = NULL;
@@ -14,6 +21,7 @@ bool problem_create(const problem_kind *kind, shf_problem **problem, shf_error *
     }
     made->kind = kind;
     made->folder = "";
+    problem_take_defaults(made, 1);
     if (!kind->create(made, error)) {
         problem_destroy(made);
         return false;

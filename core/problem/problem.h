@@ -7,9 +7,10 @@
 #include "core/base/names.h"
 #include "core/base/timings.h"
 #include "core/compare/judge.h"
-#include "core/formats/json.h"
+#include "core/problem/allow.h"
 
 #define PROBLEM_FORMAT_VERSION 1
+#define LATEST_PROBLEM_VERSION 2
 
 /* A file that a problem reads. The strings live as long as the problem. */
 typedef struct problem_input {
@@ -24,6 +25,13 @@ struct shf_problem {
     const char *name; /* NULL if it has none */
     tolerance allowed;
     bool allow_disjoint;
+    bool from_flags; /* the user typed flags, not JSON */
+
+    /* All that the format version decides; see problem_take_defaults. */
+    waiver_set waived;   /* with those that the problem adds */
+    bool lists_by_order; /* a document's lists are matched by index, not as one value */
+    bool fast_digest;    /* inputs are identified by xxh128, not SHA-256 */
+    bool expands_paths;  /* ${NAME} in a path stands for a setting */
 
     /* The problem file, which stays parsed so that kinds can borrow from it; else zeroed. */
     json_document source;
@@ -42,6 +50,14 @@ struct shf_problem {
 
 bool problem_create(const struct problem_kind *kind, shf_problem **problem, shf_error *error);
 void problem_destroy(shf_problem *problem);
+/* Turns a format version into its defaults. A new problem has those of version 1. */
+void problem_take_defaults(shf_problem *problem, int64_t version);
+
+/* For a hint or remedy: the wording for the way in which the user stated the problem. */
+static inline const char *problem_spelling(const shf_problem *problem, const char *as_flag,
+                                           const char *as_field) {
+    return problem->from_flags ? as_flag : as_field;
+}
 
 /* Registers a file by its exact name, and gives its index in `inputs`. The same path, the same. */
 bool problem_add_input(shf_problem *problem, text name, position at, size_t *index,

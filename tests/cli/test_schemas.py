@@ -77,7 +77,7 @@ ARRAYS = problem("arrays", views=[{"name": "a", "dtype": "int8", "data": [1]}])
 
 
 @pytest.mark.parametrize("mistake", [
-    {"kind": "site"}, {**site(), "sheafcheck": 2}, problem("graph"),
+    {"kind": "site"}, {**site(), "sheafcheck": 3}, problem("graph"),
     site(open=[]), site(key=["id"]),
     site(ring="R"), site(ring="Z/1"), site(tolerance={"abs": -1}), site(tolerance={"rel": 2}),
     site(tolerance={"absolute": 1}), site(sections={"U": "one"}), site(sections={"U": ["1/0"]}),
