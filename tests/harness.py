@@ -36,6 +36,12 @@ def mismatch_places(report: Json) -> list[Json]:
     return [found["at"] for found in report["obstructions"] if found["kind"] == "mismatch"]
 
 
+def passes(report: Json) -> bool:
+    counts = report["counts"]
+    assert (report["verdict"] == "compatible") == (counts["obstructions"] == 0)
+    return bool(counts["obstructions"] == counts.get("accepted", 0))
+
+
 class Cli:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -63,15 +69,15 @@ class Cli:
         done = self.run(*arguments, "--format", "json", **options)
         assert done.returncode in (0, 1), done.stderr
         report: Json = json.loads(done.stdout)
-        if "accepted" not in done.stdout:
-            assert (done.returncode == 0) == (report["verdict"] == "compatible")
+        if not any(str(argument).startswith("--max-mismatches") for argument in arguments):
+            assert (done.returncode == 0) == all(map(passes, report.get("reports", [report])))
         return report
 
-    def check(self, question: Any, *arguments: Any, **options: Any) -> Json:
-        return self.report("check", self.write("problem.json", question), *arguments, **options)
+    def check(self, stated: Any, *arguments: Any, **options: Any) -> Json:
+        return self.report("check", self.write("problem.json", stated), *arguments, **options)
 
-    def refusal(self, question: Any, *arguments: Any, command: str = "check") -> str:
+    def refusal(self, stated: Any, *arguments: Any, command: str = "check") -> str:
         """The message for a problem that must be refused as bad input."""
-        done = self.run(command, self.write("problem.json", question), *arguments)
+        done = self.run(command, self.write("problem.json", stated), *arguments)
         assert (done.returncode, done.stdout) == (2, ""), done.stdout + done.stderr
         return done.stderr

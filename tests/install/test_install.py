@@ -71,14 +71,18 @@ def test_the_soname(prefix):
     assert "[libsheafcheck.so.0]" in run("readelf", "-d", prefix / "lib/libsheafcheck.so")
 
 
-def test_cmake_finds_both_libraries(prefix, tmp_path):
+def test_cmake_finds_both_libraries_through_a_link(prefix, tmp_path):
+    """As /lib stands for /usr/lib, with no /include beside it."""
+    root = tmp_path / "root"
+    root.mkdir()
+    (root / "lib").symlink_to(prefix / "lib")
     lines = ["cmake_minimum_required(VERSION 3.16)", "project(client C)",
              "find_package(sheafcheck 0.1 REQUIRED)"]
     for target in ("sheafcheck", "static"):
         lines += [f'add_executable(with_{target} "{SENSORS}")',
                   f"target_link_libraries(with_{target} sheafcheck::{target})"]
     (tmp_path / "CMakeLists.txt").write_text("\n".join(lines))
-    run("cmake", "-S", tmp_path, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "-S", tmp_path, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={root}")
     run("cmake", "--build", tmp_path)
     assert run(tmp_path / "with_sheafcheck") == run(tmp_path / "with_static") == FINDING
 

@@ -79,8 +79,9 @@ def test_a_rank_that_dies_leaves_no_verdict(cli):
     cli.write("problem.json", samples.tables(cli, rows=50))
     os.mkfifo(cli.folder / "never.json")
     # The second rank is killed once it is waiting for its problem.
-    dying = f'"{PROGRAM}" check never.json & exec 3>never.json; kill -9 $!; wait $!'
+    dying = f'"{PROGRAM}" check never.json & exec 3>never.json; kill -9 $!; touch killed; wait $!'
     done = mpirun(cli, "-n", 1, PROGRAM, "check", "problem.json", ":", "-n", 1, "sh", "-c", dying)
+    assert (cli.folder / "killed").exists(), done.stderr
     assert done.returncode not in (0, 1) and done.stdout == ""
 
 

@@ -4,6 +4,10 @@
 
 #include "core/algebra/matrix.h"
 
+/* FLINT declares its GMP conversions only if gmp.h came first. */
+#include <gmp.h>
+
+#include <flint/fmpz.h>
 #include <flint/fmpz_mat.h>
 
 #define AMPLE_BUDGET (UINT64_C(1) << 32)

@@ -62,7 +62,8 @@ static void scramble(fmpz_mat_t square, uint64_t *seed, slong steps) {
     for (slong step = 0; step < 2 * steps; step++) {
         uint64_t target = random_below(seed, size);
         uint64_t source = (target + 1 + random_below(seed, size - 1)) % size;
-        _fmpz_vec_scalar_addmul_si(square->rows[target], square->rows[source], square->c,
+        _fmpz_vec_scalar_addmul_si(fmpz_mat_entry(square, target, 0),
+                                   fmpz_mat_entry(square, source, 0), square->c,
                                    (slong)random_below(seed, 7) - 3);
         if (step == steps) {
             fmpz_mat_transpose(square, square);
