@@ -7,6 +7,7 @@
 #include "core/base/memory.h"
 
 #include <fenv.h>
+#include <stdlib.h>
 
 static const char *const FIELDS[] = {"views",  "shape",  "boundary", "sharded", "partial",
                                      "nodata", "floats", "compare",  "ignore",  NULL};
@@ -16,8 +17,8 @@ static bool create_arrays(shf_problem *problem, shf_error *error) {
     return problem->body != NULL;
 }
 
-static bool compare_views(shf_problem *problem, run *options, array_preference *preferred,
-                          result *found, shf_error *error) {
+static bool compare_views(shf_problem *problem, run *options, const size_t *standing, result *found,
+                          shf_error *error) {
     const array_model *model = problem->body;
     if (model->by_bits && !tolerance_is_zero(&options->allowed)) {
         return fail_input(
@@ -27,7 +28,7 @@ static bool compare_views(shf_problem *problem, run *options, array_preference *
     return result_set_views(found, model->view_names.names, model->view_names.count, error) &&
            plan_prepare(problem, options, error) && summary_note_facts(model->plan, found, error) &&
            (options->part > 0 || report_shape_findings(problem, found, error)) &&
-           schedule_boxes(problem, options, preferred, found, error);
+           schedule_boxes(problem, options, standing, found, error);
 }
 
 /*
@@ -51,13 +52,13 @@ static bool check_arrays(shf_problem *problem, run *options, result *found, shf_
 static bool glue_arrays(shf_problem *problem, run *options, const shf_glue_options *request,
                         result *found, shf_error *error) {
     const fenv_t callers = use_default_floating_point();
-    array_preference preferred = {.overridden.limit = found->findings.limit};
-    bool ok = glue_prepare(problem, request, &preferred, error) &&
-              compare_views(problem, options, &preferred, found, error) &&
-              glue_report_overridden(&preferred, found, error) &&
+    size_t *standing = NULL;
+    found->lists_overridden = request->prefer_count > 0;
+    bool ok = glue_prepare(problem, request, &standing, error) &&
+              compare_views(problem, options, standing, found, error) &&
               (result_obstructions(found) > 0 ||
-               glue_write(problem, options, request->out, &preferred, error));
-    glue_forget_preference(&preferred);
+               glue_write(problem, options, request->out, standing, error));
+    free(standing);
     fesetenv(&callers);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "core/result/finding.h"
 
+#include <endian.h>
+
 /* Findings sort by kind, then by the order that their kind gives. */
 static text full_order(result *found, obstruction_kind kind, text order) {
     found->scratch.length = 0;
@@ -12,16 +14,16 @@ bool finding_wanted(result *found, obstruction_kind kind, text order) {
     return listing_wants(&found->findings, full_order(found, kind, order));
 }
 
-static entry begin(text order, const char *first_field, text value) {
+static entry begin(text order) {
     entry item = {0};
     item.order = arena_copy(&item.pool, order);
     item.record = datum_new_record(&item.pool);
-    datum_add_text(&item.pool, item.record, first_field, value);
     return item;
 }
 
 entry finding_begin(result *found, obstruction_kind kind, text order) {
-    entry item = begin(full_order(found, kind, order), "kind", text_of(OBSTRUCTION_NAMES[kind]));
+    entry item = begin(full_order(found, kind, order));
+    datum_add_string(&item.pool, item.record, "kind", OBSTRUCTION_NAMES[kind]);
     item.pool.failed |= found->scratch.failed;
     return item;
 }
@@ -59,5 +61,20 @@ datum *finding_add_provenance(const result *found, entry *item, size_t view, pos
 }
 
 entry witness_begin(const result *found, size_t view, text order) {
-    return begin(order, "view", found->view_names[view]);
+    entry item = begin(order);
+    datum_add_text(&item.pool, item.record, "view", found->view_names[view]);
+    return item;
+}
+
+entry overridden_begin(text order) {
+    return begin(order);
+}
+
+bool overridden_begin_next(result *found, entry *item) {
+    uint64_t highest_first = htobe64(found->overridden_count);
+    if (found->overridden_count++ >= found->overridden.limit) {
+        return false;
+    }
+    *item = begin((text){(const char *)&highest_first, sizeof highest_first});
+    return true;
 }

@@ -40,4 +40,9 @@ datum *finding_add_provenance(const result *found, entry *item, size_t view, pos
  */
 entry witness_begin(const result *found, size_t view, text order);
 
+/* Likewise for found->overridden. The caller adds "at", "view" and "values". */
+entry overridden_begin(text order);
+/* For a kind with one thread: counts the next override, and begins it if it will be listed. */
+bool overridden_begin_next(result *found, entry *item);
+
 #endif

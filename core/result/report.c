@@ -85,6 +85,15 @@ static void add_listing(report *done, const char *name, const listing *list, siz
     }
 }
 
+static void add_overridden(report *done) {
+    result *found = &done->found;
+    if (found->lists_overridden || found->overridden_count > 0) {
+        listing_sort(&found->overridden);
+        add_listing(done, "overridden", &found->overridden, done->max_findings);
+        datum_add_count(&found->pool, done->fields, "overridden_count", found->overridden_count);
+    }
+}
+
 static void add_sections(report *done) {
     datum *section = datum_first(done->found.sections);
     while (section != NULL) {
@@ -132,6 +141,7 @@ bool report_assemble(report *done, shf_error *error) {
     add_limit(pool, limits, "findings", done->max_findings);
     add_limit(pool, limits, "witnesses", done->max_witnesses);
     add_listing(done, "obstructions", &found->findings, done->max_findings);
+    add_overridden(done);
     add_sections(done);
     add_listing(done, "witnesses", &found->witnesses, done->max_witnesses);
     add_warnings(done);

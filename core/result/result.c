@@ -6,6 +6,7 @@
 
 bool result_init(result *found, size_t max_findings, size_t max_witnesses, shf_error *error) {
     *found = (result){.findings.limit = max_findings, .witnesses.limit = max_witnesses};
+    found->overridden.limit = max_findings;
     found->facts = datum_new_record(&found->pool);
     found->sections = datum_new_record(&found->pool);
     found->evidence = datum_new_list(&found->pool);
@@ -30,6 +31,7 @@ bool result_fork(result *share, const result *whole, shf_error *error) {
     *share = (result){
         .findings.limit = whole->findings.limit,
         .witnesses.limit = whole->witnesses.limit,
+        .overridden.limit = whole->overridden.limit,
         .view_names = whole->view_names,
     };
     return start_coverage(share, whole->view_count, error);
@@ -41,6 +43,7 @@ void result_clear(result *found) {
     free(found->coverage);
     listing_clear(&found->findings);
     listing_clear(&found->witnesses);
+    listing_clear(&found->overridden);
     name_table_clear(&found->warnings);
     tally_set_clear(&found->tallies);
     arena_clear(&found->pool);
@@ -112,6 +115,7 @@ uint64_t result_obstructions(const result *found) {
 static void merge_figures(result *whole, const result *share) {
     whole->checked_overlaps += share->checked_overlaps;
     whole->restriction_witnesses += share->restriction_witnesses;
+    whole->overridden_count += share->overridden_count;
     for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
         whole->by_kind[kind] += share->by_kind[kind];
     }
@@ -150,5 +154,6 @@ bool result_merge(result *whole, result *share, shf_error *error) {
     return buffer_check(&share->scratch, error) &&
            merge_listing(&whole->findings, &share->findings, error) &&
            merge_listing(&whole->witnesses, &share->witnesses, error) &&
+           merge_listing(&whole->overridden, &share->overridden, error) &&
            tally_set_merge(&whole->tallies, &share->tallies, error);
 }

@@ -30,15 +30,18 @@ typedef struct result {
     size_t view_count;
     listing findings;
     listing witnesses;
+    listing overridden; /* the mismatches that `glue --prefer` settled; glue has no parts */
+    uint64_t overridden_count;
     name_table warnings; /* each is a kind, a NUL and a message */
     tally_set tallies;
 
     /* Every part of a run sets these alike. A fork lacks them, but for `view_names`. */
     text *view_names;
-    bool without_gaps; /* over Z/n: max_gap is null */
-    datum *facts;      /* a record for the kind's own `finish`, such as the names of its columns */
-    datum *sections;   /* a record of further report fields, such as "summary" or "cohomology" */
-    datum *evidence;   /* lists of sentences, which follow the general ones */
+    bool without_gaps;     /* over Z/n: max_gap is null */
+    bool lists_overridden; /* even if nothing was settled */
+    datum *facts;    /* a record for the kind's own `finish`, such as the names of its columns */
+    datum *sections; /* a record of further report fields, such as "summary" or "cohomology" */
+    datum *evidence; /* lists of sentences, which follow the general ones */
     datum *non_claims;
     datum *figure; /* a record of what the HTML report draws; the JSON report leaves it out */
     arena pool;    /* holds all of these */

@@ -116,7 +116,7 @@ static bool find_winner(const array_worker *worker, size_t at, size_t *winner, b
     const slab_reader *reader = &worker->reader;
     size_t best = NOT_PREFERRED;
     for (size_t column = 0; column < reader->work.operand_count; column++) {
-        const size_t standing = worker->preferred.standing[reader_view(reader, column)];
+        const size_t standing = worker->standing[reader_view(reader, column)];
         if (standing != NOT_PREFERRED && standing <= best &&
             cpu_filter_holds(&reader->filter, column, at)) {
             *twice = standing == best;
@@ -143,7 +143,7 @@ static bool agrees_with_itself(const slab_reader *reader, uint32_t view) {
 }
 
 static bool wants_overridden(array_worker *worker, text order) {
-    return listing_wants(&worker->preferred.overridden, order);
+    return listing_wants(&worker->found.overridden, order);
 }
 
 static bool describe_overridden(array_worker *worker, size_t at, const int64_t *index,
@@ -152,9 +152,7 @@ static bool describe_overridden(array_worker *worker, size_t at, const int64_t *
     size_t winner = 0;
     bool twice = false;
     find_winner(worker, at, &winner, &twice);
-    entry item = {0};
-    item.order = arena_copy(&item.pool, buffer_text(&worker->order));
-    item.record = datum_new_record(&item.pool);
+    entry item = overridden_begin(buffer_text(&worker->order));
     datum_add_place(&item.pool, item.record, reader->array, index);
     datum_add_text(&item.pool, item.record, "view",
                    worker->found.view_names[reader_view(reader, winner)]);
@@ -162,7 +160,7 @@ static bool describe_overridden(array_worker *worker, size_t at, const int64_t *
         arena_clear(&item.pool);
         return false;
     }
-    return listing_take(&worker->preferred.overridden, &item, error);
+    return listing_take(&worker->found.overridden, &item, error);
 }
 
 bool worker_settle(array_worker *worker, place_set *mismatches, shf_error *error) {
@@ -186,6 +184,6 @@ bool worker_settle(array_worker *worker, place_set *mismatches, shf_error *error
     for (size_t group = 0; group < reader->filter.groups; group++) {
         mismatches->words[group] &= ~settled.words[group];
     }
-    worker->preferred.overridden_count += cpu_filter_count(&reader->filter, &settled);
+    worker->found.overridden_count += cpu_filter_count(&reader->filter, &settled);
     return list_places(worker, &OVERRIDDEN, &worker->lists_overridden, &settled, error);
 }

@@ -36,7 +36,7 @@ typedef struct schedule {
     const array_plan *plan;
     const run *options;
     const result *whole;
-    const array_preference *preferred;
+    const size_t *standing;
     size_t most_members;
     task *tasks;
     size_t task_count;
@@ -137,10 +137,7 @@ static array_worker *find_worker(schedule *job, size_t index, shf_error *error) 
         !worker_init(worker, job->problem, job->options, job->most_members, job->whole, error)) {
         return NULL;
     }
-    if (job->preferred != NULL) {
-        worker->preferred.standing = job->preferred->standing;
-        worker->preferred.overridden.limit = job->preferred->overridden.limit;
-    }
+    worker->standing = job->standing;
     return worker;
 }
 
@@ -187,27 +184,14 @@ static bool run_task(void *shared, size_t index, size_t worker_index, shf_error 
     return true;
 }
 
-static bool merge_worker(array_worker *worker, array_preference *preferred, result *found,
-                         shf_error *error) {
-    listing *overridden = &worker->preferred.overridden;
-    bool ok = worker_flush(worker, error) && result_merge(found, &worker->found, error);
-    while (ok && preferred != NULL && overridden->count > 0) {
-        ok = listing_take(&preferred->overridden, &overridden->entries[--overridden->count], error);
-    }
-    if (preferred != NULL) {
-        preferred->overridden_count += worker->preferred.overridden_count;
-    }
-    return ok;
-}
-
-bool schedule_boxes(shf_problem *problem, const run *options, array_preference *preferred,
-                    result *found, shf_error *error) {
+bool schedule_boxes(shf_problem *problem, const run *options, const size_t *standing, result *found,
+                    shf_error *error) {
     const array_model *model = problem->body;
     schedule job = {.problem = problem,
                     .plan = model->plan,
                     .options = options,
                     .whole = found,
-                    .preferred = preferred};
+                    .standing = standing};
     if (make_tasks(&job, error)) {
         job.worker_count = smaller(options->threads, job.task_count);
         job.workers = allocate(job.worker_count, sizeof(array_worker *), error);
@@ -216,7 +200,8 @@ bool schedule_boxes(shf_problem *problem, const run *options, array_preference *
         job.workers != NULL && run_tasks(job.worker_count, job.task_count, run_task, &job, error);
     for (size_t i = 0; job.workers != NULL && i < job.worker_count; i++) {
         if (job.workers[i] != NULL) {
-            ok = ok && merge_worker(job.workers[i], preferred, found, error);
+            ok = ok && worker_flush(job.workers[i], error) &&
+                 result_merge(found, &job.workers[i]->found, error);
             worker_clear(job.workers[i]);
             free(job.workers[i]);
         }

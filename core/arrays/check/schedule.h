@@ -6,15 +6,11 @@
 #include "core/problem/prefer.h"
 #include "core/result/result.h"
 
-/* How `glue --prefer` settles mismatches, and what it settled. */
-typedef struct array_preference {
-    size_t *standing; /* for each view, its place in the list, or NOT_PREFERRED */
-    listing overridden;
-    uint64_t overridden_count;
-} array_preference;
-
-/* Checks this part's share of the boxes. `preferred` may be NULL. */
-bool schedule_boxes(shf_problem *problem, const run *options, array_preference *preferred,
-                    result *found, shf_error *error);
+/*
+ * Checks this part's share of the boxes. For `glue --prefer`, `standing` gives each view's place in
+ * that list, or NOT_PREFERRED; otherwise it is NULL.
+ */
+bool schedule_boxes(shf_problem *problem, const run *options, const size_t *standing, result *found,
+                    shf_error *error);
 
 #endif

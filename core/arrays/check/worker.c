@@ -20,7 +20,6 @@ bool worker_init(array_worker *worker, shf_problem *problem, const run *options,
 void worker_clear(array_worker *worker) {
     reader_clear(&worker->reader);
     result_clear(&worker->found);
-    listing_clear(&worker->preferred.overridden);
     number_clear(&worker->judged_gap);
     native_judge_clear(&worker->native);
     mismatch_map_clear(&worker->map);
@@ -219,7 +218,7 @@ static void map_mismatches(array_worker *worker) {
 
 static bool record_mismatches(array_worker *worker, shf_error *error) {
     cpu_filter *filter = &worker->reader.filter;
-    if (worker->preferred.standing != NULL && !worker_settle(worker, &filter->differ, error)) {
+    if (worker->standing != NULL && !worker_settle(worker, &filter->differ, error)) {
         return false;
     }
     const uint64_t count = cpu_filter_count(filter, &filter->differ);

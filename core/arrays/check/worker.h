@@ -10,7 +10,7 @@
 typedef struct array_worker {
     slab_reader reader;
     result found;
-    array_preference preferred; /* it borrows `standing`, which is NULL if no view is preferred */
+    const size_t *standing; /* borrowed; NULL if no view is preferred */
 
     /* The array whose figures are being gathered. */
     bool has_array;

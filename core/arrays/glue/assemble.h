@@ -11,7 +11,7 @@
 
 typedef struct array_assembler {
     slab_reader reader;
-    const size_t *standing; /* borrowed; as in `array_preference`, or NULL */
+    const size_t *standing; /* borrowed; as for schedule_boxes */
     bool found_misfit;      /* whether the last failure was a value that the dtype cannot hold */
 
     shf_dtype dtype;

@@ -26,8 +26,8 @@ typedef struct glue_job {
     buffer header;
 } glue_job;
 
-bool glue_prepare(const shf_problem *problem, const shf_glue_options *request,
-                  array_preference *preferred, shf_error *error) {
+bool glue_prepare(const shf_problem *problem, const shf_glue_options *request, size_t **standing,
+                  shf_error *error) {
     const array_model *model = problem->body;
     if (!text_has_extension(text_of(request->out), ".npy") &&
         !text_has_extension(text_of(request->out), ".safetensors")) {
@@ -37,26 +37,8 @@ bool glue_prepare(const shf_problem *problem, const shf_glue_options *request,
     if (request->prefer_count == 0) {
         return true;
     }
-    preferred->standing = rank_preferred_views(&model->view_names, request, "view", error);
-    return preferred->standing != NULL;
-}
-
-void glue_forget_preference(array_preference *preferred) {
-    free(preferred->standing);
-    listing_clear(&preferred->overridden);
-}
-
-bool glue_report_overridden(array_preference *preferred, result *found, shf_error *error) {
-    if (preferred->standing == NULL) {
-        return true;
-    }
-    datum *list = datum_add_list(&found->pool, found->sections, "overridden");
-    listing_sort(&preferred->overridden);
-    for (size_t i = 0; i < preferred->overridden.count; i++) {
-        datum_add_copy(&found->pool, list, NULL, preferred->overridden.entries[i].record);
-    }
-    datum_add_count(&found->pool, found->sections, "overridden_count", preferred->overridden_count);
-    return arena_check(&found->pool, error);
+    *standing = rank_preferred_views(&model->view_names, request, "view", error);
+    return *standing != NULL;
 }
 
 /* Whether every value of the narrow type is one of the wide type. */
@@ -196,8 +178,8 @@ static bool write_arrays(glue_job *job, shf_error *error) {
     return ok;
 }
 
-bool glue_write(shf_problem *problem, const run *options, const char *path,
-                const array_preference *preferred, shf_error *error) {
+bool glue_write(shf_problem *problem, const run *options, const char *path, const size_t *standing,
+                shf_error *error) {
     glue_job job = {.model = problem->body,
                     .path = path,
                     .file = options->output,
@@ -211,7 +193,7 @@ bool glue_write(shf_problem *problem, const run *options, const char *path,
     }
     job.outputs = allocate(count, sizeof *job.outputs, error);
     bool ok = job.outputs != NULL &&
-              assembler_init(&job.assembler, problem, options, preferred->standing, error) &&
+              assembler_init(&job.assembler, problem, options, standing, error) &&
               write_arrays(&job, error);
     buffer_clear(&job.header);
     assembler_clear(&job.assembler);

@@ -46,7 +46,7 @@ bool gluing_prepare(gluing *glue, const shf_problem *problem, const shf_glue_opt
 
 bool gluing_start(table_job *job, shf_error *error) {
     const block_store *records = &job->records;
-    job->glue->overridden.limit = job->found->findings.limit;
+    job->found->lists_overridden = job->glue->request->prefer_count > 0;
     return block_store_init(&job->glue->lines, records->partition_count, records->block_size / 4,
                             records->budget / 8, error);
 }
@@ -168,25 +168,12 @@ static bool write_table(table_job *job, shf_error *error) {
     return ok;
 }
 
-static bool list_overridden(gluing *glue, result *found, shf_error *error) {
-    listing_sort(&glue->overridden);
-    datum *list = datum_add_list(&found->pool, found->sections, "overridden");
-    for (size_t i = 0; i < glue->overridden.count; i++) {
-        datum_add_copy(&found->pool, list, NULL, glue->overridden.entries[i].record);
-    }
-    datum_add_count(&found->pool, found->sections, "overridden_count", glue->overridden_count);
-    return arena_check(&found->pool, error);
-}
-
 bool gluing_finish(table_job *job, shf_error *error) {
     block_store_clear(&job->records);
-    return (job->glue->request->prefer_count == 0 ||
-            list_overridden(job->glue, job->found, error)) &&
-           (result_obstructions(job->found) > 0 || write_table(job, error));
+    return result_obstructions(job->found) > 0 || write_table(job, error);
 }
 
 void gluing_clear(gluing *glue) {
     free(glue->preference);
     block_store_clear(&glue->lines);
-    listing_clear(&glue->overridden);
 }

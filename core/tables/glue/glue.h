@@ -12,8 +12,6 @@ typedef struct gluing {
     bool as_json;
     size_t *preference; /* for each view, its place in request->prefer; else NOT_PREFERRED */
     block_store lines;  /* each piece is a glued_head, a key's order, and its line */
-    listing overridden;
-    uint64_t overridden_count;
     uint64_t guarded_count;
     uint64_t fraction_count;
     uint64_t retyped_count;
@@ -56,7 +54,7 @@ bool glue_start_row(joiner *self, shf_error *error);
 bool glue_take_place(joiner *self, size_t column, bool *settled, shf_error *error);
 bool glue_end_row(joiner *self, shf_error *error);
 bool glue_end_partition(joiner *self, size_t partition, shf_error *error);
-bool glue_merge_writer(joiner *self, shf_error *error);
+void glue_merge_writer(joiner *self);
 /* Appends a CSV field, and counts it if it had to be guarded. */
 void glue_write_text(buffer *out, const gluing *glue, text value, uint64_t *guarded_count);
 

@@ -17,8 +17,6 @@ typedef struct glue_writer {
     size_t sorted_capacity;
     store_writer out;
     json_document nested;
-    listing overridden;
-    uint64_t overridden_count;
     uint64_t guarded_count;
     uint64_t fraction_count;
     uint64_t retyped_count;
@@ -29,7 +27,6 @@ bool glue_writer_create(joiner *self, shf_error *error) {
     if (self->glue == NULL) {
         return false;
     }
-    self->glue->overridden.limit = self->found.findings.limit;
     return store_writer_init(&self->glue->out, &self->job->glue->lines, error);
 }
 
@@ -40,7 +37,6 @@ void glue_writer_destroy(glue_writer *writer) {
         free(writer->sorted);
         store_writer_clear(&writer->out);
         json_document_clear(&writer->nested);
-        listing_clear(&writer->overridden);
         free(writer);
     }
 }
@@ -217,17 +213,15 @@ static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error 
 
 static bool note_override(joiner *self, size_t column, size_t view, shf_error *error) {
     text order = joiner_order(self, column, 0);
-    self->glue->overridden_count++;
-    if (!listing_wants(&self->glue->overridden, order)) {
+    self->found.overridden_count++;
+    if (!listing_wants(&self->found.overridden, order)) {
         return true;
     }
-    entry item = {0};
-    item.order = arena_copy(&item.pool, order);
-    item.record = datum_new_record(&item.pool);
+    entry item = overridden_begin(order);
     describe_place(self, &item, column);
     datum_add_text(&item.pool, item.record, "view", self->found.view_names[view]);
     describe_values(self, &item, column);
-    return listing_take(&self->glue->overridden, &item, error);
+    return listing_take(&self->found.overridden, &item, error);
 }
 
 bool glue_take_place(joiner *self, size_t column, bool *settled, shf_error *error) {
@@ -291,17 +285,10 @@ bool glue_end_partition(joiner *self, size_t partition, shf_error *error) {
     return store_flush_partition(&writer->out, partition, error);
 }
 
-bool glue_merge_writer(joiner *self, shf_error *error) {
+void glue_merge_writer(joiner *self) {
     gluing *glue = self->job->glue;
     glue_writer *writer = self->glue;
-    glue->overridden_count += writer->overridden_count;
     glue->guarded_count += writer->guarded_count;
     glue->fraction_count += writer->fraction_count;
     glue->retyped_count += writer->retyped_count;
-    bool ok = true;
-    while (ok && writer->overridden.count > 0) {
-        ok = listing_take(&glue->overridden,
-                          &writer->overridden.entries[--writer->overridden.count], error);
-    }
-    return ok;
 }

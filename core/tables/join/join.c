@@ -132,8 +132,10 @@ static bool merge_joiner(table_job *job, joiner *self, shf_error *error) {
     uint64_t now = clock_nanoseconds();
     timings_record(job->options->clock, STAGE_FILTER, now, self->found.checked_overlaps);
     timings_record(job->options->clock, STAGE_JUDGE, now, self->judged_count);
-    return result_merge(job->found, &self->found, error) &&
-           (self->glue == NULL || glue_merge_writer(self, error));
+    if (self->glue != NULL) {
+        glue_merge_writer(self);
+    }
+    return result_merge(job->found, &self->found, error);
 }
 
 bool job_join(table_job *job, shf_error *error) {
