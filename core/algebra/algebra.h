@@ -1,4 +1,14 @@
-/* What every computation on matrices is given: its ring, and the budgets at which it stops. */
+/*
+ * Exact sparse linear algebra over Q, Z and Z/n. Every computation is given an `algebra`: its ring,
+ * and the budget at which it stops.
+ *
+ * A `matrix` is built row by row. `eliminate` copies it to a work_matrix, and takes the pivots that
+ * cause least fill-in (pivoting.h), logging each operation if asked. Three calls build on that:
+ *
+ *   smith_form_of      the rank and invariant factors, from the pivots and what remains over Z
+ *   solve              replays the log (substitution.h), and checks its solution or certificate
+ *   cochains_advance   one elimination for each degree of a cochain complex
+ */
 #ifndef CORE_ALGEBRA_ALGEBRA_H
 #define CORE_ALGEBRA_ALGEBRA_H
 

@@ -25,7 +25,7 @@ typedef struct echelon {
     /* Row i has its pivot in slot `column_count` - 1 - i. Its entries are not reduced modulo p. */
     uint32_t *basis;
     size_t column_count;
-    uint32_t *slot_of;   /* for each column of the tableau; free slots come first */
+    uint32_t *slot_of;   /* for each column of the work matrix; free slots come first */
     uint32_t *column_in; /* for each free slot */
     uint64_t *sums;      /* the row in hand */
     uint32_t *residues;  /* the same, reduced */

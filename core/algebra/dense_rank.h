@@ -1,6 +1,6 @@
 /*
  * Finishes an elimination over Z/p, for a small prime p, once fill-in has made it nearly dense.
- * Only the rank and the places of the pivots come of it: the tableau stays as it was.
+ * Only the rank and the places of the pivots come of it: the work matrix stays as it was.
  */
 #ifndef CORE_ALGEBRA_DENSE_RANK_H
 #define CORE_ALGEBRA_DENSE_RANK_H

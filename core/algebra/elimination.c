@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 #include "core/base/order.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Each step takes a factor of n out of the entry, so there are few. */
@@ -79,6 +80,7 @@ static bool clear_column(elimination *work, pivot at, shf_error *error) {
 
 static bool take_pivot(elimination *work, pivot at, shf_error *error) {
     work_matrix *table = &work->table;
+    assert(!table->rows[at.row].retired && !table->columns[at.column].retired);
     work->pivots[work->pivot_count++] = at;
     work_matrix_retire_row(table, at.row);
     line_queue_place(&work->rows, at.row, 0);

@@ -33,8 +33,7 @@ typedef struct elimination {
     line_queue columns;
 } elimination;
 
-/* The matrix is read as by work_matrix_init. Call elimination_clear afterwards, even if it fails.
- */
+/* It reads the matrix as work_matrix_init does. Call elimination_clear, even if it fails. */
 bool eliminate(elimination *work, const matrix *source, const bool *left_out,
                const algebra *setting, elimination_goal goal, shf_error *error);
 void elimination_clear(elimination *work);

@@ -3,13 +3,13 @@
 #define NONE UINT32_MAX
 
 /* The best unit so far in one row or column. */
-typedef struct candidate {
+typedef struct pivot_candidate {
     uint32_t line; /* the column or row that crosses it there */
     uint64_t cost;
     const number *value;
-} candidate;
+} pivot_candidate;
 
-static const candidate NO_CANDIDATE = {NONE, UINT64_MAX, NULL};
+static const pivot_candidate NO_CANDIDATE = {NONE, UINT64_MAX, NULL};
 
 static bool over_rationals(const elimination *work) {
     return work->table.setting.numbers->kind == RING_RATIONALS;
@@ -27,21 +27,21 @@ static bool is_unit(const elimination *work, const number *value) {
 }
 
 /* The unit whose crossing line has the fewest entries causes the least fill-in. */
-static void consider(const elimination *work, candidate *best, uint32_t line, uint64_t entries,
-                     const number *value) {
+static void consider(const elimination *work, pivot_candidate *best, uint32_t line,
+                     uint64_t entries, const number *value) {
     /* Over Q, any other pivot than 1 or -1 also makes coefficients grow. */
     uint64_t cost = over_rationals(work) && !integer_is_sign(value) ? 2 * entries : entries;
     bool better = best->value == NULL || cost < best->cost ||
                   (cost == best->cost && integer_compare_sizes(value, best->value) < 0);
     if (better && is_unit(work, value)) {
-        *best = (candidate){line, cost, value};
+        *best = (pivot_candidate){line, cost, value};
     }
 }
 
 static uint32_t choose_unit_in_column(const elimination *work, uint32_t index) {
     const work_matrix *table = &work->table;
     const work_matrix_column *column = &table->columns[index];
-    candidate best = NO_CANDIDATE;
+    pivot_candidate best = NO_CANDIDATE;
     for (size_t i = 0; i < column->length; i++) {
         uint32_t row = column->rows[i];
         uint32_t entries = table->rows[row].live;
@@ -55,7 +55,7 @@ static uint32_t choose_unit_in_column(const elimination *work, uint32_t index) {
 
 static uint32_t choose_unit_in_row(const elimination *work, uint32_t index) {
     const work_matrix_row *row = &work->table.rows[index];
-    candidate best = NO_CANDIDATE;
+    pivot_candidate best = NO_CANDIDATE;
     for (size_t i = 0; i < row->length; i++) {
         const matrix_entry *held = &row->entries[i];
         if (!integer_is_zero(&held->value)) {

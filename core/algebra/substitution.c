@@ -4,15 +4,16 @@
 
 #include <stdlib.h>
 
-/* A vector on its way through the log. */
-typedef struct traveller {
+/* A vector on which the logged operations are replayed. */
+typedef struct replayed_vector {
     const work_matrix *table;
     number *values;
     int64_t growth; /* of the bytes that its big numbers take */
-} traveller;
+} replayed_vector;
 
 /* Charges the budgets for a value that held `before` bytes of the heap. */
-static bool charge(traveller *vector, const number *value, uint64_t before, shf_error *error) {
+static bool charge(replayed_vector *vector, const number *value, uint64_t before,
+                   shf_error *error) {
     vector->growth += (int64_t)heap_bytes_of(value) - (int64_t)before;
     return algebra_check_size(value, error) &&
            (vector->growth < 0 ||
@@ -20,8 +21,8 @@ static bool charge(traveller *vector, const number *value, uint64_t before, shf_
 }
 
 /* Applies one operation; adding goes from `from` to `to`. */
-static bool apply_step(traveller *vector, const line_operation *step, uint32_t from, uint32_t to,
-                       shf_error *error) {
+static bool apply_step(replayed_vector *vector, const line_operation *step, uint32_t from,
+                       uint32_t to, shf_error *error) {
     number *value = &vector->values[to];
     uint64_t before = heap_bytes_of(value);
     if (step->kind == SCALE_ROW) {
@@ -33,7 +34,7 @@ static bool apply_step(traveller *vector, const line_operation *step, uint32_t f
 }
 
 bool reduce_right_side(const elimination *work, number *right, shf_error *error) {
-    traveller vector = {.table = &work->table, .values = right};
+    replayed_vector vector = {.table = &work->table, .values = right};
     bool ok = true;
     for (size_t i = 0; ok && i < work->table.log_length; i++) {
         const line_operation *step = &work->table.log[i];
@@ -45,7 +46,7 @@ bool reduce_right_side(const elimination *work, number *right, shf_error *error)
 }
 
 bool restore_weights(const elimination *work, number *weights, shf_error *error) {
-    traveller vector = {.table = &work->table, .values = weights};
+    replayed_vector vector = {.table = &work->table, .values = weights};
     bool ok = true;
     for (size_t i = work->table.log_length; ok && i-- > 0;) {
         const line_operation *step = &work->table.log[i];
@@ -85,7 +86,7 @@ bool substitute_back(const elimination *work, const number *right, number *unkno
                      shf_error *error) {
     const work_matrix *table = &work->table;
     size_t steps = table->log_length;
-    traveller vector = {.table = table, .values = unknowns};
+    replayed_vector vector = {.table = table, .values = unknowns};
     bool ok = true;
     for (size_t index = work->pivot_count; ok && index-- > 0;) {
         number *unknown = &unknowns[work->pivots[index].column];

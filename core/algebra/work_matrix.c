@@ -1,4 +1,4 @@
-/* Making, reading and ending a tableau. */
+/* Making, reading and ending a work matrix. */
 #include "core/algebra/work_matrix.h"
 
 #include "core/base/memory.h"

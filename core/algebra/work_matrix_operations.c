@@ -1,4 +1,4 @@
-/* The elementary operations on a tableau, and the fill-in that they cause. */
+/* The elementary operations on a work matrix, and the fill-in that they cause. */
 #include "core/algebra/work_matrix.h"
 
 #include "core/base/memory.h"

@@ -14,23 +14,24 @@ typedef struct member_group {
     size_t last;
 } member_group;
 
-typedef struct merger {
+typedef struct document_merger {
     document_walk *walk;
     const document_set *documents;
     uint64_t *ignored_places; /* for each pattern */
     member_group *groups;     /* of every object that the walk is in */
     size_t group_count;
     size_t group_capacity;
-} merger;
+} document_merger;
 
-static bool visit(merger *state, size_t first, size_t depth, buffer *out, shf_error *error);
+static bool visit(document_merger *state, size_t first, size_t depth, buffer *out,
+                  shf_error *error);
 
-static text name_of(const merger *state, size_t group) {
+static text name_of(const document_merger *state, size_t group) {
     return json_text(json_name(state->walk->holders[state->groups[group].first].node));
 }
 
 /* Adds a holder to a group, or starts one if `group` is the next free one. */
-static bool add_holder(merger *state, size_t group, size_t view, const json_node *node,
+static bool add_holder(document_merger *state, size_t group, size_t view, const json_node *node,
                        shf_error *error) {
     document_walk *walk = state->walk;
     if (!reserve(&walk->holders, &walk->holder_capacity, walk->holder_count + 1,
@@ -50,7 +51,7 @@ static bool add_holder(merger *state, size_t group, size_t view, const json_node
 }
 
 /* The groups from `base` on are hashed only when members come in another order than before. */
-static bool find_group(const merger *state, size_t base, name_table *names, text name,
+static bool find_group(const document_merger *state, size_t base, name_table *names, text name,
                        size_t *group, shf_error *error) {
     if (*group < state->group_count && text_equal(name_of(state, *group), name)) {
         return true;
@@ -66,7 +67,7 @@ static bool find_group(const merger *state, size_t base, name_table *names, text
     return true;
 }
 
-static bool group_members(merger *state, size_t first, shf_error *error) {
+static bool group_members(document_merger *state, size_t first, shf_error *error) {
     size_t base = state->group_count;
     name_table names = {0};
     bool ok = true;
@@ -101,7 +102,7 @@ static void add_token(buffer *pointer, text name) {
     buffer_add(pointer, text_after(name, plain));
 }
 
-static bool is_ignored(merger *state) {
+static bool is_ignored(document_merger *state) {
     bool ignored = false;
     for (size_t i = 0; i < state->documents->ignored_count; i++) {
         if (text_matches_glob(buffer_text(&state->walk->pointer), state->documents->ignored[i])) {
@@ -133,7 +134,7 @@ static void write_name(buffer *out, text name, size_t depth) {
     }
 }
 
-static bool visit_members(merger *state, size_t first, size_t depth, buffer *out,
+static bool visit_members(document_merger *state, size_t first, size_t depth, buffer *out,
                           shf_error *error) {
     document_walk *walk = state->walk;
     size_t group_base = state->group_count;
@@ -160,7 +161,8 @@ static bool visit_members(merger *state, size_t first, size_t depth, buffer *out
     return ok;
 }
 
-static bool visit(merger *state, size_t first, size_t depth, buffer *out, shf_error *error) {
+static bool visit(document_merger *state, size_t first, size_t depth, buffer *out,
+                  shf_error *error) {
     document_walk *walk = state->walk;
     size_t count = 0;
     size_t objects = 0;
@@ -180,7 +182,7 @@ static bool visit(merger *state, size_t first, size_t depth, buffer *out, shf_er
     return objects == 0 || visit_members(state, first, depth, out, error);
 }
 
-static bool warn_of_ignored(const merger *state, shf_error *error) {
+static bool warn_of_ignored(const document_merger *state, shf_error *error) {
     result *found = state->walk->found;
     bool ok = true;
     for (size_t i = 0; ok && i < state->documents->ignored_count; i++) {
@@ -202,7 +204,7 @@ static bool warn_of_ignored(const merger *state, shf_error *error) {
 
 bool documents_merge(document_walk *walk, buffer *merged, shf_error *error) {
     const open_documents *opened = walk->opened;
-    merger state = {.walk = walk, .documents = opened->problem->body};
+    document_merger state = {.walk = walk, .documents = opened->problem->body};
     state.ignored_places =
         allocate(state.documents->ignored_count, sizeof *state.ignored_places, error);
     bool ok = state.ignored_places != NULL;

@@ -7,6 +7,8 @@
 
 void html_write_style(buffer *out);
 
+/* Like markup_add_between, but writes nothing for an empty phrase. */
+void html_add_if_any(buffer *out, const char *before, text phrase, const char *after);
 void html_open_figure(buffer *out, const char *name, text title);
 void html_close_figure(buffer *out, text caption);
 /* Writes nothing for an empty phrase. */

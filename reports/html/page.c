@@ -8,34 +8,9 @@
 static const char *const TONES[] = {
     [TONE_PLAIN] = "plain", [TONE_GOOD] = "good", [TONE_ACCEPTED] = "accepted", [TONE_BAD] = "bad"};
 
-static void add_if_any(buffer *out, const char *before, text phrase, const char *after) {
-    if (phrase.length > 0) {
-        markup_add_between(out, before, phrase, after);
-    }
-}
-
-void html_open_figure(buffer *out, const char *name, text title) {
-    buffer_format(out, "<figure class=\"%s\">", name);
-    markup_add_between(out, "<h3>", title, "</h3>\n<div class=\"scroll\">\n");
-}
-
-void html_close_figure(buffer *out, text caption) {
-    markup_add_between(out, "</div><figcaption>", caption, "</figcaption></figure>\n");
-}
-
-void html_write_note(buffer *out, text phrase) {
-    add_if_any(out, "<p class=\"note\">", phrase, "</p>\n");
-}
-
-text html_short_label(arena *pool, text phrase, size_t characters) {
-    buffer out = {0};
-    phrase_add_shortened(&out, phrase, characters);
-    return phrase_keep(pool, &out);
-}
-
 static void add_cell(buffer *out, cell_style style, text phrase) {
     if (style == CELL_CODE) {
-        add_if_any(out, "<code>", phrase, "</code>");
+        html_add_if_any(out, "<code>", phrase, "</code>");
     } else {
         markup_add_escaped(out, phrase);
     }
@@ -69,7 +44,7 @@ static void write_table(buffer *out, const prose_table *table) {
     buffer_add_string(out, "</tr>\n</table></div>\n");
 }
 
-static void write_grids(buffer *out, const prose_table *table) {
+static void write_tables(buffer *out, const prose_table *table) {
     for (; table != NULL; table = table->next) {
         markup_add_between(out, "<h3>", table->title, "</h3>\n");
         if (table->headers == NULL) {
@@ -81,15 +56,15 @@ static void write_grids(buffer *out, const prose_table *table) {
     }
 }
 
-static void write_story_lines(buffer *out, const finding_text *told) {
+static void write_claims(buffer *out, const finding_text *told) {
     buffer_add_string(out, told->line_count > 0 ? "<div class=\"claims\">" : "");
     for (size_t i = 0; i < told->line_count; i++) {
         const finding_text_line *line = &told->lines[i];
         markup_add_between(out, "<code>", line->value, "</code><span>");
-        add_if_any(out, "", line->view, " ");
-        add_if_any(out, line->view.length > 0 ? "<code class=\"source\">" : "<code>", line->source,
-                   "</code> ");
-        add_if_any(out, "<span class=\"note\">", line->remark, "</span>");
+        html_add_if_any(out, "", line->view, " ");
+        html_add_if_any(out, line->view.length > 0 ? "<code class=\"source\">" : "<code>",
+                        line->source, "</code> ");
+        html_add_if_any(out, "<span class=\"note\">", line->remark, "</span>");
         buffer_add_string(out, "</span>");
     }
     buffer_add_string(out, told->line_count > 0 ? "</div>" : "");
@@ -104,12 +79,12 @@ static void write_finding(report_page *page, const datum *finding, const datum *
     markup_add_between(out, "<td class=\"kind\">", told.kind,
                        told.accepted ? " (accepted)</td>" : "</td>");
     markup_add_between(out, "<td><code>", told.place, "</code></td><td>");
-    add_if_any(out, "<p>", told.message, "</p>");
-    write_story_lines(out, &told);
+    html_add_if_any(out, "<p>", told.message, "</p>");
+    write_claims(out, &told);
     for (size_t i = 0; i < told.note_count; i++) {
         html_write_note(out, told.notes[i]);
     }
-    add_if_any(out, "<p class=\"hint\">Hint: ", told.hint, "</p>");
+    html_add_if_any(out, "<p class=\"hint\">Hint: ", told.hint, "</p>");
     markup_add_between(out, "</td><td class=\"number\">", told.gap, "</td></tr>\n");
     page_release(page, &pool);
 }
@@ -136,9 +111,9 @@ static void write_header(buffer *out, int level, const report_headline *said) {
     markup_add_between(out, "", said->name, ": ");
     markup_add_between(out, "<span class=\"verdict\">", said->verdict, "</span>");
     buffer_format(out, "</h%d>\n", level);
-    add_if_any(out, "<p><strong>", said->tally, ".</strong></p>\n");
+    html_add_if_any(out, "<p><strong>", said->tally, ".</strong></p>\n");
     for (size_t i = 0; i < said->sentence_count; i++) {
-        add_if_any(out, "<p>", said->sentences[i], "</p>\n");
+        html_add_if_any(out, "<p>", said->sentences[i], "</p>\n");
     }
     buffer_add_string(out, "</header>\n");
 }
@@ -155,13 +130,13 @@ static void write_problem(report_page *page, const report *done, int level) {
     html_draw_matrix(page, done);
     html_draw_bars(page, done);
     buffer_add_string(out, "</div>\n");
-    write_grids(out, summary_tables_answers(pool, done, MOST_ROWS));
+    write_tables(out, summary_tables_answers(pool, done, MOST_ROWS));
     write_findings(page, done, &said);
-    write_grids(out, summary_tables_stale(pool, done));
-    write_grids(out, summary_tables_warnings(pool, done));
-    write_grids(out, summary_tables_summaries(pool, done, MOST_ROWS));
+    write_tables(out, summary_tables_stale(pool, done));
+    write_tables(out, summary_tables_warnings(pool, done));
+    write_tables(out, summary_tables_summaries(pool, done, MOST_ROWS));
     buffer_add_string(out, "<details><summary>Evidence</summary>\n");
-    write_grids(out, summary_tables_evidence(pool, done, MOST_ROWS));
+    write_tables(out, summary_tables_evidence(pool, done, MOST_ROWS));
     buffer_add_string(out, "</details>\n");
 }
 

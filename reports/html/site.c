@@ -14,16 +14,16 @@ enum {
     LONGEST_LABEL = 20
 };
 
-typedef struct node {
+typedef struct diagram_node {
     const datum *fields;
     text label;
     int level;
     int width;
     int x; /* of its middle */
-} node;
+} diagram_node;
 
 typedef struct diagram {
-    node *nodes;
+    diagram_node *nodes;
     size_t count;
     const datum *edges;
     int levels;
@@ -31,19 +31,19 @@ typedef struct diagram {
 } diagram;
 
 typedef struct seat {
-    node *taken_by;
+    diagram_node *taken_by;
     int wanted_x;
 } seat;
 
-static int top_of(const node *open) {
+static int top_of(const diagram_node *open) {
     return MARGIN + open->level * ROW_HEIGHT;
 }
 
-static const node *upper_end(const diagram *drawn, const datum *edge) {
+static const diagram_node *upper_end(const diagram *drawn, const datum *edge) {
     return &drawn->nodes[datum_integer(datum_first(edge))];
 }
 
-static const node *lower_end(const diagram *drawn, const datum *edge) {
+static const diagram_node *lower_end(const diagram *drawn, const datum *edge) {
     return &drawn->nodes[datum_integer(datum_next(datum_first(edge)))];
 }
 
@@ -56,7 +56,7 @@ static int row_width(const diagram *drawn, int level) {
 }
 
 /* An open under the middle of those above it keeps edges short and crossings few. */
-static int wanted_x(const diagram *drawn, const node *open) {
+static int wanted_x(const diagram *drawn, const diagram_node *open) {
     long sum = 0;
     long count = 0;
     for (const datum *edge = datum_first(drawn->edges); edge != NULL; edge = edge->next) {
@@ -88,7 +88,7 @@ static void place_row(diagram *drawn, int level, seat *seats) {
     int slack = drawn->width - row_width(drawn, level);
     int used = 0;
     for (size_t i = 0; i < count; i++) {
-        node *open = seats[i].taken_by;
+        diagram_node *open = seats[i].taken_by;
         int share = slack * (int)(2 * i + 1) / (int)(2 * count);
         open->x = MARGIN + used + share + (open->width + SPACING) / 2;
         used += open->width + SPACING;
@@ -123,7 +123,7 @@ static bool lay_out(arena *pool, const datum *graph, diagram *drawn) {
     if (drawn->nodes == NULL || seats == NULL || !is_drawable(graph)) {
         return false;
     }
-    node *open = drawn->nodes;
+    diagram_node *open = drawn->nodes;
     for (const datum *fields = datum_first(nodes); fields != NULL; fields = fields->next, open++) {
         open->fields = fields;
         open->label =
@@ -142,7 +142,7 @@ static bool lay_out(arena *pool, const datum *graph, diagram *drawn) {
     return true;
 }
 
-static void draw_edge(buffer *out, const node *upper, const node *lower) {
+static void draw_edge(buffer *out, const diagram_node *upper, const diagram_node *lower) {
     int start = top_of(upper) + NODE_HEIGHT;
     int end = top_of(lower);
     /* An edge that skips a row bows out, so that it does not hide behind the others. */
@@ -151,7 +151,7 @@ static void draw_edge(buffer *out, const node *upper, const node *lower) {
                   (upper->x + lower->x) / 2 + bow, (start + end) / 2, lower->x, end);
 }
 
-static void draw_node(report_page *page, const node *open) {
+static void draw_node(report_page *page, const diagram_node *open) {
     bool has_section = datum_integer(datum_get(open->fields, "has_section")) != 0;
     bool obstructed = datum_integer(datum_get(open->fields, "obstructed")) != 0;
     markup_add_between(page->out, "<g><title>",

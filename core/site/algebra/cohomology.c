@@ -51,15 +51,15 @@ static bool keep_opens(sheaf *values, size_t cover, shf_error *error) {
 
 /* The most restrictions on a path through kept opens. */
 static bool measure_height(const sheaf *values, size_t *height, shf_error *error) {
-    const site_shape *shape = &values->site->shape;
+    const site_graph *graph = &values->site->graph;
     uint32_t *depth = allocate(values->site->open_count, sizeof *depth, error);
     if (depth == NULL) {
         return false;
     }
     for (size_t i = values->site->open_count; i-- > 0;) {
-        uint32_t open = shape->order[i];
-        for (uint32_t edge = shape->down.start[open]; edge < shape->down.start[open + 1]; edge++) {
-            uint32_t through = depth[shape->down.edges[edge].open] + 1;
+        uint32_t open = graph->order[i];
+        for (uint32_t edge = graph->down.start[open]; edge < graph->down.start[open + 1]; edge++) {
+            uint32_t through = depth[graph->down.edges[edge].open] + 1;
             depth[open] = through > depth[open] ? through : depth[open];
         }
         *height = values->kept[open] && depth[open] > *height ? depth[open] : *height;
@@ -129,12 +129,12 @@ static void state_method(const cells *complex, bool generators, result *found) {
 
 /* A site that is written as a cover of one open has no higher groups, which surprises people. */
 static bool warn_of_greatest_open(const finite_site *site, result *found, shf_error *error) {
-    const site_shape *shape = &site->shape;
-    if (shape->height == 0 || shape->level[shape->order[1]] == 0) {
+    const site_graph *graph = &site->graph;
+    if (graph->height == 0 || graph->level[graph->order[1]] == 0) {
         return true;
     }
     face_name room;
-    text name = site_open_name(site, shape->order[0], &room);
+    text name = site_open_name(site, graph->order[0], &room);
     return result_warn(found, error, "greatest_open",
                        "\"%.*s\" holds every other open, so all groups above degree 0 vanish; "
                        "--cover K keeps only what lies at or below the members of cover K.",

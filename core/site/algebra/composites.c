@@ -83,7 +83,7 @@ static bool extend(composites *walk, uint32_t step, site_edge edge, shf_error *e
 }
 
 bool composites_walk(composites *walk, uint32_t source, shf_error *error) {
-    const site_edges *down = &walk->values->site->shape.down;
+    const site_edges *down = &walk->values->site->graph.down;
     begin(walk, source);
     bool ok = true;
     for (uint32_t step = 0; ok && step < walk->step_count; step++) {
@@ -121,7 +121,7 @@ static void write_path(buffer *out, const composites *walk, uint32_t step, uint3
 /* The origin of the last restriction with a map on the path of a step and `last`, or 0. */
 static size_t origin_on_path(const composites *walk, uint32_t step, uint32_t last) {
     const finite_site *site = walk->values->site;
-    const site_edges *up = &site->shape.up;
+    const site_edges *up = &site->graph.up;
     for (;; step = walk->steps[step].parent) {
         uint32_t open = walk->steps[step].open;
         for (uint32_t i = up->start[last]; i < up->start[last + 1]; i++) {
@@ -184,14 +184,14 @@ static bool goes_on(const composites *walk, uint32_t step) {
 
 static bool check_from(composites *walk, uint32_t source, const bool *leads_to_join,
                        shf_error *error) {
-    const site_edges *down = &walk->values->site->shape.down;
+    const site_edges *down = &walk->values->site->graph.down;
     composites_forget(walk);
     begin(walk, source);
     bool ok = true;
     uint32_t deepest = 0;
     for (uint32_t step = 0; ok && step < walk->step_count && goes_on(walk, step); step++) {
         uint32_t open = walk->steps[step].open;
-        uint32_t level = walk->values->site->shape.level[open];
+        uint32_t level = walk->values->site->graph.level[open];
         if (step > 0 && step + 1 == walk->step_count && level >= deepest) {
             /* Every further path goes through this open, from which all are known to agree. */
             break;
@@ -215,19 +215,19 @@ bool sheaf_check_commutes(const sheaf *values, shf_error *error) {
         return true;
     }
     const finite_site *site = values->site;
-    const site_shape *shape = &site->shape;
+    const site_graph *graph = &site->graph;
     composites walk;
     bool ok = composites_init(&walk, values, error);
     bool *leads_to_join = allocate(site->open_count, sizeof *leads_to_join, error);
     ok = ok && leads_to_join != NULL;
     /* From the bottom up, so that the paths in a message are short. */
     for (size_t i = site->open_count; ok && i-- > 0;) {
-        uint32_t open = shape->order[i];
+        uint32_t open = graph->order[i];
         size_t branches = 0;
-        for (uint32_t edge = shape->down.start[open]; edge < shape->down.start[open + 1]; edge++) {
-            branches += leads_to_join[shape->down.edges[edge].open];
+        for (uint32_t edge = graph->down.start[open]; edge < graph->down.start[open + 1]; edge++) {
+            branches += leads_to_join[graph->down.edges[edge].open];
         }
-        leads_to_join[open] = branches > 0 || shape->up.start[open + 1] - shape->up.start[open] > 1;
+        leads_to_join[open] = branches > 0 || graph->up.start[open + 1] - graph->up.start[open] > 1;
         if (values->kept[open] && branches > 1) {
             ok = check_from(&walk, open, leads_to_join, error);
         }

@@ -20,7 +20,7 @@ typedef struct composites {
     uint64_t product_bytes;
 } composites;
 
-/* The sheaf's site has a shape. Call composites_clear afterwards, even if it fails. */
+/* The sheaf's site has a graph. Call composites_clear afterwards, even if it fails. */
 bool composites_init(composites *walk, const sheaf *values, shf_error *error);
 /* Visits every open at or below `source`. Composites of earlier walks stay valid. */
 bool composites_walk(composites *walk, uint32_t source, shf_error *error);

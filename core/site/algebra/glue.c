@@ -8,7 +8,7 @@
 #include "core/site/algebra/preference.h"
 #include "core/site/check/check.h"
 
-typedef struct gluing {
+typedef struct site_gluing {
     sheaf values;
     site_preference choice;
     uint32_t target;
@@ -19,14 +19,14 @@ typedef struct gluing {
     number *right;
     size_t equation_count;
     solution answer;
-} gluing;
+} site_gluing;
 
-static bool is_view(const gluing *state, size_t section) {
+static bool is_view(const site_gluing *state, size_t section) {
     return state->values.kept[state->values.site->sections[section].open];
 }
 
 /* Appends the equation of one coordinate. One that --prefer gave up is 0 = 0. */
-static bool add_equation(gluing *state, size_t section, size_t coordinate, shf_error *error) {
+static bool add_equation(site_gluing *state, size_t section, size_t coordinate, shf_error *error) {
     const site_section *given = &state->values.site->sections[section];
     const matrix *map = composites_find(&state->walk, given->open)->composite;
     const matrix_entry identity = {INTEGER_ONE, (uint32_t)coordinate + 1};
@@ -51,7 +51,7 @@ static bool add_equation(gluing *state, size_t section, size_t coordinate, shf_e
     return ok && matrix_end_row(&state->left, &state->values.setting, error);
 }
 
-static bool set_up_equations(gluing *state, shf_error *error) {
+static bool set_up_equations(site_gluing *state, shf_error *error) {
     const finite_site *site = state->values.site;
     for (size_t section = 0; section < site->section_count; section++) {
         state->equation_count += is_view(state, section) ? site->sections[section].length : 0;
@@ -70,7 +70,7 @@ static bool set_up_equations(gluing *state, shf_error *error) {
 }
 
 /* Lists every view's weights, and in "views" those that have one that is not 0. */
-static void describe_certificate(const gluing *state, entry *item) {
+static void describe_certificate(const site_gluing *state, entry *item) {
     const finite_site *site = state->values.site;
     datum *views = datum_add_list(&item->pool, item->record, "views");
     datum *certificate = datum_add_record(&item->pool, item->record, "certificate");
@@ -109,7 +109,7 @@ static bool check_view_names(const finite_site *site, shf_error *error) {
     return true;
 }
 
-static bool report_no_gluing(const gluing *state, result *found, shf_error *error) {
+static bool report_no_gluing(const site_gluing *state, result *found, shf_error *error) {
     const text order = {"", 0};
     found->by_kind[OBSTRUCTION_NO_GLUING]++;
     datum_add_string(&found->pool, found->evidence, NULL,
@@ -127,7 +127,7 @@ static bool report_no_gluing(const gluing *state, result *found, shf_error *erro
     return finding_keep(found, &item, error);
 }
 
-static void report_section(const gluing *state, result *found) {
+static void report_section(const site_gluing *state, result *found) {
     arena *pool = &found->pool;
     datum *section = datum_add_list(pool, found->sections, "section");
     for (size_t i = 0; i < state->answer.count; i++) {
@@ -142,7 +142,7 @@ static void report_section(const gluing *state, result *found) {
     }
 }
 
-static bool solve_for_target(gluing *state, output_file *file, const char *path, result *found,
+static bool solve_for_target(site_gluing *state, output_file *file, const char *path, result *found,
                              shf_error *error) {
     if (!set_up_equations(state, error) ||
         !solve(&state->answer, &state->left, state->right, &state->values.setting, error)) {
@@ -159,7 +159,7 @@ static bool solve_for_target(gluing *state, output_file *file, const char *path,
            glued_file_write(file, &state->walk, state->answer.values, error);
 }
 
-static bool prepare(gluing *state, const shf_glue_options *request, shf_error *error) {
+static bool prepare(site_gluing *state, const shf_glue_options *request, shf_error *error) {
     const finite_site *site = state->values.site;
     if (site->cover_count == 0) {
         return fail_input(error, site_position(site, 0),
@@ -179,7 +179,7 @@ bool site_glue(shf_problem *problem, run *options, const shf_glue_options *reque
                shf_error *error) {
     finite_site *site = problem->body;
     const algebra setting = {&site->numbers, options->memory / MEMORY_SHARES};
-    gluing state = {.values = {.site = site, .setting = setting, .with_offsets = true}};
+    site_gluing state = {.values = {.site = site, .setting = setting, .with_offsets = true}};
     const site_settler settler = {.settle = preference_settle, .user = &state.choice};
     bool ok = prepare(&state, request, error) &&
               site_check_settling(problem, options, request->prefer_count > 0 ? &settler : NULL,

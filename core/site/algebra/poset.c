@@ -19,16 +19,16 @@ typedef struct retraction {
 
 /* Marks the opens that stay and hold `lowest`, down to those of the given level. */
 static void mark_holders(retraction *state, uint32_t lowest, uint32_t least_level, uint32_t mark) {
-    const site_shape *shape = &state->values->site->shape;
+    const site_graph *graph = &state->values->site->graph;
     size_t count = 0;
     state->pending[count++] = lowest;
     state->visitor[lowest] = mark;
     while (count > 0) {
         uint32_t open = state->pending[--count];
-        for (uint32_t i = shape->up.start[open]; i < shape->up.start[open + 1]; i++) {
-            uint32_t holder = state->image[shape->up.edges[i].open];
+        for (uint32_t i = graph->up.start[open]; i < graph->up.start[open + 1]; i++) {
+            uint32_t holder = state->image[graph->up.edges[i].open];
             if (holder != NO_OPEN && state->visitor[holder] != mark &&
-                shape->level[holder] >= least_level) {
+                graph->level[holder] >= least_level) {
                 state->visitor[holder] = mark;
                 state->pending[count++] = holder;
             }
@@ -38,14 +38,14 @@ static void mark_holders(retraction *state, uint32_t lowest, uint32_t least_leve
 
 /* The least of the opens that stay and hold this one; the open itself if there is none. */
 static uint32_t least_holder(retraction *state, uint32_t open) {
-    const site_shape *shape = &state->values->site->shape;
+    const site_graph *graph = &state->values->site->graph;
     uint32_t lowest = NO_OPEN;
     uint32_t least_level = UINT32_MAX;
-    for (uint32_t i = shape->up.start[open]; i < shape->up.start[open + 1]; i++) {
-        uint32_t holder = state->image[shape->up.edges[i].open];
+    for (uint32_t i = graph->up.start[open]; i < graph->up.start[open + 1]; i++) {
+        uint32_t holder = state->image[graph->up.edges[i].open];
         if (holder != NO_OPEN) {
-            uint32_t level = shape->level[holder];
-            lowest = lowest == NO_OPEN || level > shape->level[lowest] ? holder : lowest;
+            uint32_t level = graph->level[holder];
+            lowest = lowest == NO_OPEN || level > graph->level[lowest] ? holder : lowest;
             least_level = level < least_level ? level : least_level;
         }
     }
@@ -53,8 +53,8 @@ static uint32_t least_holder(retraction *state, uint32_t open) {
         return open;
     }
     mark_holders(state, lowest, least_level, open + 1);
-    for (uint32_t i = shape->up.start[open]; i < shape->up.start[open + 1]; i++) {
-        uint32_t holder = state->image[shape->up.edges[i].open];
+    for (uint32_t i = graph->up.start[open]; i < graph->up.start[open + 1]; i++) {
+        uint32_t holder = state->image[graph->up.edges[i].open];
         if (holder != NO_OPEN && state->visitor[holder] != open + 1) {
             return open;
         }
@@ -71,7 +71,7 @@ static bool choose_elements(poset *order, const sheaf *values, bool reduced, uin
                         allocate(site->open_count, sizeof *state.pending, error)};
     bool ok = state.image != NULL && state.visitor != NULL && state.pending != NULL;
     for (size_t i = 0; ok && i < site->open_count; i++) {
-        uint32_t open = site->shape.order[i];
+        uint32_t open = site->graph.order[i];
         state.image[open] = NO_OPEN;
         element_of[open] = NO_OPEN;
         if (values->kept[open]) {

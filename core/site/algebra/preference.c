@@ -39,7 +39,7 @@ static bool give_up(site_preference *choice, uint32_t view, uint32_t open, size_
     const finite_site *site = walk->values->site;
     bool **marks = &choice->given_up[site->opens[view].section];
     if (*marks == NULL) {
-        *marks = allocate(site->shape.dimension[view], sizeof **marks, error);
+        *marks = allocate(site->graph.dimension[view], sizeof **marks, error);
         if (*marks == NULL) {
             return false;
         }
@@ -82,7 +82,7 @@ bool preference_settle(void *user, uint32_t open, size_t count, const uint32_t *
     bool ok = true;
     for (size_t i = 0; highest > 0 && i < count; i++) {
         /* A view of another cover has no equations to give up. */
-        size_t dimension = glued->kept[views[i]] ? site->shape.dimension[open] : 0;
+        size_t dimension = glued->kept[views[i]] ? site->graph.dimension[open] : 0;
         for (size_t coordinate = 0; ok && coordinate < dimension; coordinate++) {
             ok = number_equal(&values[i][coordinate], &values[best][coordinate]) ||
                  give_up(choice, views[i], open, coordinate, error);

@@ -7,14 +7,14 @@
 #include <stdlib.h>
 
 static void keep_opens(sheaf *values, const site_member *tops, size_t top_count) {
-    const site_shape *shape = &values->site->shape;
+    const site_graph *graph = &values->site->graph;
     for (size_t i = 0; i < top_count; i++) {
         values->kept[tops[i].open] = true;
     }
     for (size_t i = 0; i < values->site->open_count; i++) {
-        uint32_t open = shape->order[i];
-        for (uint32_t edge = shape->up.start[open]; edge < shape->up.start[open + 1]; edge++) {
-            values->kept[open] = values->kept[open] || values->kept[shape->up.edges[edge].open];
+        uint32_t open = graph->order[i];
+        for (uint32_t edge = graph->up.start[open]; edge < graph->up.start[open + 1]; edge++) {
+            values->kept[open] = values->kept[open] || values->kept[graph->up.edges[edge].open];
         }
     }
 }
@@ -44,12 +44,12 @@ static bool keeps_exactly_the_complex(const sheaf *values) {
 
 static bool require_dimension(const finite_site *site, uint32_t open, size_t origin,
                               shf_error *error) {
-    if (!site->shape.is_least[open]) {
+    if (!site->graph.is_least[open]) {
         return true;
     }
     face_name room;
     text name = site_open_name(site, open, &room);
-    uint32_t least = site->shape.dimension[open];
+    uint32_t least = site->graph.dimension[open];
     return fail_input(error, site_position(site, origin),
                       "nothing fixes the dimension of \"%.*s\", which is at least %" PRIu32
                       "; state it, as in \"dims\": {\"%.*s\": %" PRIu32 "}",

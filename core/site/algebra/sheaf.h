@@ -24,13 +24,13 @@ typedef struct sheaf {
 /*
  * Keeps the opens at or below `tops`, or all if it is NULL. Refuses a dimension that nothing fixes
  * and a map that is not affine or not defined over the ring. A bare complex that is kept whole is
- * not given a shape.
+ * not given a graph.
  */
 bool sheaf_init(sheaf *values, const site_member *tops, size_t top_count, shf_error *error);
 void sheaf_clear(sheaf *values);
 
 static inline size_t sheaf_dimension(const sheaf *values, uint32_t open) {
-    return site_is_bare_complex(values->site) ? 1 : values->site->shape.dimension[open];
+    return site_is_bare_complex(values->site) ? 1 : values->site->graph.dimension[open];
 }
 
 /* Here and in what is built on a sheaf, a NULL matrix is the identity. */

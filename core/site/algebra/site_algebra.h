@@ -1,4 +1,13 @@
-/* What linear algebra says about a site. Both refuse maps that are not affine or do not commute. */
+/*
+ * What linear algebra says about a site. Both calls begin with sheaf_init, which turns the maps
+ * into matrices, and sheaf_check_commutes. So both refuse maps that are not affine or do not
+ * commute.
+ *
+ * site_glue         site_check_settling; composites_walk from the target, which gives an equation
+ *                   for each coordinate of each view; solve; glued_file_write, or a certificate
+ * site_cohomology   cells_of_complex, or cells_of_chains for any other poset; then for each degree
+ *                   cells_coboundary and cochains_advance; list_generators if they were asked for
+ */
 #ifndef CORE_SITE_ALGEBRA_SITE_ALGEBRA_H
 #define CORE_SITE_ALGEBRA_SITE_ALGEBRA_H
 

@@ -116,7 +116,7 @@ bool site_check_settling(shf_problem *problem, run *options, const site_settler 
                     .settler = settler};
     uint64_t started = clock_nanoseconds();
     bool ok = admit_site(site, options, error) && site_set_views(site, found, error) &&
-              site_walk_init(&job.walk, site, error) && site_inspect_covers(&job, error);
+              site_walk_init(&job.walk, site, error) && site_check_covers(&job, error);
     timings_record(options->clock, STAGE_PLAN, started, 0);
     if (result_obstructions(found) > 0 && options->device != NULL && !options->device_forced) {
         options->fallback_reason = "the site has structural obstructions";

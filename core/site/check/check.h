@@ -1,4 +1,15 @@
-/* Checking a site. View i is the open of sections[i]. */
+/*
+ * Checking a site. View i is the open of sections[i].
+ *
+ * Each section is taken down the restrictions, and makes a claim at every open that it reaches. An
+ * open keeps only the least and greatest claim in each coordinate, which decide whether all agree.
+ *
+ *   site_check_covers      what is wrong with covers and intersections, whatever the values
+ *   round_add_cover        for a round of whole covers: propagate.h sends the views down, and
+ *   round_collect_claims   mapper.h applies each map to all the values that wait for it
+ *   round_compare          the filter, then the judge, on the two ends of each overlap
+ *   round_report           propagates again, to recover the claims of the places that are listed
+ */
 #ifndef CORE_SITE_CHECK_CHECK_H
 #define CORE_SITE_CHECK_CHECK_H
 

@@ -20,10 +20,10 @@ typedef struct claim_counter {
 } claim_counter;
 
 static uint64_t bound_claims(const finite_site *site, uint64_t limit, path_count *counts) {
-    const site_edges *down = &site->shape.down;
+    const site_edges *down = &site->graph.down;
     uint64_t whole = 0;
     for (size_t i = site->open_count; i-- > 0;) {
-        uint32_t open = site->shape.order[i];
+        uint32_t open = site->graph.order[i];
         path_count sum = {1, 0};
         for (uint32_t edge = down->start[open]; edge < down->start[open + 1]; edge++) {
             sum.opens += counts[down->edges[edge].open].opens;
@@ -43,7 +43,7 @@ static uint64_t bound_claims(const finite_site *site, uint64_t limit, path_count
 
 static uint64_t count_group(claim_counter *counter, const uint32_t *views, size_t count) {
     site_reach *below = &counter->below;
-    site_reach_from(below, views, count, counter->site->shape.height);
+    site_reach_from(below, views, count, counter->site->graph.height);
     uint64_t claims = 0;
     for (size_t i = 0; i < below->walk.count; i++) {
         claims += reach_set_size(&below->sets[below->walk.reached[i]]);

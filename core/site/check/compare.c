@@ -34,7 +34,7 @@ typedef struct comparison {
 } comparison;
 
 static size_t dimension_at(const site_job *job, const site_place *place) {
-    return job->site->shape.dimension[place->open];
+    return job->site->graph.dimension[place->open];
 }
 
 /* Ends that are one list in memory are known to agree. */
@@ -95,8 +95,8 @@ static void judge(const site_job *job, comparer *worker, site_place *place) {
 }
 
 /* Gives the greatest scale of any number, and counts the coordinates. */
-static int32_t survey(const site_job *job, const site_place *first, const site_place *end,
-                      size_t *count) {
+static int32_t greatest_scale(const site_job *job, const site_place *first, const site_place *end,
+                              size_t *count) {
     int32_t scale = 0;
     for (const site_place *place = first; place < end; place++) {
         size_t dimension = coordinates_to_compare(job, place);
@@ -184,7 +184,7 @@ static bool compare_task(void *shared, size_t task, size_t worker_index, shf_err
     size_t first = plan->starts[task];
     size_t end = plan->starts[task + 1];
     size_t count = 0;
-    int32_t scale = survey(job, round->places + first, round->places + end, &count);
+    int32_t scale = greatest_scale(job, round->places + first, round->places + end, &count);
     if (!make_room(worker, count, error)) {
         return false;
     }

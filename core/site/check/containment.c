@@ -16,8 +16,8 @@ static targeted_cover describe_cover(const finite_site *site, size_t index) {
     targeted_cover made = {.target = cover->target, .cover = index};
     for (size_t i = 0; i < cover->member_count; i++) {
         const uint32_t open = cover->members[i].open;
-        if (site_section_of(site, open) == NULL && site->shape.level[open] > made.deepest) {
-            made.deepest = site->shape.level[open];
+        if (site_section_of(site, open) == NULL && site->graph.level[open] > made.deepest) {
+            made.deepest = site->graph.level[open];
         }
     }
     return made;

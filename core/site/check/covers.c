@@ -78,7 +78,7 @@ static bool keep_members(site_job *job, cover_members *kept, const bool *is_insi
     return ok;
 }
 
-bool site_inspect_covers(site_job *job, shf_error *error) {
+bool site_check_covers(site_job *job, shf_error *error) {
     const finite_site *site = job->site;
     cover_members kept = {.opens = allocate(site->open_count, sizeof *kept.opens, error),
                           .number_of = allocate(site->open_count, sizeof *kept.number_of, error)};
@@ -86,10 +86,10 @@ bool site_inspect_covers(site_job *job, shf_error *error) {
     containment members = {0};
     bool ok = kept.opens != NULL && kept.number_of != NULL &&
               containment_find(&members, site, &job->walk, error) &&
-              (!site->has_intersections || inspect_intersections(job, &listings, error));
+              (!site->has_intersections || check_intersections(job, &listings, error));
     for (; ok && kept.cover < site->cover_count; kept.cover++) {
         ok = keep_members(job, &kept, members.of_cover[kept.cover], error) &&
-             (!site->has_intersections || inspect_member_pairs(job, &listings, &kept, error));
+             (!site->has_intersections || check_member_pairs(job, &listings, &kept, error));
         while (kept.count > 0) {
             kept.number_of[kept.opens[--kept.count]] = 0;
         }

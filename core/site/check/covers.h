@@ -4,6 +4,6 @@
 
 #include "core/site/check/job.h"
 
-bool site_inspect_covers(site_job *job, shf_error *error);
+bool site_check_covers(site_job *job, shf_error *error);
 
 #endif

@@ -1,22 +1,23 @@
 /*
- * A round keeps no claims. For the few places that a report lists, the views that reach them flow
- * down a second time, through only the opens that lead there.
+ * A round keeps no claims. For the few places that a report lists, the views that reach them are
+ * propagated a second time, through only the opens that lead there.
  */
 #include "core/site/check/mismatch.h"
 
 #include "core/base/memory.h"
 #include "core/base/order.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-typedef struct recall {
+typedef struct kept_claims {
     site_round *round;
-    sighting *sightings;
+    kept_claim *claims;
     size_t count;
     size_t capacity;
     number_store values;
     arena paths;
-} recall;
+} kept_claims;
 
 /* Places come in the order of the report, so the first ones are those that it lists. */
 static void choose_places(site_round *round) {
@@ -57,12 +58,12 @@ static bool list_witness(propagation *block, uint32_t index, const site_place *p
     return listing_take(&job->found->witnesses, &item, error);
 }
 
-static bool keep_sighting(recall *kept, propagation *block, uint32_t index, shf_error *error) {
+static bool keep_claim(kept_claims *kept, propagation *block, uint32_t index, shf_error *error) {
     const site_claim *made = &block->claims[index];
-    sighting seen = {.place = made->place,
-                     .view = made->view,
-                     .dimension = block->job->site->shape.dimension[made->open],
-                     .value = made->value};
+    kept_claim seen = {.place = made->place,
+                       .view = made->view,
+                       .dimension = block->job->site->graph.dimension[made->open],
+                       .value = made->value};
     if (!made->is_section) {
         seen.value = number_store_copy(&kept->values, made->value, seen.dimension, error);
     }
@@ -75,22 +76,22 @@ static bool keep_sighting(recall *kept, propagation *block, uint32_t index, shf_
         seen.path = memcpy(path, block->path, seen.path_length * sizeof *path);
     }
     if (seen.value == NULL ||
-        !reserve(&kept->sightings, &kept->capacity, kept->count + 1, sizeof seen, error)) {
+        !reserve(&kept->claims, &kept->capacity, kept->count + 1, sizeof seen, error)) {
         return false;
     }
-    kept->sightings[kept->count++] = seen;
+    kept->claims[kept->count++] = seen;
     return true;
 }
 
 static bool read_block(void *user, propagation *block, shf_error *error) {
-    recall *kept = user;
+    kept_claims *kept = user;
     for (uint32_t i = 0; i < block->claim_count; i++) {
         const site_place *place = &kept->round->places[block->claims[i].place];
         if (block->claims[i].state != CLAIM_MADE) {
             continue;
         }
         if ((place->wants_witnesses && !list_witness(block, i, place, error)) ||
-            (place->wants_finding && !keep_sighting(kept, block, i, error))) {
+            (place->wants_finding && !keep_claim(kept, block, i, error))) {
             return false;
         }
     }
@@ -98,7 +99,7 @@ static bool read_block(void *user, propagation *block, shf_error *error) {
 }
 
 static bool leads_to_a_place(const site_round *round, uint32_t open) {
-    const site_edges *down = &round->job->site->shape.down;
+    const site_edges *down = &round->job->site->graph.down;
     for (uint32_t i = down->start[open]; i < down->start[open + 1]; i++) {
         if (round->place_of[down->edges[i].open] != NO_PLACE) {
             return true;
@@ -108,7 +109,7 @@ static bool leads_to_a_place(const site_round *round, uint32_t open) {
 }
 
 /* The places of the cover are those from `first` to `end`. */
-static bool recall_cover(site_round *round, size_t first, size_t end, shf_error *error) {
+static bool propagate_cover(site_round *round, size_t first, size_t end, shf_error *error) {
     const finite_site *site = round->job->site;
     site_walk *walk = &round->job->walk;
     for (size_t i = first; i < end; i++) {
@@ -131,7 +132,7 @@ static bool recall_cover(site_round *round, size_t first, size_t end, shf_error 
     return true;
 }
 
-static bool recall_claims(recall *kept, shf_error *error) {
+static bool propagate_again(kept_claims *kept, shf_error *error) {
     site_round *round = kept->round;
     round->block.read = read_block;
     round->block.user = kept;
@@ -140,7 +141,7 @@ static bool recall_claims(recall *kept, shf_error *error) {
         while (end < round->place_count && round->places[end].cover == round->places[first].cover) {
             any_wanted |= is_wanted(&round->places[end++]);
         }
-        if (any_wanted && !recall_cover(round, first, end, error)) {
+        if (any_wanted && !propagate_cover(round, first, end, error)) {
             return false;
         }
     }
@@ -148,26 +149,27 @@ static bool recall_claims(recall *kept, shf_error *error) {
 }
 
 static int compare_by_place(const void *first, const void *second) {
-    const sighting *a = first;
-    const sighting *b = second;
+    const kept_claim *a = first;
+    const kept_claim *b = second;
     uint64_t a_key = pair_key(a->place, a->view);
     uint64_t b_key = pair_key(b->place, b->view);
     return compare_unsigned(a_key, b_key);
 }
 
 bool round_report(site_round *round, shf_error *error) {
-    recall kept = {.round = round};
+    kept_claims kept = {.round = round};
     choose_places(round);
-    bool ok = recall_claims(&kept, error);
+    bool ok = propagate_again(&kept, error);
     if (ok && kept.count > 0) {
-        qsort(kept.sightings, kept.count, sizeof *kept.sightings, compare_by_place);
+        qsort(kept.claims, kept.count, sizeof *kept.claims, compare_by_place);
     }
     for (size_t next = 0; ok && next < kept.count;) {
-        const site_place *place = &round->places[kept.sightings[next].place];
-        ok = report_mismatch(round->job, place, kept.sightings + next, error);
+        const site_place *place = &round->places[kept.claims[next].place];
+        assert(next + place->claim_count <= kept.count);
+        ok = report_mismatch(round->job, place, kept.claims + next, error);
         next += place->claim_count;
     }
-    free(kept.sightings);
+    free(kept.claims);
     number_store_clear(&kept.values);
     arena_clear(&kept.paths);
     return ok;

@@ -20,7 +20,7 @@ static void add_route(propagation *block, entry *item, uint32_t source, uint32_t
 
 static void describe_paths(propagation *block, const propagation_fault *fault, entry *item) {
     const site_job *job = block->job;
-    const site_claim *failed = &block->claims[fault->site_claim];
+    const site_claim *failed = &block->claims[fault->claim];
     const number *values[2] = {failed->value, fault->value};
     for (size_t i = 0; i < 2; i++) {
         datum *group = finding_add_value(item);
@@ -41,7 +41,7 @@ static void describe_paths(propagation *block, const propagation_fault *fault, e
 
 static void describe_undefined(propagation *block, const propagation_fault *fault, entry *item) {
     const site_job *job = block->job;
-    const site_claim *failed = &block->claims[fault->site_claim];
+    const site_claim *failed = &block->claims[fault->claim];
     add_route(block, item, fault->source, failed->open);
     text from = entry_open_name(job, item, block->claims[fault->source].open);
     text to = entry_open_name(job, item, failed->open);
@@ -56,7 +56,7 @@ bool round_report_faults(site_round *round, propagation *block, shf_error *error
     site_job *job = round->job;
     for (size_t i = 0; i < block->fault_count; i++) {
         const propagation_fault *fault = &block->faults[i];
-        const site_claim *failed = &block->claims[fault->site_claim];
+        const site_claim *failed = &block->claims[fault->claim];
         if (failed->state != fault->state) {
             continue;
         }

@@ -5,7 +5,7 @@ bool site_draw(const finite_site *site, const bool *obstructed, result *found, s
         return true;
     }
     arena *pool = &found->pool;
-    const site_edges *down = &site->shape.down;
+    const site_edges *down = &site->graph.down;
     datum *graph = datum_add_record(pool, found->figure, "graph");
     datum *nodes = datum_add_list(pool, graph, "nodes");
     datum *edges = datum_add_list(pool, graph, "edges");
@@ -13,7 +13,7 @@ bool site_draw(const finite_site *site, const bool *obstructed, result *found, s
         face_name room;
         datum *node = datum_add_record(pool, nodes, NULL);
         datum_add_text(pool, node, "name", site_open_name(site, open, &room));
-        datum_add_count(pool, node, "level", site->shape.level[open]);
+        datum_add_count(pool, node, "level", site->graph.level[open]);
         datum_add_bool(pool, node, "has_section", site_section_of(site, open) != NULL);
         datum_add_bool(pool, node, "obstructed", obstructed != NULL && obstructed[open]);
         bool drawn[FIGURE_MAX_OPENS] = {0};

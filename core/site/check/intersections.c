@@ -49,7 +49,7 @@ static bool build_index(const finite_site *site, intersection_index *index, shf_
 /* The greatest open below `open` that job->walk has reached, or NO_OPEN. */
 static uint32_t find_shared(const site_job *job, intersection_index *index, uint32_t open) {
     site_walk *below = &index->second_walk;
-    site_walk_from(below, &job->site->shape.down, open);
+    site_walk_from(below, &job->site->graph.down, open);
     for (size_t i = below->count; i-- > 0;) {
         if (job->walk.has[below->reached[i]]) {
             return below->reached[i];
@@ -61,12 +61,12 @@ static uint32_t find_shared(const site_job *job, intersection_index *index, uint
 /* The greatest level that the listings of an open ask about. Disjointness asks about all. */
 static uint32_t deepest_listed(const finite_site *site, const intersection_index *index,
                                uint32_t open) {
-    const uint32_t *level = site->shape.level;
+    const uint32_t *level = site->graph.level;
     uint32_t deepest = 0;
     for (uint32_t i = index->start[open]; i < index->start[open + 1]; i++) {
         uint32_t inner = site->intersections[index->mentions[i] / 2].is;
         if (inner == NO_OPEN) {
-            return site->shape.height;
+            return site->graph.height;
         }
         uint32_t partner = partner_in(site, index->mentions[i]);
         deepest = level[inner] > deepest ? level[inner] : deepest;
@@ -139,7 +139,7 @@ static bool report_wrong_listing(site_job *job, intersection_index *index, size_
     text second = entry_open_name(job, &item, listed->of[1]);
     entry_add_views(job, &item, listed->of, 2);
     entry_add_origin(job, &item, listed->of[0], listed->origin);
-    site_walk_from(&job->walk, &job->site->shape.down, listed->of[0]);
+    site_walk_from(&job->walk, &job->site->graph.down, listed->of[0]);
     if (listed->is == NO_OPEN) {
         text shared = entry_open_name(job, &item, find_shared(job, index, listed->of[1]));
         datum_add_format(&item.pool, item.record, "message",
@@ -156,7 +156,7 @@ static bool report_wrong_listing(site_job *job, intersection_index *index, size_
     return finding_keep(job->found, &item, error);
 }
 
-bool inspect_intersections(site_job *job, intersection_index *index, shf_error *error) {
+bool check_intersections(site_job *job, intersection_index *index, shf_error *error) {
     const finite_site *site = job->site;
     if (!build_index(site, index, error)) {
         return false;
@@ -226,7 +226,7 @@ static uint64_t count_missing(site_job *job, intersection_index *index,
     uint32_t deepest = 0;
     for (size_t i = 0; i < members->count; i++) {
         index->related[i] = count_listed(job->site, index, members, members->opens[i]);
-        deepest = (uint32_t)larger(deepest, job->site->shape.level[members->opens[i]]);
+        deepest = (uint32_t)larger(deepest, job->site->graph.level[members->opens[i]]);
     }
     for (size_t first = 0; first < members->count; first += REACH_GROUP) {
         count_nested(index, members, first, deepest);
@@ -252,18 +252,18 @@ static bool describe_missing(site_job *job, size_t cover, const uint32_t pair[2]
     return finding_keep(job->found, item, error);
 }
 
-bool inspect_member_pairs(site_job *job, intersection_index *index, const cover_members *members,
-                          shf_error *error) {
+bool check_member_pairs(site_job *job, intersection_index *index, const cover_members *members,
+                        shf_error *error) {
     const obstruction_kind kind = OBSTRUCTION_MISSING_OVERLAP;
-    const site_shape *shape = &job->site->shape;
+    const site_graph *graph = &job->site->graph;
     bool list_is_full = job->found->by_kind[kind] >= job->found->findings.limit;
     job->found->by_kind[kind] += count_missing(job, index, members);
     for (size_t i = 0; !list_is_full && i < members->count; i++) {
         if (index->related[i] == members->count - 1) {
             continue;
         }
-        site_walk_from(&job->walk, &shape->down, members->opens[i]);
-        site_walk_from(&index->second_walk, &shape->up, members->opens[i]);
+        site_walk_from(&job->walk, &graph->down, members->opens[i]);
+        site_walk_from(&index->second_walk, &graph->up, members->opens[i]);
         for (size_t j = i + 1; !list_is_full && j < members->count; j++) {
             const uint32_t pair[2] = {members->opens[i], members->opens[j]};
             if (job->walk.has[pair[1]] || index->second_walk.has[pair[1]] ||

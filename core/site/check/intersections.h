@@ -27,10 +27,10 @@ typedef struct intersection_index {
 } intersection_index;
 
 /* Builds the index, and reports each invalid_overlap. */
-bool inspect_intersections(site_job *job, intersection_index *index, shf_error *error);
+bool check_intersections(site_job *job, intersection_index *index, shf_error *error);
 /* Reports each missing_overlap of one cover. */
-bool inspect_member_pairs(site_job *job, intersection_index *index, const cover_members *members,
-                          shf_error *error);
+bool check_member_pairs(site_job *job, intersection_index *index, const cover_members *members,
+                        shf_error *error);
 void intersection_index_clear(intersection_index *index);
 
 #endif

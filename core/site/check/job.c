@@ -93,7 +93,7 @@ void entry_add_origin(const site_job *job, entry *item, uint32_t open, size_t or
 void entry_add_value(const site_job *job, entry *item, datum *record, uint32_t open,
                      const number *value) {
     datum *list = datum_add_list(&item->pool, record, "value");
-    for (size_t i = 0; i < job->site->shape.dimension[open]; i++) {
+    for (size_t i = 0; i < job->site->graph.dimension[open]; i++) {
         datum_add_exact(&item->pool, list, NULL, &value[i]);
     }
 }

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 static int compare_by_value(const void *first, const void *second) {
-    const sighting *a = first;
-    const sighting *b = second;
+    const kept_claim *a = first;
+    const kept_claim *b = second;
     for (size_t i = 0; i < a->dimension; i++) {
         int order = number_compare(&a->value[i], &b->value[i]);
         if (order != 0) {
@@ -18,14 +18,14 @@ static int compare_by_value(const void *first, const void *second) {
 }
 
 static int compare_by_leader(const void *first, const void *second) {
-    const sighting *a = first;
-    const sighting *b = second;
+    const kept_claim *a = first;
+    const kept_claim *b = second;
     return a->leader != b->leader ? compare_unsigned(a->leader, b->leader)
                                   : compare_unsigned(a->view, b->view);
 }
 
 /* Puts equal values together, in the order of their first views. Gives the number of values. */
-static size_t group_by_value(sighting *claims, size_t count) {
+static size_t group_by_value(kept_claim *claims, size_t count) {
     size_t value_count = 0;
     qsort(claims, count, sizeof *claims, compare_by_value);
     for (size_t i = 0; i < count; i++) {
@@ -39,7 +39,7 @@ static size_t group_by_value(sighting *claims, size_t count) {
 }
 
 static void add_values(const site_job *job, entry *item, const site_place *place,
-                       const sighting *claims) {
+                       const kept_claim *claims) {
     datum *group = NULL;
     for (size_t i = 0; i < place->claim_count; i++) {
         if (claims[i].view == claims[i].leader) {
@@ -51,7 +51,7 @@ static void add_values(const site_job *job, entry *item, const site_place *place
 }
 
 /* The first view of each value has priority. */
-static void add_sources(const site_job *job, entry *item, const sighting *claims, size_t count,
+static void add_sources(const site_job *job, entry *item, const kept_claim *claims, size_t count,
                         size_t value_count) {
     size_t spare = value_count < MOST_SOURCES ? MOST_SOURCES - value_count : 0;
     for (size_t i = 0, added = 0; i < count && added < MOST_SOURCES; i++) {
@@ -70,7 +70,8 @@ static void add_sources(const site_job *job, entry *item, const sighting *claims
     }
 }
 
-static void describe(const site_job *job, entry *item, const site_place *place, sighting *claims) {
+static void describe(const site_job *job, entry *item, const site_place *place,
+                     kept_claim *claims) {
     number gap = {0};
     size_t widest = 0;
     judge_place(job, place, &gap, &widest);
@@ -91,7 +92,7 @@ static void describe(const site_job *job, entry *item, const site_place *place, 
                      TEXT_ARG(open), where.bytes);
 }
 
-static bool ask_settler(const site_job *job, const site_place *place, const sighting *claims,
+static bool ask_settler(const site_job *job, const site_place *place, const kept_claim *claims,
                         uint32_t *winner, shf_error *error) {
     size_t count = place->claim_count;
     uint32_t *opens = allocate(count, sizeof *opens, error);
@@ -108,8 +109,8 @@ static bool ask_settler(const site_job *job, const site_place *place, const sigh
     return ok;
 }
 
-static bool log_override(site_job *job, const site_place *place, sighting *claims, uint32_t winner,
-                         shf_error *error) {
+static bool log_override(site_job *job, const site_place *place, kept_claim *claims,
+                         uint32_t winner, shf_error *error) {
     entry item;
     if (!override_begin(&job->overrides, job->found, &item)) {
         return true;
@@ -121,7 +122,7 @@ static bool log_override(site_job *job, const site_place *place, sighting *claim
     return override_keep(&job->overrides, job->found, &item, error);
 }
 
-bool report_mismatch(site_job *job, const site_place *place, sighting *claims, shf_error *error) {
+bool report_mismatch(site_job *job, const site_place *place, kept_claim *claims, shf_error *error) {
     uint32_t winner = NO_OPEN;
     if (job->settler != NULL && !ask_settler(job, place, claims, &winner, error)) {
         return false;

@@ -8,7 +8,7 @@
 #define MOST_SOURCES 100
 
 /* A claim at a mismatch, kept beyond its block. */
-typedef struct sighting {
+typedef struct kept_claim {
     uint32_t place;
     uint32_t view;
     uint32_t leader; /* the first view with the same value */
@@ -16,9 +16,9 @@ typedef struct sighting {
     const number *value;
     const uint32_t *path;
     size_t path_length;
-} sighting;
+} kept_claim;
 
 /* Counts and lists it, unless the settler settles it. `claims` come in the order of the views. */
-bool report_mismatch(site_job *job, const site_place *place, sighting *claims, shf_error *error);
+bool report_mismatch(site_job *job, const site_place *place, kept_claim *claims, shf_error *error);
 
 #endif

@@ -18,7 +18,7 @@ bool propagation_init(propagation *block, site_job *job, const uint32_t *place_o
         .place_of = place_of,
         .full_weight = job->options.device_forced ? DEVICE_BLOCK_WEIGHT : CPU_BLOCK_WEIGHT,
         .claim_at = allocate(site->open_count, sizeof *block->claim_at, error),
-        .path = allocate((size_t)site->shape.height + 1, sizeof *block->path, error),
+        .path = allocate((size_t)site->graph.height + 1, sizeof *block->path, error),
     };
     return block->claim_at != NULL && block->path != NULL && mapper_init(&block->maps, job, error);
 }
@@ -61,24 +61,24 @@ static inline uint32_t claim_for(propagation *block, uint32_t root, uint32_t vie
 
 /* Lists the view's claims and the restrictions between them, without any value. */
 static bool lay_out_view(propagation *block, uint32_t root, shf_error *error) {
-    const site_shape *shape = &block->job->site->shape;
+    const site_graph *graph = &block->job->site->graph;
     uint32_t view = block->claims[root].view;
     for (size_t next = root; next < block->claim_count; next++) {
         uint32_t open = block->claims[next].open;
-        uint32_t first = shape->down.start[open];
-        uint32_t end = shape->down.start[open + 1];
+        uint32_t first = graph->down.start[open];
+        uint32_t end = graph->down.start[open + 1];
         if (!make_room(block, end - first, error)) {
             return false;
         }
         block->claims[next].first_target = (uint32_t)block->target_count;
         block->weight += 1 + end - first;
         for (uint32_t i = first; i < end; i++) {
-            site_edge edge = shape->down.edges[i];
+            site_edge edge = graph->down.edges[i];
             uint32_t target = NO_CLAIM;
             if (block->place_of[edge.open] != NO_PLACE) {
                 target = claim_for(block, root, view, edge.open);
                 block->claims[target].waiting++;
-                block->weight += edge.map == IDENTITY_MAP ? 0 : shape->dimension[edge.open] / 4;
+                block->weight += edge.map == IDENTITY_MAP ? 0 : graph->dimension[edge.open] / 4;
             }
             block->targets[block->target_count++] = target;
         }
@@ -106,11 +106,11 @@ static inline void count_arrival(propagation *block, uint32_t target) {
 }
 
 static bool arrive_at_fault(propagation *block, propagation_fault fault, shf_error *error) {
-    count_arrival(block, fault.site_claim);
-    if (block->claims[fault.site_claim].state >= fault.state) {
+    count_arrival(block, fault.claim);
+    if (block->claims[fault.claim].state >= fault.state) {
         return true;
     }
-    block->claims[fault.site_claim].state = fault.state;
+    block->claims[fault.claim].state = fault.state;
     if (!reserve(&block->faults, &block->fault_capacity, block->fault_count + 1, sizeof fault,
                  error)) {
         return false;
@@ -129,7 +129,7 @@ static inline bool arrive(propagation *block, uint32_t source, uint32_t index, u
         target->is_section = map == IDENTITY_MAP && block->claims[source].is_section;
     } else if (target->state == CLAIM_MADE &&
                !numbers_equal(target->value, value,
-                              block->job->site->shape.dimension[target->open])) {
+                              block->job->site->graph.dimension[target->open])) {
         propagation_fault fault = {index, source, CLAIM_PATH_DEPENDENT, value};
         return arrive_at_fault(block, fault, error);
     }
@@ -154,7 +154,7 @@ static bool queue_mapping(propagation *block, uint32_t source, uint32_t target, 
 
 /* Sends a finished claim down each restriction: at once, unless a map must be applied. */
 static inline bool pass_on(propagation *block, uint32_t index, shf_error *error) {
-    const site_edges *down = &block->job->site->shape.down;
+    const site_edges *down = &block->job->site->graph.down;
     const site_claim *source = &block->claims[index];
     size_t next_target = source->first_target;
     bool ok = true;

@@ -34,7 +34,7 @@ typedef struct site_claim {
 
 /* What put a claim into a state of fault. It stands only if the claim ends in that state. */
 typedef struct propagation_fault {
-    uint32_t site_claim;
+    uint32_t claim;
     uint32_t source;
     claim_state state;
     const number *value; /* the second one, where the value depends on the path */
@@ -46,7 +46,7 @@ typedef bool block_reader(void *user, struct propagation *block, shf_error *erro
 
 typedef struct propagation {
     site_job *job;
-    const uint32_t *place_of; /* for each open; the flow stops before one with NO_PLACE */
+    const uint32_t *place_of; /* for each open; propagation stops before one with NO_PLACE */
     block_reader *read;
     void *user;
     size_t weight; /* a measure of the block's memory */
@@ -74,8 +74,7 @@ typedef struct propagation {
     number_store values;
 } propagation;
 
-/* Call propagation_clear afterwards, even if this fails. Set `read` and `user` before adding views.
- */
+/* Call propagation_clear afterwards, even if this fails. Then set `read` and `user`. */
 bool propagation_init(propagation *block, site_job *job, const uint32_t *place_of,
                       shf_error *error);
 /* Adds the view of an open's section, and finishes the block if that fills it. */

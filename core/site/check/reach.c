@@ -24,7 +24,7 @@ static void unite(reach_set *restrict set, const reach_set *restrict other) {
 }
 
 void site_reach_from(site_reach *reach, const uint32_t *group, size_t count, uint32_t deepest) {
-    const site_shape *shape = &reach->site->shape;
+    const site_graph *graph = &reach->site->graph;
     site_walk *walk = &reach->walk;
     for (size_t i = 0; i < walk->count; i++) {
         reach->sets[walk->reached[i]] = (reach_set){0};
@@ -36,21 +36,21 @@ void site_reach_from(site_reach *reach, const uint32_t *group, size_t count, uin
     }
     for (size_t i = walk->count; i-- > 0;) {
         const uint32_t open = walk->reached[i];
-        if (shape->level[open] >= deepest) {
+        if (graph->level[open] >= deepest) {
             continue;
         }
-        for (uint32_t edge = shape->down.start[open]; edge < shape->down.start[open + 1]; edge++) {
-            unite(&reach->sets[shape->down.edges[edge].open], &reach->sets[open]);
+        for (uint32_t edge = graph->down.start[open]; edge < graph->down.start[open + 1]; edge++) {
+            unite(&reach->sets[graph->down.edges[edge].open], &reach->sets[open]);
         }
     }
 }
 
 void site_reach_add(site_reach *reach, uint32_t open) {
-    site_walk_extend(&reach->walk, &reach->site->shape.down, open);
+    site_walk_extend(&reach->walk, &reach->site->graph.down, open);
 }
 
 void site_reach_widen(site_reach *reach) {
-    const site_edges *down = &reach->site->shape.down;
+    const site_edges *down = &reach->site->graph.down;
     for (size_t i = 0; i < reach->walk.count; i++) {
         const uint32_t open = reach->walk.reached[i];
         for (uint32_t edge = down->start[open]; edge < down->start[open + 1]; edge++) {

@@ -50,7 +50,7 @@ static bool sort_ends(site_round *round, site_place *place, size_t dimension, sh
 
 static bool widen_ends(site_round *round, site_place *place, const number *value,
                        shf_error *error) {
-    size_t dimension = round->job->site->shape.dimension[place->open];
+    size_t dimension = round->job->site->graph.dimension[place->open];
     if (place->widened == NULL) {
         if (numbers_equal(value, place->ends[0], dimension) ||
             numbers_equal(value, place->ends[1], dimension)) {
@@ -72,7 +72,7 @@ static bool widen_ends(site_round *round, site_place *place, const number *value
 
 static bool keep_end(site_round *round, const site_claim *made, const number **end,
                      shf_error *error) {
-    size_t dimension = round->job->site->shape.dimension[made->open];
+    size_t dimension = round->job->site->graph.dimension[made->open];
     *end = made->is_section ? made->value
                             : number_store_copy(&round->values, made->value, dimension, error);
     return *end != NULL;
@@ -81,7 +81,7 @@ static bool keep_end(site_round *round, const site_claim *made, const number **e
 /* Whether a claim is a long section that equals the first claim at its place. */
 static bool repeats_long_section(site_round *round, const site_claim *made,
                                  const site_place *place) {
-    size_t dimension = round->job->site->shape.dimension[made->open];
+    size_t dimension = round->job->site->graph.dimension[made->open];
     if (dimension < LONG_SECTION || !made->is_section || !place->starts_with_section ||
         round->job->options.device_forced) {
         return false;

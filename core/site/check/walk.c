@@ -20,7 +20,7 @@ bool site_walk_init(site_walk *walk, const finite_site *site, shf_error *error) 
     *walk = (site_walk){
         .has = allocate(site->open_count, sizeof *walk->has, error),
         .reached = allocate(site->open_count, sizeof *walk->reached, error),
-        .trail = allocate((size_t)site->shape.height + 1, sizeof *walk->trail, error),
+        .trail = allocate((size_t)site->graph.height + 1, sizeof *walk->trail, error),
         .views = allocate(site->open_count + site->section_count, sizeof *walk->views, error),
         .views_of = allocate(site->cover_count > 0 ? site->open_count : 0, sizeof(view_run), error),
     };
@@ -65,7 +65,7 @@ void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start) 
 
 void site_walk_extend_to_level(site_walk *walk, const finite_site *site, uint32_t start,
                                uint32_t deepest) {
-    extend(walk, &site->shape.down, start, site->shape.level, deepest);
+    extend(walk, &site->graph.down, start, site->graph.level, deepest);
 }
 
 void site_walk_from(site_walk *walk, const site_edges *edges, uint32_t start) {
@@ -87,18 +87,18 @@ static void reach_inner(site_walk *walk, const site_edges *down, uint32_t open) 
 }
 
 void site_walk_to_views(site_walk *walk, const finite_site *site, size_t cover, uint32_t deepest) {
-    const site_shape *shape = &site->shape;
+    const site_graph *graph = &site->graph;
     site_walk_reset(walk);
     reach(walk, site->covers[cover].target);
     for (size_t next = 0; next < walk->count; next++) {
         uint32_t open = walk->reached[next];
-        const site_leads *leads = &shape->leads[open];
-        if (leads->count <= MOST_LEADS && shape->level[open] >= deepest) {
-            for (uint32_t i = 0; i < leads->count; i++) {
-                reach(walk, leads->opens[i]);
+        const site_shortcuts *shortcuts = &graph->shortcuts[open];
+        if (shortcuts->count <= MOST_SHORTCUTS && graph->level[open] >= deepest) {
+            for (uint32_t i = 0; i < shortcuts->count; i++) {
+                reach(walk, shortcuts->opens[i]);
             }
         } else {
-            reach_inner(walk, &shape->down, open);
+            reach_inner(walk, &graph->down, open);
         }
     }
 }
@@ -127,7 +127,7 @@ static void walk_below_views(site_walk *walk, const finite_site *site, size_t co
     const view_run views = find_views(walk, site, cover);
     site_walk_reset(walk);
     for (size_t i = 0; i < views.count; i++) {
-        site_walk_extend(walk, &site->shape.down, walk->views[views.first + i]);
+        site_walk_extend(walk, &site->graph.down, walk->views[views.first + i]);
     }
 }
 
@@ -139,7 +139,7 @@ void site_walk_cover(site_walk *walk, const finite_site *site, size_t cover) {
     walk->count = site->open_count;
     for (size_t i = 0; i < walk->count; i++) {
         walk->has[i] = true;
-        walk->reached[i] = site->shape.order[walk->count - 1 - i];
+        walk->reached[i] = site->graph.order[walk->count - 1 - i];
     }
 }
 

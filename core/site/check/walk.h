@@ -20,7 +20,7 @@ typedef struct site_walk {
 bool site_walk_init(site_walk *walk, const finite_site *site, shf_error *error);
 /* Forgets what was reached. */
 void site_walk_reset(site_walk *walk);
-/* Also reaches `start` and all that it leads to. `edges` is a shape's `down` or `up`. */
+/* Also reaches `start` and all that it leads to. `edges` is a graph's `down` or `up`. */
 void site_walk_extend(site_walk *walk, const site_edges *edges, uint32_t start);
 /* Reaches only `start` and what it leads to. */
 void site_walk_from(site_walk *walk, const site_edges *edges, uint32_t start);

@@ -1,14 +1,9 @@
 #include "core/site/load/load.h"
 
-#include "core/formats/json_fields.h"
 #include "core/problem/first_error.h"
 #include "core/site/check/check.h"
 
 typedef bool field_loader(site_loader *loader, const json_node *node, shf_error *error);
-
-bool located(const site_loader *loader, const json_node *node, bool done, shf_error *error) {
-    return done || json_locate_error(loader->source, node, error);
-}
 
 static bool is_named(const finite_site *site, size_t open, text name) {
     return open < site->open_count && site->opens[open].vertex_count == 0 &&
@@ -284,15 +279,15 @@ bool site_load(shf_problem *problem, const json_node *root, shf_error *error) {
                           .source = &problem->source,
                           .allowed = &problem->allowed,
                           .clock = &problem->clock};
-    bool has_shape = load_declarations(&loader, root) && load_fields(&loader, root);
+    bool has_graph = load_declarations(&loader, root) && load_fields(&loader, root);
     buffer_clear(&loader.scratch);
     /* The site has copied all that it needs, and its memory can take the nodes' place. */
     json_drop_nodes(&problem->source);
 
     uint64_t started = clock_nanoseconds();
-    shf_error misshapen;
-    if (has_shape && !site_is_bare_complex(site) && !site_prepare(site, &misshapen)) {
-        note_error(&loader, &misshapen);
+    shf_error graph_error;
+    if (has_graph && !site_is_bare_complex(site) && !site_prepare(site, &graph_error)) {
+        note_error(&loader, &graph_error);
     }
     timings_record(loader.clock, STAGE_PLAN, started, 0);
     if (loader.first_error.status != SHF_OK) {

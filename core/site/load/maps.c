@@ -1,7 +1,6 @@
 #include "core/site/load/load.h"
 
 #include "core/base/memory.h"
-#include "core/formats/json_fields.h"
 #include "core/formats/json_write.h"
 #include "core/value/scan.h"
 

@@ -1,6 +1,6 @@
 /*
- * Filling a site: the calls that the loader and the public builders share. Errors are made
- * NOWHERE, for the caller to locate. After one, the site can only be cleared.
+ * Filling a site: the calls that the loader and the public builders share. Errors have no
+ * position: the caller adds it. After one, the site can only be cleared.
  */
 #ifndef CORE_SITE_MODEL_BUILD_H
 #define CORE_SITE_MODEL_BUILD_H

@@ -1,5 +1,5 @@
 /* Opens that identities join form a family with one dimension, on which all demands must agree. */
-#include "core/site/model/graph.h"
+#include "core/site/model/dimensions.h"
 
 #include "core/base/memory.h"
 
@@ -30,11 +30,11 @@ typedef struct demand {
     size_t origin;
 } demand;
 
-typedef struct settlement {
+typedef struct dimension_search {
     finite_site *site;
     uint32_t *family; /* leads to the open that stands for the family */
     uint32_t *fixer;  /* for that open: the number of its earliest exact demand, plus 1 */
-} settlement;
+} dimension_search;
 
 static size_t count_demands(const finite_site *site) {
     return site->dim_count + site->section_count + 2 * site->restriction_count;
@@ -67,7 +67,7 @@ static demand demand_at(const finite_site *site, size_t index) {
                     map->input_count, listed->origin};
 }
 
-static uint32_t family_of(const settlement *state, uint32_t open) {
+static uint32_t family_of(const dimension_search *state, uint32_t open) {
     while (state->family[open] != open) {
         state->family[open] = state->family[state->family[open]];
         open = state->family[open];
@@ -75,8 +75,8 @@ static uint32_t family_of(const settlement *state, uint32_t open) {
     return open;
 }
 
-static void join_families(settlement *state) {
-    const site_edges *up = &state->site->shape.up;
+static void join_families(dimension_search *state) {
+    const site_edges *up = &state->site->graph.up;
     for (uint32_t open = 0; open < state->site->open_count; open++) {
         state->family[open] = open;
     }
@@ -91,9 +91,9 @@ static void join_families(settlement *state) {
     }
 }
 
-static void choose_dimensions(settlement *state) {
+static void choose_dimensions(dimension_search *state) {
     const finite_site *site = state->site;
-    const site_shape *shape = &site->shape;
+    const site_graph *graph = &site->graph;
     for (size_t i = 0; i < count_demands(site); i++) {
         demand next = demand_at(site, i);
         if (next.cause == DEMAND_NONE) {
@@ -104,19 +104,19 @@ static void choose_dimensions(settlement *state) {
         if (next.cause != DEMAND_READS) {
             if (fixer == 0 || next.origin < demand_at(site, fixer - 1).origin) {
                 state->fixer[family] = (uint32_t)i + 1;
-                shape->dimension[family] = next.dimension;
-                shape->is_least[family] = false;
+                graph->dimension[family] = next.dimension;
+                graph->is_least[family] = false;
             }
-        } else if (fixer == 0 && next.dimension >= shape->dimension[family]) {
-            shape->dimension[family] = next.dimension;
-            shape->is_least[family] = true;
+        } else if (fixer == 0 && next.dimension >= graph->dimension[family]) {
+            graph->dimension[family] = next.dimension;
+            graph->is_least[family] = true;
         }
     }
     for (uint32_t open = 0; open < site->open_count; open++) {
         uint32_t family = family_of(state, open);
-        bool is_free = state->fixer[family] == 0 && !shape->is_least[family];
-        shape->dimension[open] = is_free ? 1 : shape->dimension[family];
-        shape->is_least[open] = shape->is_least[family];
+        bool is_free = state->fixer[family] == 0 && !graph->is_least[family];
+        graph->dimension[open] = is_free ? 1 : graph->dimension[family];
+        graph->is_least[open] = graph->is_least[family];
     }
 }
 
@@ -139,13 +139,13 @@ static bool fail_conflict(const finite_site *site, demand later, demand earlier,
 }
 
 /* Of several conflicts, the one that is complete earliest in the file is reported. */
-static bool check_demands(const settlement *state, shf_error *error) {
+static bool check_demands(const dimension_search *state, shf_error *error) {
     const finite_site *site = state->site;
     demand later = {DEMAND_NONE, 0, 0, 0};
     demand earlier = later;
     for (size_t i = 0; i < count_demands(site); i++) {
         demand next = demand_at(site, i);
-        uint32_t chosen = site->shape.dimension[next.open];
+        uint32_t chosen = site->graph.dimension[next.open];
         if (next.cause == DEMAND_NONE || next.dimension == chosen ||
             (next.cause == DEMAND_READS && next.dimension < chosen)) {
             continue;
@@ -162,12 +162,12 @@ static bool check_demands(const settlement *state, shf_error *error) {
 }
 
 bool site_settle_dimensions(finite_site *site, shf_error *error) {
-    site_shape *shape = &site->shape;
-    shape->dimension = allocate(site->open_count, sizeof *shape->dimension, error);
-    shape->is_least = allocate(site->open_count, sizeof *shape->is_least, error);
-    settlement state = {site, allocate(site->open_count, sizeof *state.family, error),
-                        allocate(site->open_count, sizeof *state.fixer, error)};
-    bool ok = shape->dimension != NULL && shape->is_least != NULL && state.family != NULL &&
+    site_graph *graph = &site->graph;
+    graph->dimension = allocate(site->open_count, sizeof *graph->dimension, error);
+    graph->is_least = allocate(site->open_count, sizeof *graph->is_least, error);
+    dimension_search state = {site, allocate(site->open_count, sizeof *state.family, error),
+                              allocate(site->open_count, sizeof *state.fixer, error)};
+    bool ok = graph->dimension != NULL && graph->is_least != NULL && state.family != NULL &&
               state.fixer != NULL;
     if (ok) {
         join_families(&state);

@@ -1,6 +1,5 @@
 #include "core/site/model/site.h"
 
-#include "core/site/model/graph.h"
 #include "core/value/scan.h"
 
 #include <stdlib.h>
@@ -84,6 +83,19 @@ size_t site_restriction_origin(const finite_site *site, uint32_t from, uint32_t 
     return 0;
 }
 
+void site_graph_clear(site_graph *graph) {
+    free(graph->down.start);
+    free(graph->down.edges);
+    free(graph->up.start);
+    free(graph->up.edges);
+    free(graph->order);
+    free(graph->level);
+    free(graph->dimension);
+    free(graph->is_least);
+    free(graph->shortcuts);
+    *graph = (site_graph){0};
+}
+
 void site_clear(finite_site *site) {
     for (size_t i = 0; i < site->map_count; i++) {
         site_map_clear(&site->maps[i]);
@@ -106,7 +118,7 @@ void site_clear(finite_site *site) {
     free(site->dims);
     free(site->covers);
     free(site->intersections);
-    site_graph_clear(&site->shape);
+    site_graph_clear(&site->graph);
     arena_clear(&site->pool);
     *site = (finite_site){0};
 }

@@ -79,19 +79,20 @@ typedef struct site_edges {
     site_edge *edges;
 } site_edges;
 
-#define MOST_LEADS 7
+#define MOST_SHORTCUTS 7
 
 /*
  * Shortcuts from an open: every section strictly below it lies at or below one of these opens. A
- * count above MOST_LEADS says that there is no such list, and the restrictions must be followed.
+ * count above MOST_SHORTCUTS says that there is no such list, and the restrictions must be
+ * followed.
  */
-typedef struct site_leads {
+typedef struct site_shortcuts {
     uint32_t count;
-    uint32_t opens[MOST_LEADS];
-} site_leads;
+    uint32_t opens[MOST_SHORTCUTS];
+} site_shortcuts;
 
 /* What site_prepare derives. The lists have one item for each open. */
-typedef struct site_shape {
+typedef struct site_graph {
     site_edges down; /* to the opens inside; two edges may join the same pair */
     site_edges up;
     uint32_t *order;     /* every open comes before those inside it */
@@ -99,8 +100,8 @@ typedef struct site_shape {
     uint32_t height;     /* the greatest level */
     uint32_t *dimension; /* of the open's values */
     bool *is_least;      /* nothing fixes the dimension: it is the least that its maps can read */
-    site_leads *leads;   /* NULL if the site has no cover */
-} site_shape;
+    site_shortcuts *shortcuts; /* NULL if the site has no cover */
+} site_graph;
 
 typedef struct finite_site {
     ring numbers;
@@ -152,17 +153,17 @@ typedef struct finite_site {
     size_t intersection_capacity;
 
     bool prepared;
-    site_shape shape;
+    site_graph graph;
     arena pool;
 } finite_site;
 
 /*
- * Fills `shape`, or refuses a cycle or a conflict of dimensions. It does nothing if the site has
+ * Fills `graph`, or refuses a cycle or a conflict of dimensions. It does nothing if the site has
  * not changed since the last call.
  */
 bool site_prepare(finite_site *site, shf_error *error);
 
-/* Whether every open is a face and every map the identity of dimension 1. It needs no `shape`. */
+/* Whether every open is a face and every map the identity of dimension 1. It needs no `graph`. */
 static inline bool site_is_bare_complex(const finite_site *site) {
     return site->names.count == 0 && site->restriction_count == 0 && site->dim_count == 0 &&
            site->section_count == 0;
@@ -195,6 +196,7 @@ position site_position(const finite_site *site, size_t origin);
 /* The origin of a listed restriction with these ends and this map, or 0. Linear in their number. */
 size_t site_restriction_origin(const finite_site *site, uint32_t from, uint32_t to, uint32_t map);
 
+void site_graph_clear(site_graph *graph);
 /* Leaves a zeroed site, which is an empty one over Q. */
 void site_clear(finite_site *site);
 

@@ -69,7 +69,7 @@ static uint64_t count_view_by_view(const finite_site *site) {
     for (size_t index = 0; index == 0 || index < site->cover_count; index++) {
         site_walk_cover(&cover, site, index);
         for (size_t i = 0; i < site->section_count; i++) {
-            site_walk_from(&view, &site->shape.down, site->sections[i].open);
+            site_walk_from(&view, &site->graph.down, site->sections[i].open);
             claims += cover.has[site->sections[i].open] ? view.count : 0;
         }
     }

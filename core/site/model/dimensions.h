@@ -1,0 +1,10 @@
+/* The dimension of each open's values. */
+#ifndef CORE_SITE_MODEL_DIMENSIONS_H
+#define CORE_SITE_MODEL_DIMENSIONS_H
+
+#include "core/site/model/site.h"
+
+/* Fills the graph's `dimension` and `is_least` from its edges. */
+bool site_settle_dimensions(finite_site *site, shf_error *error);
+
+#endif
