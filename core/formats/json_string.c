@@ -1,20 +1,21 @@
 #include "core/formats/json_scan.h"
 
-#include <cjson/cJSON.h>
 #include <ctype.h>
-#include <pthread.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 enum {
     HEX_DIGITS = 4,
     UNICODE_ESCAPE_SIZE = 2 + HEX_DIGITS,
     HIGH_SURROGATES = 0xd800,
     LOW_SURROGATES = 0xdc00,
-    AFTER_SURROGATES = 0xe000
+    AFTER_SURROGATES = 0xe000,
+    FIRST_PAIRED_CHARACTER = 0x10000
 };
 
-/* Every cJSON parse writes one global variable. */
-static pthread_mutex_t cjson_lock = PTHREAD_MUTEX_INITIALIZER;
+/* The letters that may follow a backslash, and what each stands for. */
+static const char ESCAPE_LETTERS[] = "\"\\/bfnrt";
+static const char ESCAPED_BYTES[] = "\"\\/\b\f\n\r\t";
 
 static bool is_special(char byte) {
     return byte == '"' || byte == '\\' || (signed char)byte < ' ';
@@ -58,7 +59,7 @@ static long read_unit(const char *at, const char *end) {
 
 /* Adds to `saved` how many bytes shorter the escape is once it is decoded. */
 static const char *scan_escape(json_scanner *scanner, const char *at, size_t *saved) {
-    if (scanner->end - at >= 2 && at[1] != '\0' && strchr("\"\\/bfnrt", at[1]) != NULL) {
+    if (scanner->end - at >= 2 && at[1] != '\0' && strchr(ESCAPE_LETTERS, at[1]) != NULL) {
         *saved += 1;
         return at + 2;
     }
@@ -92,21 +93,41 @@ static const char *scan_beyond_ascii(json_scanner *scanner, const char *at) {
     return at + valid;
 }
 
-/* The literal is known to be valid. cJSON gives no length, and a \u0000 would mislead strlen. */
-static bool decode(json_scanner *scanner, text literal, json_node *node) {
+/* The character of an escape that is known to be valid. Moves `at` past it. */
+static int32_t take_escape(const char **at, const char *end) {
+    if ((*at)[1] != 'u') {
+        *at += 2;
+        return ESCAPED_BYTES[strchr(ESCAPE_LETTERS, (*at)[-1]) - ESCAPE_LETTERS];
+    }
+    long unit = read_unit(*at, end);
+    *at += UNICODE_ESCAPE_SIZE;
+    if (unit >= HIGH_SURROGATES && unit < LOW_SURROGATES) {
+        long low = read_unit(*at, end) - LOW_SURROGATES;
+        unit = FIRST_PAIRED_CHARACTER + ((unit - HIGH_SURROGATES) << 10) + low;
+        *at += UNICODE_ESCAPE_SIZE;
+    }
+    return (int32_t)unit;
+}
+
+/* The node already has its decoded size. */
+static bool decode(json_scanner *scanner, const char *quote, const char *end, json_node *node) {
     json_decoded *decoded =
         arena_allocate(&scanner->document->strings, 1, sizeof *decoded + node->size);
-    pthread_mutex_lock(&cjson_lock);
-    cJSON *parsed = cJSON_ParseWithLength(literal.bytes, literal.length);
-    pthread_mutex_unlock(&cjson_lock);
-    bool done = decoded != NULL && parsed != NULL;
-    if (done) {
-        decoded->source = literal.bytes;
-        node->bytes = memcpy(decoded->bytes, parsed->valuestring, node->size);
-        node->is_decoded = true;
+    if (decoded == NULL) {
+        return fail_memory(scanner->error);
     }
-    cJSON_Delete(parsed);
-    return done || fail_memory(scanner->error);
+    char *out = decoded->bytes;
+    for (const char *at = quote + 1; at < end;) {
+        if (*at == '\\') {
+            out += utf8proc_encode_char(take_escape(&at, end), (utf8proc_uint8_t *)out);
+        } else {
+            *out++ = *at++;
+        }
+    }
+    decoded->source = quote;
+    node->bytes = decoded->bytes;
+    node->is_decoded = true;
+    return true;
 }
 
 const char *json_scan_string(json_scanner *scanner, const char *quote, json_node *node) {
@@ -134,7 +155,7 @@ const char *json_scan_string(json_scanner *scanner, const char *quote, json_node
     }
     *node =
         (json_node){.bytes = quote + 1, .size = (uint32_t)(length - saved), .type = JSON_STRING};
-    if (saved > 0 && !decode(scanner, (text){quote, length + 2}, node)) {
+    if (saved > 0 && !decode(scanner, quote, at, node)) {
         return NULL;
     }
     return at + 1;
