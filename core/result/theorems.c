@@ -38,30 +38,48 @@ static void cite_propagation(report *done) {
     assume(done, assumptions, "Values that came by different paths were compared exactly.");
 }
 
-static void cite_judge(report *done) {
+static void cite_extremes(report *done) {
     datum *assumptions = cite(done, "extremes_decide_all_pairs",
                               "With a relative tolerance from 0 to 1, all pairs of numbers at a "
                               "place agree exactly when the least and the greatest do.");
     text relative = tolerance_half(done, "rel");
-    datum_add_format(&done->found.pool, assumptions, NULL, "The relative tolerance was %.*s.%s",
-                     TEXT_ARG(relative),
-                     is_kind(done, "tables") ? " A column's own was held to the same range." : "");
-    assume(done, assumptions, "Numbers were ordered and subtracted as exact rationals.");
-    if (!is_kind(done, "site")) {
-        assumptions = cite(done, "representative_decides_all_pairs",
-                           "Under an equivalence, all pairs of values agree exactly when each "
-                           "agrees with one of them.");
-        assume(done, assumptions, "Values other than numbers were compared for equality alone.");
+    datum_add_format(&done->found.pool, assumptions, NULL,
+                     "The problem's relative tolerance was %.*s, and none above 1 is accepted.",
+                     TEXT_ARG(relative));
+    assume(done, assumptions,
+           "Where the judge was asked, it ordered and subtracted numbers as exact rationals.");
+}
+
+static void cite_representative(report *done) {
+    datum *assumptions = cite(done, "representative_decides_all_pairs",
+                              "Under an equivalence, all pairs of values agree exactly when each "
+                              "agrees with one of them.");
+    assume(done, assumptions,
+           "It served only for values that agree when equal, and not otherwise.");
+}
+
+/* Residues have no order, and steps between floats of unlike types are not decided by extremes. */
+static void cite_judge(report *done) {
+    bool has_order = !done->found.without_gaps;
+    if (has_order && datum_get(done->tolerance, "ulp") == NULL) {
+        cite_extremes(done);
+    }
+    if (!has_order || !is_kind(done, "site")) {
+        cite_representative(done);
     }
 }
 
 static void cite_filter(report *done) {
     datum *assumptions =
-        cite(done, "sound_filter_preserves_findings",
-             "A filter that clears only places that agree, followed by the exact judge, finds "
-             "what the judge finds alone.");
-    assume(done, assumptions, "Every place that no filter cleared went to the exact judge.");
-    assume(done, assumptions, "That the filters clear only what agrees is tested, not proved.");
+        cite(done, "three_way_filter_preserves_findings",
+             "If a filter says of each place that it agrees, that it differs, or that it is "
+             "unsure, and is right whenever it is sure, then asking the exact judge only where it "
+             "is unsure finds what the judge finds alone.");
+    assume(done, assumptions,
+           "At each overlap a filter said that it agrees, a filter said that it differs, or the "
+           "exact judge was asked.");
+    assume(done, assumptions,
+           "That the filters are right whenever they are sure is tested, not proved.");
 }
 
 static void cite_merge(report *done) {
@@ -72,7 +90,7 @@ static void cite_merge(report *done) {
     assume(done, assumptions, "Findings were kept in one total order.");
 }
 
-/* A table's column may have a tolerance of its own, which only glue is known to set aside. */
+/* A table's max_gap leaves out times, so only glue is known to have used no tolerance there. */
 static bool agrees_exactly(const report *done) {
     if (result_obstructions(&done->found) > 0 ||
         datum_get(done->found.sections, "overridden") != NULL) {
@@ -81,7 +99,7 @@ static bool agrees_exactly(const report *done) {
     if (is_kind(done, "tables")) {
         return strcmp(done->command, "glue") == 0;
     }
-    return text_is(tolerance_half(done, "abs"), "0") && text_is(tolerance_half(done, "rel"), "0");
+    return number_sign(&done->found.max_gap) == 0;
 }
 
 static void cite_gluing_of_functions(report *done) {
@@ -91,13 +109,13 @@ static void cite_gluing_of_functions(report *done) {
                                   "If two claims at one place differ, no function on the union of "
                                   "the views' places restricts to every view.");
         datum_add_format(&done->found.pool, assumptions, NULL,
-                         "Claims differed at %" PRIu64 " place%s.", mismatches,
+                         "Claims differed beyond the tolerance at %" PRIu64 " place%s.", mismatches,
                          plural_ending(mismatches));
     } else if (agrees_exactly(done)) {
         datum *assumptions = cite(done, "compatible_functions_glue_uniquely",
                                   "Functions that agree wherever they overlap are the restrictions "
                                   "of exactly one function on the union of their places.");
-        assume(done, assumptions, "The claims at every overlap were equal, with no tolerance.");
+        assume(done, assumptions, "The claims at every overlap were equal: no gap was above 0.");
     }
 }
 

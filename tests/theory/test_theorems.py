@@ -1,5 +1,6 @@
 """Every theorem that is cited is proved, and a gap in a proof stops the build."""
 
+import json
 import re
 import subprocess
 
@@ -9,6 +10,7 @@ from harness import BUILD, ROOT, problem
 
 PROVED = set((BUILD / "theory/theorems.txt").read_text().split())
 JUDGE = ["extremes_decide_all_pairs", "representative_decides_all_pairs"]
+FILTER = "three_way_filter_preserves_findings"
 MERGE = "merged_parts_equal_whole_run"
 
 
@@ -46,6 +48,26 @@ def test_a_report_cites_only_what_its_verdict_rests_on(cli):
     assert cited(near) == [*JUDGE, MERGE]
     assert "0.5" in near["theorems"][0]["assumptions"][0]
     assert cited(cli.check(two_documents(same, {"y": 1}))) == []
+
+
+def test_a_filter_is_not_said_to_leave_every_mismatch_to_the_judge(cli):
+    views = [{"name": name, "dtype": "int32", "data": [value] * 5000}
+             for name, value in (("a", 1), ("b", 2))]
+    report = cli.check(problem("arrays", views=views))
+    assert cited(report) == [*JUDGE, FILTER, MERGE, "mismatch_rules_out_gluing"]
+    assert "a filter said that it differs" in report["theorems"][2]["assumptions"][0]
+
+
+def test_residues_are_not_said_to_be_ordered(cli):
+    question = problem("site", ring="Z/7", opens=["A", "B"], sections={"A": 1, "B": 8},
+                       restrictions=[{"from": "A", "to": "B"}])
+    assert cited(cli.check(question)) == ["propagation_follows_every_path", JUDGE[1], FILTER, MERGE]
+
+
+def test_stored_reports_cite_what_is_still_proved():
+    stored = sorted(ROOT.glob("tests/stored/*/*.report.json"))
+    assert {name for path in stored for name in cited(json.loads(path.read_text()))} <= PROVED
+    assert stored
 
 
 def test_sites_cite_propagation_and_certificates(cli):
