@@ -2,6 +2,7 @@
 
 #include "api/handles.h"
 #include "core/base/suggest.h"
+#include "hip/run/device_pool.h"
 
 #include <stdlib.h>
 

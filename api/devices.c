@@ -13,7 +13,7 @@ static bool begin_answer(reply *out, const char *command, shf_format format, cha
         return fail_input(error, NOWHERE, "the format of \"%s\" must be text or json", command);
     }
     out->record = datum_new_record(&out->pool);
-    datum_add_integer(&out->pool, out->record, "sheafcheck_devices", ANSWER_FORMAT_VERSION);
+    datum_add_integer(&out->pool, out->record, "sheafcheck_devices", REPLY_FORMAT_VERSION);
     datum_add_string(&out->pool, out->record, "command", command);
     return true;
 }
@@ -37,7 +37,7 @@ shf_status shf_devices(shf_format format, char **answer, shf_error *error) {
     reply out;
     bool ok = begin_answer(&out, "devices", format, answer, &seen);
     if (ok) {
-        answer_devices(&out);
+        command_devices(&out);
     }
     return end_answer(&out, ok, format, answer, &seen, error);
 }
@@ -46,14 +46,15 @@ shf_status shf_kernels_build(const char *arch, shf_format format, char **answer,
     shf_error seen;
     reply out;
     bool ok = begin_answer(&out, "kernels build", format, answer, &seen) &&
-              api_expect(arch, "arch", &seen) && answer_build(&out, arch, &seen);
+              api_expect(arch, "arch", &seen) && command_build(&out, arch, &seen);
     return end_answer(&out, ok, format, answer, &seen, error);
 }
 
 shf_status shf_kernels_list(shf_format format, char **answer, shf_error *error) {
     shf_error seen;
     reply out;
-    bool ok = begin_answer(&out, "kernels list", format, answer, &seen) && answer_list(&out, &seen);
+    bool ok =
+        begin_answer(&out, "kernels list", format, answer, &seen) && command_list(&out, &seen);
     return end_answer(&out, ok, format, answer, &seen, error);
 }
 
@@ -62,7 +63,7 @@ shf_status shf_kernels_inspect(const char *name, shf_format format, char **answe
     shf_error seen;
     reply out;
     bool ok = begin_answer(&out, "kernels inspect", format, answer, &seen) &&
-              api_expect(name, "name", &seen) && answer_inspect(&out, name, &seen);
+              api_expect(name, "name", &seen) && command_inspect(&out, name, &seen);
     return end_answer(&out, ok, format, answer, &seen, error);
 }
 
@@ -70,6 +71,6 @@ shf_status shf_kernels_prune(bool all, shf_format format, char **answer, shf_err
     shf_error seen;
     reply out;
     bool ok = begin_answer(&out, "kernels prune", format, answer, &seen) &&
-              answer_prune(&out, all, &seen);
+              command_prune(&out, all, &seen);
     return end_answer(&out, ok, format, answer, &seen, error);
 }

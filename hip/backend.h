@@ -1,16 +1,21 @@
-/* The device back end, as the rest of the library sees it. */
+/*
+ * The device back end, as the rest of the library sees it. For each batch that it takes:
+ *
+ *     compile/  puts together the source of the one kernel that it needs, and runs the compiler
+ *     store/    keeps the code object under a digest of all that made it, and loads it
+ *     run/      stages host operands, launches the kernel, and fetches the suspects
+ *     oracle/   repeats all or some places on the CPU, and records what ran
+ *
+ * A context calls device_pool_create once. A check calls device_session_begin, filters through
+ * options->device, then calls device_session_describe and device_session_end.
+ */
 #ifndef HIP_BACKEND_H
 #define HIP_BACKEND_H
 
 #include "core/problem/run.h"
 #include "core/result/result.h"
 
-/* Drivers, loaded kernels and device memory, kept for the life of a context. Thread-safe. */
 typedef struct device_pool device_pool;
-
-/* Loads nothing until a run needs it. NULL if memory runs out. */
-device_pool *device_pool_create(void);
-void device_pool_destroy(device_pool *devices);
 
 /* One run's use of a device, and the evidence of it. */
 typedef struct device_session device_session;

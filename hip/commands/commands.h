@@ -7,7 +7,7 @@
 
 #include "core/result/datum.h"
 
-#define ANSWER_FORMAT_VERSION 1
+#define REPLY_FORMAT_VERSION 1
 
 typedef struct reply {
     arena pool;
@@ -15,14 +15,14 @@ typedef struct reply {
     buffer words;
 } reply;
 
-void answer_devices(reply *out);
-bool answer_build(reply *out, const char *arch, shf_error *error);
-bool answer_list(reply *out, shf_error *error);
+void command_devices(reply *out);
+bool command_build(reply *out, const char *arch, shf_error *error);
+bool command_list(reply *out, shf_error *error);
 /* `name` is a path, a key, or the start of exactly one key. */
-bool answer_inspect(reply *out, const char *name, shf_error *error);
-bool answer_prune(reply *out, bool all, shf_error *error);
+bool command_inspect(reply *out, const char *name, shf_error *error);
+bool command_prune(reply *out, bool all, shf_error *error);
 
 /* Adds a line to `words`, made safe for a terminal. */
-void answer_say(reply *out, const char *format, ...) PRINTF_LIKE(2);
+void reply_say(reply *out, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

@@ -89,12 +89,11 @@ static void add_built(reply *out, const kernel_store *store, const kernel_entry 
     datum_add_bool(&out->pool, out->record, "compiled", compiled);
     datum *record = datum_add_record(&out->pool, out->record, "entry");
     size_t count = datum_count(add_entry(out, record, entry, path.bytes));
-    answer_say(out, "%s %zu kernels for %.*s: %s",
-               compiled ? "compiled" : "the store already holds", count,
-               TEXT_ARG(entry->fields[ENTRY_ARCH]), path.bytes);
+    reply_say(out, "%s %zu kernels for %.*s: %s", compiled ? "compiled" : "the store already holds",
+              count, TEXT_ARG(entry->fields[ENTRY_ARCH]), path.bytes);
 }
 
-bool answer_build(reply *out, const char *arch, shf_error *error) {
+bool command_build(reply *out, const char *arch, shf_error *error) {
     platform vendor = PLATFORM_ROCM;
     compiler tool;
     kernel_store store;
@@ -128,18 +127,18 @@ static bool list_entry(reply *out, const kernel_store *store, const char *name, 
         datum_add_text(&out->pool, record, "key", (text){name, DIGEST_LENGTH});
         datum_add_string(&out->pool, record, "file", path);
         datum_add_string(&out->pool, record, "damage", entry.damage);
-        answer_say(out, "%.*s  damaged: %s", SHORT_KEY, name, entry.damage);
+        reply_say(out, "%.*s  damaged: %s", SHORT_KEY, name, entry.damage);
     } else if (ok) {
         size_t count = datum_count(add_entry(out, record, &entry, path));
-        answer_say(out, "%.*s  %-8.*s %3zu %-7s %8zu bytes  %.*s", SHORT_KEY, name,
-                   TEXT_ARG(entry.fields[ENTRY_ARCH]), count, plural(count, "kernel", "kernels"),
-                   entry.fields[ENTRY_OBJECT].length, TEXT_ARG(entry.fields[ENTRY_COMPILER]));
+        reply_say(out, "%.*s  %-8.*s %3zu %-7s %8zu bytes  %.*s", SHORT_KEY, name,
+                  TEXT_ARG(entry.fields[ENTRY_ARCH]), count, plural(count, "kernel", "kernels"),
+                  entry.fields[ENTRY_OBJECT].length, TEXT_ARG(entry.fields[ENTRY_COMPILER]));
     }
     entry_clear(&entry);
     return ok;
 }
 
-bool answer_list(reply *out, shf_error *error) {
+bool command_list(reply *out, shf_error *error) {
     store_listing listed;
     bool ok = list_store(&listed, error);
     add_store(out, &listed.store);
@@ -149,8 +148,8 @@ bool answer_list(reply *out, shf_error *error) {
         ok = !is_entry_name(name) || list_entry(out, &listed.store, name, entries, error);
     }
     size_t count = datum_count(entries);
-    answer_say(out, "%zu %s in the kernel store %s", count, plural(count, "entry", "entries"),
-               listed.store.folder);
+    reply_say(out, "%zu %s in the kernel store %s", count, plural(count, "entry", "entries"),
+              listed.store.folder);
     clear_listing(&listed);
     return ok;
 }
@@ -185,16 +184,16 @@ static bool read_by_key(const char *start, kernel_entry *entry, char path[STORE_
 static void say_fields(reply *out, const datum *record) {
     for (const datum *field = datum_first(record); field != NULL; field = field->next) {
         if (field->type != SHF_FIELD_LIST) {
-            answer_say(out, "%-22s%s", field->name, field->spelling.bytes);
+            reply_say(out, "%-22s%s", field->name, field->spelling.bytes);
         }
         for (const datum *item = datum_first(field); item != NULL; item = item->next) {
-            answer_say(out, "%-22s%s", item == field->first ? field->name : "",
-                       item->spelling.bytes);
+            reply_say(out, "%-22s%s", item == field->first ? field->name : "",
+                      item->spelling.bytes);
         }
     }
 }
 
-bool answer_inspect(reply *out, const char *name, shf_error *error) {
+bool command_inspect(reply *out, const char *name, shf_error *error) {
     char found[STORE_PATH_SIZE];
     kernel_entry entry = {0};
     bool is_file = access(name, F_OK) == 0;
@@ -231,7 +230,7 @@ static bool is_prunable(const kernel_store *store, const char *name, const char 
     return ok;
 }
 
-bool answer_prune(reply *out, bool all, shf_error *error) {
+bool command_prune(reply *out, bool all, shf_error *error) {
     store_listing listed;
     bool ok = list_store(&listed, error);
     size_t removed = 0;
@@ -250,8 +249,8 @@ bool answer_prune(reply *out, bool all, shf_error *error) {
     add_store(out, &listed.store);
     datum_add_count(&out->pool, out->record, "removed", removed);
     datum_add_count(&out->pool, out->record, "kept", listed.count - removed);
-    answer_say(out, "removed %zu and kept %zu in the kernel store %s", removed,
-               listed.count - removed, listed.store.folder);
+    reply_say(out, "removed %zu and kept %zu in the kernel store %s", removed,
+              listed.count - removed, listed.store.folder);
     clear_listing(&listed);
     return ok;
 }

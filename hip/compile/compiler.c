@@ -168,13 +168,13 @@ static bool ask_version(compiler *tool, buffer *said, shf_error *error) {
     char arch_flag[ARCH_FLAG_SIZE];
     write_arch_flag(tool, chain->any_arch, arch_flag);
     const char *const arguments[] = {tool->path, "--version", arch_flag, NULL};
-    temp_folder shop;
-    if (!temp_folder_open(&shop, error)) {
+    temp_folder scratch;
+    if (!temp_folder_open(&scratch, error)) {
         return false;
     }
-    bool ok = temp_folder_run(&shop, arguments, tool->seconds, error) &&
-              temp_folder_read(&shop, WORKSHOP_OUTPUT, VERSION_TEXT_LIMIT, said, error);
-    temp_folder_close(&shop);
+    bool ok = temp_folder_run(&scratch, arguments, tool->seconds, error) &&
+              temp_folder_read(&scratch, COMPILER_OUTPUT, VERSION_TEXT_LIMIT, said, error);
+    temp_folder_close(&scratch);
     const char *whole = buffer_string(said);
     const char *line = strstr(whole, chain->version_word);
     line = line != NULL ? line : whole;
@@ -248,13 +248,13 @@ bool compiler_run(const compiler *tool, const char *arch, text source, buffer *o
     arguments[count] = OBJECT_FILE;
 
     platform vendor = tool->vendor;
-    temp_folder shop;
-    if (!platform_of_arch(arch, &vendor, error) || !temp_folder_open(&shop, error)) {
+    temp_folder scratch;
+    if (!platform_of_arch(arch, &vendor, error) || !temp_folder_open(&scratch, error)) {
         return false;
     }
-    bool ok = temp_folder_write(&shop, SOURCE_FILE, source, error) &&
-              temp_folder_run(&shop, arguments, tool->seconds, error) &&
-              temp_folder_read(&shop, OBJECT_FILE, CODE_OBJECT_LIMIT + 1, object, error);
-    temp_folder_close(&shop);
+    bool ok = temp_folder_write(&scratch, SOURCE_FILE, source, error) &&
+              temp_folder_run(&scratch, arguments, tool->seconds, error) &&
+              temp_folder_read(&scratch, OBJECT_FILE, CODE_OBJECT_LIMIT + 1, object, error);
+    temp_folder_close(&scratch);
     return ok && check_object(tool, arch, buffer_text(object), error);
 }

@@ -12,14 +12,14 @@
 #define ROWS_AT_ONCE 256
 #define NUMBERS_AT_ONCE (1UL << 20)
 
-typedef struct workspace {
+typedef struct reference_rows {
     const batch *work;
     evaluator *runner;
     number *numbers; /* each row's inputs, and then its outputs */
     const number *inputs[ROWS_AT_ONCE];
     number *outputs[ROWS_AT_ONCE];
     bool defined[ROWS_AT_ONCE];
-} workspace;
+} reference_rows;
 
 static uint64_t bits_at(const operand *from, uint64_t place) {
     size_t size = dtype_size(from->dtype);
@@ -45,7 +45,7 @@ static bool holds_nodata(const batch *work, uint64_t place) {
 }
 
 /* A row that fails is one more that is not defined. Only running out of memory is an error. */
-static bool evaluate_rows(workspace *space, size_t count, shf_error *error) {
+static bool evaluate_rows(reference_rows *space, size_t count, shf_error *error) {
     size_t done = 0;
     while (done < count) {
         const map_rows rows = {count - done, space->inputs + done, space->outputs + done,
@@ -64,7 +64,7 @@ static bool evaluate_rows(workspace *space, size_t count, shf_error *error) {
     return true;
 }
 
-static bool row_agrees(const workspace *space, size_t row, uint64_t place) {
+static bool row_agrees(const reference_rows *space, size_t row, uint64_t place) {
     const program *code = space->work->program;
     size_t input_count = program_input_count(code);
     bool agrees = space->defined[row] && !holds_nodata(space->work, place);
@@ -75,7 +75,7 @@ static bool row_agrees(const workspace *space, size_t row, uint64_t place) {
     return agrees;
 }
 
-static bool filter_rows(workspace *space, uint64_t first, size_t count, filter_answer *answer,
+static bool filter_rows(reference_rows *space, uint64_t first, size_t count, filter_answer *answer,
                         shf_error *error) {
     const program *code = space->work->program;
     size_t input_count = program_input_count(code);
@@ -110,7 +110,7 @@ bool program_filter(const batch *work, filter_answer *answer, shf_error *error) 
     step = smaller(step, ROWS_AT_ONCE);
     *answer =
         (filter_answer){.suspects = answer->suspects, .suspect_capacity = answer->suspect_capacity};
-    workspace space = {.work = work, .numbers = allocate(step * width, sizeof(number), error)};
+    reference_rows space = {.work = work, .numbers = allocate(step * width, sizeof(number), error)};
     bool ok = space.numbers != NULL &&
               evaluator_create(&space.runner, code, machine_best_instruction_set(), error);
     uint64_t total = (uint64_t)work->extents[0];

@@ -4,7 +4,6 @@
 #include "core/base/memory.h"
 #include "core/base/output_file.h"
 #include "core/base/timings.h"
-#include "hip/compile/process_group.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,38 +37,39 @@ static bool fail_opening(const char *parent, shf_error *error) {
                     parent, strerror(errno));
 }
 
-/* Not mkdtemp: the guard must know the name before there is a folder to leave behind. */
-static bool choose_name(temp_folder *shop, const char *parent) {
+/* Not mkdtemp: the watchdog must know the name before there is a folder to leave behind. */
+static bool choose_name(temp_folder *scratch, const char *parent) {
     uint64_t unique = 0;
     if (getrandom(&unique, sizeof unique, 0) < 0) {
         return false;
     }
-    int length = snprintf(shop->path, sizeof shop->path, "%s/sheafcheck-%" PRIx64, parent, unique);
+    int length =
+        snprintf(scratch->path, sizeof scratch->path, "%s/sheafcheck-%" PRIx64, parent, unique);
     errno = ENAMETOOLONG;
-    return length < (int)sizeof shop->path;
+    return length < (int)sizeof scratch->path;
 }
 
-bool temp_folder_open(temp_folder *shop, shf_error *error) {
+bool temp_folder_open(temp_folder *scratch, shf_error *error) {
     const char *parent = getenv("TMPDIR");
     if (parent == NULL || parent[0] == '\0') {
         parent = "/tmp";
     }
-    if (!choose_name(shop, parent)) {
+    if (!choose_name(scratch, parent)) {
         return fail_opening(parent, error);
     }
-    if (!watchdog_folder(&shop->sweeper, shop->path, error)) {
+    if (!watchdog_folder(&scratch->sweeper, scratch->path, error)) {
         return false;
     }
-    bool made = mkdir(shop->path, PRIVATE_FOLDER) == 0;
-    shop->folder = made ? open(shop->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-    if (shop->folder >= 0) {
+    bool made = mkdir(scratch->path, PRIVATE_FOLDER) == 0;
+    scratch->folder = made ? open(scratch->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (scratch->folder >= 0) {
         return true;
     }
     fail_opening(parent, error);
     if (made) {
-        rmdir(shop->path);
+        rmdir(scratch->path);
     }
-    watchdog_dismiss(&shop->sweeper);
+    watchdog_dismiss(&scratch->sweeper);
     return false;
 }
 
@@ -81,24 +81,25 @@ static int remove_one(const char *path, const struct stat *status, int type, str
     return 0;
 }
 
-void temp_folder_close(temp_folder *shop) {
-    close(shop->folder);
-    nftw(shop->path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    watchdog_dismiss(&shop->sweeper);
+void temp_folder_close(temp_folder *scratch) {
+    close(scratch->folder);
+    nftw(scratch->path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    watchdog_dismiss(&scratch->sweeper);
 }
 
-bool temp_folder_write(const temp_folder *shop, const char *name, text contents, shf_error *error) {
+bool temp_folder_write(const temp_folder *scratch, const char *name, text contents,
+                       shf_error *error) {
     char path[PATH_MAX + NAME_MAX + 1];
-    snprintf(path, sizeof path, "%s/%s", shop->path, name);
+    snprintf(path, sizeof path, "%s/%s", scratch->path, name);
     return write_whole_file(path, contents, error);
 }
 
-bool temp_folder_read(const temp_folder *shop, const char *name, size_t limit, buffer *contents,
+bool temp_folder_read(const temp_folder *scratch, const char *name, size_t limit, buffer *contents,
                       shf_error *error) {
-    int descriptor = openat(shop->folder, name, O_RDONLY | O_CLOEXEC);
+    int descriptor = openat(scratch->folder, name, O_RDONLY | O_CLOEXEC);
     bool ok = descriptor >= 0 ? read_descriptor(descriptor, limit, contents) : errno == ENOENT;
     if (!ok) {
-        error_set_failure(error, "%s/%s: cannot read it: %s", shop->path, name, strerror(errno));
+        error_set_failure(error, "%s/%s: cannot read it: %s", scratch->path, name, strerror(errno));
     }
     if (descriptor >= 0) {
         close(descriptor);
@@ -135,17 +136,17 @@ static const char **make_environment(shf_error *error) {
 }
 
 /* The child runs in the folder, and writes to its files. Gives an errno. */
-static int spawn(const temp_folder *shop, const char *const *arguments, const char **environment,
+static int spawn(const temp_folder *scratch, const char *const *arguments, const char **environment,
                  pid_t group, pid_t *child) {
     const int fresh = O_WRONLY | O_CREAT | O_TRUNC;
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     bool prepared =
-        posix_spawn_file_actions_addfchdir_np(&files, shop->folder) == 0 &&
+        posix_spawn_file_actions_addfchdir_np(&files, scratch->folder) == 0 &&
         posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0) == 0 &&
-        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, WORKSHOP_OUTPUT, fresh,
+        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, COMPILER_OUTPUT, fresh,
                                          PRIVATE_FILE) == 0 &&
-        posix_spawn_file_actions_addopen(&files, STDERR_FILENO, WORKSHOP_ERRORS, fresh,
+        posix_spawn_file_actions_addopen(&files, STDERR_FILENO, COMPILER_ERRORS, fresh,
                                          PRIVATE_FILE) == 0;
     int cause = prepared ? spawn_in_group(arguments, environment, &files, group, child) : ENOMEM;
     posix_spawn_file_actions_destroy(&files);
@@ -193,11 +194,11 @@ static text find_complaint(buffer *said) {
     return text_trim((text){whole + start, end - start});
 }
 
-static bool fail_with_complaint(const temp_folder *shop, const char *name, int status,
+static bool fail_with_complaint(const temp_folder *scratch, const char *name, int status,
                                 shf_error *error) {
     buffer complaint = {0};
-    if (temp_folder_read(shop, WORKSHOP_ERRORS, SEARCHED_BYTES, &complaint, error) &&
-        temp_folder_read(shop, WORKSHOP_OUTPUT, SEARCHED_BYTES, &complaint, error)) {
+    if (temp_folder_read(scratch, COMPILER_ERRORS, SEARCHED_BYTES, &complaint, error) &&
+        temp_folder_read(scratch, COMPILER_OUTPUT, SEARCHED_BYTES, &complaint, error)) {
         text said = find_complaint(&complaint);
         error_set_failure(error, "the compiler %s failed with %s %d%s%.*s", name,
                           WIFEXITED(status) ? "status" : "signal",
@@ -208,30 +209,30 @@ static bool fail_with_complaint(const temp_folder *shop, const char *name, int s
     return false;
 }
 
-static bool run_in_group(const temp_folder *shop, const char *const *arguments, unsigned seconds,
+static bool run_in_group(const temp_folder *scratch, const char *const *arguments, unsigned seconds,
                          pid_t group, shf_error *error) {
     const char **environment = make_environment(error);
     if (environment == NULL) {
         return false;
     }
     pid_t child = 0;
-    int cause = spawn(shop, arguments, environment, group, &child);
+    int cause = spawn(scratch, arguments, environment, group, &child);
     free(environment);
     if (cause != 0) {
         return fail_run(error, "cannot run the compiler %s: %s", arguments[0], strerror(cause));
     }
     int status = 0;
     return await_child(child, arguments[0], seconds, &status, error) &&
-           (status == 0 || fail_with_complaint(shop, arguments[0], status, error));
+           (status == 0 || fail_with_complaint(scratch, arguments[0], status, error));
 }
 
-bool temp_folder_run(const temp_folder *shop, const char *const *arguments, unsigned seconds,
+bool temp_folder_run(const temp_folder *scratch, const char *const *arguments, unsigned seconds,
                      shf_error *error) {
     watchdog killer;
-    if (!watchdog_group(&killer, &shop->sweeper, error)) {
+    if (!watchdog_group(&killer, &scratch->sweeper, error)) {
         return false;
     }
-    bool ok = run_in_group(shop, arguments, seconds, killer.group, error);
+    bool ok = run_in_group(scratch, arguments, seconds, killer.group, error);
     watchdog_dismiss(&killer);
     return ok;
 }

@@ -12,8 +12,8 @@
 #include <limits.h>
 
 /* Where temp_folder_run keeps what a program prints. */
-#define WORKSHOP_OUTPUT "output.txt"
-#define WORKSHOP_ERRORS "errors.txt"
+#define COMPILER_OUTPUT "output.txt"
+#define COMPILER_ERRORS "errors.txt"
 
 typedef struct temp_folder {
     char path[PATH_MAX];
@@ -21,20 +21,21 @@ typedef struct temp_folder {
     watchdog sweeper;
 } temp_folder;
 
-bool temp_folder_open(temp_folder *shop, shf_error *error);
+bool temp_folder_open(temp_folder *scratch, shf_error *error);
 /* Only after temp_folder_open succeeded. Removes the folder with all that it holds. */
-void temp_folder_close(temp_folder *shop);
+void temp_folder_close(temp_folder *scratch);
 
-bool temp_folder_write(const temp_folder *shop, const char *name, text contents, shf_error *error);
+bool temp_folder_write(const temp_folder *scratch, const char *name, text contents,
+                       shf_error *error);
 /* Appends at most `limit` bytes. A file that is absent counts as empty. */
-bool temp_folder_read(const temp_folder *shop, const char *name, size_t limit, buffer *contents,
+bool temp_folder_read(const temp_folder *scratch, const char *name, size_t limit, buffer *contents,
                       shf_error *error);
 
 /*
  * Runs a program, named by its absolute path in arguments[0], without a shell. It fails unless the
  * status is 0; after `seconds` it kills the program and its children.
  */
-bool temp_folder_run(const temp_folder *shop, const char *const *arguments, unsigned seconds,
+bool temp_folder_run(const temp_folder *scratch, const char *const *arguments, unsigned seconds,
                      shf_error *error);
 
 #endif

@@ -1,7 +1,5 @@
 #include "hip/compile/watchdog.h"
 
-#include "hip/compile/process_group.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -11,6 +9,19 @@
 #define SHELL "/bin/sh"
 /* A batch system sends its signal to every process of a job. */
 #define AWAIT_THE_END "trap '' HUP INT TERM; read -r nothing; "
+
+int spawn_in_group(const char *const *arguments, const char *const *environment,
+                   const posix_spawn_file_actions_t *files, pid_t group, pid_t *child) {
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    bool prepared = posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP) == 0 &&
+                    posix_spawnattr_setpgroup(&attributes, group) == 0;
+    int cause = prepared ? posix_spawn(child, arguments[0], files, &attributes,
+                                       (char *const *)arguments, (char *const *)environment)
+                         : ENOMEM;
+    posix_spawnattr_destroy(&attributes);
+    return cause;
+}
 
 /* `held` is a descriptor for the shell to keep open, or -1. Gives an errno. */
 static int spawn_shell(const char *script, const char *argument, int input, int held,

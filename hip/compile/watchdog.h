@@ -8,7 +8,7 @@
 
 #include "core/base/error.h"
 
-#include <sys/types.h>
+#include <spawn.h>
 
 typedef struct watchdog {
     pid_t group; /* its own number, and that of the process group which it leads */
@@ -19,7 +19,11 @@ typedef struct watchdog {
 bool watchdog_folder(watchdog *watch, const char *path, shf_error *error);
 /* It kills the processes that have joined its group. Until it has, `later` waits. */
 bool watchdog_group(watchdog *watch, const watchdog *later, shf_error *error);
-/* Kills the guard and its group at once; a folder stays. */
+/* Kills the watchdog and its group at once; a folder stays. */
 void watchdog_dismiss(watchdog *watch);
+
+/* The first argument is the program. With a `group` of 0 it leads a new one. Gives an errno. */
+int spawn_in_group(const char *const *arguments, const char *const *environment,
+                   const posix_spawn_file_actions_t *files, pid_t group, pid_t *child);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef HIP_ORACLE_EVIDENCE_H
 #define HIP_ORACLE_EVIDENCE_H
 
+#include "core/result/datum.h"
 #include "hip/oracle/oracle.h"
 #include "hip/run/launch.h"
 

@@ -7,8 +7,8 @@
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
+#include "core/value/dtype_exact.h"
 #include "hip/compile/generate.h"
-#include "hip/oracle/judge_place.h"
 #include "hip/run/host_copy.h"
 
 #include <stdlib.h>
@@ -33,7 +33,6 @@ typedef struct audit {
     host_copy copy;
     filter_answer cpu;
     filter_answer device;
-    ruling latest;
 } audit;
 
 static bool fail_disagreement(const char *what, shf_error *error) {
@@ -63,19 +62,65 @@ static bool is_suspect(const filter_answer *answer, uint64_t place) {
     return index < answer->suspect_count && answer->suspects[index] == place;
 }
 
-static bool credit(audit *books, const box *part, uint64_t place, totals *side, shf_error *error) {
-    ruling *word = &books->latest;
-    rule_on_place(part, place, word);
-    side->nan_places += word->all_nan;
-    if (number_compare(&word->gap, &side->widest) > 0) {
-        number_set(&side->widest, &word->gap);
+/* Whether the operands are all of one class, with no nodata, and identical if they must be. */
+static bool are_alike(const box *shape, uint64_t place, element_class *common) {
+    const batch *work = shape->work;
+    uint64_t first = box_element(shape, 0, place);
+    *common = element_classify(work->operands[0].dtype, first);
+    for (size_t k = 0; k < work->operand_count; k++) {
+        const operand *source = &work->operands[k];
+        uint64_t bits = box_element(shape, k, place);
+        bool nodata = source->has_nodata &&
+                      pattern_matches(pattern_of_value(source->dtype, source->nodata_bits), bits);
+        if (nodata || element_classify(source->dtype, bits) != *common ||
+            (work->rule.by_bits && bits != first)) {
+            return false;
+        }
     }
-    return word->may_clear || fail_disagreement("a place that does not agree", error);
+    return true;
+}
+
+static bool judge_finite(const box *shape, uint64_t place, number *gap) {
+    const batch *work = shape->work;
+    number value = {0};
+    number least = {0};
+    number greatest = {0};
+    tolerance allowed = {0};
+    for (size_t k = 0; k < work->operand_count; k++) {
+        element_to_number(&value, work->operands[k].dtype, box_element(shape, k, place));
+        if (k == 0 || number_compare(&value, &least) < 0) {
+            number_set(&least, &value);
+        }
+        if (k == 0 || number_compare(&value, &greatest) > 0) {
+            number_set(&greatest, &value);
+        }
+    }
+    number_set_double(&allowed.absolute, work->rule.absolute);
+    number_set_double(&allowed.relative, work->rule.relative);
+    bool agree = judge_spread(&(spread){&least, &greatest, work->operand_count}, &allowed, gap);
+    tolerance_clear(&allowed);
+    number_clear(&value);
+    number_clear(&least);
+    number_clear(&greatest);
+    return agree;
+}
+
+static bool credit(const box *part, uint64_t place, totals *side, shf_error *error) {
+    element_class common = ELEMENT_FINITE;
+    number gap = {0};
+    bool agree = are_alike(part, place, &common) &&
+                 (common != ELEMENT_FINITE || judge_finite(part, place, &gap));
+    side->nan_places += agree && common == ELEMENT_NAN;
+    if (number_compare(&gap, &side->widest) > 0) {
+        number_set(&side->widest, &gap);
+    }
+    number_clear(&gap);
+    return agree || fail_disagreement("a place that does not agree", error);
 }
 
 /* Credits `side` with its widest place, and with those of its suspects that `other` cleared. */
-static bool settle(audit *books, const box *part, const filter_answer *own,
-                   const filter_answer *other, totals *side, shf_error *error) {
+static bool settle(const box *part, const filter_answer *own, const filter_answer *other,
+                   totals *side, shf_error *error) {
     size_t next = 0;
     for (size_t i = 0; i < own->suspect_count; i++) {
         uint64_t place = own->suspects[i];
@@ -88,34 +133,34 @@ static bool settle(audit *books, const box *part, const filter_answer *own,
         if (part->work->program != NULL) {
             return fail_disagreement("a map's value", error);
         }
-        if (!credit(books, part, place, side, error)) {
+        if (!credit(part, place, side, error)) {
             return false;
         }
     }
-    return !own->has_widest || credit(books, part, own->widest, side, error);
+    return !own->has_widest || credit(part, own->widest, side, error);
 }
 
 /* `part` lies in host memory, and `device` numbers places as it does. */
-static bool audit_part(audit *books, const box *part, const filter_answer *device,
+static bool audit_part(audit *state, const box *part, const filter_answer *device,
                        shf_error *error) {
-    const backend *cpu = &books->checker->options->cpu;
+    const backend *cpu = &state->checker->options->cpu;
     if (part->work->program != NULL) {
         /* The reference is exact, and the device may be unsure of any row. */
-        return program_filter(part->work, &books->cpu, error) &&
-               settle(books, part, &books->cpu, device, &books->cpu_totals, error);
+        return program_filter(part->work, &state->cpu, error) &&
+               settle(part, &state->cpu, device, &state->cpu_totals, error);
     }
-    if (!cpu->filter(cpu->state, part->work, &books->cpu, error)) {
+    if (!cpu->filter(cpu->state, part->work, &state->cpu, error)) {
         return false;
     }
-    books->cpu_totals.nan_places += books->cpu.nan_places;
-    return settle(books, part, &books->cpu, device, &books->cpu_totals, error) &&
-           settle(books, part, device, &books->cpu, &books->device_totals, error);
+    state->cpu_totals.nan_places += state->cpu.nan_places;
+    return settle(part, &state->cpu, device, &state->cpu_totals, error) &&
+           settle(part, device, &state->cpu, &state->device_totals, error);
 }
 
 /* The device's answer for the chosen places, numbered from 0. */
-static bool restrict_answer(audit *books, selection chosen, shf_error *error) {
-    const filter_answer *whole = books->whole;
-    filter_answer *part = &books->device;
+static bool restrict_answer(audit *state, selection chosen, shf_error *error) {
+    const filter_answer *whole = state->whole;
+    filter_answer *part = &state->device;
     if (!reserve(&part->suspects, &part->suspect_capacity, chosen.count, sizeof *part->suspects,
                  error)) {
         return false;
@@ -140,17 +185,17 @@ static bool restrict_answer(audit *books, selection chosen, shf_error *error) {
     return true;
 }
 
-static bool audit_copies(audit *books, const box *shape, selection chosen, shf_error *error) {
-    const oracle *checker = books->checker;
+static bool audit_copies(audit *state, const box *shape, selection chosen, shf_error *error) {
+    const oracle *checker = state->checker;
     size_t step = host_copy_limit(shape->work);
     bool ok = true;
     for (size_t at = 0; ok && at < chosen.count; at += step) {
         selection some = selection_part(chosen, at, step);
         box part = {0};
-        ok = host_copy_fill(&books->copy, checker->devices, shape, some, checker->options->clock,
+        ok = host_copy_fill(&state->copy, checker->devices, shape, some, checker->options->clock,
                             error) &&
-             restrict_answer(books, some, error) && box_init(&part, &books->copy.work, error) &&
-             audit_part(books, &part, &books->device, error);
+             restrict_answer(state, some, error) && box_init(&part, &state->copy.work, error) &&
+             audit_part(state, &part, &state->device, error);
         box_clear(&part);
     }
     return ok;
@@ -165,35 +210,35 @@ static size_t sample_size(const oracle *checker, uint64_t places) {
 }
 
 /* One seeded place from each of `count` equal stretches; the widest gap stands for its own. */
-static void draw_sample(const audit *books, uint64_t places, uint64_t *sample, size_t count) {
-    const filter_answer *whole = books->whole;
+static void draw_sample(const audit *state, uint64_t places, uint64_t *sample, size_t count) {
+    const filter_answer *whole = state->whole;
     for (size_t i = 0; i < count; i++) {
         uint64_t low = (uint64_t)((uint128)places * i / count);
         uint64_t length = (uint64_t)((uint128)places * (i + 1) / count) - low;
-        const uint64_t key[] = {books->checker->seed, places, i};
+        const uint64_t key[] = {state->checker->seed, places, i};
         bool holds_widest = whole->has_widest && whole->widest - low < length;
         sample[i] = holds_widest ? whole->widest
                                  : low + hash_text((text){(const char *)key, sizeof key}) % length;
     }
 }
 
-static bool audit_places(audit *books, const box *shape, size_t count, shf_error *error) {
+static bool audit_places(audit *state, const box *shape, size_t count, shf_error *error) {
     if (count < shape->places) {
         uint64_t sample[MOST_SAMPLE];
-        draw_sample(books, shape->places, sample, count);
-        return audit_copies(books, shape, (selection){.places = sample, .count = count}, error);
+        draw_sample(state, shape->places, sample, count);
+        return audit_copies(state, shape, (selection){.places = sample, .count = count}, error);
     }
     /* The CPU reads host arrays where they lie, which also checks the copies that were uploaded. */
     if (has_device_operand(shape->work) ||
         (shape->work->program != NULL && shape->work->rank != 1)) {
-        return audit_copies(books, shape, (selection){.count = count}, error);
+        return audit_copies(state, shape, (selection){.count = count}, error);
     }
-    return audit_part(books, shape, books->whole, error);
+    return audit_part(state, shape, state->whole, error);
 }
 
-static bool compare_totals(const audit *books, bool complete, shf_error *error) {
-    const totals *cpu = &books->cpu_totals;
-    const totals *device = &books->device_totals;
+static bool compare_totals(const audit *state, bool complete, shf_error *error) {
+    const totals *cpu = &state->cpu_totals;
+    const totals *device = &state->device_totals;
     if (device->nan_places < cpu->nan_places ||
         (complete && device->nan_places > cpu->nan_places)) {
         return fail_disagreement("the number of NaNs", error);
@@ -208,16 +253,15 @@ bool oracle_confirm(const oracle *checker, const box *shape, const filter_answer
         (shape->work->program != NULL || is_suspect(answer, answer->widest))) {
         return fail_disagreement("the widest gap", error);
     }
-    audit books = {.checker = checker, .whole = answer};
-    books.device_totals.nan_places = answer->nan_places;
+    audit state = {.checker = checker, .whole = answer};
+    state.device_totals.nan_places = answer->nan_places;
     *covered = sample_size(checker, shape->places);
-    bool ok = audit_places(&books, shape, *covered, error) &&
-              compare_totals(&books, *covered == shape->places, error);
-    number_clear(&books.cpu_totals.widest);
-    number_clear(&books.device_totals.widest);
-    number_clear(&books.latest.gap);
-    host_copy_clear(&books.copy);
-    free(books.cpu.suspects);
-    free(books.device.suspects);
+    bool ok = audit_places(&state, shape, *covered, error) &&
+              compare_totals(&state, *covered == shape->places, error);
+    number_clear(&state.cpu_totals.widest);
+    number_clear(&state.device_totals.widest);
+    host_copy_clear(&state.copy);
+    free(state.cpu.suspects);
+    free(state.device.suspects);
     return ok;
 }

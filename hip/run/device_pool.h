@@ -5,7 +5,7 @@
 #ifndef HIP_RUN_DEVICE_POOL_H
 #define HIP_RUN_DEVICE_POOL_H
 
-#include "hip/backend.h"
+#include "core/problem/run.h"
 #include "hip/driver.h"
 #include "hip/run/box.h"
 #include "hip/store/store.h"
@@ -53,14 +53,19 @@ typedef struct gpu {
     kernel standard[STANDARD_KERNEL_LIMIT];
 } gpu;
 
-struct device_pool {
+/* Drivers, loaded kernels and device memory, kept for the life of a context. Thread-safe. */
+typedef struct device_pool {
     pthread_mutex_t lock;
     gpu *gpus; /* by ordinal; NULL until the driver, the compiler and the store are found */
     driver api;
     compiler tool;
     kernel_store store;
     _Atomic uint64_t sessions;
-};
+} device_pool;
+
+/* Loads nothing until a run needs it. NULL if memory runs out. */
+device_pool *device_pool_create(void);
+void device_pool_destroy(device_pool *devices);
 
 /* Finds the driver and the compiler, unless that is done. */
 bool device_pool_prepare(device_pool *devices, shf_error *error);

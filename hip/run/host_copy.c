@@ -9,11 +9,11 @@
 #include <stdlib.h>
 
 enum {
-    EXCERPT_BYTES = 16 << 20
+    HOST_COPY_BYTES = 16 << 20
 };
 
 size_t host_copy_limit(const batch *work) {
-    return EXCERPT_BYTES / sizeof(uint64_t) / work->operand_count + 1;
+    return HOST_COPY_BYTES / sizeof(uint64_t) / work->operand_count + 1;
 }
 
 static size_t widest_element(const batch *work) {
@@ -45,7 +45,7 @@ static bool send_places(turn *now, selection chosen, gather_arguments *job, shf_
     return turn_upload(now, CHANNEL_PLACES, size, error);
 }
 
-/* Fills the device operands' columns from the excerpt's place `at`. */
+/* Fills the device operands' columns from the copy's place `at`. */
 static bool gather_once(turn *now, const box *shape, selection chosen, host_copy *copy, size_t at,
                         shf_error *error) {
     const batch *work = shape->work;

@@ -19,7 +19,7 @@ bool host_copy_fill(host_copy *copy, device_pool *devices, const box *shape, sel
                     timings *clock, shf_error *error);
 void host_copy_clear(host_copy *copy);
 
-/* How many places an excerpt of the batch can hold and stay small. */
+/* How many places a copy of the batch can hold and stay small. */
 size_t host_copy_limit(const batch *work);
 
 /* What backend.fetch does. */

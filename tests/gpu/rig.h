@@ -4,6 +4,7 @@
 
 #include "core/value/dtype.h"
 #include "hip/backend.h"
+#include "hip/run/device_pool.h"
 #include "tests/unit/support/support.h"
 
 #define ROW_OPERANDS 4
