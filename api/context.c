@@ -2,6 +2,7 @@
 
 #include "api/handles.h"
 #include "core/base/suggest.h"
+#include "core/result/warnings.h"
 #include "hip/run/device_pool.h"
 
 #include <stdlib.h>
@@ -31,6 +32,7 @@ void shf_context_destroy(shf_context *context) {
     device_pool_destroy(context->devices);
     baseline_destroy(context->known);
     tolerance_clear(&context->allowed);
+    name_table_clear(&context->warnings);
     free(context->checkpoint);
     free(context);
 }
@@ -138,5 +140,14 @@ shf_status shf_context_set_checkpoint(shf_context *context, const char *folder, 
         context->checkpoint = folder == NULL ? NULL : strdup(folder);
         ok = folder == NULL || context->checkpoint != NULL || fail_memory(&seen);
     }
+    return api_status(ok, &seen, error);
+}
+
+shf_status shf_context_add_warning(shf_context *context, const char *kind, const char *message,
+                                   shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect(context, "context", &seen) && api_expect(kind, "kind", &seen) &&
+              api_expect(message, "message", &seen) &&
+              warnings_add(&context->warnings, &seen, kind, "%s", message);
     return api_status(ok, &seen, error);
 }

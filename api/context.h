@@ -32,6 +32,7 @@ struct shf_context {
     baseline *known; /* may be NULL */
     bool record_baseline;
     char *checkpoint; /* may be NULL */
+    name_table warnings;
 
     shf_progress_function report_progress;
     void *progress_user;

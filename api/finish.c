@@ -5,6 +5,7 @@
 #include "core/problem/load.h"
 #include "core/result/conclude.h"
 #include "core/result/theorems.h"
+#include "core/result/warnings.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -49,6 +50,7 @@ static bool conclude(const shf_context *context, timings *clock, report *done, s
     if (!problem_choose_kind(KINDS, text_of(done->kind), NOWHERE, &kind, error) ||
         !waivers_conclude(found, error) ||
         (is_check && !result_conclude_coverage(found, done->allow_disjoint, error)) ||
+        !warnings_add_all(&found->warnings, &context->warnings, error) ||
         !tally_set_sort(&found->tallies, error)) {
         return false;
     }

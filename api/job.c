@@ -2,6 +2,7 @@
 
 #include "api/handles.h"
 #include "core/base/wire.h"
+#include "core/result/warnings.h"
 
 #include <stdlib.h>
 
@@ -122,7 +123,8 @@ static bool describe_problem(const job *work, report *done, shf_error *error) {
     for (size_t i = 0; i < work->print_count; i++) {
         list_input(done, problem->inputs[i].shown, &work->prints[i].sum);
     }
-    return job_note_inputs(work, done, error);
+    return warnings_add_all(&done->found.warnings, &problem->warnings, error) &&
+           job_note_inputs(work, done, error);
 }
 
 bool job_run(job *work, const char *command, job_step step, const void *detail, report **done,

@@ -124,6 +124,9 @@ shf_status shf_context_load_baseline(shf_context *context, const char *path, shf
 void shf_context_set_record_baseline(shf_context *context, bool wanted);
 /* Later checks keep finished parts in this folder and resume from them. NULL turns it off. */
 shf_status shf_context_set_checkpoint(shf_context *context, const char *folder, shf_error *error);
+/* Every later result carries this warning of the caller's own. */
+shf_status shf_context_add_warning(shf_context *context, const char *kind, const char *message,
+                                   shf_error *error);
 
 /* ---- Problems ------------------------------------------------------------------------------- */
 

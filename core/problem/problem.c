@@ -42,6 +42,7 @@ void problem_destroy(shf_problem *problem) {
     }
     free(problem->inputs);
     name_table_clear(&problem->input_paths);
+    name_table_clear(&problem->warnings);
     tolerance_clear(&problem->allowed);
     json_document_clear(&problem->source);
     input_file_close(&problem->source_file);

@@ -42,6 +42,7 @@ struct shf_problem {
     size_t input_count;
     size_t input_capacity;
     name_table input_paths;
+    name_table warnings; /* from loading it; every result gets them */
 
     bool broken;   /* a builder failed, so it must not be checked */
     timings clock; /* of loading; a check continues from it */

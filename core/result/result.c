@@ -1,6 +1,7 @@
 #include "core/result/result.h"
 
 #include "core/base/memory.h"
+#include "core/result/warnings.h"
 
 #include <stdlib.h>
 
@@ -92,15 +93,10 @@ void result_link_views(result *found, size_t view, size_t other) {
 }
 
 bool result_warn(result *found, shf_error *error, const char *kind, const char *format, ...) {
-    arena pool = {0};
     va_list arguments;
     va_start(arguments, format);
-    text message = arena_format_list(&pool, format, arguments);
+    bool ok = warnings_add_list(&found->warnings, kind, format, arguments, error);
     va_end(arguments);
-    text warning = arena_format(&pool, "%s%c%s", kind, '\0', message.bytes);
-    uint32_t id = 0;
-    bool ok = arena_check(&pool, error) && name_table_add(&found->warnings, warning, &id, error);
-    arena_clear(&pool);
     return ok;
 }
 
