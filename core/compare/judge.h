@@ -1,4 +1,8 @@
-/* The exact judge: the one place that decides whether numbers agree. */
+/*
+ * The exact judge defines whether numbers agree. Filters run before it and say of each place that
+ * it agrees, that it differs, or that they are unsure; they are tested against the judge, which is
+ * asked only where they are unsure.
+ */
 #ifndef CORE_COMPARE_JUDGE_H
 #define CORE_COMPARE_JUDGE_H
 

@@ -1,6 +1,6 @@
 #include "core/arrays/check/expr_error.h"
 
-#include "core/arrays/read/reader.h"
+#include "core/arrays/check/expr_filter.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
 
@@ -60,12 +60,11 @@ static size_t list_candidates(const array_model *model, candidate *list) {
 
 /* The first place of the block at which the expression fails, or the block's count. */
 static size_t search_block(slab_reader *reader, shf_error *failure) {
-    cpu_filter_claims(&reader->filter, reader->count);
-    size_t at = 0;
-    fraction unused;
-    while (at < reader->count &&
-           (reader_fraction(reader, 0, at, &unused) || reader_claims(reader, at, failure))) {
-        at++;
+    const place_set *unsure = &reader->filter.unsure;
+    expr_filter_block(reader, 0);
+    size_t at = place_set_next(unsure, 0, reader->count);
+    while (at < reader->count && reader_claims(reader, at, failure)) {
+        at = place_set_next(unsure, at + 1, reader->count);
     }
     return at;
 }

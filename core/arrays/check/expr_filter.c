@@ -7,7 +7,7 @@
 #define GAP_SLACK 0x1p-48
 #define SUM_SLACK 0x1p-20
 
-_Static_assert(INTERVAL_ROWS == GROUP_PLACES, "a rough column holds one group");
+_Static_assert(INTERVAL_ROWS == GROUP_PLACES, "an interval column holds one group");
 
 /* The claims of a group's places. */
 typedef struct interval_spread {
@@ -50,7 +50,7 @@ static void read_column(slab_reader *reader, size_t column, size_t group, interv
         claims->error[at] = size < 0x1p53 ? 0 : size * DBL_EPSILON;
     }
     if (expression != 0) {
-        interval_apply(&reader->runners[expression - 1].rough, claims);
+        interval_apply(&reader->runners[expression - 1].bounded, claims);
     }
 }
 
@@ -91,13 +91,14 @@ static void find_spread(slab_reader *reader, size_t group, interval_spread *foun
     }
 }
 
-estimate estimate_group(slab_reader *reader, size_t group, double widest) {
+static void filter_group(slab_reader *reader, size_t group, double widest) {
     const gap_bounds bounds = reader->rule.in_doubles;
     interval_spread found;
     find_spread(reader, group, &found);
     uint64_t known = 0;  /* every claim is finite, and no expression may fail */
     uint64_t narrow = 0; /* the gap cannot pass `widest` */
-    estimate sure = {0};
+    uint64_t agree = 0;
+    uint64_t differ = 0;
     for (size_t at = 0; at < GROUP_PLACES; at++) {
         const double least = found.least[at];
         const double greatest = found.greatest[at];
@@ -110,9 +111,20 @@ estimate estimate_group(slab_reader *reader, size_t group, double widest) {
         const bool agrees = (high == 0) | (high < gap_bound_at(bounds.below, size - size_error));
         known |= (uint64_t)(error < INFINITY) << at;
         narrow |= (uint64_t)(high <= widest) << at;
-        sure.agree |= (uint64_t)agrees << at;
-        sure.differ |= (uint64_t)(low > gap_bound_at(bounds.above, size + size_error)) << at;
+        agree |= (uint64_t)agrees << at;
+        differ |= (uint64_t)(low > gap_bound_at(bounds.above, size + size_error)) << at;
     }
-    return (estimate){.agree = known & (~found.two | (sure.agree & narrow)),
-                      .differ = known & found.two & ~found.three & sure.differ & narrow};
+    agree = known & (~found.two | (agree & narrow));
+    /* Among three claims the judge must name the odd one out. */
+    differ &= known & found.two & ~found.three & narrow;
+    cpu_filter *filter = &reader->filter;
+    filter->differ.words[group] = differ;
+    filter->unsure.words[group] = filter->places.words[group] & ~(agree | differ);
+}
+
+void expr_filter_block(slab_reader *reader, double widest) {
+    cpu_filter_claims(&reader->filter, reader->count);
+    for (size_t group = 0; group < reader->filter.groups; group++) {
+        filter_group(reader, group, widest);
+    }
 }

@@ -7,13 +7,10 @@
 
 #include "core/arrays/read/reader.h"
 
-/* Each has one bit for each place of a group. A place that is in neither is for a judge. */
-typedef struct estimate {
-    uint64_t agree;  /* or have fewer than two claims */
-    uint64_t differ; /* and have two claims, so no odd one out */
-} estimate;
-
-/* It is unsure of a place whose gap may exceed `widest`, since that gap must be found exactly. */
-estimate estimate_group(slab_reader *reader, size_t group, double widest);
+/*
+ * As cpu_filter_block, for the reader's block. It is unsure wherever an expression may fail, even
+ * with one claim, and wherever the gap may exceed `widest`, since that gap must be found exactly.
+ */
+void expr_filter_block(slab_reader *reader, double widest);
 
 #endif

@@ -6,14 +6,12 @@
 #include "core/base/memory.h"
 #include "core/base/order.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 bool worker_init(array_worker *worker, shf_problem *problem, const run *options,
                  size_t most_members, const result *whole, shf_error *error) {
     worker->odd_counts = allocate(most_members, sizeof *worker->odd_counts, error);
     return worker->odd_counts != NULL && result_fork(&worker->found, whole, error) &&
-           native_judge_init(&worker->native, &options->allowed, most_members, error) &&
            reader_init(&worker->reader, problem, options, most_members, error);
 }
 
@@ -21,7 +19,6 @@ void worker_clear(array_worker *worker) {
     reader_clear(&worker->reader);
     result_clear(&worker->found);
     number_clear(&worker->judged_gap);
-    native_judge_clear(&worker->native);
     mismatch_map_clear(&worker->map);
     free(worker->odd_counts);
     free(worker->answer.suspects);
@@ -32,8 +29,7 @@ void worker_clear(array_worker *worker) {
 static void raise_judged_gap(array_worker *worker) {
     if (number_compare(&worker->gap, &worker->judged_gap) > 0) {
         number_set(&worker->judged_gap, &worker->gap);
-        worker->native.widest_floor =
-            fmax(worker->native.widest_floor, number_round_down(&worker->gap));
+        worker->widest_floor = number_round_down(&worker->gap);
     }
 }
 
@@ -47,8 +43,6 @@ bool worker_flush(array_worker *worker, shf_error *error) {
     number_set_double(&rest, worker->screened_gap.rest);
     number_add(&worker->gap, &worker->gap, &rest);
     number_clear(&rest);
-    raise_judged_gap(worker);
-    fraction_to_number(&worker->gap, &worker->native.widest);
     raise_judged_gap(worker);
 
     tally *figure = tally_at(&found->tallies, (tally_key){TOPIC_OVERLAPS, worker->array, 0}, error);
@@ -77,7 +71,7 @@ static bool turn_to_array(array_worker *worker, uint32_t array, shf_error *error
     worker->array = array;
     worker->overlaps = 0;
     worker->nan_places = 0;
-    native_judge_restart(&worker->native);
+    worker->widest_floor = 0;
     worker->screened_gap = (split_gap){0, 0};
     number_clear(&worker->judged_gap);
     return mismatch_map_begin(&worker->map, worker->reader.model->plan, array, error);
@@ -159,26 +153,6 @@ static bool judge_place(array_worker *worker, size_t at, shf_error *error) {
     return true;
 }
 
-/* An expression is applied at every place, since it must not fail even where nothing overlaps. */
-static bool judge_expressions(array_worker *worker, shf_error *error) {
-    slab_reader *reader = &worker->reader;
-    cpu_filter *filter = &reader->filter;
-    for (size_t group = 0; group < filter->groups; group++) {
-        const estimate sure = estimate_group(reader, group, worker->native.widest_floor);
-        filter->differ.words[group] = sure.differ;
-        uint64_t unsure = filter->places.words[group] & ~(sure.agree | sure.differ);
-        for (; unsure != 0; unsure &= unsure - 1) {
-            const size_t at = group * GROUP_PLACES + (size_t)__builtin_ctzll(unsure);
-            if (native_judge_place(&worker->native, reader, at)) {
-                worker->judged_places++;
-            } else if (!judge_place(worker, at, error)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
 static bool judge_unsure(array_worker *worker, shf_error *error) {
     const cpu_filter *filter = &worker->reader.filter;
     for (size_t at = place_set_next(&filter->unsure, 0, filter->count); at < filter->count;
@@ -191,12 +165,11 @@ static bool judge_unsure(array_worker *worker, shf_error *error) {
 }
 
 static bool judge_block(array_worker *worker, shf_error *error) {
-    const bool has_expression = worker->reader.has_expression;
-    if (!has_expression && place_set_is_empty(&worker->reader.filter.unsure)) {
+    if (place_set_is_empty(&worker->reader.filter.unsure)) {
         return true;
     }
     const uint64_t started = clock_nanoseconds();
-    bool ok = has_expression ? judge_expressions(worker, error) : judge_unsure(worker, error);
+    bool ok = judge_unsure(worker, error);
     worker->judge_nanoseconds += clock_nanoseconds() - started;
     return ok;
 }
@@ -241,7 +214,7 @@ static bool check_block(array_worker *worker, shf_error *error) {
     slab_reader *reader = &worker->reader;
     cpu_filter *filter = &reader->filter;
     if (reader->has_expression) {
-        cpu_filter_claims(filter, reader->count);
+        expr_filter_block(reader, worker->widest_floor);
     } else {
         cpu_filter_block(filter, reader->first, reader->count);
     }

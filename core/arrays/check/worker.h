@@ -4,7 +4,6 @@
 
 #include "core/arrays/check/claims.h"
 #include "core/arrays/check/mismatch_map.h"
-#include "core/arrays/check/native_judge.h"
 #include "core/arrays/check/schedule.h"
 
 typedef struct array_worker {
@@ -19,7 +18,7 @@ typedef struct array_worker {
     uint64_t nan_places;
     split_gap screened_gap;
     number judged_gap;
-    native_judge native;
+    double widest_floor; /* at most `judged_gap` */
     mismatch_map map;
 
     /* The slab. */

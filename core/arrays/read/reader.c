@@ -41,8 +41,7 @@ bool reader_init(slab_reader *reader, shf_problem *problem, const run *options, 
 
 void reader_clear(slab_reader *reader) {
     for (size_t i = 0; reader->runners != NULL && i < reader->model->expression_count; i++) {
-        interval_clear(&reader->runners[i].rough);
-        native_clear(&reader->runners[i].native);
+        interval_clear(&reader->runners[i].bounded);
         evaluator_destroy(reader->runners[i].exact);
     }
     for (size_t i = 0; reader->claims != NULL && i < reader->capacity; i++) {
@@ -75,8 +74,7 @@ static bool prepare_runner(slab_reader *reader, size_t expression, shf_error *er
     }
     expression_runner *runner = &reader->runners[expression - 1];
     const program *code = reader->model->expressions[expression - 1];
-    return interval_begin(&runner->rough, code, error) &&
-           native_begin(&runner->native, code, error) &&
+    return interval_begin(&runner->bounded, code, error) &&
            evaluator_create(&runner->exact, code, reader->options->isa, error);
 }
 

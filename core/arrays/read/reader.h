@@ -7,7 +7,6 @@
 #include "core/compare/cpu/filter.h"
 #include "core/compare/gather.h"
 #include "core/expr/evaluate.h"
-#include "core/expr/native.h"
 #include "core/expr/run/interval.h"
 
 /* What one column of the screen claims at one place. */
@@ -19,10 +18,8 @@ typedef struct array_claim {
     number value;  /* if it is finite */
 } array_claim;
 
-/* The ways to apply an expression, from the fastest to the one that always can. */
 typedef struct expression_runner {
-    interval_map rough;
-    native_map native;
+    interval_map bounded;
     evaluator *exact;
 } expression_runner;
 
@@ -84,14 +81,6 @@ bool reader_load(slab_reader *reader, uint64_t first, shf_error *error);
 bool reader_fetch(slab_reader *reader, const uint64_t *places, size_t count, shf_error *error);
 /* Fills `claims` for one place of the block, after screening. It fails where an expression does. */
 bool reader_claims(slab_reader *reader, size_t at, shf_error *error);
-
-/* What a column claims at one place, without GMP. False leaves that to reader_claims. */
-static inline bool reader_fraction(slab_reader *reader, size_t column, size_t at, fraction *out) {
-    const size_t expression = reader->columns[column].expression;
-    const uint64_t bits = cpu_filter_element(&reader->filter, column, at);
-    return fraction_of_element(out, reader->operands[column].dtype, bits) &&
-           (expression == 0 || native_apply(&reader->runners[expression - 1].native, out));
-}
 
 static inline uint64_t reader_place(const slab_reader *reader, size_t at) {
     return reader->listed == NULL ? reader->first + at : reader->listed[at];

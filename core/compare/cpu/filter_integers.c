@@ -12,11 +12,7 @@
 
 typedef struct wide_extremes {
     int128 least;
-    int128 next_least;
-    int128 next_greatest;
     int128 greatest;
-    size_t least_column;
-    size_t greatest_column;
 } wide_extremes;
 
 static bool read_integer(const cpu_filter *filter, size_t column, size_t place, int128 *out) {
@@ -46,7 +42,7 @@ static inline int128 greater(int128 a, int128 b) {
 /* False if a value is a fraction, or too large. */
 static bool find_extremes(const cpu_filter *filter, size_t place, wide_extremes *found) {
     const int128 top = (int128)1 << 100;
-    *found = (wide_extremes){top, top, -top, -top, 0, 0};
+    *found = (wide_extremes){top, -top};
     for (size_t column = 0; column < filter->column_count; column++) {
         int128 value = 0;
         if (!place_set_has(&filter->columns[column].finite, place)) {
@@ -55,11 +51,7 @@ static bool find_extremes(const cpu_filter *filter, size_t place, wide_extremes 
         if (!read_integer(filter, column, place, &value)) {
             return false;
         }
-        found->least_column = value < found->least ? column : found->least_column;
-        found->greatest_column = value > found->greatest ? column : found->greatest_column;
-        found->next_least = lesser(found->next_least, greater(found->least, value));
         found->least = lesser(found->least, value);
-        found->next_greatest = greater(found->next_greatest, lesser(found->greatest, value));
         found->greatest = greater(found->greatest, value);
     }
     return true;
@@ -71,17 +63,6 @@ static split_gap split(int128 value) {
     double high = (double)(int64_t)(value >> LOW_PART_BITS) * (double)unit;
     double low = (double)(int64_t)(value & (unit - 1));
     return split_sum(high, low);
-}
-
-static void mark_outlier(cpu_filter *filter, size_t place, const wide_extremes *found) {
-    if (found->next_least > found->next_greatest) {
-        return;
-    }
-    if (found->next_least - found->least > found->greatest - found->next_least) {
-        place_set_add(&filter->columns[found->least_column].odd, place);
-    } else if (found->greatest - found->next_greatest > found->next_greatest - found->least) {
-        place_set_add(&filter->columns[found->greatest_column].odd, place);
-    }
 }
 
 /* False if it is left to the judge. */
@@ -96,12 +77,12 @@ static bool decide_place(cpu_filter *filter, uint64_t first, size_t place) {
     const double below = gap_bound_at(bounds->below, magnitude * (1 - MAGNITUDE_SLACK));
     const double above = gap_bound_at(bounds->above, magnitude * (1 + MAGNITUDE_SLACK));
     const bool agree = gap.rounded == 0 || gap.rest <= below - gap.rounded;
-    if (!agree && gap.rest < above - gap.rounded) {
+    /* Among three claims the judge must name the odd one out. */
+    if (!agree && (gap.rest < above - gap.rounded || filter->column_count > 2)) {
         return false;
     }
     if (!agree) {
         place_set_add(&filter->differ, place);
-        mark_outlier(filter, place, &found);
     }
     if ((agree || !filter->rule.widest_must_agree) && split_gap_exceeds(gap, filter->widest)) {
         filter->widest = gap;

@@ -1,17 +1,14 @@
-/* Seeded random programs on elements of arrays: what doubles and fractions say is what GMP says. */
-#include "core/expr/native.h"
+/* Seeded random programs on elements of arrays: what bounded doubles say is what GMP says. */
 #include "core/expr/run/interval.h"
-#include "core/value/dtype_exact.h"
 #include "tests/unit/expr/examples.h"
 
 #include <float.h>
 #include <math.h>
 
-typedef struct tally {
+typedef struct outcomes {
     size_t succeeded; /* elements, in the reference */
-    size_t native;
-    size_t rough;
-} tally;
+    size_t bounded;
+} outcomes;
 
 static const char *const CONSTANTS[] = {"0.1",  "0.5",  "2.5",   "(1/3)",
                                         "1e-9", "1e22", "1e-95", "x0"};
@@ -64,57 +61,37 @@ static bool lies_within(const number *exact, double value, double error) {
     return within;
 }
 
-static bool stands_for(const fraction *value, const number *exact) {
-    number converted = {0};
-    fraction_to_number(&converted, value);
-    const bool same = number_equal(&converted, exact);
-    const double estimate = fraction_estimate(value);
-    number_clear(&converted);
-    return same && lies_within(exact, estimate, fabs(estimate) * ESTIMATE_ERROR / 8);
-}
-
 static void compare_ways(const program *code, const char *source, const interval_column *elements,
-                         tally *seen) {
+                         outcomes *seen) {
     shf_error error;
     evaluator *exact = NULL;
-    native_map native;
-    interval_map rough;
+    interval_map bounded;
     ck_assert(evaluator_create(&exact, code, ISA_PORTABLE, &error) &&
-              native_begin(&native, code, &error) && interval_begin(&rough, code, &error));
+              interval_begin(&bounded, code, &error));
     interval_column images = *elements;
-    interval_apply(&rough, &images);
+    interval_apply(&bounded, &images);
     number input = {0};
     number output = {0};
     for (size_t row = 0; row < INTERVAL_ROWS; row++) {
-        uint64_t bits = 0;
-        fraction value;
-        memcpy(&bits, &elements->value[row], sizeof bits);
         number_set_double(&input, elements->value[row]);
         const bool succeeded = evaluate_map(exact, &input, &output, NULL, &error);
-        const bool fits =
-            fraction_of_element(&value, SHF_FLOAT64, bits) && native_apply(&native, &value);
         const bool is_known = images.error[row] < INFINITY;
-        if (fits && !(succeeded && stands_for(&value, &output))) {
-            ck_abort_msg("the fraction of %s at %a", source, elements->value[row]);
-        }
         if (is_known &&
             !(succeeded && lies_within(&output, images.value[row], images.error[row]))) {
             ck_abort_msg("the double of %s at %a", source, elements->value[row]);
         }
         seen->succeeded += succeeded;
-        seen->native += fits;
-        seen->rough += images.error[row] <= fabs(images.value[row]) * 1e-12;
+        seen->bounded += images.error[row] <= fabs(images.value[row]) * 1e-12;
     }
     number_clear(&input);
     number_clear(&output);
-    interval_clear(&rough);
-    native_clear(&native);
+    interval_clear(&bounded);
     evaluator_destroy(exact);
 }
 
 START_TEST(all_ways_agree) {
     uint64_t seed = 500 + _i;
-    tally seen = {0};
+    outcomes seen = {0};
     for (int round = 0; round < 500; round++) {
         buffer source = {0};
         program *code = random_program(&seed, &source);
@@ -126,9 +103,8 @@ START_TEST(all_ways_agree) {
         program_destroy(code);
         buffer_clear(&source);
     }
-    /* Ways that gave up on everything would agree too. */
-    ck_assert_uint_gt(seen.native, seen.succeeded * 2 / 3);
-    ck_assert_uint_gt(seen.rough, seen.succeeded * 2 / 3);
+    /* Bounds that gave up on everything would agree too. */
+    ck_assert_uint_gt(seen.bounded, seen.succeeded * 2 / 3);
 }
 END_TEST
 
@@ -136,25 +112,24 @@ static const struct {
     const char *source;
     double element;
     size_t succeeded;
-    size_t native;
-    size_t rough;
+    size_t bounded;
 } CASES[] = {
-    {"abs(x0)", -0.1, 1, 1, 1},
-    {"max(0, min(x0, 0.1))", 0.1, 1, 1, 1},
-    {"round(x0, 2)", 3.14159, 1, 1, 1},
-    {"round(x0, 2)", -0.125, 1, 1, 1},
-    {"round(x0, 1)", 0.15, 1, 1, 0},
-    {"if(x0 = 0, 0, 1 / x0)", 0, 1, 1, 1},
-    {"x0 * x0", 0.1, 1, 1, 1},
-    {"x0 ^ 3", 0.1, 1, 0, 1},
-    {"concat(x0, '0') + 1", 2, 1, 0, 0},
-    {"if(x0 > 0, 1, x0 < 0)", -1, 0, 0, 0},
-    {"0 * (1 / x0)", 0, 0, 0, 0},
-    {"(1 / x0) ^ 0", 0, 0, 0, 0},
-    {"min(0, 1 / (x0 / 10 - 0.3))", 3, 0, 0, 0},
-    {"x0 ^ 0.5", 4, 0, 0, 0},
-    {"round(x0, 0.5)", 4, 0, 0, 0},
-    {"(((x0 ^ 16) ^ 16) ^ 16) ^ 16", 1 + DBL_EPSILON, 0, 0, 0},
+    {"abs(x0)", -0.1, 1, 1},
+    {"max(0, min(x0, 0.1))", 0.1, 1, 1},
+    {"round(x0, 2)", 3.14159, 1, 1},
+    {"round(x0, 2)", -0.125, 1, 1},
+    {"round(x0, 1)", 0.15, 1, 0},
+    {"if(x0 = 0, 0, 1 / x0)", 0, 1, 1},
+    {"x0 * x0", 0.1, 1, 1},
+    {"x0 ^ 3", 0.1, 1, 1},
+    {"concat(x0, '0') + 1", 2, 1, 0},
+    {"if(x0 > 0, 1, x0 < 0)", -1, 0, 0},
+    {"0 * (1 / x0)", 0, 0, 0},
+    {"(1 / x0) ^ 0", 0, 0, 0},
+    {"min(0, 1 / (x0 / 10 - 0.3))", 3, 0, 0},
+    {"x0 ^ 0.5", 4, 0, 0},
+    {"round(x0, 0.5)", 4, 0, 0},
+    {"(((x0 ^ 16) ^ 16) ^ 16) ^ 16", 1 + DBL_EPSILON, 0, 0},
 };
 
 START_TEST(usual_programs_need_no_gmp_and_failures_do) {
@@ -165,37 +140,15 @@ START_TEST(usual_programs_need_no_gmp_and_failures_do) {
     for (size_t row = 0; row < INTERVAL_ROWS; row++) {
         elements.value[row] = CASES[_i].element;
     }
-    tally seen = {0};
+    outcomes seen = {0};
     compare_ways(code, source.bytes, &elements, &seen);
     ck_assert_uint_eq(seen.succeeded, CASES[_i].succeeded * INTERVAL_ROWS);
-    ck_assert_uint_eq(seen.native, CASES[_i].native * INTERVAL_ROWS);
-    ck_assert_uint_eq(seen.rough, CASES[_i].rough * INTERVAL_ROWS);
+    ck_assert_uint_eq(seen.bounded, CASES[_i].bounded * INTERVAL_ROWS);
     program_destroy(code);
-}
-END_TEST
-
-START_TEST(elements_of_every_type_are_read_exactly) {
-    uint64_t seed = _i;
-    const shf_dtype dtype = _i;
-    number exact = {0};
-    for (int round = 0; round < 3000; round++) {
-        const uint64_t bits = random_next(&seed) >> (64 - 8 * dtype_size(dtype));
-        const bool is_finite = element_classify(dtype, bits) == ELEMENT_FINITE;
-        fraction value;
-        if (fraction_of_element(&value, dtype, bits)) {
-            ck_assert(is_finite);
-            element_to_number(&exact, dtype, bits);
-            ck_assert(stands_for(&value, &exact));
-        } else {
-            ck_assert(!is_finite || dtype == SHF_FLOAT64);
-        }
-    }
-    number_clear(&exact);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, all_ways_agree, 0, 6);
     tcase_add_loop_test(tests, usual_programs_need_no_gmp_and_failures_do, 0, COUNT(CASES));
-    tcase_add_loop_test(tests, elements_of_every_type_are_read_exactly, 0, DTYPE_COUNT);
 }
