@@ -12,23 +12,38 @@
 static const char *const FIELDS[] = {"views",  "shape",  "boundary", "sharded", "partial",
                                      "nodata", "floats", "compare",  "ignore",  NULL};
 
+/* The model comes first, since the builders take a problem's body for it. */
+typedef struct array_body {
+    array_model model;
+    array_plan *plan; /* NULL until a check */
+} array_body;
+
+static void destroy_arrays(void *body) {
+    array_body *own = body;
+    plan_destroy(own->plan);
+    arrays_clear(&own->model);
+    free(own);
+}
+
 static bool create_arrays(shf_problem *problem, shf_error *error) {
-    problem->body = allocate(1, sizeof(array_model), error);
+    problem->body = allocate(1, sizeof(array_body), error);
     return problem->body != NULL;
 }
 
 static bool compare_views(shf_problem *problem, run *options, const size_t *standing, result *found,
                           shf_error *error) {
-    const array_model *model = problem->body;
+    array_body *body = problem->body;
+    const array_model *model = &body->model;
     if (model->by_bits && !tolerance_is_zero(&options->allowed)) {
         return fail_input(
             error, (position){.file = problem->source.file},
             "comparing floats by \"bits\" allows no tolerance; leave out one of them");
     }
     return result_set_views(found, model->view_names.names, model->view_names.count, error) &&
-           plan_prepare(problem, options, error) && summary_note_facts(model->plan, found, error) &&
-           (options->part > 0 || report_shape_findings(problem, found, error)) &&
-           schedule_boxes(problem, options, standing, found, error);
+           plan_prepare(&body->plan, problem, options, error) &&
+           summary_note_facts(body->plan, found, error) &&
+           (options->part > 0 || report_shape_findings(body->plan, found, error)) &&
+           schedule_boxes(body->plan, options, standing, found, error);
 }
 
 /*
@@ -54,10 +69,11 @@ static bool glue_arrays(shf_problem *problem, run *options, const shf_glue_optio
     const fenv_t callers = use_default_floating_point();
     size_t *standing = NULL;
     found->lists_overridden = request->prefer_count > 0;
-    bool ok = glue_prepare(problem, request, &standing, error) &&
-              compare_views(problem, options, standing, found, error) &&
-              (result_obstructions(found) > 0 ||
-               glue_write(problem, options, request->out, standing, error));
+    bool ok =
+        glue_prepare(problem, request, &standing, error) &&
+        compare_views(problem, options, standing, found, error) &&
+        (result_obstructions(found) > 0 ||
+         glue_write(((array_body *)problem->body)->plan, options, request->out, standing, error));
     free(standing);
     fesetenv(&callers);
     return ok;
@@ -71,4 +87,4 @@ const problem_kind ARRAYS_KIND = {.name = "arrays",
                                   .check = check_arrays,
                                   .glue = glue_arrays,
                                   .finish = summary_finish,
-                                  .destroy = arrays_destroy};
+                                  .destroy = destroy_arrays};

@@ -1,26 +1,6 @@
 #include "core/arrays/load.h"
 
 #include "core/formats/json_fields.h"
-#include "core/problem/first_error.h"
-
-bool load_shape(const json_document *source, const json_node *node, int64_t *shape, size_t *rank,
-                shf_error *error) {
-    if (!json_expect(source, node, JSON_LIST, "shape", error)) {
-        return false;
-    }
-    if (json_count(node) > ARRAY_MAX_RANK) {
-        return fail_input(error, json_position(source, node),
-                          "the rank of the shape passes the limit of %d", ARRAY_MAX_RANK);
-    }
-    *rank = 0;
-    for (const json_node *item = json_first(node); item != NULL; item = json_next(item)) {
-        if (!json_read_integer(source, item, "an extent", 0, ARRAY_MAX_INDEX, &shape[(*rank)++],
-                               error)) {
-            return false;
-        }
-    }
-    return true;
-}
 
 static bool load_boundary(const json_document *source, const json_node *node, size_t rank,
                           shf_boundary *boundary, shf_error *error) {
@@ -128,19 +108,6 @@ static bool load_views(shf_problem *problem, const json_node *views, shf_error *
         }
     }
     return true;
-}
-
-void load_step(load_errors *errors, bool succeeded) {
-    if (!succeeded) {
-        keep_first_error(&errors->first, &errors->latest, errors->file);
-    }
-}
-
-bool load_succeeded(const load_errors *errors, shf_error *error) {
-    if (errors->first.status != SHF_OK) {
-        *error = errors->first;
-    }
-    return errors->first.status == SHF_OK;
 }
 
 bool arrays_load(shf_problem *problem, const json_node *root, shf_error *error) {

@@ -3,21 +3,11 @@
 #define CORE_ARRAYS_LOAD_H
 
 #include "core/arrays/model.h"
+#include "core/problem/first_error.h"
 
 bool arrays_load(shf_problem *problem, const json_node *root, shf_error *error);
 
 /* The parts of the loader. */
-
-/* Fields are not read in the order of the file, so all are tried and the first error is kept. */
-typedef struct load_errors {
-    const char *file;
-    shf_error latest; /* for each step to fill */
-    shf_error first;
-} load_errors;
-
-void load_step(load_errors *errors, bool succeeded);
-/* Whether every step did. If not, `error` gets the first error. */
-bool load_succeeded(const load_errors *errors, shf_error *error);
 
 bool load_shape(const json_document *source, const json_node *node, int64_t *shape, size_t *rank,
                 shf_error *error);

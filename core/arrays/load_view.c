@@ -30,6 +30,25 @@ typedef struct view_loader {
     number output;
 } view_loader;
 
+bool load_shape(const json_document *source, const json_node *node, int64_t *shape, size_t *rank,
+                shf_error *error) {
+    if (!json_expect(source, node, JSON_LIST, "shape", error)) {
+        return false;
+    }
+    if (json_count(node) > ARRAY_MAX_RANK) {
+        return fail_input(error, json_position(source, node),
+                          "the rank of the shape passes the limit of %d", ARRAY_MAX_RANK);
+    }
+    *rank = 0;
+    for (const json_node *item = json_first(node); item != NULL; item = json_next(item)) {
+        if (!json_read_integer(source, item, "an extent", 0, ARRAY_MAX_INDEX, &shape[(*rank)++],
+                               error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool compile(view_loader *loader, const json_node *node, const char *const *names,
                     program **out, shf_error *error) {
     const expr_scope scope = {.use = PROGRAM_MAP, .resolve = resolve_listed, .state = names};

@@ -1,6 +1,5 @@
 #include "core/arrays/model.h"
 
-#include "core/arrays/plan/plan.h"
 #include "core/base/memory.h"
 #include "core/value/dtype_exact.h"
 
@@ -13,14 +12,11 @@ const char *const FLOATS_NAMES[] = {"value", "bits", NULL};
 
 array_model *arrays_edit(shf_problem *problem) {
     array_model *model = problem->body;
-    plan_destroy(model->plan);
-    model->plan = NULL;
+    model->revision++;
     return model;
 }
 
-void arrays_destroy(void *body) {
-    array_model *model = body;
-    plan_destroy(model->plan);
+void arrays_clear(array_model *model) {
     for (size_t i = 0; i < model->expression_count; i++) {
         program_destroy(model->expressions[i]);
     }
@@ -32,7 +28,6 @@ void arrays_destroy(void *body) {
     free(model->ignore.rules);
     free(model->sharded.rules);
     number_clear(&model->nodata_value);
-    free(model);
 }
 
 const int64_t *copy_indices(arena *pool, const int64_t *indices, size_t count) {

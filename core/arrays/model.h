@@ -86,16 +86,16 @@ typedef struct array_model {
     size_t expression_count;
     size_t expression_capacity;
 
-    struct array_plan *plan; /* NULL until a check, and after a change */
+    uint64_t revision; /* counts changes, so that a plan can tell that it is out of date */
 } array_model;
 
 /* Indexed by shf_boundary and by `by_bits`; both end in NULL. */
 extern const char *const BOUNDARY_NAMES[];
 extern const char *const FLOATS_NAMES[];
 
-/* The problem's model, for a change, which discards its plan. */
+/* The problem's model, for a change. */
 array_model *arrays_edit(shf_problem *problem);
-void arrays_destroy(void *body);
+void arrays_clear(array_model *model);
 
 /* Errors of the builders have no position. A NULL boundary is SHF_BOUNDARY_ERROR on each axis. */
 bool arrays_set_shape(shf_problem *problem, const int64_t *shape, const shf_boundary *boundary,

@@ -16,8 +16,7 @@ typedef struct place_set {
     uint64_t words[BLOCK_GROUPS];
 } place_set;
 
-/* Copying this is faster than zeroing, for which compilers pick an instruction that starts slowly.
- */
+/* Copying this is faster than zeroing, for which compilers pick a slow-starting instruction. */
 extern const place_set NO_PLACES;
 
 static inline bool place_set_has(const place_set *set, size_t place) {

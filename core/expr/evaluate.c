@@ -1,4 +1,4 @@
-/* Sends batches through the stencils, and what they leave through the reference. */
+/* Sends batches through the loops, and what they leave through the reference. */
 #include "core/expr/evaluate.h"
 
 #include "core/base/memory.h"
@@ -9,14 +9,14 @@
 
 /* Fewer rows than this are quicker one at a time. */
 #define FEWEST_ROWS 4
-/* After the stencils have left most of a batch unsure, this many batches go without them. */
+/* After the loops have left most of a batch unsure, this many batches go without them. */
 #define RESTING_BATCHES 15
 
 struct evaluator {
     const program *code;
     instruction_set isa;
     reference exact;
-    stencils chain; /* begun by the first batch that is worth it */
+    expr_batch batch; /* begun by the first batch that is worth it */
     unsigned resting;
     bool unsure[LANE_ROWS];
     expr_value *results; /* what evaluate_column gave last */
@@ -48,7 +48,7 @@ static void forget_results(evaluator *runner) {
     }
     runner->result_count = 0;
     runner->owns_numbers = false;
-    arena_reset(&runner->chain.texts);
+    arena_reset(&runner->batch.texts);
     arena_reset(&runner->texts);
 }
 
@@ -60,7 +60,7 @@ void evaluator_destroy(evaluator *runner) {
     free(runner->results);
     arena_clear(&runner->texts);
     reference_clear(&runner->exact);
-    expr_batch_clear(&runner->chain);
+    expr_batch_clear(&runner->batch);
     free(runner);
 }
 
@@ -72,7 +72,7 @@ static size_t mark_unsure_rows(evaluator *runner, size_t count) {
     size_t marked = 0;
     memset(runner->unsure, false, count);
     for (size_t i = 0; i < runner->code->output_count; i++) {
-        const lane *output = expr_batch_output(&runner->chain, i);
+        const lane *output = expr_batch_output(&runner->batch, i);
         for (size_t row = 0; output != NULL && output->flagged && row < count; row++) {
             if ((output->flags[row] & ROW_UNSURE) && !runner->unsure[row]) {
                 runner->unsure[row] = true;
@@ -83,22 +83,22 @@ static size_t mark_unsure_rows(evaluator *runner, size_t count) {
     return marked;
 }
 
-/* Runs the stencils if that is worth it. The rows that are left are marked, and counted. */
-static bool try_stencils(evaluator *runner, const expr_batch_rows *rows, size_t *left,
-                         shf_error *error) {
+/* Runs the loops if that is worth it. The rows that are left are marked, and counted. */
+static bool try_batch(evaluator *runner, const expr_batch_rows *rows, size_t *left,
+                      shf_error *error) {
     if (runner->resting > 0 || rows->count < FEWEST_ROWS || !expr_batch_take(runner->code)) {
         runner->resting -= runner->resting > 0;
         memset(runner->unsure, true, rows->count);
         *left = rows->count;
         return true;
     }
-    if (runner->chain.code == NULL &&
-        !expr_batch_begin(&runner->chain, runner->code, runner->isa, error)) {
-        expr_batch_clear(&runner->chain);
-        runner->chain.code = NULL;
+    if (runner->batch.code == NULL &&
+        !expr_batch_begin(&runner->batch, runner->code, runner->isa, error)) {
+        expr_batch_clear(&runner->batch);
+        runner->batch.code = NULL;
         return false;
     }
-    expr_batch_run(&runner->chain, rows);
+    expr_batch_run(&runner->batch, rows);
     *left = mark_unsure_rows(runner, rows->count);
     runner->resting = *left > rows->count * 3 / 4 ? RESTING_BATCHES : 0;
     return true;
@@ -124,7 +124,7 @@ bool evaluate_map(evaluator *runner, const number *inputs, number *outputs, bool
 static void store_outputs(evaluator *runner, number *const *outputs, size_t count) {
     const program *code = runner->code;
     for (size_t i = 0; i < code->output_count; i++) {
-        const lane *output = expr_batch_output(&runner->chain, i);
+        const lane *output = expr_batch_output(&runner->batch, i);
         if (output == NULL) {
             for (size_t row = 0; row < count; row++) {
                 number_set(&outputs[row][i], &code->constants[code->outputs[i]].number);
@@ -146,7 +146,7 @@ bool evaluate_map_rows(evaluator *runner, const map_rows *rows, size_t *failed_r
         size_t left = 0;
         *failed_row = first;
         forget_results(runner);
-        if (!try_stencils(runner, &part, &left, error)) {
+        if (!try_batch(runner, &part, &left, error)) {
             return false;
         }
         if (left < part.count) {
@@ -168,13 +168,13 @@ bool evaluate_map_rows(evaluator *runner, const map_rows *rows, size_t *failed_r
 }
 
 /* Also leaves every row to the reference if the one output is a constant, and so has no lane. */
-static bool try_stencils_on_cells(evaluator *runner, const cell_rows *rows, size_t first,
-                                  const lane **output, size_t *left, shf_error *error) {
+static bool try_batch_on_cells(evaluator *runner, const cell_rows *rows, size_t first,
+                               const lane **output, size_t *left, shf_error *error) {
     expr_batch_rows part = {batch_size(rows->count, first), NULL, rows->columns, first};
-    if (!try_stencils(runner, &part, left, error)) {
+    if (!try_batch(runner, &part, left, error)) {
         return false;
     }
-    *output = *left < part.count ? expr_batch_output(&runner->chain, 0) : NULL;
+    *output = *left < part.count ? expr_batch_output(&runner->batch, 0) : NULL;
     if (*output == NULL) {
         memset(runner->unsure, true, part.count);
         *left = part.count;
@@ -199,7 +199,7 @@ bool evaluate_filter(evaluator *runner, const cell_rows *rows, bool *keep, size_
         size_t left = 0;
         *failed_row = first;
         forget_results(runner);
-        if (!try_stencils_on_cells(runner, rows, first, &output, &left, error)) {
+        if (!try_batch_on_cells(runner, rows, first, &output, &left, error)) {
             return false;
         }
         for (size_t row = 0; output != NULL && row < count; row++) {
@@ -235,7 +235,7 @@ static bool evaluate_column_batch(evaluator *runner, const cell_rows *rows, size
     const lane *output = NULL;
     size_t left = 0;
     *failed_row = first;
-    if (!try_stencils_on_cells(runner, rows, first, &output, &left, error)) {
+    if (!try_batch_on_cells(runner, rows, first, &output, &left, error)) {
         return false;
     }
     expr_value *results = runner->results;

@@ -1,6 +1,6 @@
 /*
  * Runs a program. An evaluator is one thread's working space for one program, which must outlive
- * it. Batches go through the stencils, and the rows that those cannot settle through the reference
+ * it. Batches go through the loops, and the rows that those cannot settle through the reference
  * interpreter, so every result is exact. Input errors have no position: the caller names the row.
  */
 #ifndef CORE_EXPR_EVALUATE_H

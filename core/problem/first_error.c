@@ -41,3 +41,16 @@ bool error_is_at(const shf_error *error, position at) {
     position own = position_in(error, at.file);
     return own.line == at.line && own.column == at.column;
 }
+
+void load_step(load_errors *errors, bool succeeded) {
+    if (!succeeded) {
+        keep_first_error(&errors->first, &errors->latest, errors->file);
+    }
+}
+
+bool load_succeeded(const load_errors *errors, shf_error *error) {
+    if (errors->first.status != SHF_OK) {
+        *error = errors->first;
+    }
+    return errors->first.status == SHF_OK;
+}

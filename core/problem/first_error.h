@@ -14,4 +14,15 @@ bool keep_first_error(shf_error *kept, const shf_error *found, const char *file)
 /* Whether the message starts with this position. */
 bool error_is_at(const shf_error *error, position at);
 
+/* Fields are not read in the order of the file, so all are tried and the first error is kept. */
+typedef struct load_errors {
+    const char *file;
+    shf_error latest; /* for each step to fill */
+    shf_error first;
+} load_errors;
+
+void load_step(load_errors *errors, bool succeeded);
+/* Whether every step did. If not, `error` gets the first error. */
+bool load_succeeded(const load_errors *errors, shf_error *error);
+
 #endif

@@ -9,7 +9,7 @@
 bool claims_agree(const slab_reader *reader, number *gap);
 /* Whether two have one value: exactly, and to the bit if the problem asks for that. */
 bool claims_equal(const slab_reader *reader, const array_claim *a, const array_claim *b);
-/* The odd one out of three or more that do not agree, by the screen's rules; NULL if none is. */
+/* The odd one out of three or more that do not agree, by the filter's rules; NULL if none is. */
 const array_claim *claims_outlier(const slab_reader *reader);
 
 /* Adds "values" to a finding, or to a record like one. */

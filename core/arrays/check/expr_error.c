@@ -12,11 +12,11 @@ typedef struct element_address {
 } element_address;
 
 /* A fragment of a view with an expression. */
-typedef struct candidate {
+typedef struct mapped_fragment {
     element_address start;
     uint32_t array;
     uint32_t fragment;
-} candidate;
+} mapped_fragment;
 
 typedef struct search {
     const array_plan *plan;
@@ -38,23 +38,24 @@ static int compare_addresses(element_address a, element_address b) {
                             : compare_unsigned(a.offset, b.offset);
 }
 
-static int compare_candidates(const void *a, const void *b) {
-    return compare_addresses(((const candidate *)a)->start, ((const candidate *)b)->start);
+static int compare_mapped_fragments(const void *a, const void *b) {
+    return compare_addresses(((const mapped_fragment *)a)->start,
+                             ((const mapped_fragment *)b)->start);
 }
 
-static size_t list_candidates(const array_model *model, candidate *list) {
-    const array_plan *plan = model->plan;
+static size_t list_mapped_fragments(const array_plan *plan, mapped_fragment *list) {
     size_t count = 0;
     for (uint32_t array = 0; array < plan->array_count; array++) {
         for (size_t i = 0; i < plan->arrays[array].fragment_count; i++) {
             const uint32_t index = (uint32_t)(plan->arrays[array].first_fragment + i);
             const fragment *part = &plan->fragments[index];
-            if (model->views[part->piece->view].expression != 0) {
-                list[count++] = (candidate){address_of(part->piece, part->start), array, index};
+            if (plan->model->views[part->piece->view].expression != 0) {
+                list[count++] =
+                    (mapped_fragment){address_of(part->piece, part->start), array, index};
             }
         }
     }
-    qsort(list, count, sizeof *list, compare_candidates);
+    qsort(list, count, sizeof *list, compare_mapped_fragments);
     return count;
 }
 
@@ -80,7 +81,7 @@ static void note_failure(search *job, size_t at, const shf_error *failure) {
 }
 
 /* A box of one member is read in the order of its file. */
-static bool search_fragment(search *job, const candidate *next, shf_error *error) {
+static bool search_fragment(search *job, const mapped_fragment *next, shf_error *error) {
     slab_reader *reader = &job->reader;
     const fragment *part = &job->plan->fragments[next->fragment];
     const array_box box = {next->array, 1, &next->fragment, part->low, part->high};
@@ -106,12 +107,11 @@ static bool search_fragment(search *job, const candidate *next, shf_error *error
     return true;
 }
 
-void find_first_expr_error(shf_problem *problem, const run *options, shf_error *error) {
-    const array_model *model = problem->body;
-    search job = {.plan = model->plan, .first = {UINT32_MAX, 0}, .failure = error};
-    candidate *list = allocate(model->plan->fragment_count, sizeof *list, error);
-    bool ok = list != NULL && reader_init(&job.reader, problem, options, 1, error);
-    const size_t count = ok ? list_candidates(model, list) : 0;
+void find_first_expr_error(const array_plan *plan, const run *options, shf_error *error) {
+    search job = {.plan = plan, .first = {UINT32_MAX, 0}, .failure = error};
+    mapped_fragment *list = allocate(plan->fragment_count, sizeof *list, error);
+    bool ok = list != NULL && reader_init(&job.reader, plan, options, 1, error);
+    const size_t count = ok ? list_mapped_fragments(plan, list) : 0;
     /* The fragments of a view that wraps interleave in its file, so a later one may fail first. */
     for (size_t i = 0; ok && i < count && compare_addresses(list[i].start, job.first) < 0; i++) {
         ok = search_fragment(&job, &list[i], error);

@@ -11,6 +11,6 @@
  * Replaces `error` by that of the first view whose expression fails, at the first such element in
  * its file. It stays as it is if no expression fails.
  */
-void find_first_expr_error(shf_problem *problem, const run *options, shf_error *error);
+void find_first_expr_error(const array_plan *plan, const run *options, shf_error *error);
 
 #endif

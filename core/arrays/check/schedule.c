@@ -32,7 +32,6 @@ typedef struct task {
 } task;
 
 typedef struct schedule {
-    shf_problem *problem;
     const array_plan *plan;
     const run *options;
     const result *whole;
@@ -55,7 +54,7 @@ typedef struct box_slicing {
 
 /* It depends on the problem alone, so that every part slices alike. */
 static void slice_box(const schedule *job, size_t index, box_slicing *way) {
-    const array_model *model = job->problem->body;
+    const array_model *model = job->plan->model;
     const array_box *box = &job->plan->boxes[index];
     const array_piece *first = job->plan->fragments[box->members[0]].piece;
     slab_of_box(&way->whole, job->plan, box);
@@ -134,7 +133,7 @@ static array_worker *find_worker(schedule *job, size_t index, shf_error *error) 
     array_worker *worker = allocate(1, sizeof *worker, error);
     job->workers[index] = worker;
     if (worker == NULL ||
-        !worker_init(worker, job->problem, job->options, job->most_members, job->whole, error)) {
+        !worker_init(worker, job->plan, job->options, job->most_members, job->whole, error)) {
         return NULL;
     }
     worker->standing = job->standing;
@@ -184,14 +183,9 @@ static bool run_task(void *shared, size_t index, size_t worker_index, shf_error 
     return true;
 }
 
-bool schedule_boxes(shf_problem *problem, const run *options, const size_t *standing, result *found,
-                    shf_error *error) {
-    const array_model *model = problem->body;
-    schedule job = {.problem = problem,
-                    .plan = model->plan,
-                    .options = options,
-                    .whole = found,
-                    .standing = standing};
+bool schedule_boxes(const array_plan *plan, const run *options, const size_t *standing,
+                    result *found, shf_error *error) {
+    schedule job = {.plan = plan, .options = options, .whole = found, .standing = standing};
     if (make_tasks(&job, error)) {
         job.worker_count = smaller(options->threads, job.task_count);
         job.workers = allocate(job.worker_count, sizeof(array_worker *), error);
@@ -208,8 +202,8 @@ bool schedule_boxes(shf_problem *problem, const run *options, const size_t *stan
     }
     free((void *)job.workers);
     free(job.tasks);
-    if (!ok && error->status == SHF_BAD_INPUT && model->expression_count > 0) {
-        find_first_expr_error(problem, options, error);
+    if (!ok && error->status == SHF_BAD_INPUT && plan->model->expression_count > 0) {
+        find_first_expr_error(plan, options, error);
     }
     return ok;
 }

@@ -1,4 +1,14 @@
-/* Compares the elements of a plan's boxes. */
+/*
+ * Compares the elements of a plan's boxes.
+ *
+ *   schedule_boxes      slices the boxes into slabs, and shares them among parts and threads
+ *   worker_check_slab   reads a slab in blocks that fit the first-level cache; for each block:
+ *     cpu_filter_block  says where it agrees and where it differs (expr_filter_block for views
+ *                       with an expression; a device clears a whole slab at once)
+ *     claims_agree      judges the places of which the filter was unsure
+ *     worker_list_...   describes the few places that the report will list
+ *   worker_flush        moves a thread's figures into its result, which is then merged
+ */
 #ifndef CORE_ARRAYS_CHECK_SCHEDULE_H
 #define CORE_ARRAYS_CHECK_SCHEDULE_H
 
@@ -10,7 +20,7 @@
  * Checks this part's share of the boxes. For `glue --prefer`, `standing` gives each view's place in
  * that list, or NOT_PREFERRED; otherwise it is NULL.
  */
-bool schedule_boxes(shf_problem *problem, const run *options, const size_t *standing, result *found,
-                    shf_error *error);
+bool schedule_boxes(const array_plan *plan, const run *options, const size_t *standing,
+                    result *found, shf_error *error);
 
 #endif

@@ -9,19 +9,20 @@ enum {
     MOST_NAMES = 5
 };
 
-typedef struct inspector {
+typedef struct shape_reporter {
+    const array_plan *plan;
     const array_model *model;
     result *found;
     buffer order;
     buffer words;
-} inspector;
+} shape_reporter;
 
 /* Counts an obstruction, and starts `item` if it is to be listed. */
-static bool begin(inspector *job, obstruction_kind kind, const global_array *array, size_t view,
-                  entry *item) {
+static bool begin(shape_reporter *job, obstruction_kind kind, const global_array *array,
+                  size_t view, entry *item) {
     job->order.length = 0;
     job->words.length = 0;
-    order_add_count(&job->order, (uint64_t)(array - job->model->plan->arrays));
+    order_add_count(&job->order, (uint64_t)(array - job->plan->arrays));
     order_add_count(&job->order, view);
     job->found->by_kind[kind]++;
     if (!finding_wanted(job->found, kind, buffer_text(&job->order))) {
@@ -32,7 +33,7 @@ static bool begin(inspector *job, obstruction_kind kind, const global_array *arr
 }
 
 /* Ends `item` with the message in `words`. */
-static bool keep(inspector *job, entry *item, const char *hint, shf_error *error) {
+static bool keep(shape_reporter *job, entry *item, const char *hint, shf_error *error) {
     datum_add_text(&item->pool, item->record, "message", buffer_text(&job->words));
     if (hint != NULL) {
         datum_add_string(&item->pool, item->record, "hint", hint);
@@ -40,14 +41,15 @@ static bool keep(inspector *job, entry *item, const char *hint, shf_error *error
     return finding_keep(job->found, item, error);
 }
 
-static void add_holders(const inspector *job, const global_array *array, entry *item) {
+static void add_holders(const shape_reporter *job, const global_array *array, entry *item) {
     for (size_t i = 0; i < array->piece_count; i++) {
         finding_add_view(job->found, item, item->record, array->pieces[i].view);
     }
 }
 
 /* Groups the views by their shapes, as a mismatch does by their values. */
-static bool add_shapes(inspector *job, const global_array *array, entry *item, shf_error *error) {
+static bool add_shapes(shape_reporter *job, const global_array *array, entry *item,
+                       shf_error *error) {
     name_table shapes = {0};
     datum **groups = arena_allocate(&item->pool, array->piece_count, sizeof(datum *));
     bool ok = arena_check(&item->pool, error);
@@ -67,7 +69,8 @@ static bool add_shapes(inspector *job, const global_array *array, entry *item, s
     return ok;
 }
 
-static bool report_shape_mismatch(inspector *job, const global_array *array, shf_error *error) {
+static bool report_shape_mismatch(shape_reporter *job, const global_array *array,
+                                  shf_error *error) {
     const array_piece *misfit = array->misfit;
     entry item;
     for (size_t i = 0; i < array->piece_count; i++) {
@@ -99,7 +102,7 @@ static bool report_shape_mismatch(inspector *job, const global_array *array, shf
     return keep(job, &item, NULL, error);
 }
 
-static bool report_uncovered(inspector *job, const global_array *array, shf_error *error) {
+static bool report_uncovered(shape_reporter *job, const global_array *array, shf_error *error) {
     entry item;
     if (array->first_uncovered == NULL || !begin(job, OBSTRUCTION_UNCOVERED, array, 0, &item)) {
         return true;
@@ -116,7 +119,7 @@ static bool report_uncovered(inspector *job, const global_array *array, shf_erro
                 error);
 }
 
-static bool report_missing(inspector *job, const global_array *array, shf_error *error) {
+static bool report_missing(shape_reporter *job, const global_array *array, shf_error *error) {
     const text *names = job->found->view_names;
     size_t next_piece = 0;
     for (size_t view = 0; view < job->found->view_count; view++) {
@@ -140,8 +143,8 @@ static bool report_missing(inspector *job, const global_array *array, shf_error 
     return true;
 }
 
-static bool warn_of_left_out(inspector *job, shf_error *error) {
-    const name_table *names = &job->model->plan->left_out;
+static bool warn_of_left_out(shape_reporter *job, shf_error *error) {
+    const name_table *names = &job->plan->left_out;
     job->words.length = 0;
     for (size_t i = 0; i < names->count && i < MOST_NAMES; i++) {
         buffer_format(&job->words, "%s\"%.*s\"", i > 0 ? ", " : "", TEXT_ARG(names->names[i]));
@@ -153,8 +156,8 @@ static bool warn_of_left_out(inspector *job, shf_error *error) {
                        names->count > MOST_NAMES ? ", ..." : "");
 }
 
-static bool warn_of_idle_rules(const inspector *job, shf_error *error) {
-    const array_plan *plan = job->model->plan;
+static bool warn_of_idle_rules(const shape_reporter *job, shf_error *error) {
+    const array_plan *plan = job->plan;
     for (size_t i = 0; i < job->model->sharded.count; i++) {
         const name_rule *rule = &job->model->sharded.rules[i];
         size_t array = 0;
@@ -172,14 +175,13 @@ static bool warn_of_idle_rules(const inspector *job, shf_error *error) {
 }
 
 /* Sorting as text puts rank10 before rank2, and glue would join their shards that way. */
-static bool warn_of_shard_order(const inspector *job, const shf_problem *problem,
-                                shf_error *error) {
-    const array_plan *plan = job->model->plan;
+static bool warn_of_shard_order(const shape_reporter *job, shf_error *error) {
+    const array_plan *plan = job->plan;
     for (size_t i = 0; i < plan->array_count; i++) {
         const global_array *array = &plan->arrays[i];
         for (size_t k = 1; array->sharded != NULL && k < array->piece_count; k++) {
-            const char *before = arrays_view_file(problem, array->pieces[k - 1].view);
-            const char *after = arrays_view_file(problem, array->pieces[k].view);
+            const char *before = arrays_view_file(plan->problem, array->pieces[k - 1].view);
+            const char *after = arrays_view_file(plan->problem, array->pieces[k].view);
             if (before != NULL && after != NULL && strcmp(before, after) < 0 &&
                 strverscmp(before, after) > 0) {
                 return result_warn(job->found, error, "shard_order",
@@ -192,8 +194,8 @@ static bool warn_of_shard_order(const inspector *job, const shf_problem *problem
     return true;
 }
 
-static bool warn_of_unread(const inspector *job, shf_error *error) {
-    const array_plan *plan = job->model->plan;
+static bool warn_of_unread(const shape_reporter *job, shf_error *error) {
+    const array_plan *plan = job->plan;
     size_t count = 0;
     size_t first = 0;
     for (size_t view = job->found->view_count; view-- > 0;) {
@@ -215,18 +217,18 @@ static bool warn_of_unread(const inspector *job, shf_error *error) {
                        plan->ignored_elements);
 }
 
-bool report_shape_findings(const shf_problem *problem, result *found, shf_error *error) {
-    const array_model *model = problem->body;
-    inspector job = {.model = model, .found = found};
+bool report_shape_findings(const array_plan *plan, result *found, shf_error *error) {
+    const array_model *model = plan->model;
+    shape_reporter job = {.plan = plan, .model = model, .found = found};
     bool ok = true;
-    for (size_t i = 0; ok && i < model->plan->array_count; i++) {
-        const global_array *array = &model->plan->arrays[i];
+    for (size_t i = 0; ok && i < plan->array_count; i++) {
+        const global_array *array = &plan->arrays[i];
         ok = (array->misfit == NULL || report_shape_mismatch(&job, array, error)) &&
              (model->partial ||
               (report_uncovered(&job, array, error) && report_missing(&job, array, error)));
     }
     ok = ok && warn_of_left_out(&job, error) && warn_of_idle_rules(&job, error) &&
-         warn_of_shard_order(&job, problem, error) && warn_of_unread(&job, error) &&
+         warn_of_shard_order(&job, error) && warn_of_unread(&job, error) &&
          buffer_check(&job.order, error) && buffer_check(&job.words, error);
     buffer_clear(&job.order);
     buffer_clear(&job.words);

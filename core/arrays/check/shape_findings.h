@@ -5,6 +5,6 @@
 #include "core/arrays/plan/plan.h"
 #include "core/result/result.h"
 
-bool report_shape_findings(const shf_problem *problem, result *found, shf_error *error);
+bool report_shape_findings(const array_plan *plan, result *found, shf_error *error);
 
 #endif

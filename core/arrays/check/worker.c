@@ -8,11 +8,11 @@
 
 #include <stdlib.h>
 
-bool worker_init(array_worker *worker, shf_problem *problem, const run *options,
+bool worker_init(array_worker *worker, const array_plan *plan, const run *options,
                  size_t most_members, const result *whole, shf_error *error) {
     worker->odd_counts = allocate(most_members, sizeof *worker->odd_counts, error);
     return worker->odd_counts != NULL && result_fork(&worker->found, whole, error) &&
-           reader_init(&worker->reader, problem, options, most_members, error);
+           reader_init(&worker->reader, plan, options, most_members, error);
 }
 
 void worker_clear(array_worker *worker) {
@@ -39,8 +39,8 @@ bool worker_flush(array_worker *worker, shf_error *error) {
         return true;
     }
     number rest = {0};
-    number_set_double(&worker->gap, worker->screened_gap.rounded);
-    number_set_double(&rest, worker->screened_gap.rest);
+    number_set_double(&worker->gap, worker->filtered_gap.rounded);
+    number_set_double(&rest, worker->filtered_gap.rest);
     number_add(&worker->gap, &worker->gap, &rest);
     number_clear(&rest);
     raise_judged_gap(worker);
@@ -72,9 +72,9 @@ static bool turn_to_array(array_worker *worker, uint32_t array, shf_error *error
     worker->overlaps = 0;
     worker->nan_places = 0;
     worker->widest_floor = 0;
-    worker->screened_gap = (split_gap){0, 0};
+    worker->filtered_gap = (split_gap){0, 0};
     number_clear(&worker->judged_gap);
-    return mismatch_map_begin(&worker->map, worker->reader.model->plan, array, error);
+    return mismatch_map_begin(&worker->map, worker->reader.plan, array, error);
 }
 
 static void add_claims(array_worker *worker, size_t column, uint64_t claims, uint64_t compared) {
@@ -313,7 +313,7 @@ static bool close_slab(array_worker *worker, shf_error *error) {
     const cpu_filter *filter = &worker->reader.filter;
     const uint64_t overlaps = filter->column_count > 1 ? worker->full_places : 0;
     worker->overlaps += overlaps;
-    worker->screened_gap = filter->widest;
+    worker->filtered_gap = filter->widest;
     for (size_t column = 0; column < filter->column_count; column++) {
         const tally_key odd = {TOPIC_ODD_VIEW, worker->array, reader_view(&worker->reader, column)};
         add_claims(worker, column, worker->full_places, overlaps);
@@ -332,11 +332,11 @@ static bool close_slab(array_worker *worker, shf_error *error) {
 bool worker_check_slab(array_worker *worker, const array_box *box, shf_error *error) {
     slab_reader *reader = &worker->reader;
     if (!turn_to_array(worker, box->array, error) ||
-        !reader_open(reader, &reader->model->plan->arrays[box->array], box->members,
-                     box->member_count, error)) {
+        !reader_open(reader, &reader->plan->arrays[box->array], box->members, box->member_count,
+                     error)) {
         return false;
     }
-    reader->filter.widest = worker->screened_gap;
+    reader->filter.widest = worker->filtered_gap;
     worker->full_places = 0;
     worker->is_linked = false;
     worker->lists_witnesses = box->member_count > 1;

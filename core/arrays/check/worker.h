@@ -1,4 +1,4 @@
-/* One thread's work on slabs: screen each block, judge what is left, and record what was found. */
+/* One thread's work on slabs: filter each block, judge what is left, and record what was found. */
 #ifndef CORE_ARRAYS_CHECK_WORKER_H
 #define CORE_ARRAYS_CHECK_WORKER_H
 
@@ -16,7 +16,7 @@ typedef struct array_worker {
     uint32_t array;
     uint64_t overlaps;
     uint64_t nan_places;
-    split_gap screened_gap;
+    split_gap filtered_gap;
     number judged_gap;
     double widest_floor; /* at most `judged_gap` */
     mismatch_map map;
@@ -37,7 +37,7 @@ typedef struct array_worker {
 } array_worker;
 
 /* Call worker_clear afterwards, even if it fails. */
-bool worker_init(array_worker *worker, shf_problem *problem, const run *options,
+bool worker_init(array_worker *worker, const array_plan *plan, const run *options,
                  size_t most_members, const result *whole, shf_error *error);
 void worker_clear(array_worker *worker);
 
@@ -46,7 +46,7 @@ bool worker_check_slab(array_worker *worker, const array_box *box, shf_error *er
 /* Moves the figures of the current array into `found`. */
 bool worker_flush(array_worker *worker, shf_error *error);
 
-/* Listing, for the block that has been screened. */
+/* Listing, for the block that has been filtered. */
 
 /* Whether a place of the slab from `first` to `last` could be among the witnesses. */
 bool worker_wants_witnesses(array_worker *worker, uint64_t first, uint64_t last);

@@ -11,16 +11,16 @@ enum {
     SLICE_BYTES = 8 << 20
 };
 
-bool assembler_init(array_assembler *assembler, shf_problem *problem, const run *options,
+bool assembler_init(array_assembler *assembler, const array_plan *plan, const run *options,
                     const size_t *standing, shf_error *error) {
     *assembler = (array_assembler){.standing = standing};
-    return reader_init(&assembler->reader, problem, options, 1, error);
+    return reader_init(&assembler->reader, plan, options, 1, error);
 }
 
 void assembler_clear(array_assembler *assembler) {
     reader_clear(&assembler->reader);
-    free(assembler->canvas);
-    free(assembler->painted);
+    free(assembler->elements);
+    free(assembler->filled);
     free(assembler->layers);
 }
 
@@ -87,9 +87,9 @@ static bool convert(array_assembler *assembler, size_t at, uint64_t *bits, shf_e
     return true;
 }
 
-/* Paints `count` places of the block, from `at` on, which follow each other in the slice too. */
-static bool paint_run(array_assembler *assembler, size_t at, size_t count, bool copies,
-                      shf_error *error) {
+/* Fills `count` places of the block, from `at` on, which follow each other in the slice too. */
+static bool copy_run(array_assembler *assembler, size_t at, size_t count, bool copies,
+                     shf_error *error) {
     const slab_reader *reader = &assembler->reader;
     const cpu_filter *filter = &reader->filter;
     const size_t size = dtype_size(assembler->dtype);
@@ -99,16 +99,16 @@ static bool paint_run(array_assembler *assembler, size_t at, size_t count, bool 
     for (size_t axis = 0; axis < assembler->slice.rank; axis++) {
         place = place * assembler->slice.extents[axis] + index[axis] - assembler->slice.low[axis];
     }
-    unsigned char *target = assembler->canvas + (size_t)place * size;
-    bool *painted = assembler->painted + place;
-    if (copies && !filter->has_voids && memchr(painted, true, count) == NULL) {
+    unsigned char *target = assembler->elements + (size_t)place * size;
+    bool *filled = assembler->filled + place;
+    if (copies && !filter->has_voids && memchr(filled, true, count) == NULL) {
         memcpy(target, filter->elements[0] + at * size, count * size);
-        memset(painted, true, count);
-        assembler->unpainted -= count;
+        memset(filled, true, count);
+        assembler->unfilled -= count;
         return true;
     }
     for (size_t i = 0; i < count; i++) {
-        if (painted[i] || !cpu_filter_holds(filter, 0, at + i)) {
+        if (filled[i] || !cpu_filter_holds(filter, 0, at + i)) {
             continue;
         }
         uint64_t bits = cpu_filter_element(filter, 0, at + i);
@@ -116,8 +116,8 @@ static bool paint_run(array_assembler *assembler, size_t at, size_t count, bool 
             return false;
         }
         element_store(target + i * size, size, bits);
-        painted[i] = true;
-        assembler->unpainted--;
+        filled[i] = true;
+        assembler->unfilled--;
     }
     return true;
 }
@@ -150,10 +150,10 @@ static bool intersect(const slab *slice, const fragment *member, slab *part) {
     return true;
 }
 
-static bool paint_fragment(array_assembler *assembler, const global_array *array, uint32_t id,
-                           shf_error *error) {
+static bool copy_fragment(array_assembler *assembler, const global_array *array, uint32_t id,
+                          shf_error *error) {
     slab_reader *reader = &assembler->reader;
-    const fragment *member = &reader->model->plan->fragments[id];
+    const fragment *member = &reader->plan->fragments[id];
     if (!intersect(&assembler->slice, member, &reader->part)) {
         return true;
     }
@@ -168,7 +168,7 @@ static bool paint_fragment(array_assembler *assembler, const global_array *array
         for (size_t at = 0; ok && at < reader->count;) {
             size_t count = row - (first + at) % row;
             count = count < reader->count - at ? count : reader->count - at;
-            ok = paint_run(assembler, at, count, copies, error);
+            ok = copy_run(assembler, at, count, copies, error);
             at += count;
         }
     }
@@ -178,31 +178,31 @@ static bool paint_fragment(array_assembler *assembler, const global_array *array
     return ok;
 }
 
-static bool paint_slice(array_assembler *assembler, const global_array *array, shf_error *error) {
+static bool copy_slice(array_assembler *assembler, const global_array *array, shf_error *error) {
     const size_t size = dtype_size(assembler->dtype);
     const size_t places = assembler->slice.places;
-    if (!reserve(&assembler->canvas, &assembler->canvas_capacity, places * size, 1, error) ||
-        !reserve(&assembler->painted, &assembler->painted_capacity, places, sizeof(bool), error)) {
+    if (!reserve(&assembler->elements, &assembler->elements_capacity, places * size, 1, error) ||
+        !reserve(&assembler->filled, &assembler->filled_capacity, places, sizeof(bool), error)) {
         return false;
     }
-    memset(assembler->painted, false, places);
-    assembler->unpainted = places;
-    for (size_t layer = 0; layer < array->fragment_count && assembler->unpainted > 0; layer++) {
-        if (!paint_fragment(assembler, array, (uint32_t)assembler->layers[layer], error)) {
+    memset(assembler->filled, false, places);
+    assembler->unfilled = places;
+    for (size_t layer = 0; layer < array->fragment_count && assembler->unfilled > 0; layer++) {
+        if (!copy_fragment(assembler, array, (uint32_t)assembler->layers[layer], error)) {
             return false;
         }
     }
-    if (assembler->unpainted > 0 && !assembler->has_nodata) {
+    if (assembler->unfilled > 0 && !assembler->has_nodata) {
         assembler->found_misfit = true;
         return fail_input(error, NOWHERE, "no dtype holds both \"nodata\" and the values");
     }
-    for (size_t place = 0; assembler->unpainted > 0 && place < places; place++) {
-        if (!assembler->painted[place]) {
-            element_store(assembler->canvas + place * size, size, assembler->nodata_bits);
+    for (size_t place = 0; assembler->unfilled > 0 && place < places; place++) {
+        if (!assembler->filled[place]) {
+            element_store(assembler->elements + place * size, size, assembler->nodata_bits);
         }
     }
     for (size_t place = 0; MACHINE_IS_BIG_ENDIAN && place < assembler->slice.places; place++) {
-        unsigned char *element = assembler->canvas + place * size;
+        unsigned char *element = assembler->elements + place * size;
         element_store(element, size, element_swap(element_load(element, size), size));
     }
     return true;
@@ -216,7 +216,7 @@ static bool stack_layers(array_assembler *assembler, const global_array *array, 
     }
     for (size_t i = 0; i < array->fragment_count; i++) {
         const size_t id = array->first_fragment + i;
-        const uint32_t view = assembler->reader.model->plan->fragments[id].piece->view;
+        const uint32_t view = assembler->reader.plan->fragments[id].piece->view;
         const size_t standing =
             assembler->standing == NULL ? NOT_PREFERRED : assembler->standing[view];
         assembler->layers[i] = smaller(standing, UINT32_MAX) << 32 | id;
@@ -239,10 +239,10 @@ bool assembler_fill(array_assembler *assembler, const global_array *array, shf_d
     for (uint64_t slice = 0; ok && slice < slices; slice++) {
         assembler->slice = whole;
         slab_narrow_to_slice(&assembler->slice, most_places, slice);
-        ok = paint_slice(assembler, array, error);
-        const text painted = {(const char *)assembler->canvas,
-                              assembler->slice.places * dtype_size(dtype)};
-        ok = ok && (file == NULL || output_file_write(file, painted, error));
+        ok = copy_slice(assembler, array, error);
+        const text bytes = {(const char *)assembler->elements,
+                            assembler->slice.places * dtype_size(dtype)};
+        ok = ok && (file == NULL || output_file_write(file, bytes, error));
     }
     return ok;
 }

@@ -1,6 +1,6 @@
 /*
- * Assembles a global array, one slice at a time. The fragments paint their claims where nothing is
- * painted yet, the most preferred first, and nodata fills the rest. Memory does not grow with the
+ * Assembles a global array, one slice at a time. The fragments write their claims where nothing is
+ * filled yet, the most preferred first, and nodata fills the rest. Memory does not grow with the
  * array.
  */
 #ifndef CORE_ARRAYS_GLUE_ASSEMBLE_H
@@ -18,17 +18,17 @@ typedef struct array_assembler {
     bool has_nodata;
     uint64_t nodata_bits;
     slab slice;
-    unsigned char *canvas;
-    size_t canvas_capacity;
-    bool *painted; /* for each place of the slice */
-    size_t painted_capacity;
-    size_t unpainted;
+    unsigned char *elements;
+    size_t elements_capacity;
+    bool *filled; /* for each place of the slice */
+    size_t filled_capacity;
+    size_t unfilled;
     uint64_t *layers; /* an array's fragments, the most preferred first */
     size_t layer_capacity;
 } array_assembler;
 
-/* Call assembler_clear afterwards, even if it fails; that also accepts a zeroed painter. */
-bool assembler_init(array_assembler *assembler, shf_problem *problem, const run *options,
+/* Call assembler_clear afterwards, even if it fails; that also accepts a zeroed assembler. */
+bool assembler_init(array_assembler *assembler, const array_plan *plan, const run *options,
                     const size_t *standing, shf_error *error);
 void assembler_clear(array_assembler *assembler);
 

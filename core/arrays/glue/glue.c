@@ -16,7 +16,7 @@ static const shf_dtype BY_SIZE[DTYPE_COUNT] = {
     SHF_INT32,  SHF_FLOAT32, SHF_INT64,   SHF_UINT64,        SHF_FLOAT64};
 
 typedef struct glue_job {
-    const array_model *model;
+    const array_plan *plan;
     const char *path;
     bool as_npy;
     array_assembler assembler;
@@ -66,7 +66,7 @@ static bool holds_pieces(shf_dtype dtype, const global_array *array) {
 static bool can_use(const glue_job *job, const global_array *array, shf_dtype dtype) {
     uint64_t nodata = 0;
     return (!job->as_npy || npy_supports(dtype)) &&
-           (array->first_uncovered == NULL || arrays_nodata_bits(job->model, dtype, &nodata));
+           (array->first_uncovered == NULL || arrays_nodata_bits(job->plan->model, dtype, &nodata));
 }
 
 /*
@@ -122,7 +122,7 @@ static int compare_outputs(const void *left, const void *right) {
 }
 
 static bool lay_out(glue_job *job, uint64_t *total, shf_error *error) {
-    const array_plan *plan = job->model->plan;
+    const array_plan *plan = job->plan;
     const position at = {.file = job->path};
     for (size_t i = 0; i < plan->array_count; i++) {
         const global_array *array = &plan->arrays[i];
@@ -156,7 +156,7 @@ static bool check_room(const glue_job *job, uint64_t total, shf_error *error) {
 }
 
 static bool write_arrays(glue_job *job, shf_error *error) {
-    const array_plan *plan = job->model->plan;
+    const array_plan *plan = job->plan;
     const stored_array *first = job->outputs;
     uint64_t total = 0;
     if (!lay_out(job, &total, error)) {
@@ -178,13 +178,13 @@ static bool write_arrays(glue_job *job, shf_error *error) {
     return ok;
 }
 
-bool glue_write(shf_problem *problem, const run *options, const char *path, const size_t *standing,
-                shf_error *error) {
-    glue_job job = {.model = problem->body,
+bool glue_write(const array_plan *plan, const run *options, const char *path,
+                const size_t *standing, shf_error *error) {
+    glue_job job = {.plan = plan,
                     .path = path,
                     .file = options->output,
                     .as_npy = text_has_extension(text_of(path), ".npy")};
-    const size_t count = job.model->plan->array_count;
+    const size_t count = job.plan->array_count;
     if (job.as_npy && count != 1) {
         return fail_input(error, (position){.file = path},
                           "a .npy file holds one array, and the views have %zu; write "
@@ -193,7 +193,7 @@ bool glue_write(shf_problem *problem, const run *options, const char *path, cons
     }
     job.outputs = allocate(count, sizeof *job.outputs, error);
     bool ok = job.outputs != NULL &&
-              assembler_init(&job.assembler, problem, options, standing, error) &&
+              assembler_init(&job.assembler, plan, options, standing, error) &&
               write_arrays(&job, error);
     buffer_clear(&job.header);
     assembler_clear(&job.assembler);

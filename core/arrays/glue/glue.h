@@ -1,4 +1,11 @@
-/* Writes the global arrays of views that agree. */
+/*
+ * Writes the global arrays of views that agree.
+ *
+ *   glue_prepare      checks the request and ranks the preferred views; the check then runs
+ *   glue_write        chooses for each array the narrowest dtype that holds its values, writes
+ *                     the header, and calls
+ *   assembler_fill    which builds and writes the array one slice at a time
+ */
 #ifndef CORE_ARRAYS_GLUE_GLUE_H
 #define CORE_ARRAYS_GLUE_GLUE_H
 
@@ -11,7 +18,7 @@ bool glue_prepare(const shf_problem *problem, const shf_glue_options *request, s
 
 /* Writes through options->output. There is no obstruction but the mismatches that `standing`
  * settles. */
-bool glue_write(shf_problem *problem, const run *options, const char *path, const size_t *standing,
-                shf_error *error);
+bool glue_write(const array_plan *plan, const run *options, const char *path,
+                const size_t *standing, shf_error *error);
 
 #endif

@@ -31,9 +31,8 @@ static bool leave_out(array_plan *plan, text name, shf_error *error) {
     return name_table_add(&plan->left_out, name, &id, error);
 }
 
-static bool add_file_pieces(array_plan *plan, const shf_problem *problem, uint32_t view,
-                            shf_error *error) {
-    const array_model *model = problem->body;
+static bool add_file_pieces(array_plan *plan, uint32_t view, shf_error *error) {
+    const array_model *model = plan->model;
     const array_view *stated = &model->views[view];
     const view_file *file = &plan->files[view];
     for (size_t i = 0; i < file->array_count; i++) {
@@ -45,7 +44,7 @@ static bool add_file_pieces(array_plan *plan, const shf_problem *problem, uint32
             continue;
         }
         if (array->unknown_dtype != NULL) {
-            return fail_input(error, (position){.file = problem->inputs[stated->input].shown},
+            return fail_input(error, (position){.file = plan->problem->inputs[stated->input].shown},
                               "\"%.*s\" has the dtype %s, which is not supported; leave it out "
                               "with \"ignore\" (--ignore)",
                               TEXT_ARG(array->name), array->unknown_dtype);
@@ -68,8 +67,8 @@ static bool add_file_pieces(array_plan *plan, const shf_problem *problem, uint32
     return arena_check(&plan->pool, error);
 }
 
-static bool collect_pieces(array_plan *plan, const shf_problem *problem, shf_error *error) {
-    const array_model *model = problem->body;
+static bool collect_pieces(array_plan *plan, shf_error *error) {
+    const array_model *model = plan->model;
     size_t most = model->piece_count;
     for (size_t view = 0; view < model->view_names.count; view++) {
         most += plan->files[view].array_count;
@@ -77,7 +76,7 @@ static bool collect_pieces(array_plan *plan, const shf_problem *problem, shf_err
     plan->pieces = arena_allocate(&plan->pool, most, sizeof *plan->pieces);
     bool ok = arena_check(&plan->pool, error);
     for (uint32_t view = 0; ok && view < model->view_names.count; view++) {
-        ok = add_file_pieces(plan, problem, view, error);
+        ok = add_file_pieces(plan, view, error);
     }
     for (size_t i = 0; ok && i < model->piece_count; i++) {
         if (is_compared(model, model->pieces[i].name)) {
@@ -144,8 +143,7 @@ static bool group_pieces(array_plan *plan, const array_model *model, shf_error *
 }
 
 /* A misspelt name in "compare" would otherwise leave its tensor unchecked. */
-static bool require_match(const array_plan *plan, const shf_problem *problem, name_rule rule,
-                          shf_error *error) {
+static bool require_match(const array_plan *plan, name_rule rule, shf_error *error) {
     const rule_list alone = {.rules = &rule, .count = 1};
     const size_t count = plan->array_count + plan->left_out.count;
     for (size_t i = 0; i < count; i++) {
@@ -159,15 +157,15 @@ static bool require_match(const array_plan *plan, const shf_problem *problem, na
     for (size_t i = 0; i < plan->left_out.count; i++) {
         suggestion_offer(&search, plan->left_out.names[i]);
     }
-    position at = rule.node == NULL ? NOWHERE : json_position(&problem->source, rule.node);
+    position at = rule.node == NULL ? NOWHERE : json_position(&plan->problem->source, rule.node);
     return fail_unknown(error, at, "tensor", &search);
 }
 
-bool plan_select_pieces(array_plan *plan, const shf_problem *problem, shf_error *error) {
-    const array_model *model = problem->body;
-    bool ok = collect_pieces(plan, problem, error) && group_pieces(plan, model, error);
+bool plan_select_pieces(array_plan *plan, shf_error *error) {
+    const array_model *model = plan->model;
+    bool ok = collect_pieces(plan, error) && group_pieces(plan, model, error);
     for (size_t i = 0; ok && i < model->compare.count; i++) {
-        ok = require_match(plan, problem, model->compare.rules[i], error);
+        ok = require_match(plan, model->compare.rules[i], error);
     }
     set_nodata(plan, model);
     return ok;

@@ -210,10 +210,9 @@ static bool place_piece(const placement *job, const array_piece *piece, const in
     return true;
 }
 
-bool plan_place_array(array_plan *plan, const shf_problem *problem, global_array *array,
-                      uint32_t *faulty, shf_error *error) {
-    const array_model *model = problem->body;
-    const placement job = {plan, problem, model, array};
+bool plan_place_array(array_plan *plan, global_array *array, uint32_t *faulty, shf_error *error) {
+    const array_model *model = plan->model;
+    const placement job = {plan, plan->problem, model, array};
     if (array->pieces->view >= *faulty) {
         return true;
     }

@@ -30,10 +30,10 @@ uint64_t piece_elements(const array_piece *piece) {
 }
 
 /* After an error it goes on, since a later array may have one in an earlier view. */
-static bool place_arrays(array_plan *plan, const shf_problem *problem, shf_error *error) {
+static bool place_arrays(array_plan *plan, shf_error *error) {
     uint32_t faulty = UINT32_MAX;
     for (size_t i = 0; i < plan->array_count; i++) {
-        if (!plan_place_array(plan, problem, &plan->arrays[i], &faulty, error) &&
+        if (!plan_place_array(plan, &plan->arrays[i], &faulty, error) &&
             error->status != SHF_BAD_INPUT) {
             return false;
         }
@@ -41,16 +41,14 @@ static bool place_arrays(array_plan *plan, const shf_problem *problem, shf_error
     return faulty == UINT32_MAX;
 }
 
-static bool make_plan(array_plan *plan, shf_problem *problem, const run *options,
-                      shf_error *error) {
+static bool make_plan(array_plan *plan, const run *options, shf_error *error) {
     uint64_t started = clock_nanoseconds();
-    if (!plan_read_headers(plan, problem, options, error) ||
-        !plan_select_pieces(plan, problem, error)) {
+    if (!plan_read_headers(plan, options, error) || !plan_select_pieces(plan, error)) {
         return false;
     }
     timings_record(options->clock, STAGE_PARSE, started, plan->piece_count);
     started = clock_nanoseconds();
-    if (!place_arrays(plan, problem, error)) {
+    if (!place_arrays(plan, error)) {
         return false;
     }
     for (uint32_t i = 0; i < plan->array_count; i++) {
@@ -62,20 +60,23 @@ static bool make_plan(array_plan *plan, shf_problem *problem, const run *options
     return true;
 }
 
-bool plan_prepare(shf_problem *problem, const run *options, shf_error *error) {
-    array_model *model = problem->body;
-    if (model->plan != NULL && !model->plan->has_files) {
+bool plan_prepare(array_plan **plan, shf_problem *problem, const run *options, shf_error *error) {
+    const array_model *model = problem->body;
+    if (*plan != NULL && (*plan)->revision == model->revision && !(*plan)->has_files) {
         return true;
     }
     if (model->view_names.count == 0) {
         return fail_input(error, NOWHERE, "there are no views to compare");
     }
-    arrays_edit(problem);
-    array_plan *plan = allocate(1, sizeof *plan, error);
-    if (plan == NULL || !make_plan(plan, problem, options, error)) {
-        plan_destroy(plan);
+    plan_destroy(*plan);
+    *plan = allocate(1, sizeof **plan, error);
+    if (*plan == NULL) {
         return false;
     }
-    model->plan = plan;
-    return true;
+    **plan = (array_plan){.problem = problem, .model = model, .revision = model->revision};
+    if (!make_plan(*plan, options, error)) {
+        plan_destroy(*plan);
+        *plan = NULL;
+    }
+    return *plan != NULL;
 }

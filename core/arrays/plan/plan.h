@@ -1,6 +1,12 @@
 /*
- * Where the views lie. Each global array is cut into boxes, within which the same fragments of
- * views hold every element. A plan depends on shapes and origins alone, never on the elements.
+ * Where the views lie. A plan depends on shapes and origins alone, never on the elements.
+ *
+ *   plan_read_headers    lists the arrays in each file
+ *   plan_select_pieces   picks those that are compared, and groups these pieces by name
+ *   plan_place_array     lays each group on its global array; a piece that wraps gives several
+ *                        fragments
+ *   plan_cut_array       cuts the global array along the fragments' edges into boxes, within
+ *                        which the same fragments hold every element
  */
 #ifndef CORE_ARRAYS_PLAN_PLAN_H
 #define CORE_ARRAYS_PLAN_PLAN_H
@@ -49,6 +55,10 @@ typedef struct view_file {
 } view_file;
 
 typedef struct array_plan {
+    shf_problem *problem;
+    const array_model *model;
+    uint64_t revision; /* of the model */
+
     view_file *files; /* one for each view */
     bool has_files;
     array_piece *pieces; /* those that are compared, by name and then by view */
@@ -69,24 +79,22 @@ typedef struct array_plan {
     arena pool;
 } array_plan;
 
-/* Leaves a plan in the model. One without files is kept; files are looked at again each time. */
-bool plan_prepare(shf_problem *problem, const run *options, shf_error *error);
+/* Makes `*plan`, or keeps one that is up to date and has no files, which may have changed. */
+bool plan_prepare(array_plan **plan, shf_problem *problem, const run *options, shf_error *error);
 /* Accepts NULL. */
 void plan_destroy(array_plan *plan);
 
 /* The steps of planning, in their order. */
 
 /* Fills `files`. */
-bool plan_read_headers(array_plan *plan, shf_problem *problem, const run *options,
-                       shf_error *error);
+bool plan_read_headers(array_plan *plan, const run *options, shf_error *error);
 /* Fills `pieces`, `left_out`, and the names and pieces of `arrays`. */
-bool plan_select_pieces(array_plan *plan, const shf_problem *problem, shf_error *error);
+bool plan_select_pieces(array_plan *plan, shf_error *error);
 /*
  * Gives an array its shape and its fragments. Only the views before `*faulty` are looked at, and
  * one that has an error takes its place.
  */
-bool plan_place_array(array_plan *plan, const shf_problem *problem, global_array *array,
-                      uint32_t *faulty, shf_error *error);
+bool plan_place_array(array_plan *plan, global_array *array, uint32_t *faulty, shf_error *error);
 /* Adds an array's boxes, and finds what they leave uncovered. */
 bool plan_cut_array(array_plan *plan, uint32_t array, shf_error *error);
 

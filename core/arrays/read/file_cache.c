@@ -18,7 +18,7 @@ enum {
     SMALL_FILE = 1 << 16  /* up to here, reading a file costs less than mapping it */
 };
 
-typedef struct source_slot {
+typedef struct file_slot {
     bool in_use;
     size_t input;
     uint64_t turn; /* of its last use */
@@ -27,18 +27,19 @@ typedef struct source_slot {
     size_t spent_to;
     char *copy; /* kept for the next small file */
     size_t copy_capacity;
-} source_slot;
+} file_slot;
 
-bool file_cache_init(file_cache *cache, shf_problem *problem, size_t wanted, size_t threads,
+bool file_cache_init(file_cache *cache, const array_plan *plan, size_t wanted, size_t threads,
                      shf_error *error) {
     size_t count = larger(wanted, USUAL_SLOTS);
     count = count < ALL_MAPPINGS / threads + 1 ? count : ALL_MAPPINGS / threads + 1;
-    *cache = (file_cache){.problem = problem, .turn = 1, .slot_count = count};
-    if (problem->input_count == 0) {
+    *cache = (file_cache){.plan = plan, .turn = 1, .slot_count = count};
+    if (plan->problem->input_count == 0) {
         cache->slot_count = SIZE_MAX;
         return true;
     }
-    cache->slot_of_input = allocate(problem->input_count, sizeof *cache->slot_of_input, error);
+    cache->slot_of_input =
+        allocate(plan->problem->input_count, sizeof *cache->slot_of_input, error);
     cache->slots = allocate(count, sizeof *cache->slots, error);
     return cache->slot_of_input != NULL && cache->slots != NULL;
 }
@@ -54,7 +55,7 @@ void file_cache_clear(file_cache *cache) {
 }
 
 /* It takes whole huge pages, since unmapping part of one costs far more. */
-static void unmap_spent(source_slot *slot) {
+static void unmap_spent(file_slot *slot) {
     const text whole = slot->file.contents;
     const size_t from = slot->spent_from - slot->spent_from % HUGE_PAGE;
     const size_t to =
@@ -78,8 +79,8 @@ void file_cache_release(file_cache *cache) {
 }
 
 /* Slots are reused in turn, but for those that were used since the last release. */
-static source_slot *free_a_slot(file_cache *cache) {
-    source_slot *slot = NULL;
+static file_slot *free_a_slot(file_cache *cache) {
+    file_slot *slot = NULL;
     do {
         slot = &cache->slots[cache->hand];
         cache->hand = (cache->hand + 1) % cache->slot_count;
@@ -93,7 +94,7 @@ static source_slot *free_a_slot(file_cache *cache) {
     return slot;
 }
 
-static bool read_small_file(source_slot *slot, const problem_input *input, size_t size,
+static bool read_small_file(file_slot *slot, const problem_input *input, size_t size,
                             shf_error *error) {
     if (!reserve(&slot->copy, &slot->copy_capacity, size, 1, error)) {
         return false;
@@ -115,8 +116,8 @@ static bool read_small_file(source_slot *slot, const problem_input *input, size_
 }
 
 static bool fill_slot(file_cache *cache, size_t input, uint64_t size, shf_error *error) {
-    const problem_input *named = &cache->problem->inputs[input];
-    source_slot *slot = free_a_slot(cache);
+    const problem_input *named = &cache->plan->problem->inputs[input];
+    file_slot *slot = free_a_slot(cache);
     const size_t position_in_cache = (size_t)(slot - cache->slots);
     bool ok = size <= SMALL_FILE && position_in_cache < USUAL_SLOTS
                   ? read_small_file(slot, named, size, error)
@@ -141,13 +142,13 @@ bool file_cache_open(file_cache *cache, const array_piece *piece, const unsigned
         *data = piece->memory;
         return true;
     }
-    const array_model *model = cache->problem->body;
-    const size_t input = model->views[piece->view].input;
-    const uint64_t size = model->plan->files[piece->view].size;
+    const array_plan *plan = cache->plan;
+    const size_t input = plan->model->views[piece->view].input;
+    const uint64_t size = plan->files[piece->view].size;
     if (cache->slot_of_input[input] == 0 && !fill_slot(cache, input, size, error)) {
         return false;
     }
-    source_slot *slot = &cache->slots[cache->slot_of_input[input] - 1];
+    file_slot *slot = &cache->slots[cache->slot_of_input[input] - 1];
     slot->turn = cache->turn;
     *data = (const unsigned char *)slot->file.contents.bytes + piece->offset;
     return true;
@@ -157,12 +158,12 @@ void file_cache_drop_pages(file_cache *cache, const array_piece *piece, text byt
     if (!piece->in_file || bytes.length < LONG_RUN) {
         return;
     }
-    const array_model *model = cache->problem->body;
-    const uint32_t held = cache->slot_of_input[model->views[piece->view].input];
+    const array_plan *plan = cache->plan;
+    const uint32_t held = cache->slot_of_input[plan->model->views[piece->view].input];
     if (held == 0 || !cache->slots[held - 1].file.mapped) {
         return;
     }
-    source_slot *slot = &cache->slots[held - 1];
+    file_slot *slot = &cache->slots[held - 1];
     const size_t from = (size_t)(bytes.bytes - slot->file.contents.bytes);
     slot->spent_from = slot->spent_to == 0 ? from : smaller(from, slot->spent_from);
     slot->spent_to = larger(from + bytes.length, slot->spent_to);

@@ -8,8 +8,8 @@
 #include "core/arrays/plan/plan.h"
 
 typedef struct file_cache {
-    shf_problem *problem;
-    struct source_slot *slots;
+    const array_plan *plan;
+    struct file_slot *slots;
     size_t slot_count; /* how many pieces can be open between two calls of file_cache_release */
     size_t hand;
     uint32_t *slot_of_input; /* 1 plus the slot, or 0 */
@@ -18,7 +18,7 @@ typedef struct file_cache {
 } file_cache;
 
 /* It tries for `wanted` slots, but keeps to its share of the mappings that a process may have. */
-bool file_cache_init(file_cache *cache, shf_problem *problem, size_t wanted, size_t threads,
+bool file_cache_init(file_cache *cache, const array_plan *plan, size_t wanted, size_t threads,
                      shf_error *error);
 /* Accepts a zeroed cache. */
 void file_cache_clear(file_cache *cache);
@@ -28,8 +28,7 @@ bool file_cache_open(file_cache *cache, const array_piece *piece, const unsigned
                      shf_error *error);
 void file_cache_release(file_cache *cache);
 
-/* Notes a run that has been read. Its pages are unmapped soon, which keeps resident memory small.
- */
+/* Notes a run that has been read. Its pages are unmapped soon, to keep resident memory small. */
 void file_cache_drop_pages(file_cache *cache, const array_piece *piece, text bytes);
 
 #endif

@@ -137,20 +137,19 @@ static bool read_some_headers(void *shared, size_t task, size_t worker, shf_erro
     return true;
 }
 
-bool plan_read_headers(array_plan *plan, shf_problem *problem, const run *options,
-                       shf_error *error) {
-    const array_model *model = problem->body;
+bool plan_read_headers(array_plan *plan, const run *options, shf_error *error) {
+    const array_model *model = plan->model;
     const size_t view_count = model->view_names.count;
     const size_t tasks = (view_count + VIEWS_PER_TASK - 1) / VIEWS_PER_TASK;
     const size_t threads = smaller(options->threads, tasks);
-    plan->has_files = problem->input_count > 0;
+    plan->has_files = plan->problem->input_count > 0;
     plan->files = arena_allocate(&plan->pool, view_count, sizeof *plan->files);
     plan->file_pools = arena_allocate(&plan->pool, threads, sizeof *plan->file_pools);
     if (!arena_check(&plan->pool, error)) {
         return false;
     }
     plan->file_pool_count = threads;
-    header_job job = {plan, problem, options->prints, PTHREAD_MUTEX_INITIALIZER};
+    header_job job = {plan, plan->problem, options->prints, PTHREAD_MUTEX_INITIALIZER};
     bool ok = !plan->has_files || run_tasks(threads, tasks, read_some_headers, &job, error);
     pthread_mutex_destroy(&job.streams);
     return ok;

@@ -16,15 +16,15 @@ static double round_up(const number *value) {
     return is_exact ? below : nextafter(below, INFINITY);
 }
 
-bool reader_init(slab_reader *reader, shf_problem *problem, const run *options, size_t most_members,
-                 shf_error *error) {
-    const array_model *model = problem->body;
+bool reader_init(slab_reader *reader, const array_plan *plan, const run *options,
+                 size_t most_members, shf_error *error) {
+    const array_model *model = plan->model;
     const tolerance *allowed = &options->allowed;
     const filter_rule below = {model->by_bits, number_round_down(&allowed->absolute),
                                number_round_down(&allowed->relative)};
     const filter_rule above = {model->by_bits, round_up(&allowed->absolute),
                                round_up(&allowed->relative)};
-    *reader = (slab_reader){.problem = problem,
+    *reader = (slab_reader){.plan = plan,
                             .model = model,
                             .options = options,
                             .device_rule = below,
@@ -36,7 +36,7 @@ bool reader_init(slab_reader *reader, shf_problem *problem, const run *options, 
     reader->claims = allocate(most_members, sizeof *reader->claims, error);
     return reader->runners != NULL && reader->columns != NULL && reader->operands != NULL &&
            reader->claims != NULL &&
-           file_cache_init(&reader->sources, problem, most_members, options->threads, error);
+           file_cache_init(&reader->files, plan, most_members, options->threads, error);
 }
 
 void reader_clear(slab_reader *reader) {
@@ -54,14 +54,14 @@ void reader_clear(slab_reader *reader) {
     free(reader->fetched);
     number_clear(&reader->input);
     cpu_filter_clear(&reader->filter);
-    file_cache_clear(&reader->sources);
+    file_cache_clear(&reader->files);
     *reader = (slab_reader){0};
 }
 
 static bool find_data(slab_reader *reader, size_t column, shf_error *error) {
     const fragment *member = reader->columns[column].member;
     const unsigned char *data = NULL;
-    if (!file_cache_open(&reader->sources, member->piece, &data, error)) {
+    if (!file_cache_open(&reader->files, member->piece, &data, error)) {
         return false;
     }
     reader->operands[column].data = data + slab_offset(&reader->part, member);
@@ -80,7 +80,7 @@ static bool prepare_runner(slab_reader *reader, size_t expression, shf_error *er
 
 bool reader_open(slab_reader *reader, const global_array *array, const uint32_t *members,
                  size_t count, shf_error *error) {
-    const array_model *model = reader->model;
+    const array_plan *plan = reader->plan;
     reader->array = array;
     reader->work = slab_batch(&reader->part, reader->extents);
     reader->work.operand_count = count;
@@ -88,15 +88,15 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
     reader->work.rule = reader->device_rule;
     reader->has_expression = false;
     reader->on_device = false;
-    reader->is_crowded = count > reader->sources.slot_count;
+    reader->is_crowded = count > reader->files.slot_count;
     reader->is_in_place = !reader->is_crowded;
-    file_cache_release(&reader->sources);
+    file_cache_release(&reader->files);
     bool ok = cpu_filter_begin(&reader->filter, kernels_for(reader->options->isa), reader->rule,
                                count, error);
     for (size_t i = 0; ok && i < count; i++) {
         reader_column *column = &reader->columns[i];
-        column->member = &model->plan->fragments[members[i]];
-        column->expression = model->views[column->member->piece->view].expression;
+        column->member = &plan->fragments[members[i]];
+        column->expression = plan->model->views[column->member->piece->view].expression;
         reader->operands[i] = slab_operand(&reader->part, column->member, column->strides);
         reader->has_expression |= column->expression != 0;
         reader->on_device |= reader->operands[i].on_device;
@@ -119,7 +119,7 @@ void reader_drop_pages(slab_reader *reader) {
         const route *way = &reader->columns[i].way;
         if (way->rank == 1 && way->strides[0] == (int64_t)way->size) {
             text bytes = {(const char *)reader->operands[i].data, reader->part.places * way->size};
-            file_cache_drop_pages(&reader->sources, reader->columns[i].member->piece, bytes);
+            file_cache_drop_pages(&reader->files, reader->columns[i].member->piece, bytes);
         }
     }
 }
@@ -158,7 +158,7 @@ static bool fetch_consecutive(slab_reader *reader, shf_error *error) {
 /* Copies each column's block, so that its file can be closed before the next is opened. */
 static bool load_crowded(slab_reader *reader, shf_error *error) {
     for (size_t column = 0; column < reader->work.operand_count; column++) {
-        file_cache_release(&reader->sources);
+        file_cache_release(&reader->files);
         if (!find_data(reader, column, error)) {
             return false;
         }
@@ -206,7 +206,7 @@ bool reader_locate_error(const slab_reader *reader, size_t column, size_t at, sh
     buffer_add(&element, reader->array->name);
     write_indices(&element, index, reader->part.rank);
     if (buffer_check(&element, error)) {
-        error_set_input(error, arrays_view_position(reader->problem, view),
+        error_set_input(error, arrays_view_position(reader->plan->problem, view),
                         "element %.*s of the view \"%.*s\": %s", TEXT_ARG(buffer_text(&element)),
                         TEXT_ARG(reader->model->view_names.names[view]), error->message);
     }

@@ -9,7 +9,7 @@
 #include "core/expr/evaluate.h"
 #include "core/expr/run/interval.h"
 
-/* What one column of the screen claims at one place. */
+/* What one column of the filter claims at one place. */
 typedef struct array_claim {
     size_t column;
     element_class sort;
@@ -31,12 +31,12 @@ typedef struct reader_column {
 } reader_column;
 
 typedef struct slab_reader {
-    shf_problem *problem;
+    const array_plan *plan;
     const array_model *model;
     const run *options;
     cpu_filter_rule rule;
     filter_rule device_rule;
-    file_cache sources;
+    file_cache files;
     expression_runner *runners; /* one for each expression, made when it is first needed */
 
     const global_array *array;
@@ -66,8 +66,8 @@ typedef struct slab_reader {
 } slab_reader;
 
 /* For slabs of up to `most_members`. Call reader_clear afterwards, even if it fails. */
-bool reader_init(slab_reader *reader, shf_problem *problem, const run *options, size_t most_members,
-                 shf_error *error);
+bool reader_init(slab_reader *reader, const array_plan *plan, const run *options,
+                 size_t most_members, shf_error *error);
 void reader_clear(slab_reader *reader);
 
 /* Starts on `part`, which the caller has set and which lies within each of these fragments. */
@@ -75,11 +75,11 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
                  size_t count, shf_error *error);
 /* For when the whole slab has been read. */
 void reader_drop_pages(slab_reader *reader);
-/* Puts the next block from `first` on into the screen, without screening it. */
+/* Puts the next block from `first` on into the filter, without filtering it. */
 bool reader_load(slab_reader *reader, uint64_t first, shf_error *error);
-/* The same for up to sieve.block_places chosen places, through the device. They are borrowed. */
+/* The same for up to filter.block_places chosen places, through the device. They are borrowed. */
 bool reader_fetch(slab_reader *reader, const uint64_t *places, size_t count, shf_error *error);
-/* Fills `claims` for one place of the block, after screening. It fails where an expression does. */
+/* Fills `claims` for one place of the block, after filtering. It fails where an expression does. */
 bool reader_claims(slab_reader *reader, size_t at, shf_error *error);
 
 static inline uint64_t reader_place(const slab_reader *reader, size_t at) {

@@ -1,5 +1,4 @@
-/* A slab is a slice of a box: one unit of work, whose places are numbered in the order of reading.
- */
+/* A slab is a slice of a box: one unit of work, with its places numbered as they are read. */
 #ifndef CORE_ARRAYS_READ_SLAB_H
 #define CORE_ARRAYS_READ_SLAB_H
 

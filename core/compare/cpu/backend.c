@@ -1,4 +1,4 @@
-/* The screen as a filter: whatever does not certainly agree is a suspect. */
+/* The CPU filter as a back end: whatever does not certainly agree is a suspect. */
 #include "core/base/memory.h"
 #include "core/compare/cpu/filter.h"
 #include "core/compare/gather.h"

@@ -1,6 +1,6 @@
 /*
- * The screen sorts a block of places into those that certainly agree, those that certainly differ
- * and those that only the judge can decide. It is the judge's native tier: each gap is held exactly
+ * The filter sorts a block of places into those that certainly agree, those that certainly differ
+ * and those that only the judge can decide. Each gap is held exactly
  * in an integer or in two floats, and compared with bounds on either side of the tolerance. It
  * needs the default floating-point environment.
  */

@@ -50,17 +50,17 @@ static void measure_in(cpu_filter *filter, shf_dtype type, uint64_t first, const
     }
     widen_columns(filter, type);
     const cpu_filter_rule *rule = &filter->rule;
-    const block_question problem = {.type = type,
-                                    .groups = filter->groups,
-                                    .operand_count = filter->column_count,
-                                    .values = filter->values,
-                                    .present = has_all ? NULL : filter->present,
-                                    .bounds =
-                                        type == SHF_FLOAT32 ? rule->in_floats : rule->in_doubles,
-                                    .widest_must_agree = rule->widest_must_agree};
+    const block_request request = {.type = type,
+                                   .groups = filter->groups,
+                                   .operand_count = filter->column_count,
+                                   .values = filter->values,
+                                   .present = has_all ? NULL : filter->present,
+                                   .bounds =
+                                       type == SHF_FLOAT32 ? rule->in_floats : rule->in_doubles,
+                                   .widest_must_agree = rule->widest_must_agree};
     block_answer answer;
     answer.agree = answer.differ = answer.has_outlier = NO_PLACES;
-    filter->kernel->measure(&problem, &answer);
+    filter->kernel->measure(&request, &answer);
     place_set_intersect(&answer.agree, wanted);
     place_set_intersect(&answer.differ, wanted);
     place_set_subtract(&filter->unsure, &answer.agree);

@@ -1,4 +1,4 @@
-/* The screen's work on finite values. */
+/* The filter's work on finite values. */
 #ifndef CORE_COMPARE_CPU_FILTER_GAPS_H
 #define CORE_COMPARE_CPU_FILTER_GAPS_H
 
@@ -11,7 +11,7 @@
 
 /* `has_all` promises that `unsure` and every `finite` are all the places. */
 void cpu_filter_measure_gaps(cpu_filter *filter, uint64_t first, bool has_all);
-/* One place at a time, for integers that a double cannot hold. Other values are sieve->values. */
+/* One place at a time, for integers that a double cannot hold. Other values are filter->values. */
 void cpu_filter_measure_integers(cpu_filter *filter, uint64_t first, const place_set *large);
 
 #endif

@@ -1,4 +1,4 @@
-/* A screen's rule, memory and input. */
+/* A filter's rule, memory and input. */
 #include "core/compare/cpu/filter.h"
 
 #include "core/base/memory.h"

@@ -1,4 +1,4 @@
-/* The vector loops of the screen, one table for each instruction set. All give the same answers. */
+/* The vector loops of the filter, one table for each instruction set. All give the same answers. */
 #ifndef CORE_COMPARE_CPU_KERNELS_H
 #define CORE_COMPARE_CPU_KERNELS_H
 
@@ -43,7 +43,7 @@ static inline bool split_gap_exceeds(split_gap gap, split_gap other) {
     return gap.rounded > other.rounded || (gap.rounded == other.rounded && gap.rest > other.rest);
 }
 
-typedef struct block_question {
+typedef struct block_request {
     /* Of all the values: float32, float64, or an integer type if no tolerance is relative. */
     shf_dtype type;
     size_t groups;
@@ -52,7 +52,7 @@ typedef struct block_question {
     const place_set *present; /* for each operand, the places that count; NULL means all */
     gap_bounds bounds;
     bool widest_must_agree;
-} block_question;
+} block_request;
 
 /* At a place where fewer than two values count, the sets mean nothing. */
 typedef struct block_answer {
@@ -60,8 +60,7 @@ typedef struct block_answer {
     place_set differ;
     split_gap widest;    /* over the places that agree or, if they may, differ */
     size_t widest_place; /* only if it must agree */
-    /* With three operands or more: a value further from all others than they are from each other.
-     */
+    /* Of three values or more, one is further from all others than they are from each other. */
     place_set has_outlier;
     _Alignas(64) unsigned char outliers[BLOCK_PLACES * sizeof(double)];
 } block_answer;
@@ -82,7 +81,7 @@ typedef struct kernels {
      */
     void (*widen)(const unsigned char *elements, shf_dtype from, shf_dtype to, size_t groups,
                   void *out);
-    void (*measure)(const block_question *problem, block_answer *answer);
+    void (*measure)(const block_request *request, block_answer *answer);
     uint64_t (*count_bits)(const uint64_t *words, size_t count);
 } kernels;
 

@@ -8,12 +8,12 @@
 #define LINE_BYTES 64
 
 /* The two least and the two greatest values at each place. */
-typedef struct extremes {
+typedef struct lane_extremes {
     lanes least;
     lanes next_least;
     lanes next_greatest;
     lanes greatest;
-} extremes;
+} lane_extremes;
 
 /* A gap is exactly rounded + rest. Between integers the rest is 0. */
 typedef struct lane_gaps {
@@ -54,14 +54,14 @@ SPECIALISED lane_bound spread_bound(gap_bound bound, shf_dtype type) {
 }
 
 /* One operand's values, as candidates for the least and for the greatest. */
-SPECIALISED void load_candidates(const block_question *problem, const lane_rule *rule,
+SPECIALISED void load_candidates(const block_request *request, const lane_rule *rule,
                                  size_t operand, size_t place, shf_dtype type, lanes *as_low,
                                  lanes *as_high) {
-    lanes values = lanes_load(problem->values[operand] + place * lane_size(type));
+    lanes values = lanes_load(request->values[operand] + place * lane_size(type));
     *as_low = is_real(type) ? values : values ^ rule->sign;
     *as_high = *as_low;
-    if (problem->present != NULL) {
-        const uint64_t word = problem->present[operand].words[place / GROUP_PLACES];
+    if (request->present != NULL) {
+        const uint64_t word = request->present[operand].words[place / GROUP_PLACES];
         const lanes present = bits_to_mask(word >> place % GROUP_PLACES, lane_size(type));
         *as_low = is_real(type) ? lanes_select(present, values, lanes_of_real(INFINITY, type))
                                 : *as_low | ~present;
@@ -70,19 +70,19 @@ SPECIALISED void load_candidates(const block_question *problem, const lane_rule 
     }
 }
 
-SPECIALISED extremes find_extremes(const block_question *problem, const lane_rule *rule,
-                                   size_t place, shf_dtype type) {
-    extremes found;
+SPECIALISED lane_extremes find_extremes(const block_request *request, const lane_rule *rule,
+                                        size_t place, shf_dtype type) {
+    lane_extremes found;
     lanes low;
     lanes high;
-    load_candidates(problem, rule, 0, place, type, &found.least, &found.greatest);
-    load_candidates(problem, rule, 1, place, type, &low, &high);
+    load_candidates(request, rule, 0, place, type, &found.least, &found.greatest);
+    load_candidates(request, rule, 1, place, type, &low, &high);
     found.next_least = lanes_max(found.least, low, type);
     found.next_greatest = lanes_min(found.greatest, high, type);
     found.least = lanes_min(found.least, low, type);
     found.greatest = lanes_max(found.greatest, high, type);
-    for (size_t operand = 2; operand < problem->operand_count; operand++) {
-        load_candidates(problem, rule, operand, place, type, &low, &high);
+    for (size_t operand = 2; operand < request->operand_count; operand++) {
+        load_candidates(request, rule, operand, place, type, &low, &high);
         found.next_least = lanes_min(found.next_least, lanes_max(found.least, low, type), type);
         found.next_greatest =
             lanes_max(found.next_greatest, lanes_min(found.greatest, high, type), type);
@@ -93,7 +93,7 @@ SPECIALISED extremes find_extremes(const block_question *problem, const lane_rul
 }
 
 /* Gives the mask of the places that have an outlier. */
-SPECIALISED lanes find_outliers(extremes found, shf_dtype type, lanes *outliers) {
+SPECIALISED lanes find_outliers(lane_extremes found, shf_dtype type, lanes *outliers) {
     const lanes several = lanes_at_most(found.next_least, found.next_greatest, type);
     const lanes low = lanes_below(lanes_subtract(found.greatest, found.next_least, type),
                                   lanes_subtract(found.next_least, found.least, type), type);
@@ -109,7 +109,7 @@ SPECIALISED lanes bound_at(const lane_bound *bound, lanes magnitude, shf_dtype t
     return real_add(real_multiply(sum, bound->factor, type), bound->margin, type);
 }
 
-SPECIALISED lane_verdicts judge_reals(extremes found, const lane_rule *rule, shf_dtype type) {
+SPECIALISED lane_verdicts judge_reals(lane_extremes found, const lane_rule *rule, shf_dtype type) {
     /* Knuth's two-sum. If a step overflows, the rest is NaN and no comparison below holds. */
     const lanes rounded = lanes_subtract(found.greatest, found.least, type);
     const lanes taken = lanes_subtract(found.greatest, rounded, type);
@@ -135,7 +135,8 @@ SPECIALISED lane_verdicts judge_reals(extremes found, const lane_rule *rule, shf
                                lanes_at_most(lanes_subtract(above, rounded, type), rest, type)};
 }
 
-SPECIALISED lane_verdicts judge_integers(extremes found, const lane_rule *rule, shf_dtype type) {
+SPECIALISED lane_verdicts judge_integers(lane_extremes found, const lane_rule *rule,
+                                         shf_dtype type) {
     /* Where no value counts, the least is above the greatest, and this makes the gap 0. */
     const lanes gap =
         lanes_subtract(lanes_max(found.greatest, found.least, type), found.least, type);
@@ -190,10 +191,10 @@ SPECIALISED void report_widest(lane_gaps widest, lanes steps, shf_dtype type,
 }
 
 /* The next block's group, so that memory is read while this one is measured. */
-SPECIALISED void fetch_next_block(const block_question *problem, size_t group, size_t size) {
-    for (size_t operand = 0; operand < problem->operand_count; operand++) {
+SPECIALISED void fetch_next_block(const block_request *request, size_t group, size_t size) {
+    for (size_t operand = 0; operand < request->operand_count; operand++) {
         const unsigned char *next =
-            problem->values[operand] + (problem->groups + group) * GROUP_PLACES * size;
+            request->values[operand] + (request->groups + group) * GROUP_PLACES * size;
 #pragma GCC unroll 8
         for (size_t line = 0; line < GROUP_PLACES * size; line += LINE_BYTES) {
             __builtin_prefetch(next + line, 0, 2);
@@ -201,25 +202,25 @@ SPECIALISED void fetch_next_block(const block_question *problem, size_t group, s
     }
 }
 
-SPECIALISED void measure_as(const block_question problem, shf_dtype type,
+SPECIALISED void measure_as(const block_request request, shf_dtype type,
                             block_answer *restrict answer) {
     const size_t size = lane_size(type);
-    const bool has_sign = !is_real(type) && DTYPE_LAYOUTS[problem.type].is_signed;
+    const bool has_sign = !is_real(type) && DTYPE_LAYOUTS[request.type].is_signed;
     const lane_rule rule = {.sign = lanes_of_bits(has_sign ? dtype_sign_bit(type) : 0, size),
-                            .is_relative = problem.bounds.above.relative != 0,
-                            .below = spread_bound(problem.bounds.below, type),
-                            .above = spread_bound(problem.bounds.above, type)};
-    const lanes may_differ = lanes_of_bits(problem.widest_must_agree ? 0 : UINT64_MAX, size);
+                            .is_relative = request.bounds.above.relative != 0,
+                            .below = spread_bound(request.bounds.below, type),
+                            .above = spread_bound(request.bounds.above, type)};
+    const lanes may_differ = lanes_of_bits(request.widest_must_agree ? 0 : UINT64_MAX, size);
     lane_gaps widest = {0};
     lanes steps = {0};
-    for (size_t group = 0; group < problem.groups; group++) {
-        fetch_next_block(&problem, group, size);
+    for (size_t group = 0; group < request.groups; group++) {
+        fetch_next_block(&request, group, size);
         uint64_t agree = 0;
         uint64_t differ = 0;
         uint64_t has_outlier = 0;
         for (size_t offset = 0; offset < GROUP_PLACES; offset += VECTOR_BYTES / size) {
             const size_t place = group * GROUP_PLACES + offset;
-            const extremes found = find_extremes(&problem, &rule, place, type);
+            const lane_extremes found = find_extremes(&request, &rule, place, type);
             const lane_verdicts judged = is_real(type) ? judge_reals(found, &rule, type)
                                                        : judge_integers(found, &rule, type);
             agree |= mask_to_bits(judged.agree, size) << offset;
@@ -227,13 +228,13 @@ SPECIALISED void measure_as(const block_question problem, shf_dtype type,
             const lanes counted = judged.agree | (judged.differ & may_differ);
             const lane_gaps gap = {judged.gap.rounded & counted, judged.gap.rest & counted};
             widest = wider_of(widest, gap, type);
-            if (problem.widest_must_agree) {
+            if (request.widest_must_agree) {
                 const lanes is_widest = lanes_same_bits(gap.rounded, widest.rounded, size) &
                                         lanes_at_most(widest.rest, gap.rest, type);
                 const lanes step = lanes_of_bits(place * size / VECTOR_BYTES, size);
                 steps = lanes_select(is_widest, step, steps);
             }
-            if (problem.operand_count > 2) {
+            if (request.operand_count > 2) {
                 lanes outliers;
                 has_outlier |= mask_to_bits(find_outliers(found, type, &outliers), size) << offset;
                 outliers ^= rule.sign;
@@ -247,33 +248,32 @@ SPECIALISED void measure_as(const block_question problem, shf_dtype type,
     report_widest(widest, steps, type, answer);
 }
 
-/* The usual question gets a loop of its own, without the others' branches and registers. */
-SPECIALISED void measure_reals(const block_question *problem, shf_dtype type,
-                               block_answer *answer) {
-    block_question usual = *problem;
+/* The usual request gets a loop of its own, without the others' branches and registers. */
+SPECIALISED void measure_reals(const block_request *request, shf_dtype type, block_answer *answer) {
+    block_request usual = *request;
     usual.present = NULL;
     usual.widest_must_agree = false;
-    if (problem->present == NULL && !problem->widest_must_agree) {
+    if (request->present == NULL && !request->widest_must_agree) {
         measure_as(usual, type, answer);
     } else {
-        measure_as(*problem, type, answer);
+        measure_as(*request, type, answer);
     }
 }
 
-static void measure(const block_question *problem, block_answer *answer) {
-    const size_t size = dtype_size(problem->type);
-    if (problem->type == SHF_FLOAT32) {
-        measure_reals(problem, SHF_FLOAT32, answer);
-    } else if (problem->type == SHF_FLOAT64) {
-        measure_reals(problem, SHF_FLOAT64, answer);
+static void measure(const block_request *request, block_answer *answer) {
+    const size_t size = dtype_size(request->type);
+    if (request->type == SHF_FLOAT32) {
+        measure_reals(request, SHF_FLOAT32, answer);
+    } else if (request->type == SHF_FLOAT64) {
+        measure_reals(request, SHF_FLOAT64, answer);
     } else if (size == 1) {
-        measure_as(*problem, SHF_UINT8, answer);
+        measure_as(*request, SHF_UINT8, answer);
     } else if (size == 2) {
-        measure_as(*problem, SHF_UINT16, answer);
+        measure_as(*request, SHF_UINT16, answer);
     } else if (size == 4) {
-        measure_as(*problem, SHF_UINT32, answer);
+        measure_as(*request, SHF_UINT32, answer);
     } else {
-        measure_as(*problem, SHF_UINT64, answer);
+        measure_as(*request, SHF_UINT64, answer);
     }
 }
 

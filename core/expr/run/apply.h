@@ -1,4 +1,4 @@
-/* What each operation means. Folding, the reference and the general stencil all come here. */
+/* What each operation means. Folding, the reference and the batches all come here. */
 #ifndef CORE_EXPR_RUN_APPLY_H
 #define CORE_EXPR_RUN_APPLY_H
 

@@ -1,5 +1,5 @@
 /*
- * Runs a program over a batch of rows, one precompiled stencil for each instruction. It cannot
+ * Runs a program over a batch of rows, one precompiled loop for each instruction. It cannot
  * fail: a row that overflows, fails or runs out of memory is flagged unsure, for the reference to
  * settle.
  */
@@ -20,12 +20,13 @@ typedef struct expr_batch_rows {
 /* False if it has too many slots for the lanes to stay in cache, or a modulus past 63 bits. */
 bool expr_batch_take(const program *code);
 /* End them with expr_batch_clear, even after a failure. */
-bool expr_batch_begin(stencils *chain, const program *code, instruction_set isa, shf_error *error);
-void expr_batch_clear(stencils *chain);
+bool expr_batch_begin(expr_batch *runner, const program *code, instruction_set isa,
+                      shf_error *error);
+void expr_batch_clear(expr_batch *runner);
 
-/* Texts that it makes stay in chain->texts until the caller resets that. */
-void expr_batch_run(stencils *chain, const expr_batch_rows *rows);
+/* Texts that it makes stay in runner->texts until the caller resets that. */
+void expr_batch_run(expr_batch *runner, const expr_batch_rows *rows);
 /* Valid until the next call of either function. NULL if the output is a constant. */
-const lane *expr_batch_output(stencils *chain, size_t index);
+const lane *expr_batch_output(expr_batch *runner, size_t index);
 
 #endif

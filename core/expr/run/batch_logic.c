@@ -1,31 +1,31 @@
 /* Comparisons, conditions and choices on lanes. */
 #include "core/expr/run/lane.h"
 
-static bool holds_only(const stencils *chain, uint32_t slot, expr_type type) {
-    const expr_value *constant = constant_in(chain, slot);
+static bool holds_only(const expr_batch *runner, uint32_t slot, expr_type type) {
+    const expr_value *constant = constant_in(runner, slot);
     if (constant != NULL) {
         return constant->type == type;
     }
-    return lane_in(chain, slot)->form == (type == EXPR_NUMBER ? LANE_NUMBERS : LANE_TRUTHS);
+    return lane_in(runner, slot)->form == (type == EXPR_NUMBER ? LANE_NUMBERS : LANE_TRUTHS);
 }
 
-static void order_numbers(const stencils *chain, operation op, lane *out, const lane *a,
+static void order_numbers(const expr_batch *runner, operation op, lane *out, const lane *a,
                           const lane *b) {
-    const digit_loops *loops = chain->loops;
+    const digit_loops *loops = runner->loops;
     pair_loop *loop = op == OP_LESS || op == OP_GREATER ? loops->less : loops->less_equal;
     if (op == OP_GREATER || op == OP_GREATER_EQUAL) {
-        loop(out->digits, b->digits, a->digits, chain->count);
+        loop(out->digits, b->digits, a->digits, runner->count);
     } else {
-        loop(out->digits, a->digits, b->digits, chain->count);
+        loop(out->digits, a->digits, b->digits, runner->count);
     }
 }
 
-static void equate_numbers(const stencils *chain, bool equal, lane *out, const lane *a,
+static void equate_numbers(const expr_batch *runner, bool equal, lane *out, const lane *a,
                            const lane *b) {
-    pair_loop *loop = equal ? chain->loops->equal : chain->loops->not_equal;
-    loop(out->digits, a->digits, b->digits, chain->count);
+    pair_loop *loop = equal ? runner->loops->equal : runner->loops->not_equal;
+    loop(out->digits, a->digits, b->digits, runner->count);
     /* Here a blank is a value. */
-    for (size_t row = 0; out->flagged && row < chain->count; row++) {
+    for (size_t row = 0; out->flagged && row < runner->count; row++) {
         if (out->flags[row] == ROW_BLANK) {
             out->digits[row] = (a->flags[row] == b->flags[row]) == equal;
             out->flags[row] = 0;
@@ -33,19 +33,19 @@ static void equate_numbers(const stencils *chain, bool equal, lane *out, const l
     }
 }
 
-static void compare_numbers(stencils *chain, const instruction *step, lane *out) {
-    lane *a = lane_as_numbers(chain, step->operands[0], &chain->lanes[SPARE_OPERAND]);
-    lane *b = lane_as_numbers(chain, step->operands[1], &chain->lanes[SPARE_OPERAND + 1]);
-    lane_reduce(chain, a);
-    lane_reduce(chain, b);
-    lanes_align(chain, &a, &b);
+static void compare_numbers(expr_batch *runner, const instruction *step, lane *out) {
+    lane *a = lane_as_numbers(runner, step->operands[0], &runner->lanes[SPARE_OPERAND]);
+    lane *b = lane_as_numbers(runner, step->operands[1], &runner->lanes[SPARE_OPERAND + 1]);
+    lane_reduce(runner, a);
+    lane_reduce(runner, b);
+    lanes_align(runner, &a, &b);
     lane_begin(out, LANE_TRUTHS);
     lane_add_flags(out, a);
     lane_add_flags(out, b);
     if (step->op == OP_EQUAL || step->op == OP_NOT_EQUAL) {
-        equate_numbers(chain, step->op == OP_EQUAL, out, a, b);
+        equate_numbers(runner, step->op == OP_EQUAL, out, a, b);
     } else {
-        order_numbers(chain, step->op, out, a, b);
+        order_numbers(runner, step->op, out, a, b);
     }
 }
 
@@ -60,11 +60,11 @@ static inline bool is_word(text value, text word, uint64_t packed_word) {
 }
 
 /* The word is not empty, and so differs from a blank. */
-static void equate_with_word(const stencils *chain, bool equal, lane *out, const lane *texts,
+static void equate_with_word(const expr_batch *runner, bool equal, lane *out, const lane *texts,
                              text word) {
     lane_begin(out, LANE_TRUTHS);
     uint64_t packed = word.length <= sizeof packed ? load_short_text(word) : 0;
-    size_t count = chain->count;
+    size_t count = runner->count;
     for (size_t row = 0; row < count; row++) {
         const expr_value *value = &texts->values[row];
         if (texts->flags[row] == ROW_BLANK) {
@@ -77,28 +77,28 @@ static void equate_with_word(const stencils *chain, bool equal, lane *out, const
     }
 }
 
-bool expr_batch_comparison(stencils *chain, const instruction *step, lane *out) {
-    if (holds_only(chain, step->operands[0], EXPR_NUMBER) ||
-        holds_only(chain, step->operands[1], EXPR_NUMBER)) {
-        compare_numbers(chain, step, out);
+bool expr_batch_comparison(expr_batch *runner, const instruction *step, lane *out) {
+    if (holds_only(runner, step->operands[0], EXPR_NUMBER) ||
+        holds_only(runner, step->operands[1], EXPR_NUMBER)) {
+        compare_numbers(runner, step, out);
         return true;
     }
-    const expr_value *word = constant_in(chain, step->operands[1]);
+    const expr_value *word = constant_in(runner, step->operands[1]);
     if ((step->op != OP_EQUAL && step->op != OP_NOT_EQUAL) || word == NULL ||
         word->type != EXPR_TEXT || word->text.length == 0 ||
-        constant_in(chain, step->operands[0]) != NULL ||
-        lane_in(chain, step->operands[0])->form != LANE_VALUES) {
+        constant_in(runner, step->operands[0]) != NULL ||
+        lane_in(runner, step->operands[0])->form != LANE_VALUES) {
         return false;
     }
-    equate_with_word(chain, step->op == OP_EQUAL, out, lane_in(chain, step->operands[0]),
+    equate_with_word(runner, step->op == OP_EQUAL, out, lane_in(runner, step->operands[0]),
                      word->text);
     return true;
 }
 
 /* An operand that settles the answer does so even if the other is blank. */
-static void settle_blanks(const stencils *chain, int64_t settling, lane *out, const lane *a,
+static void settle_blanks(const expr_batch *runner, int64_t settling, lane *out, const lane *a,
                           const lane *b) {
-    for (size_t row = 0; row < chain->count; row++) {
+    for (size_t row = 0; row < runner->count; row++) {
         const lane *known = a->flags[row] == 0 ? a : b;
         if (out->flags[row] == ROW_BLANK && known->flags[row] == 0 &&
             known->digits[row] == settling) {
@@ -108,46 +108,46 @@ static void settle_blanks(const stencils *chain, int64_t settling, lane *out, co
     }
 }
 
-bool expr_batch_logic(stencils *chain, const instruction *step, lane *out) {
+bool expr_batch_logic(expr_batch *runner, const instruction *step, lane *out) {
     if (step->op != OP_NOT && step->op != OP_AND && step->op != OP_OR) {
         return false;
     }
-    const lane *a = lane_as_truths(chain, step->operands[0], &chain->lanes[SPARE_OPERAND]);
+    const lane *a = lane_as_truths(runner, step->operands[0], &runner->lanes[SPARE_OPERAND]);
     lane_begin(out, LANE_TRUTHS);
     lane_add_flags(out, a);
     if (step->op == OP_NOT) {
-        int64_t *zeros = chain->lanes[SPARE_FACTOR].digits;
-        chain->loops->fill(zeros, 0, chain->count);
-        chain->loops->equal(out->digits, a->digits, zeros, chain->count);
+        int64_t *zeros = runner->lanes[SPARE_FACTOR].digits;
+        runner->loops->fill(zeros, 0, runner->count);
+        runner->loops->equal(out->digits, a->digits, zeros, runner->count);
         return true;
     }
-    const lane *b = lane_as_truths(chain, step->operands[1], &chain->lanes[SPARE_OPERAND + 1]);
+    const lane *b = lane_as_truths(runner, step->operands[1], &runner->lanes[SPARE_OPERAND + 1]);
     bool either = step->op == OP_OR;
-    chain->loops->choose(out->digits, a->digits, either ? a->digits : b->digits,
-                         either ? b->digits : a->digits, chain->count);
+    runner->loops->choose(out->digits, a->digits, either ? a->digits : b->digits,
+                          either ? b->digits : a->digits, runner->count);
     lane_add_flags(out, b);
     if (out->flagged) {
-        settle_blanks(chain, either, out, a, b);
+        settle_blanks(runner, either, out, a, b);
     }
     return true;
 }
 
 /* Both branches have run. What went wrong in the one that a row does not take is forgotten. */
-bool expr_batch_choice(stencils *chain, const instruction *step, lane *out) {
+bool expr_batch_choice(expr_batch *runner, const instruction *step, lane *out) {
     if (step->op != OP_IF || step->types != only_type(EXPR_NUMBER)) {
         return false;
     }
-    const lane *test = lane_as_truths(chain, step->operands[0], &chain->lanes[SPARE_OPERAND]);
-    lane *a = lane_as_numbers(chain, step->operands[1], &chain->lanes[SPARE_OPERAND + 1]);
-    lane *b = lane_as_numbers(chain, step->operands[2], &chain->lanes[SPARE_OPERAND + 2]);
-    lanes_align(chain, &a, &b);
+    const lane *test = lane_as_truths(runner, step->operands[0], &runner->lanes[SPARE_OPERAND]);
+    lane *a = lane_as_numbers(runner, step->operands[1], &runner->lanes[SPARE_OPERAND + 1]);
+    lane *b = lane_as_numbers(runner, step->operands[2], &runner->lanes[SPARE_OPERAND + 2]);
+    lanes_align(runner, &a, &b);
     lane_begin(out, LANE_NUMBERS);
-    chain->loops->choose(out->digits, test->digits, a->digits, b->digits, chain->count);
+    runner->loops->choose(out->digits, test->digits, a->digits, b->digits, runner->count);
     out->scale = a->scale;
     out->bound = a->bound > b->bound ? a->bound : b->bound;
     out->unreduced = a->unreduced || b->unreduced;
     out->flagged = test->flagged || a->flagged || b->flagged;
-    for (size_t row = 0; out->flagged && row < chain->count; row++) {
+    for (size_t row = 0; out->flagged && row < runner->count; row++) {
         const lane *taken = test->digits[row] != 0 ? a : b;
         out->flags[row] = test->flags[row] != 0 ? test->flags[row] : taken->flags[row];
     }

@@ -16,27 +16,27 @@ enum {
     LEAF_BITS = 512
 };
 
-static const rough UNKNOWN = {{0, 0}, {INFINITY, INFINITY}};
+static const interval_pair UNKNOWN = {{0, 0}, {INFINITY, INFINITY}};
 
-static inline rough load(const interval_column *column, size_t row) {
-    rough found;
+static inline interval_pair load(const interval_column *column, size_t row) {
+    interval_pair found;
     memcpy(&found.value, &column->value[row], sizeof found.value);
     memcpy(&found.error, &column->error[row], sizeof found.error);
     return found;
 }
 
-static inline void store(interval_column *column, size_t row, rough made) {
+static inline void store(interval_column *column, size_t row, interval_pair made) {
     memcpy(&column->value[row], &made.value, sizeof made.value);
     memcpy(&column->error[row], &made.error, sizeof made.error);
 }
 
-static void fill(interval_column *column, rough each) {
+static void fill(interval_column *column, interval_pair each) {
     for (size_t row = 0; row < INTERVAL_ROWS; row += 2) {
         store(column, row, each);
     }
 }
 
-static rough read_constant(const expr_value *constant) {
+static interval_pair read_constant(const expr_value *constant) {
     if (constant->type == EXPR_TRUTH) {
         return interval_exact(constant->truth);
     }
@@ -117,7 +117,7 @@ void interval_clear(interval_map *map) {
 }
 
 /* False unless both rows hold one integer, from -MOST_EXPONENT to MOST_EXPONENT. */
-static inline bool read_exponent(rough exponent, int *out) {
+static inline bool read_exponent(interval_pair exponent, int *out) {
     const double value = exponent.value[0];
     if (exponent.error[0] + exponent.error[1] != 0 || exponent.value[1] != value ||
         !(fabs(value) <= MOST_EXPONENT)) {
@@ -127,42 +127,45 @@ static inline bool read_exponent(rough exponent, int *out) {
     return *out == value;
 }
 
-static inline rough power(rough base, rough exponent) {
+static inline interval_pair power(interval_pair base, interval_pair exponent) {
     int times = 0;
     if (!read_exponent(exponent, &times)) {
         return UNKNOWN;
     }
-    rough product = times == 0 ? known_if(base.error < INFINITY, interval_exact(1)) : base;
+    interval_pair product = times == 0 ? known_if(base.error < INFINITY, interval_exact(1)) : base;
     for (int done = 1; done < abs(times); done++) {
         product = interval_multiply(product, base);
     }
     return times < 0 ? interval_divide(interval_exact(1), product) : product;
 }
 
-static inline rough round_to(rough a, rough places) {
+static inline interval_pair round_to(interval_pair a, interval_pair places) {
     int count = 0;
     if (!read_exponent(places, &count)) {
         return UNKNOWN;
     }
-    const rough ten = interval_exact((double)POWERS_OF_TEN[abs(count)]);
-    const rough scaled =
+    const interval_pair ten = interval_exact((double)POWERS_OF_TEN[abs(count)]);
+    const interval_pair scaled =
         count < 0 ? interval_divide(interval_abs(a), ten) : interval_multiply(interval_abs(a), ten);
-    const rough units = interval_floor(interval_add(scaled, interval_exact(0.5)));
-    const rough size = count < 0 ? interval_multiply(units, ten) : interval_divide(units, ten);
+    const interval_pair units = interval_floor(interval_add(scaled, interval_exact(0.5)));
+    const interval_pair size =
+        count < 0 ? interval_multiply(units, ten) : interval_divide(units, ten);
     /* Where the sign is in doubt, the size is 0 or unknown. */
     return interval_choose(a.value < 0, interval_negate(size), size);
 }
 
-static inline rough modulo(rough a, rough b) {
+static inline interval_pair modulo(interval_pair a, interval_pair b) {
     return interval_add(
         a, interval_negate(interval_multiply(b, interval_floor(interval_divide(a, b)))));
 }
 
-static inline rough condition(pair_mask holds, rough a, rough b) {
-    return known_if(order_is_clear(a, b), (rough){choose(holds, both(1), both(0)), both(0)});
+static inline interval_pair condition(pair_mask holds, interval_pair a, interval_pair b) {
+    return known_if(order_is_clear(a, b),
+                    (interval_pair){choose(holds, both(1), both(0)), both(0)});
 }
 
-static inline rough operate(operation op, rough a, rough b, rough c) {
+static inline interval_pair operate(operation op, interval_pair a, interval_pair b,
+                                    interval_pair c) {
     switch (op) {
     case OP_IF:
         return known_if(a.error == 0, interval_choose(a.value != 0, b, c));
@@ -217,7 +220,7 @@ static void execute(const instruction *step, interval_column *slots, const inter
     interval_column *out = &slots[step->result];
     if (step->op == OP_INPUT) {
         for (size_t row = 0; row < INTERVAL_ROWS; row += 2) {
-            const rough given = load(input, row);
+            const interval_pair given = load(input, row);
             store(out, row, settle(given.value, given.error));
         }
         return;

@@ -19,10 +19,10 @@
 typedef double pair __attribute__((vector_size(16)));
 typedef int64_t pair_mask __attribute__((vector_size(16)));
 
-typedef struct rough {
+typedef struct interval_pair {
     pair value;
     pair error;
-} rough;
+} interval_pair;
 
 static inline pair both(double value) {
     return (pair){value, value};
@@ -36,32 +36,32 @@ static inline pair size_of(pair value) {
     return (pair)((pair_mask)value & INT64_MAX);
 }
 
-static inline rough interval_exact(double value) {
-    return (rough){both(value), both(0)};
+static inline interval_pair interval_exact(double value) {
+    return (interval_pair){both(value), both(0)};
 }
 
-static inline rough known_if(pair_mask is_known, rough a) {
-    return (rough){a.value, choose(is_known, a.error, both(INFINITY))};
+static inline interval_pair known_if(pair_mask is_known, interval_pair a) {
+    return (interval_pair){a.value, choose(is_known, a.error, both(INFINITY))};
 }
 
 /* Rounds the error up, and gives up on a value that is out of range. */
-static inline rough settle(pair value, pair error) {
+static inline interval_pair settle(pair value, pair error) {
     const pair size = size_of(value);
     const pair grown = choose(error == 0, error, error * ERROR_GROWTH + LEAST_ERROR);
     return known_if((size < GREATEST_VALUE) & ((size > LEAST_VALUE) | (size == 0)),
-                    (rough){value, grown});
+                    (interval_pair){value, grown});
 }
 
-static inline rough interval_negate(rough a) {
-    return (rough){-a.value, a.error};
+static inline interval_pair interval_negate(interval_pair a) {
+    return (interval_pair){-a.value, a.error};
 }
 
-static inline rough interval_abs(rough a) {
-    return (rough){size_of(a.value), a.error};
+static inline interval_pair interval_abs(interval_pair a) {
+    return (interval_pair){size_of(a.value), a.error};
 }
 
 /* Knuth's two-sum. */
-static inline rough interval_add(rough a, rough b) {
+static inline interval_pair interval_add(interval_pair a, interval_pair b) {
     const pair sum = a.value + b.value;
     const pair from_b = sum - a.value;
     const pair lost = (a.value - (sum - from_b)) + (b.value - from_b);
@@ -82,13 +82,13 @@ static inline pair lost_in_product(pair a, pair b, pair product) {
     return a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low;
 }
 
-static inline rough interval_multiply(rough a, rough b) {
+static inline interval_pair interval_multiply(interval_pair a, interval_pair b) {
     const pair product = a.value * b.value;
     const pair carried = size_of(a.value) * b.error + (size_of(b.value) + b.error) * a.error;
     return settle(product, carried + size_of(lost_in_product(a.value, b.value, product)));
 }
 
-static inline rough interval_divide(rough a, rough b) {
+static inline interval_pair interval_divide(interval_pair a, interval_pair b) {
     const pair quotient = a.value / b.value;
     const pair back = quotient * b.value;
     const pair remainder = a.value - back - lost_in_product(quotient, b.value, back);
@@ -97,29 +97,30 @@ static inline rough interval_divide(rough a, rough b) {
                     settle(quotient, excess / (size_of(b.value) - b.error)));
 }
 
-static inline rough interval_floor(rough a) {
+static inline interval_pair interval_floor(interval_pair a) {
     /* Adding this leaves no bits for a fraction. */
     const double shift = 0x1.8p52;
     const pair nearest = a.value + shift - shift;
     const pair below = nearest - choose(nearest > a.value, both(1), both(0));
     const pair_mask is_clear = (a.error == 0) | (2 * a.error < size_of(a.value - nearest));
-    return known_if(is_clear & (size_of(a.value) < 0x1p51), (rough){below, both(0)});
+    return known_if(is_clear & (size_of(a.value) < 0x1p51), (interval_pair){below, both(0)});
 }
 
 /* Where the true values are in the order of the doubles. */
-static inline pair_mask order_is_clear(rough a, rough b) {
+static inline pair_mask order_is_clear(interval_pair a, interval_pair b) {
     const pair error = a.error + b.error;
     return (error == 0) | (2 * error < size_of(a.value - b.value));
 }
 
-static inline rough interval_choose(pair_mask wanted, rough yes, rough no) {
-    return (rough){choose(wanted, yes.value, no.value), choose(wanted, yes.error, no.error)};
+static inline interval_pair interval_choose(pair_mask wanted, interval_pair yes, interval_pair no) {
+    return (interval_pair){choose(wanted, yes.value, no.value),
+                           choose(wanted, yes.error, no.error)};
 }
 
-static inline rough interval_min(rough a, rough b) {
-    const rough least = interval_choose(a.value < b.value, a, b);
+static inline interval_pair interval_min(interval_pair a, interval_pair b) {
+    const interval_pair least = interval_choose(a.value < b.value, a, b);
     const pair either = (a.error + b.error) * ERROR_GROWTH;
-    return (rough){least.value, choose(order_is_clear(a, b), least.error, either)};
+    return (interval_pair){least.value, choose(order_is_clear(a, b), least.error, either)};
 }
 
 #endif

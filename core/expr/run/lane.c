@@ -26,9 +26,9 @@ void lane_add_flags(lane *out, const lane *from) {
     }
 }
 
-void lane_give_up(const stencils *chain, lane *out) {
+void lane_give_up(const expr_batch *runner, lane *out) {
     lane_begin(out, out->form);
-    for (size_t row = 0; row < chain->count; row++) {
+    for (size_t row = 0; row < runner->count; row++) {
         lane_flag_row(out, row, ROW_UNSURE);
     }
 }
@@ -41,45 +41,45 @@ static uint8_t greatest_scale(const uint8_t scales[LANE_ROWS]) {
     return greatest;
 }
 
-void lane_finish_numbers(stencils *chain, lane *out) {
-    uint8_t scale = greatest_scale(chain->scales);
-    bool uniform = memcmp(chain->scales, chain->scales + 1, chain->count - 1) == 0;
-    for (size_t row = 0; !uniform && row < chain->count; row++) {
-        int64_t factor = POWERS_OF_TEN[scale - chain->scales[row]];
+void lane_finish_numbers(expr_batch *runner, lane *out) {
+    uint8_t scale = greatest_scale(runner->scales);
+    bool uniform = memcmp(runner->scales, runner->scales + 1, runner->count - 1) == 0;
+    for (size_t row = 0; !uniform && row < runner->count; row++) {
+        int64_t factor = POWERS_OF_TEN[scale - runner->scales[row]];
         if (__builtin_mul_overflow(out->digits[row], factor, &out->digits[row])) {
             lane_flag_row(out, row, ROW_UNSURE);
         }
     }
-    memset(chain->scales, 0, sizeof chain->scales);
+    memset(runner->scales, 0, sizeof runner->scales);
     out->scale = scale;
-    out->bound = chain->loops->measure(out->digits, chain->count);
-    if (scale > 0 && chain->code->numbers.kind != RING_RATIONALS) {
-        /* The stencils of the other rings take digits for integers. */
-        lane_give_up(chain, out);
+    out->bound = runner->loops->measure(out->digits, runner->count);
+    if (scale > 0 && runner->code->numbers.kind != RING_RATIONALS) {
+        /* The loops of the other rings take digits for integers. */
+        lane_give_up(runner, out);
     }
 }
 
-void lane_fill(const stencils *chain, lane *out, const number *value) {
+void lane_fill(const expr_batch *runner, lane *out, const number *value) {
     lane_begin(out, LANE_NUMBERS);
     if (value->is_big) {
-        lane_give_up(chain, out);
+        lane_give_up(runner, out);
         return;
     }
-    chain->loops->fill(out->digits, value->digits, chain->count);
+    runner->loops->fill(out->digits, value->digits, runner->count);
     out->scale = value->scale;
     out->bound = magnitude_of(value->digits);
 }
 
 /* Barrett's method: the reciprocal gives a quotient that is at most 1 short. */
-void lane_reduce(const stencils *chain, lane *residues) {
+void lane_reduce(const expr_batch *runner, lane *residues) {
     if (!residues->unreduced) {
         return;
     }
-    uint64_t modulus = (uint64_t)chain->modulus;
+    uint64_t modulus = (uint64_t)runner->modulus;
     uint64_t reciprocal = UINT64_MAX / modulus;
     /* A multiple of the modulus that lifts every row to 0 or above. */
     uint64_t lift = (residues->bound + modulus - 1) / modulus * modulus;
-    size_t count = chain->count;
+    size_t count = runner->count;
     if (lift > UINT64_MAX - residues->bound) {
         /* It would carry the greatest rows past 64 bits, so only the negative ones get it. */
         for (size_t row = 0; row < count; row++) {
@@ -98,43 +98,43 @@ void lane_reduce(const stencils *chain, lane *residues) {
     residues->unreduced = false;
 }
 
-static void read_lane(stencils *chain, const lane *from, lane *out) {
+static void read_lane(expr_batch *runner, const lane *from, lane *out) {
     number read = {0};
-    for (size_t row = 0; row < chain->count; row++) {
+    for (size_t row = 0; row < runner->count; row++) {
         const expr_value *value = &from->values[row];
         if (from->flags[row] != 0) {
             lane_flag_row(out, row, from->flags[row]);
         } else {
-            lane_put_as_number(chain, out, row, value, &read);
+            lane_put_as_number(runner, out, row, value, &read);
         }
     }
     number_clear(&read);
-    lane_finish_numbers(chain, out);
+    lane_finish_numbers(runner, out);
 }
 
-lane *lane_as_numbers(stencils *chain, uint32_t slot, lane *spare) {
-    const expr_value *constant = constant_in(chain, slot);
-    lane *from = constant == NULL ? lane_in(chain, slot) : NULL;
+lane *lane_as_numbers(expr_batch *runner, uint32_t slot, lane *spare) {
+    const expr_value *constant = constant_in(runner, slot);
+    lane *from = constant == NULL ? lane_in(runner, slot) : NULL;
     if (from != NULL && from->form == LANE_NUMBERS) {
         return from;
     }
     lane_begin(spare, LANE_NUMBERS);
     if (constant != NULL && constant->type == EXPR_NUMBER) {
-        lane_fill(chain, spare, &constant->number);
-    } else if (from != NULL && from->form == LANE_VALUES && chain->modulus == 0) {
-        read_lane(chain, from, spare);
+        lane_fill(runner, spare, &constant->number);
+    } else if (from != NULL && from->form == LANE_VALUES && runner->modulus == 0) {
+        read_lane(runner, from, spare);
     } else {
-        lane_give_up(chain, spare);
+        lane_give_up(runner, spare);
     }
     return spare;
 }
 
-lane *lane_as_truths(stencils *chain, uint32_t slot, lane *spare) {
-    const expr_value *constant = constant_in(chain, slot);
+lane *lane_as_truths(expr_batch *runner, uint32_t slot, lane *spare) {
+    const expr_value *constant = constant_in(runner, slot);
     if (constant == NULL) {
-        return lane_in(chain, slot);
+        return lane_in(runner, slot);
     }
     lane_begin(spare, LANE_TRUTHS);
-    chain->loops->fill(spare->digits, constant->truth, chain->count);
+    runner->loops->fill(spare->digits, constant->truth, runner->count);
     return spare;
 }

@@ -1,4 +1,4 @@
-/* A lane is one slot's value in every row of a batch. This is what the stencils share. */
+/* A lane is one slot's value in every row of a batch. This is what the loops share. */
 #ifndef CORE_EXPR_RUN_LANE_H
 #define CORE_EXPR_RUN_LANE_H
 
@@ -39,7 +39,7 @@ enum {
     SPARE_COUNT
 };
 
-typedef struct stencils {
+typedef struct expr_batch {
     const program *code;
     const digit_loops *loops;
     size_t count;              /* of rows in the batch */
@@ -50,21 +50,21 @@ typedef struct stencils {
     calculator work;
     arena texts;
     size_t text_bytes; /* made in this batch */
-} stencils;
+} expr_batch;
 
-static inline const expr_value *constant_in(const stencils *chain, uint32_t slot) {
-    return slot < chain->code->constant_count ? &chain->code->constants[slot] : NULL;
+static inline const expr_value *constant_in(const expr_batch *runner, uint32_t slot) {
+    return slot < runner->code->constant_count ? &runner->code->constants[slot] : NULL;
 }
 
-static inline lane *lane_in(const stencils *chain, uint32_t slot) {
-    return &chain->lanes[SPARE_COUNT + slot - chain->code->constant_count];
+static inline lane *lane_in(const expr_batch *runner, uint32_t slot) {
+    return &runner->lanes[SPARE_COUNT + slot - runner->code->constant_count];
 }
 
 /* Readies a lane to be written, with no flags. */
 void lane_begin(lane *out, lane_form form);
 void lane_add_flags(lane *out, const lane *from);
 /* Leaves every row to the reference. */
-void lane_give_up(const stencils *chain, lane *out);
+void lane_give_up(const expr_batch *runner, lane *out);
 
 static inline void lane_flag_row(lane *out, size_t row, uint8_t flag) {
     out->digits[row] = 0;
@@ -73,32 +73,32 @@ static inline void lane_flag_row(lane *out, size_t row, uint8_t flag) {
 }
 
 /* Put a number or a flag in each row, and then call lane_finish_numbers. */
-static inline void lane_put_number(stencils *chain, lane *out, size_t row, const number *value) {
+static inline void lane_put_number(expr_batch *runner, lane *out, size_t row, const number *value) {
     if (value->is_big) {
         lane_flag_row(out, row, ROW_UNSURE);
     } else {
         out->digits[row] = value->digits;
-        chain->scales[row] = (uint8_t)value->scale;
+        runner->scales[row] = (uint8_t)value->scale;
     }
 }
 
 /* Reads text as a numeral, by way of `spare`. A row that holds none is unsure. */
-static inline void lane_put_as_number(stencils *chain, lane *out, size_t row,
+static inline void lane_put_as_number(expr_batch *runner, lane *out, size_t row,
                                       const expr_value *value, number *spare) {
     if (value->type == EXPR_NUMBER) {
-        lane_put_number(chain, out, row, &value->number);
+        lane_put_number(runner, out, row, &value->number);
     } else if (numeral_found(read_numeral(spare, value, NUMERAL_NUMBER))) {
-        lane_put_number(chain, out, row, spare);
+        lane_put_number(runner, out, row, spare);
     } else {
         lane_flag_row(out, row, ROW_UNSURE);
     }
 }
 
 /* Brings the rows to one scale, and finds the bound. */
-void lane_finish_numbers(stencils *chain, lane *out);
-void lane_fill(const stencils *chain, lane *out, const number *value);
+void lane_finish_numbers(expr_batch *runner, lane *out);
+void lane_fill(const expr_batch *runner, lane *out, const number *value);
 /* Over Z/n, brings the digits into 0..n-1. */
-void lane_reduce(const stencils *chain, lane *residues);
+void lane_reduce(const expr_batch *runner, lane *residues);
 
 /*
  * The lane is reduced; a row with any flag gives a blank. The value is written in place, since
@@ -122,16 +122,16 @@ static inline void lane_read(const lane *from, size_t row, expr_value *out) {
 }
 
 /* What is in a slot, as a lane. Constants and readings of text are put in `spare`. */
-lane *lane_as_numbers(stencils *chain, uint32_t slot, lane *spare);
-lane *lane_as_truths(stencils *chain, uint32_t slot, lane *spare);
+lane *lane_as_numbers(expr_batch *runner, uint32_t slot, lane *spare);
+lane *lane_as_truths(expr_batch *runner, uint32_t slot, lane *spare);
 
 /* Gives the one with the lesser scale the other's, in the spare lane SPARE_ALIGNED. */
-void lanes_align(stencils *chain, lane **a, lane **b);
+void lanes_align(expr_batch *runner, lane **a, lane **b);
 
 /* Each is false, having done nothing that matters, if it has no fast way for the instruction. */
-bool expr_batch_arithmetic(stencils *chain, const instruction *step, lane *out);
-bool expr_batch_comparison(stencils *chain, const instruction *step, lane *out);
-bool expr_batch_logic(stencils *chain, const instruction *step, lane *out);
-bool expr_batch_choice(stencils *chain, const instruction *step, lane *out);
+bool expr_batch_arithmetic(expr_batch *runner, const instruction *step, lane *out);
+bool expr_batch_comparison(expr_batch *runner, const instruction *step, lane *out);
+bool expr_batch_logic(expr_batch *runner, const instruction *step, lane *out);
+bool expr_batch_choice(expr_batch *runner, const instruction *step, lane *out);
 
 #endif

@@ -1,4 +1,4 @@
-/* The inner loops of the stencils, compiled once for each instruction set. */
+/* The inner loops of a batch, compiled once for each instruction set. */
 #ifndef CORE_EXPR_RUN_LOOPS_H
 #define CORE_EXPR_RUN_LOOPS_H
 

@@ -120,7 +120,7 @@ void edge_batch_make(edge_batch *made, uint64_t seed) {
     }
 }
 
-bool edge_batch_screen(const edge_batch *made, instruction_set isa, cpu_filter *filter,
+bool edge_batch_filter(const edge_batch *made, instruction_set isa, cpu_filter *filter,
                        shf_error *error) {
     const batch *work = &made->work;
     if (!cpu_filter_begin(filter, kernels_for(isa),

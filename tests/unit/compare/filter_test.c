@@ -1,4 +1,4 @@
-/* Every instruction set's screen and filter, against the exact judge. */
+/* Every instruction set's filter and filter, against the exact judge. */
 #include "core/compare/judge.h"
 #include "core/value/dtype_exact.h"
 #include "tests/unit/compare/edge_batch.h"
@@ -84,7 +84,7 @@ static void keep_larger(number *widest, number *gap) {
 }
 
 /* Gives the number of places that were left to the judge. */
-static size_t check_screen(const edge_batch *made, const cpu_filter *filter, uint64_t seed) {
+static size_t check_filter(const edge_batch *made, const cpu_filter *filter, uint64_t seed) {
     tolerance allowed = tolerance_between(made->work.rule, made->above);
     number widest = {0};
     size_t unsure = 0;
@@ -114,7 +114,7 @@ static size_t check_screen(const edge_batch *made, const cpu_filter *filter, uin
     return unsure;
 }
 
-START_TEST(the_screen_decides_as_the_judge_does) {
+START_TEST(the_filter_decides_as_the_judge_does) {
     const instruction_set isa = instruction_set_of(_i);
     cpu_filter filter = {0};
     shf_error error;
@@ -123,9 +123,9 @@ START_TEST(the_screen_decides_as_the_judge_does) {
     for (uint64_t seed = 0; seed < EDGE_SEEDS; seed++) {
         edge_batch made;
         edge_batch_make(&made, seed);
-        ck_assert(edge_batch_screen(&made, isa, &filter, &error));
+        ck_assert(edge_batch_filter(&made, isa, &filter, &error));
         places += filter.count;
-        unsure += check_screen(&made, &filter, seed);
+        unsure += check_filter(&made, &filter, seed);
     }
     /* Leaving everything to the judge would be right too, and useless. */
     ck_assert_uint_lt(unsure, places / 20);
@@ -211,7 +211,7 @@ START_TEST(the_filter_numbers_a_strided_box_in_c_order) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_screen_decides_as_the_judge_does, 0, 2);
+    tcase_add_loop_test(tests, the_filter_decides_as_the_judge_does, 0, 2);
     tcase_add_loop_test(tests, the_filter_clears_only_what_agrees, 0, 2);
     tcase_add_test(tests, the_filter_numbers_a_strided_box_in_c_order);
 }

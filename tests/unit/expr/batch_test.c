@@ -1,4 +1,4 @@
-/* Seeded random programs: wherever the stencils are sure, they give what the reference gives. */
+/* Seeded random programs: wherever a batch is sure, it gives what the reference gives. */
 #include "core/expr/run/batch.h"
 #include "core/expr/run/reference.h"
 #include "tests/unit/expr/examples.h"
@@ -8,7 +8,7 @@
 
 typedef struct tally {
     size_t succeeded; /* rows, in the reference */
-    size_t sure;      /* rows, in the stencils */
+    size_t sure;      /* rows, in batches */
 } tally;
 
 static bool same_value(const expr_value *a, const expr_value *b) {
@@ -22,9 +22,9 @@ static bool same_value(const expr_value *a, const expr_value *b) {
                                  : text_equal(a->text, b->text) && a->format == b->format;
 }
 
-static void compare_row(stencils *chain, reference *exact, const expr_batch_rows *rows, size_t row,
-                        tally *seen) {
-    const program *code = chain->code;
+static void compare_row(expr_batch *runner, reference *exact, const expr_batch_rows *rows,
+                        size_t row, tally *seen) {
+    const program *code = runner->code;
     const reference_row inputs = {rows->numbers == NULL ? NULL : rows->numbers[row], rows->columns,
                                   row};
     shf_error error;
@@ -32,7 +32,7 @@ static void compare_row(stencils *chain, reference *exact, const expr_batch_rows
     bool sure = true;
     bool same = succeeded;
     for (size_t i = 0; i < code->output_count; i++) {
-        const lane *output = expr_batch_output(chain, i);
+        const lane *output = expr_batch_output(runner, i);
         if (output != NULL) {
             expr_value value;
             lane_read(output, row, &value);
@@ -51,17 +51,18 @@ static void compare_row(stencils *chain, reference *exact, const expr_batch_rows
 /* A full batch and then a shorter one, which finds the lanes as the first left them. */
 static void compare_ways(const program *code, instruction_set isa, expr_batch_rows rows,
                          tally *seen) {
-    stencils chain;
+    expr_batch runner;
     reference exact;
     shf_error error;
-    ck_assert(expr_batch_begin(&chain, code, isa, &error) && reference_begin(&exact, code, &error));
+    ck_assert(expr_batch_begin(&runner, code, isa, &error) &&
+              reference_begin(&exact, code, &error));
     for (; rows.count > 10; rows.count /= 4) {
-        expr_batch_run(&chain, &rows);
+        expr_batch_run(&runner, &rows);
         for (size_t row = 0; row < rows.count; row++) {
-            compare_row(&chain, &exact, &rows, row, seen);
+            compare_row(&runner, &exact, &rows, row, seen);
         }
     }
-    expr_batch_clear(&chain);
+    expr_batch_clear(&runner);
     reference_clear(&exact);
 }
 
