@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 const char *const PLATFORM_NAMES[] = {"rocm", "cuda", NULL};
 
@@ -26,22 +27,63 @@ static const struct {
 #include "hip/driver_calls.h"
 };
 
+static bool open_library(driver *api, const char *path, const char *name, int flags) {
+    /* A driver's threads outlive dlclose. */
+    api->library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE | flags);
+    api->library_name = name;
+    return api->library != NULL;
+}
+
 /* The caller's device memory belongs to the copy that it has loaded, so that one comes first. */
-static bool load_library(driver *api, shf_error *error) {
-    static const int WAYS[] = {RTLD_NOLOAD, 0};
-    const char *const *names = LIBRARIES[api->vendor];
-    for (size_t way = 0; way < sizeof WAYS / sizeof *WAYS; way++) {
-        for (size_t i = 0; names[i] != NULL; i++) {
-            /* A driver's threads outlive dlclose. */
-            api->library = dlopen(names[i], RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE | WAYS[way]);
-            if (api->library != NULL) {
-                api->library_name = names[i];
-                return true;
-            }
+static bool open_loaded_library(driver *api) {
+    for (const char *const *name = LIBRARIES[api->vendor]; *name != NULL; name++) {
+        if (open_library(api, *name, *name, RTLD_NOLOAD)) {
+            return true;
         }
     }
-    const char *cause = dlerror();
-    return fail_run(error, "%s", cause != NULL ? cause : "its library cannot be loaded");
+    return false;
+}
+
+/* The loader names a library that it did not find as it was asked for, and any other by path. */
+static bool was_found(const char *path, const char *complaint) {
+    return strchr(path, '/') != NULL ? access(path, F_OK) == 0
+                                     : !text_starts_with(text_of(complaint), path);
+}
+
+/* With no `root` the loader searches. `fault` keeps why the first library that exists failed. */
+static bool open_under(driver *api, const char *root, shf_error *fault) {
+    for (const char *const *name = LIBRARIES[api->vendor]; *name != NULL; name++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s%s%s", root != NULL ? root : "", root != NULL ? "/lib/" : "",
+                 *name);
+        if (open_library(api, path, *name, 0)) {
+            return true;
+        }
+        const char *complaint = dlerror();
+        if (fault->status == SHF_OK && complaint != NULL && was_found(path, complaint)) {
+            error_set_failure(fault, "%s cannot be loaded: %s", *name, complaint);
+        }
+    }
+    return false;
+}
+
+/* ROCm is sought in the order in which its compiler is, so that both come from one release. */
+static bool load_library(driver *api, shf_error *error) {
+    const bool rocm = api->vendor == PLATFORM_ROCM;
+    const char *chosen = rocm ? getenv("ROCM_PATH") : NULL;
+    shf_error fault = {0};
+    if (open_loaded_library(api) ||
+        (chosen != NULL && chosen[0] != '\0' && open_under(api, chosen, &fault)) ||
+        open_under(api, NULL, &fault) || (rocm && open_under(api, ROCM_USUAL_ROOT, &fault))) {
+        return true;
+    }
+    if (fault.status != SHF_OK) {
+        return fail_run(error, "%s", fault.message);
+    }
+    return fail_run(
+        error, "%s",
+        rocm ? "libamdhip64 is not on the library path, under ROCM_PATH or in " ROCM_USUAL_ROOT
+             : "libcuda.so.1 is not on the library path");
 }
 
 static bool bind_symbol(driver *api, size_t offset, const char *name) {
@@ -100,6 +142,18 @@ bool driver_open(driver *api, platform vendor, shf_error *error) {
     return false;
 }
 
+static bool is_loaded(platform vendor) {
+    driver api = {.vendor = vendor};
+    bool loaded = open_loaded_library(&api);
+    driver_close(&api);
+    return loaded;
+}
+
+/* A process that has loaded one vendor's library holds that vendor's memory. */
+static platform likelier_platform(void) {
+    return is_loaded(PLATFORM_CUDA) && !is_loaded(PLATFORM_ROCM) ? PLATFORM_CUDA : PLATFORM_ROCM;
+}
+
 bool driver_open_any(driver *api, shf_error *error) {
     shf_error causes[PLATFORM_COUNT];
     const char *wanted = getenv("SHEAFCHECK_DRIVER");
@@ -110,10 +164,16 @@ bool driver_open_any(driver *api, shf_error *error) {
                (driver_open(api, (platform)vendor, causes) ||
                 fail_run(error, "no device (%s: %s)", wanted, causes[0].message));
     }
-    return driver_open(api, PLATFORM_ROCM, &causes[PLATFORM_ROCM]) ||
-           driver_open(api, PLATFORM_CUDA, &causes[PLATFORM_CUDA]) ||
+    const platform first = likelier_platform();
+    const platform second = first == PLATFORM_ROCM ? PLATFORM_CUDA : PLATFORM_ROCM;
+    return driver_open(api, first, &causes[first]) || driver_open(api, second, &causes[second]) ||
            fail_run(error, "no device (rocm: %s; cuda: %s)", causes[PLATFORM_ROCM].message,
                     causes[PLATFORM_CUDA].message);
+}
+
+int driver_cuda_release(const driver *api) {
+    int version = 0;
+    return api->vendor == PLATFORM_CUDA && api->cuda_version(&version) == 0 ? version : 0;
 }
 
 void driver_close(driver *api) {

@@ -29,10 +29,13 @@ typedef struct driver {
 
 /* Fails, saying why, unless the platform has a library and at least one device. */
 bool driver_open(driver *api, platform vendor, shf_error *error);
-/* The platform that SHEAFCHECK_DRIVER names, else the first that opens. */
+/* The platform that SHEAFCHECK_DRIVER names, else the first that opens, a loaded one first. */
 bool driver_open_any(driver *api, shf_error *error);
 /* Accepts a zeroed driver. */
 void driver_close(driver *api);
+
+/* The newest CUDA that the driver serves, as 1000 * major + 10 * minor; else 0. */
+int driver_cuda_release(const driver *api);
 
 /* True for 0; else fails with "the device could not ACTION" and the code's name. */
 bool driver_check(const driver *api, int code, const char *action, shf_error *error);

@@ -47,6 +47,7 @@ ROCM_CALL(rocm_current_device, hipGetDevice, int, (int *ordinal))
 ROCM_CALL(rocm_set_device, hipSetDevice, int, (int ordinal))
 
 CUDA_CALL(cuda_error_name, cuGetErrorName, int, (int code, const char **name))
+CUDA_CALL(cuda_version, cuDriverGetVersion, int, (int *version))
 CUDA_CALL(cuda_retain_context, cuDevicePrimaryCtxRetain, int, (void **context, int device))
 CUDA_CALL(cuda_release_context, cuDevicePrimaryCtxRelease_v2, int, (int device))
 CUDA_CALL(cuda_push_context, cuCtxPushCurrent_v2, int, (void *context))

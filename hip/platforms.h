@@ -5,6 +5,8 @@
 #ifndef HIP_PLATFORMS_H
 #define HIP_PLATFORMS_H
 
+#define ROCM_USUAL_ROOT "/opt/rocm"
+
 typedef enum platform {
     PLATFORM_ROCM,
     PLATFORM_CUDA,

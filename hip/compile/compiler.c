@@ -20,6 +20,7 @@ enum {
 };
 
 typedef struct toolchain {
+    platform vendor;
     const char *program;
     const char *variable; /* names the program */
     const char *root_variable;
@@ -34,16 +35,29 @@ typedef struct toolchain {
     const char *flags[MOST_FLAGS];
 } toolchain;
 
-static const toolchain TOOLCHAINS[PLATFORM_COUNT] = {
-    {.program = "hipcc",
+/* Of a platform's toolchains, the first that is found serves. */
+static const toolchain TOOLCHAINS[] = {
+    {.vendor = PLATFORM_ROCM,
+     .program = "hipcc",
      .variable = "SHEAFCHECK_HIPCC",
      .root_variable = "ROCM_PATH",
-     .usual_root = "/opt/rocm",
+     .usual_root = ROCM_USUAL_ROOT,
      .arch_flag = "--offload-arch=",
      .any_arch = "gfx90a",
      .version_word = "HIP version",
      .flags = {"--genco", "-O3", "-std=c++17", "-fno-fast-math", "-ffp-contract=off"}},
-    {.program = "nvcc",
+    {.vendor = PLATFORM_ROCM,
+     .program = "amdclang++",
+     .variable = "SHEAFCHECK_HIPCC",
+     .root_variable = "ROCM_PATH",
+     .usual_root = ROCM_USUAL_ROOT,
+     .arch_flag = "--offload-arch=",
+     .any_arch = "gfx90a",
+     .version_word = "clang version",
+     .flags = {"-xhip", "--cuda-device-only", "-O3", "-std=c++17", "-fno-fast-math",
+               "-ffp-contract=off"}},
+    {.vendor = PLATFORM_CUDA,
+     .program = "nvcc",
      .variable = "SHEAFCHECK_NVCC",
      .root_variable = "CUDA_PATH",
      .usual_root = "/usr/local/cuda",
@@ -129,19 +143,38 @@ static bool search_path(compiler *tool, const char *name) {
     return false;
 }
 
-static bool locate(compiler *tool, shf_error *error) {
-    const toolchain *chain = &TOOLCHAINS[tool->vendor];
-    const char *named = setting(chain->variable);
+static bool locate_toolchain(compiler *tool, const toolchain *chain, const char *named) {
     if (named[0] != '\0') {
-        bool bare = strchr(named, '/') == NULL;
-        return (bare ? search_path(tool, named) : try_path(tool, text_of(""), "", named)) ||
-               fail_run(error, "no compiler: %s names \"%s\", which is not a program",
-                        chain->variable, named);
+        /* A program of any other name is taken to be like the platform's first. */
+        return strcmp(basename(tool->path), chain->program) == 0;
     }
     return try_root(tool, setting(chain->root_variable), chain->program) ||
-           search_path(tool, chain->program) || try_root(tool, chain->usual_root, chain->program) ||
+           search_path(tool, chain->program) || try_root(tool, chain->usual_root, chain->program);
+}
+
+static bool locate(compiler *tool, shf_error *error) {
+    const toolchain *const end = TOOLCHAINS + sizeof TOOLCHAINS / sizeof *TOOLCHAINS;
+    const toolchain *first = TOOLCHAINS;
+    while (first->vendor != tool->vendor) {
+        first++;
+    }
+    const char *named = setting(first->variable);
+    bool bare = strchr(named, '/') == NULL;
+    if (named[0] != '\0' &&
+        !(bare ? search_path(tool, named) : try_path(tool, text_of(""), "", named))) {
+        return fail_run(error, "no compiler: %s names \"%s\", which is not a program",
+                        first->variable, named);
+    }
+    for (const toolchain *chain = first; chain < end && chain->vendor == tool->vendor; chain++) {
+        if (locate_toolchain(tool, chain, named)) {
+            tool->chain = chain;
+            return true;
+        }
+    }
+    tool->chain = first;
+    return named[0] != '\0' ||
            fail_run(error, "no compiler: %s is not under %s or on PATH; install it or set %s",
-                    chain->program, chain->root_variable, chain->variable);
+                    first->program, first->root_variable, first->variable);
 }
 
 static bool read_time_limit(compiler *tool, shf_error *error) {
@@ -160,11 +193,11 @@ static bool read_time_limit(compiler *tool, shf_error *error) {
 }
 
 static void write_arch_flag(const compiler *tool, const char *arch, char flag[ARCH_FLAG_SIZE]) {
-    snprintf(flag, ARCH_FLAG_SIZE, "%s%s", TOOLCHAINS[tool->vendor].arch_flag, arch);
+    snprintf(flag, ARCH_FLAG_SIZE, "%s%s", tool->chain->arch_flag, arch);
 }
 
 static bool ask_version(compiler *tool, buffer *said, shf_error *error) {
-    const toolchain *chain = &TOOLCHAINS[tool->vendor];
+    const toolchain *chain = tool->chain;
     char arch_flag[ARCH_FLAG_SIZE];
     write_arch_flag(tool, chain->any_arch, arch_flag);
     const char *const arguments[] = {tool->path, "--version", arch_flag, NULL};
@@ -204,13 +237,24 @@ bool compiler_find(compiler *tool, platform vendor, shf_error *error) {
     return read_time_limit(tool, error) && locate(tool, error) && identify(tool, error);
 }
 
+int compiler_cuda_release(const compiler *tool) {
+    static const char MARK[] = "release ";
+    const char *found = strstr(tool->version, MARK);
+    if (tool->vendor != PLATFORM_CUDA || found == NULL) {
+        return 0;
+    }
+    char *rest = NULL;
+    long major = strtol(found + strlen(MARK), &rest, 10);
+    return *rest == '.' ? (int)(1000 * major + 10 * strtol(rest + 1, NULL, 10)) : 0;
+}
+
 bool compiler_key(const compiler *tool, const char *arch, text source, digest *key,
                   shf_error *error) {
     buffer all = {0};
     wire_put_text(&all, text_of(tool->fingerprint.hex));
     wire_put_text(&all, text_of(arch));
     wire_put_text(&all, source);
-    for (const char *const *flag = TOOLCHAINS[tool->vendor].flags; *flag != NULL; flag++) {
+    for (const char *const *flag = tool->chain->flags; *flag != NULL; flag++) {
         wire_put_text(&all, text_of(*flag));
     }
     bool ok = buffer_check(&all, error) && digest_of(buffer_text(&all), key, error);
@@ -239,7 +283,7 @@ bool compiler_run(const compiler *tool, const char *arch, text source, buffer *o
     write_arch_flag(tool, arch, arch_flag);
     const char *arguments[MOST_FLAGS + 5] = {tool->path};
     size_t count = 1;
-    for (const char *const *flag = TOOLCHAINS[tool->vendor].flags; *flag != NULL; flag++) {
+    for (const char *const *flag = tool->chain->flags; *flag != NULL; flag++) {
         arguments[count++] = *flag;
     }
     arguments[count++] = arch_flag;

@@ -1,4 +1,4 @@
-/* Finding, identifying and running hipcc and nvcc. */
+/* Finding, identifying and running hipcc, amdclang++ and nvcc. */
 #ifndef HIP_COMPILE_COMPILER_H
 #define HIP_COMPILE_COMPILER_H
 
@@ -13,6 +13,7 @@
 
 typedef struct compiler {
     platform vendor;
+    const struct toolchain *chain;
     char path[PATH_MAX];
     char version[COMPILER_VERSION_SIZE]; /* one line of what it says of itself */
     digest fingerprint; /* of its file, its whole version text and the environment that steers it */
@@ -23,6 +24,8 @@ typedef struct compiler {
 bool platform_of_arch(const char *arch, platform *vendor, shf_error *error);
 
 bool compiler_find(compiler *tool, platform vendor, shf_error *error);
+/* nvcc's release, as 1000 * major + 10 * minor; else 0. */
+int compiler_cuda_release(const compiler *tool);
 /* The store's key for what compiler_run would make: it covers the fingerprint, flags and source. */
 bool compiler_key(const compiler *tool, const char *arch, text source, digest *key,
                   shf_error *error);

@@ -14,6 +14,20 @@ static void copy_digest(digest *out, text hex) {
     snprintf(out->hex, sizeof out->hex, "%.*s", (int)hex.length, hex.bytes);
 }
 
+static bool explain_refusal(const turn *now, shf_error *error) {
+    const int toolkit = compiler_cuda_release(&now->devices->tool);
+    const int served = driver_cuda_release(now->api);
+    if (served == 0 || toolkit <= served) {
+        return false;
+    }
+    const shf_error cause = *error;
+    return fail_run(error,
+                    "%s; nvcc is from CUDA %d.%d, but the driver serves only up to %d.%d: update "
+                    "the driver, or set SHEAFCHECK_NVCC to an older nvcc",
+                    cause.message, toolkit / 1000, toolkit % 1000 / 10, served / 1000,
+                    served % 1000 / 10);
+}
+
 /* The image is copied so that it is aligned, and lasts as long as a driver may read it. */
 static bool load_entry(turn *now, const kernel_entry *stored, bool from_store,
                        const loaded_module **out, shf_error *error) {
@@ -26,7 +40,7 @@ static bool load_entry(turn *now, const kernel_entry *stored, bool from_store,
     int code = now->api->load_module(&module->handle, module->image);
     if (!driver_check(now->api, code, "load its kernels", error)) {
         free(module);
-        return false;
+        return explain_refusal(now, error);
     }
     copy_digest(&module->source_fingerprint, stored->fields[ENTRY_SOURCE_FINGERPRINT]);
     copy_digest(&module->object_digest, stored->fields[ENTRY_OBJECT_DIGEST]);

@@ -56,6 +56,11 @@ int cuInit(unsigned flags) {
     return hipInit(flags);
 }
 
+int cuDriverGetVersion(int *version) {
+    *version = fault_is("old-driver") ? 12040 : 13000;
+    return SUCCESS;
+}
+
 int hipGetDeviceCount(int *count) {
     *count = DEVICE_COUNT;
     return outcome();

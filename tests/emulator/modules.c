@@ -37,7 +37,8 @@ static bool open_image(library *loaded, const void *image) {
 }
 
 int hipModuleLoadData(void **module, const void *image) {
-    if (!has_context() || fault_strikes() || memcmp(image, ELFMAG, SELFMAG) != 0) {
+    if (!has_context() || fault_strikes() || fault_is("old-driver") ||
+        memcmp(image, ELFMAG, SELFMAG) != 0) {
         return INVALID_IMAGE;
     }
     library *loaded = malloc(sizeof *loaded);

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 
 import pytest
@@ -45,6 +46,22 @@ def test_every_standard_kernel_compiles(cli, platform, arch):
     assert all(name.encode() in code_object for name in KERNELS)
     assert arch.encode() in code_object
     assert not list(awkward.iterdir())
+
+
+def test_amdclang_serves_where_hipcc_is_gone(cli):
+    """Debian has no amdclang++, which is clang that knows where ROCm lies."""
+    hipcc = find_compiler(cli, "rocm")
+    shown = subprocess.run([hipcc, "--genco", "--offload-arch=gfx90a", cli.write("empty.hip", "")],
+                           cwd=cli.folder, env={**os.environ, "HIPCC_VERBOSE": "1"}, text=True,
+                           capture_output=True, check=True).stdout
+    clang, *flags = shlex.split(shown.partition("hipcc-cmd:")[2])
+    paths = [flag for flag in flags if flag.startswith(("--rocm", "--hip-"))]
+    cli.write("bin/amdclang++", f'#!/bin/sh\nexec {shlex.join([clang, *paths])} "$@"\n')
+    (cli.folder / "bin/amdclang++").chmod(0o755)
+    done = cli.run("kernels", "build", "--arch", "gfx90a", "--format", "json",
+                   env={"SHEAFCHECK_CACHE": "store", "PATH": str(cli.folder / "bin")})
+    assert done.returncode == 0, done.stderr
+    assert "clang version" in json.loads(done.stdout)["entry"]["compiler"]
 
 
 def test_generated_programs_compile(cli):
