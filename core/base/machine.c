@@ -35,57 +35,88 @@ instruction_set machine_best_instruction_set(void) {
     return machine_supports(ISA_NEON) ? ISA_NEON : ISA_PORTABLE;
 }
 
-size_t machine_processors(void) {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
-        return (size_t)sysconf(_SC_NPROCESSORS_ONLN);
-    }
-    return (size_t)CPU_COUNT(&allowed);
-}
-
-/* A file that is absent or says "max" sets no limit. */
-static uint64_t limit_in_file(const char *root, const char *group, const char *name) {
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s%s/%s", root, group, name);
+/* The `index`th number of a file's first line; 0 for "max", -1 or an absent file. */
+static uint64_t number_in_file(const char *folder, const char *name, size_t index) {
+    char path[3 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "re");
     if (file == NULL) {
-        return UINT64_MAX;
+        return 0;
     }
-    char line[32];
-    uint64_t limit = fgets(line, sizeof line, file) == NULL ? 0 : strtoull(line, NULL, 10);
+    char line[64];
+    char *rest = fgets(line, sizeof line, file);
     fclose(file);
-    return limit == 0 ? UINT64_MAX : limit;
+    long long value = 0;
+    for (size_t i = 0; rest != NULL && i <= index; i++) {
+        value = strtoll(rest, &rest, 10);
+    }
+    return value > 0 ? (uint64_t)value : 0;
+}
+
+static void lower(uint64_t *limit, uint64_t stated) {
+    if (stated > 0) {
+        *limit = smaller(*limit, stated);
+    }
+}
+
+/* A quota of 1.5 processors is best used by two threads. */
+static uint64_t whole_processors(uint64_t quota, uint64_t period) {
+    return period == 0 ? 0 : (quota + period - 1) / period;
+}
+
+/* The files of cgroup version 2, then those of version 1. */
+static void read_group(const char *folder, group_limits *limits) {
+    lower(&limits->memory, number_in_file(folder, "memory.max", 0));
+    lower(&limits->processors, whole_processors(number_in_file(folder, "cpu.max", 0),
+                                                number_in_file(folder, "cpu.max", 1)));
+    lower(&limits->memory, number_in_file(folder, "memory.limit_in_bytes", 0));
+    lower(&limits->processors, whole_processors(number_in_file(folder, "cpu.cfs_quota_us", 0),
+                                                number_in_file(folder, "cpu.cfs_period_us", 0)));
 }
 
 /* A group is also bound by each group above it. */
-static uint64_t limit_of_group(const char *root, char *group, const char *name) {
-    uint64_t limit = limit_in_file(root, group, name);
-    for (char *slash = strrchr(group, '/'); slash != NULL; slash = strrchr(group, '/')) {
-        *slash = '\0';
-        limit = smaller(limit, limit_in_file(root, group, name));
+static void read_groups_upward(const char *root, const char *controllers, char *group,
+                               group_limits *limits) {
+    for (char *end = group + strlen(group); end != NULL; end = strrchr(group, '/')) {
+        char folder[2 * PATH_MAX];
+        *end = '\0';
+        snprintf(folder, sizeof folder, "%s/%s%s", root, controllers, group);
+        read_group(folder, limits);
     }
-    return limit;
 }
 
-static uint64_t cgroup_limit(void) {
-    FILE *groups = fopen("/proc/self/cgroup", "re");
+group_limits machine_group_limits(const char *memberships, const char *root) {
+    group_limits limits = {UINT64_MAX, UINT64_MAX};
+    FILE *groups = fopen(memberships, "re");
     if (groups == NULL) {
-        return UINT64_MAX;
+        return limits;
     }
-    uint64_t limit = UINT64_MAX;
     char line[PATH_MAX];
     while (fgets(line, sizeof line, groups) != NULL) {
-        line[strcspn(line, "\n")] = '\0';
-        char *group = line + strcspn(line, "/");
-        if (strncmp(line, "0::", 3) == 0) {
-            limit = smaller(limit, limit_of_group("/sys/fs/cgroup", group, "memory.max"));
-        } else if (strstr(line, ":memory:") != NULL) {
-            limit = smaller(
-                limit, limit_of_group("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"));
+        /* A line is NUMBER:CONTROLLERS:GROUP, and version 2 names no controllers. */
+        char *rest = line;
+        strsep(&rest, ":");
+        const char *controllers = strsep(&rest, ":");
+        char *group = strsep(&rest, "\n");
+        if (group != NULL && (*controllers == '\0' || strstr(controllers, "memory") != NULL ||
+                              strstr(controllers, "cpu") != NULL)) {
+            read_groups_upward(root, controllers, group, &limits);
         }
     }
     fclose(groups);
-    return limit;
+    return limits;
+}
+
+static group_limits own_group_limits(void) {
+    return machine_group_limits("/proc/self/cgroup", "/sys/fs/cgroup");
+}
+
+size_t machine_processors(void) {
+    cpu_set_t allowed;
+    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : sysconf(_SC_NPROCESSORS_ONLN);
+    return smaller((uint64_t)count, own_group_limits().processors);
 }
 
 static uint64_t process_limit(void) {
@@ -98,5 +129,5 @@ static uint64_t process_limit(void) {
 
 uint64_t machine_memory(void) {
     uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    return smaller(physical, smaller(cgroup_limit(), process_limit()));
+    return smaller(physical, smaller(own_group_limits().memory, process_limit()));
 }

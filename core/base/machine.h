@@ -18,8 +18,18 @@ extern const char *const INSTRUCTION_SET_NAMES[];
 
 bool machine_supports(instruction_set isa);
 instruction_set machine_best_instruction_set(void);
+/* Those that this process may run on, or fewer if its cgroup has a quota. */
 size_t machine_processors(void);
 /* In bytes: the least of the machine's memory and the limits of this process and its cgroup. */
 uint64_t machine_memory(void);
+
+/* UINT64_MAX where there is none. */
+typedef struct group_limits {
+    uint64_t memory;
+    uint64_t processors;
+} group_limits;
+
+/* Of the cgroups that the file `memberships` lists, mounted under `root`. */
+group_limits machine_group_limits(const char *memberships, const char *root);
 
 #endif
