@@ -2,11 +2,19 @@
 
 #include "sheafcheck.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <gmp.h>
+#include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static atomic_bool deferring;
+static atomic_bool interrupted;
+static pthread_t printing_thread;
 
 /* No clean-up is due: outputs have no name until they are whole, and a compiler has a guard. */
 static _Noreturn void stop(const char *message) {
@@ -15,9 +23,44 @@ static _Noreturn void stop(const char *message) {
     _exit(SHF_FAILED);
 }
 
+/* Opened the wrong way round, /dev/null refuses every use, as a closed descriptor does. */
+static void make_unusable(int descriptor) {
+    int opened = open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    if (opened >= 0 && opened != descriptor) {
+        dup2(opened, descriptor);
+        close(opened);
+    }
+}
+
+void reserve_standard_descriptors(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0) {
+            make_unusable(descriptor);
+        }
+    }
+}
+
 static void on_interrupt(int signal_number) {
-    (void)signal_number;
-    stop("interrupted: there is no verdict\n");
+    if (!deferring) {
+        stop(INTERRUPTED "\n");
+    }
+    int saved = errno;
+    interrupted = true;
+    /* Later writes now fail, and the signal itself ends one that is waiting. */
+    make_unusable(STDOUT_FILENO);
+    if (!pthread_equal(pthread_self(), printing_thread)) {
+        pthread_kill(printing_thread, signal_number);
+    }
+    errno = saved;
+}
+
+void defer_interrupts(void) {
+    printing_thread = pthread_self();
+    deferring = true;
+}
+
+bool was_interrupted(void) {
+    return interrupted;
 }
 
 static void on_lost_mapping(int signal_number) {

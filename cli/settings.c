@@ -11,7 +11,9 @@
 static bool wants_colour(void) {
     const char *refused = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && (refused == NULL || *refused == '\0') &&
+    /* Open MPI's launcher gives its ranks a terminal, wherever their output goes in the end. */
+    bool launched = getenv("OMPI_COMM_WORLD_RANK") != NULL;
+    return isatty(STDOUT_FILENO) && !launched && (refused == NULL || *refused == '\0') &&
            (terminal == NULL || strcmp(terminal, "dumb") != 0);
 }
 

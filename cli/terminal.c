@@ -1,5 +1,7 @@
 #include "cli/terminal.h"
 
+#include "cli/fatal.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -49,8 +51,10 @@ bool print_output(const char *output, shf_error *error) {
     if (fputs(output, stdout) >= 0 && fflush(stdout) == 0 && !ferror(stdout)) {
         return true;
     }
-    error->status = SHF_FAILED;
-    snprintf(error->message, sizeof error->message, "cannot write to standard output: %s",
-             strerror(errno));
+    *error = (shf_error){SHF_FAILED, INTERRUPTED};
+    if (!was_interrupted()) {
+        snprintf(error->message, sizeof error->message, "cannot write to standard output: %s",
+                 strerror(errno));
+    }
     return false;
 }

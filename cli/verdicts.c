@@ -1,6 +1,7 @@
 #include "cli/verdicts.h"
 
 #include "cli/destinations.h"
+#include "cli/fatal.h"
 #include "cli/ranks.h"
 #include "cli/settings.h"
 #include "cli/shortcuts.h"
@@ -117,14 +118,18 @@ static bool print_verdict(void *output, shf_error *error) {
     return print_output(output, error);
 }
 
+static bool commit_and_print(shf_outputs *outputs, char *output, shf_error *error) {
+    defer_interrupts();
+    return shf_outputs_commit_with(outputs, print_verdict, output, error) == SHF_OK;
+}
+
 /* A run that cannot write its files prints no verdict, and one that cannot print keeps no file. */
 static bool write_outputs(const invocation *call, bool all_checked, shf_error *error) {
     char *output = NULL;
     shf_format format = standard_output_format(call->parsed);
     bool ok = shf_render(call->results, call->count, format, &output, error) == SHF_OK;
     if (ok && all_checked) {
-        ok = add_files(call, error) &&
-             shf_outputs_commit_with(call->outputs, print_verdict, output, error) == SHF_OK;
+        ok = add_files(call, error) && commit_and_print(call->outputs, output, error);
     } else if (ok) {
         ok = print_output(output, error);
     }
