@@ -11,7 +11,7 @@
 
 static bool only_informs(const arguments *parsed) {
     return parsed->version || option_given(parsed, OPTION_HELP) ||
-           parsed->command == COMMAND_DEVICES || parsed->command == COMMAND_KERNELS;
+           COMMANDS[parsed->command].role == ROLE_INFORMS;
 }
 
 static bool inform(const arguments *parsed, shf_error *error) {
@@ -25,24 +25,15 @@ static bool inform(const arguments *parsed, shf_error *error) {
     return print_output("", error);
 }
 
-/* Ranks share the work of a check. Any other command is rank 0's alone. */
-static bool is_shared(const arguments *parsed) {
-    return !only_informs(parsed) && option_applies(&OPTIONS[OPTION_ABS_TOL], parsed->command) &&
-           !option_given(parsed, OPTION_PART);
-}
-
 static int dispatch(const arguments *parsed, shf_context *context, const shf_team *team) {
     shf_error error;
-    if (is_shared(parsed)) {
-        return run_problems(parsed, context, team);
-    }
-    if (!rank_speaks(team)) {
-        return 0;
-    }
     if (only_informs(parsed)) {
-        return inform(parsed, &error) ? 0 : ranks_fail(team, &error);
+        return !rank_speaks(team) || inform(parsed, &error) ? 0 : ranks_fail(team, &error);
     }
-    return run_problems(parsed, context, NULL);
+    if (COMMANDS[parsed->command].role == ROLE_REPORTS || option_given(parsed, OPTION_PART)) {
+        return rank_speaks(team) ? run_problems(parsed, context, NULL) : 0;
+    }
+    return run_problems(parsed, context, team);
 }
 
 int cli_main(int argc, char **argv, const shf_team *team) {

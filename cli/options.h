@@ -18,8 +18,16 @@ typedef enum command_id {
     COMMAND_COUNT
 } command_id;
 
+typedef enum command_role {
+    ROLE_CHECKS_FILES,    /* its operands are the views of one problem */
+    ROLE_CHECKS_PROBLEMS, /* each operand is a problem file */
+    ROLE_REPORTS,         /* it gives one report, which is rank 0's work alone */
+    ROLE_INFORMS          /* it gives no report */
+} command_role;
+
 typedef struct command {
     const char *name;
+    command_role role;
     const char *operands;
     size_t least_operands;
     size_t most_operands;

@@ -19,12 +19,8 @@ typedef struct invocation {
     size_t count;
 } invocation;
 
-static bool is_shortcut(command_id id) {
-    return id == COMMAND_DOCUMENTS || id == COMMAND_TABLES || id == COMMAND_ARRAYS;
-}
-
 static bool load(const arguments *parsed, size_t index, shf_problem **problem, shf_error *error) {
-    bool ok = is_shortcut(parsed->command)
+    bool ok = COMMANDS[parsed->command].role == ROLE_CHECKS_FILES
                   ? shortcut_build(parsed, problem, error)
                   : shf_problem_load_file(parsed->operands.items[index], problem, error) == SHF_OK;
     if (ok && option_given(parsed, OPTION_ALLOW_DISJOINT)) {
@@ -169,7 +165,8 @@ static int run_all(const invocation *call) {
 int run_problems(const arguments *parsed, shf_context *context, const shf_team *team) {
     shf_error error;
     invocation call = {.parsed = parsed, .context = context, .team = team};
-    call.count = parsed->command == COMMAND_CHECK ? parsed->operands.count : 1;
+    call.count =
+        COMMANDS[parsed->command].role == ROLE_CHECKS_PROBLEMS ? parsed->operands.count : 1;
     call.results = calloc(call.count, sizeof(shf_result *));
     call.outputs = shf_outputs_create();
     bool ready = call.results != NULL && call.outputs != NULL;
