@@ -62,7 +62,8 @@ static size_t list_mapped_fragments(const array_plan *plan, mapped_fragment *lis
 /* The first place of the block at which the expression fails, or the block's count. */
 static size_t search_block(slab_reader *reader, shf_error *failure) {
     const place_set *unsure = &reader->filter.unsure;
-    expr_filter_block(reader, 0);
+    double widest = 0;
+    expr_filter_block(reader, &widest);
     size_t at = place_set_next(unsure, 0, reader->count);
     while (at < reader->count && reader_claims(reader, at, failure)) {
         at = place_set_next(unsure, at + 1, reader->count);

@@ -91,12 +91,12 @@ static void find_spread(slab_reader *reader, size_t group, interval_spread *foun
     }
 }
 
-static void filter_group(slab_reader *reader, size_t group, double widest) {
+static void filter_group(slab_reader *reader, size_t group, double *widest) {
     const gap_bounds bounds = reader->rule.in_doubles;
     interval_spread found;
     find_spread(reader, group, &found);
-    uint64_t known = 0;  /* every claim is finite, and no expression may fail */
-    uint64_t narrow = 0; /* the gap cannot pass `widest` */
+    uint64_t known = 0; /* every claim is finite, and no expression may fail */
+    double highs[GROUP_PLACES];
     uint64_t agree = 0;
     uint64_t differ = 0;
     for (size_t at = 0; at < GROUP_PLACES; at++) {
@@ -110,9 +110,14 @@ static void filter_group(slab_reader *reader, size_t group, double widest) {
         const double size_error = error + size * GAP_SLACK;
         const bool agrees = (high == 0) | (high < gap_bound_at(bounds.below, size - size_error));
         known |= (uint64_t)(error < INFINITY) << at;
-        narrow |= (uint64_t)(high <= widest) << at;
+        highs[at] = high;
+        *widest = low > *widest && low < INFINITY ? low : *widest;
         agree |= (uint64_t)agrees << at;
         differ |= (uint64_t)(low > gap_bound_at(bounds.above, size + size_error)) << at;
+    }
+    uint64_t narrow = 0; /* the gap cannot pass `widest` */
+    for (size_t at = 0; at < GROUP_PLACES; at++) {
+        narrow |= (uint64_t)(highs[at] <= *widest) << at;
     }
     agree = known & (~found.two | (agree & narrow));
     /* Among three claims the judge must name the odd one out. */
@@ -122,7 +127,7 @@ static void filter_group(slab_reader *reader, size_t group, double widest) {
     filter->unsure.words[group] = filter->places.words[group] & ~(agree | differ);
 }
 
-void expr_filter_block(slab_reader *reader, double widest) {
+void expr_filter_block(slab_reader *reader, double *widest) {
     cpu_filter_claims(&reader->filter, reader->count);
     for (size_t group = 0; group < reader->filter.groups; group++) {
         filter_group(reader, group, widest);

@@ -9,8 +9,9 @@
 
 /*
  * As cpu_filter_block, for the reader's block. It is unsure wherever an expression may fail, even
- * with one claim, and wherever the gap may exceed `widest`, since that gap must be found exactly.
+ * with one claim, and wherever the gap may be the widest, since that gap must be found exactly.
+ * `widest` is a lower bound on it, which this raises.
  */
-void expr_filter_block(slab_reader *reader, double widest);
+void expr_filter_block(slab_reader *reader, double *widest);
 
 #endif

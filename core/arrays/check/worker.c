@@ -29,7 +29,6 @@ void worker_clear(array_worker *worker) {
 static void raise_judged_gap(array_worker *worker) {
     if (number_compare(&worker->gap, &worker->judged_gap) > 0) {
         number_set(&worker->judged_gap, &worker->gap);
-        worker->widest_floor = number_round_down(&worker->gap);
     }
 }
 
@@ -214,7 +213,7 @@ static bool check_block(array_worker *worker, shf_error *error) {
     slab_reader *reader = &worker->reader;
     cpu_filter *filter = &reader->filter;
     if (reader->has_expression) {
-        expr_filter_block(reader, worker->widest_floor);
+        expr_filter_block(reader, &worker->widest_floor);
     } else {
         cpu_filter_block(filter, reader->first, reader->count);
     }

@@ -18,7 +18,7 @@ typedef struct array_worker {
     uint64_t nan_places;
     split_gap filtered_gap;
     number judged_gap;
-    double widest_floor; /* at most `judged_gap` */
+    double widest_floor; /* for expr_filter_block */
     mismatch_map map;
 
     /* The slab. */
