@@ -80,7 +80,7 @@ bool job_lay_out(table_job *job, shf_error *error) {
         job->partition_bits++;
     }
     job->slice_bits = 0;
-    if (job->borrows_rows && job->glue == NULL) {
+    if (job->borrows_rows && !job->plan.gluing) {
         prefer_slices(job, share);
     }
     uint64_t block = within(open_memory, 0, share / 8 / job->threads) >> job->partition_bits;

@@ -10,6 +10,8 @@
 #include "core/tables/plan/plan.h"
 #include "core/tables/record.h"
 
+struct row_sink;
+
 /* The part of a source that one rank reads. Without ranks, it is the whole source. */
 typedef struct segment {
     const table_source *source;
@@ -21,7 +23,6 @@ typedef struct table_job {
     const run *options;
     const csv_kernels *kernels;
     result *found;
-    struct gluing *glue; /* NULL in a plain check */
 
     size_t threads;
     bool borrows_rows;      /* the files fit in memory, so records may point into them */
@@ -49,6 +50,7 @@ static inline uint64_t job_partition_work(const table_job *job) {
 /* Empties `records`, and sizes the partitions and the budgets to the input. */
 bool job_lay_out(table_job *job, shf_error *error);
 bool job_scan(table_job *job, shf_error *error);
-bool job_join(table_job *job, shf_error *error);
+/* `sink` may be NULL. */
+bool job_join(table_job *job, const struct row_sink *sink, shf_error *error);
 
 #endif

@@ -3,18 +3,16 @@
 #include "core/tables/glue/glue.h"
 #include "core/tables/summary.h"
 
-static bool run_job(shf_problem *problem, run *options, gluing *glue, result *found,
+static bool run_job(shf_problem *problem, run *options, table_glue *glue, result *found,
                     shf_error *error) {
     table_job job = {.plan = {.gluing = glue != NULL},
                      .options = options,
                      .kernels = csv_kernels_for(options->isa),
-                     .found = found,
-                     .glue = glue};
+                     .found = found};
     options->fallback_reason = "tables are text and exact decimals, which the CPU checks";
     bool ok = plan_make(&job.plan, problem, options, found, error) &&
               table_summary_start(found, &job.plan, error) && job_scan(&job, error) &&
-              (glue == NULL || gluing_start(&job, error)) && job_join(&job, error) &&
-              (glue == NULL || gluing_finish(&job, error));
+              (glue == NULL ? job_join(&job, NULL, error) : table_glue_join(glue, &job, error));
     block_store_clear(&job.records);
     plan_clear(&job.plan);
     return ok;
@@ -26,10 +24,10 @@ static bool check_tables(shf_problem *problem, run *options, result *found, shf_
 
 static bool glue_tables(shf_problem *problem, run *options, const shf_glue_options *request,
                         result *found, shf_error *error) {
-    gluing glue = {0};
-    bool ok = gluing_prepare(&glue, problem, request, error) &&
+    table_glue glue = {0};
+    bool ok = table_glue_prepare(&glue, problem, request, error) &&
               run_job(problem, options, &glue, found, error);
-    gluing_clear(&glue);
+    table_glue_clear(&glue);
     return ok;
 }
 

@@ -1,44 +1,17 @@
 /* Spells the lines of a glued table. */
 #include "core/tables/glue/glue.h"
 
-#include "core/base/memory.h"
 #include "core/formats/json_write.h"
 #include "core/problem/prefer.h"
 #include "core/tables/key.h"
 #include "core/value/scan.h"
 
-#include <stdlib.h>
-
-typedef struct glue_writer {
-    buffer line;
-    buffer pieces; /* of the partition */
-    size_t piece_count;
-    glued_line *sorted;
-    size_t sorted_capacity;
-    store_writer out;
-    json_document nested;
-    uint64_t guarded_count;
-    uint64_t fraction_count;
-    uint64_t retyped_count;
-} glue_writer;
-
-bool glue_writer_create(joiner *self, shf_error *error) {
-    self->glue = allocate(1, sizeof *self->glue, error);
-    if (self->glue == NULL) {
-        return false;
-    }
-    return store_writer_init(&self->glue->out, &self->job->glue->lines, error);
+static const table_glue *glue_of(const joiner *self) {
+    return (const table_glue *)self->sink;
 }
 
-void glue_writer_destroy(glue_writer *writer) {
-    if (writer != NULL) {
-        buffer_clear(&writer->line);
-        buffer_clear(&writer->pieces);
-        free(writer->sorted);
-        store_writer_clear(&writer->out);
-        json_document_clear(&writer->nested);
-        free(writer);
-    }
+static line_writer *writer_of(const joiner *self) {
+    return &glue_of(self)->writers[self->worker];
 }
 
 static bool reads_as_number(text value, numeral_style style) {
@@ -57,7 +30,7 @@ static bool could_run_as_formula(text value) {
     return !reads_as_number(value, NUMERAL_NUMBER);
 }
 
-void glue_write_text(buffer *out, const gluing *glue, text value, uint64_t *guarded_count) {
+void glue_write_text(buffer *out, const table_glue *glue, text value, uint64_t *guarded_count) {
     if (glue->request->verbatim || !could_run_as_formula(value)) {
         csv_write_field(out, value);
         return;
@@ -72,9 +45,9 @@ void glue_write_text(buffer *out, const gluing *glue, text value, uint64_t *guar
 }
 
 static buffer *start_field(joiner *self, size_t column) {
-    buffer *line = &self->glue->line;
+    buffer *line = &writer_of(self)->line;
     buffer_add_string(line, column == 0 ? "" : ",");
-    if (self->job->glue->as_json) {
+    if (glue_of(self)->as_json) {
         json_write_string(line, self->plan->columns[column].name);
         buffer_add_char(line, ':');
     }
@@ -83,21 +56,21 @@ static buffer *start_field(joiner *self, size_t column) {
 
 static void write_text(joiner *self, size_t column, text value) {
     buffer *line = start_field(self, column);
-    if (self->job->glue->as_json) {
+    if (glue_of(self)->as_json) {
         json_write_string(line, value);
     } else {
-        glue_write_text(line, self->job->glue, value, &self->glue->guarded_count);
+        glue_write_text(line, glue_of(self), value, &writer_of(self)->counts.guarded);
     }
 }
 
 static void write_blank(joiner *self, size_t column) {
-    buffer_add_string(start_field(self, column), self->job->glue->as_json ? "null" : "");
+    buffer_add_string(start_field(self, column), glue_of(self)->as_json ? "null" : "");
 }
 
 /* No decimal spells a third: it stays exact as "1/3". */
 static void write_number(joiner *self, size_t column, text spelling) {
     bool is_fraction = memchr(spelling.bytes, '/', spelling.length) != NULL;
-    self->glue->fraction_count += is_fraction;
+    writer_of(self)->counts.fractions += is_fraction;
     if (is_fraction) {
         write_text(self, column, spelling);
     } else {
@@ -109,12 +82,12 @@ static bool holds_numbers(const column_rule *rule) {
     return rule->type == COLUMN_NUMBER || rule->type == COLUMN_MONEY;
 }
 
-bool glue_start_row(joiner *self, shf_error *error) {
+static bool start_row(joiner *self, shf_error *error) {
     const table_plan *plan = self->plan;
-    buffer *line = &self->glue->line;
+    buffer *line = &writer_of(self)->line;
     text rest = self->key;
     line->length = 0;
-    buffer_add_string(line, self->job->glue->as_json ? "{" : "");
+    buffer_add_string(line, glue_of(self)->as_json ? "{" : "");
     for (size_t column = 0; column < plan->key_count; column++) {
         const column_rule *rule = &plan->columns[column];
         text part = key_next_part(plan, &rest);
@@ -139,17 +112,17 @@ bool glue_start_row(joiner *self, shf_error *error) {
 /* Whether the text is compact JSON, which JSON Lines can hold as it is. */
 static bool is_json_value(joiner *self, text spelling, bool *is_value, shf_error *error) {
     *is_value = false;
-    if (!json_parse(&self->glue->nested, NULL, spelling, error)) {
+    if (!json_parse(&writer_of(self)->nested, NULL, spelling, error)) {
         return error->status == SHF_BAD_INPUT;
     }
-    json_write_compact(workspace_begin(&self->room), self->glue->nested.nodes);
+    json_write_compact(workspace_begin(&self->room), writer_of(self)->nested.nodes);
     *is_value = text_equal(workspace_keep(&self->room), spelling);
     return true;
 }
 
 static bool write_value_or_text(joiner *self, size_t column, text spelling, shf_error *error) {
     bool is_value = false;
-    if (self->job->glue->as_json && !is_json_value(self, spelling, &is_value, error)) {
+    if (glue_of(self)->as_json && !is_json_value(self, spelling, &is_value, error)) {
         return false;
     }
     if (is_value) {
@@ -205,7 +178,7 @@ static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error 
     } else if (item.form == CELL_LITERAL && is_truth_or_container(cell_text(item))) {
         return write_value_or_text(self, column, cell_text(item), error);
     } else {
-        self->glue->retyped_count += item.length == 0 || is_numeral_text(rule, value);
+        writer_of(self)->counts.retyped += item.length == 0 || is_numeral_text(rule, value);
         write_text(self, column, cell_text(item));
     }
     return true;
@@ -224,8 +197,8 @@ static bool note_override(joiner *self, size_t column, size_t view, shf_error *e
     return listing_take(&self->found.overridden, &item, error);
 }
 
-bool glue_take_place(joiner *self, size_t column, bool *settled, shf_error *error) {
-    const size_t *preference = self->job->glue->preference;
+static bool take_place(joiner *self, size_t column, bool *settled, shf_error *error) {
+    const size_t *preference = glue_of(self)->preference;
     if (self->claimant_count == 0) {
         write_blank(self, column);
         return true;
@@ -243,52 +216,13 @@ bool glue_take_place(joiner *self, size_t column, bool *settled, shf_error *erro
            write_claim(self, column, chosen, error);
 }
 
-bool glue_end_row(joiner *self, shf_error *error) {
-    glue_writer *writer = self->glue;
-    buffer_add_string(&writer->line, self->job->glue->as_json ? "}\n" : "\n");
+static bool end_row(joiner *self, shf_error *error) {
+    line_writer *writer = writer_of(self);
+    buffer_add_string(&writer->line, glue_of(self)->as_json ? "}\n" : "\n");
+    sorted_item item = {{self->order.bytes, self->key_order_length}, buffer_text(&writer->line)};
     /* After an obstruction, nothing will be written. */
-    if (result_obstructions(&self->found) == 0) {
-        glued_head head = {self->key_order_length, writer->line.length};
-        buffer_add_bytes(&writer->pieces, &head, sizeof head);
-        buffer_add_bytes(&writer->pieces, self->order.bytes, self->key_order_length);
-        buffer_add(&writer->pieces, buffer_text(&writer->line));
-        writer->piece_count++;
-    }
-    return buffer_check(&writer->line, error) && buffer_check(&writer->pieces, error);
+    return buffer_check(&writer->line, error) &&
+           (result_obstructions(&self->found) > 0 || run_writer_add(&writer->out, item, error));
 }
 
-static int compare_lines(const void *a, const void *b) {
-    return text_compare(((const glued_line *)a)->order, ((const glued_line *)b)->order);
-}
-
-bool glue_end_partition(joiner *self, size_t partition, shf_error *error) {
-    glue_writer *writer = self->glue;
-    size_t count = writer->piece_count;
-    text rest = buffer_text(&writer->pieces);
-    writer->piece_count = 0;
-    writer->pieces.length = 0;
-    if (!reserve(&writer->sorted, &writer->sorted_capacity, count + 1, sizeof(glued_line), error)) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        writer->sorted[i] = glued_next(&rest);
-    }
-    qsort(writer->sorted, count, sizeof *writer->sorted, compare_lines);
-    for (size_t i = 0; i < count; i++) {
-        const glued_line *next = &writer->sorted[i];
-        glued_head head = {next->order.length, next->line.length};
-        if (!store_append(&writer->out, partition, (text){(const char *)&head, sizeof head},
-                          (text){next->order.bytes, head.order_length + head.line_length}, error)) {
-            return false;
-        }
-    }
-    return store_flush_partition(&writer->out, partition, error);
-}
-
-void glue_merge_writer(joiner *self) {
-    gluing *glue = self->job->glue;
-    glue_writer *writer = self->glue;
-    glue->guarded_count += writer->guarded_count;
-    glue->fraction_count += writer->fraction_count;
-    glue->retyped_count += writer->retyped_count;
-}
+const row_sink GLUED_ROWS = {start_row, take_place, end_row};

@@ -1,5 +1,4 @@
 /* Compares the holders of one key, column by column. */
-#include "core/tables/glue/glue.h"
 #include "core/tables/join/join.h"
 #include "core/tables/summary.h"
 
@@ -188,14 +187,14 @@ static bool judge_values(joiner *self, size_t column) {
 static bool compare_column(joiner *self, size_t column, bool witnessed, shf_error *error) {
     bool alike = gather_claims(self, column);
     witnessed = witnessed && self->claimant_count > 1;
-    if (alike && !witnessed && self->glue == NULL) {
+    if (alike && !witnessed && self->sink == NULL) {
         return true;
     }
     if (!read_values(self, column, error) || (witnessed && !list_witnesses(self, column, error))) {
         return false;
     }
     bool agree = alike || judge_values(self, column);
-    if (self->glue != NULL && !glue_take_place(self, column, &agree, error)) {
+    if (self->sink != NULL && !self->sink->take_place(self, column, &agree, error)) {
         return false;
     }
     return agree || count_mismatch(self, column, error);
@@ -235,7 +234,7 @@ static void count_shared_claims(joiner *self, uint64_t columns) {
 
 static bool compare_columns(joiner *self, shf_error *error) {
     const bool witnessed = self->holder_count > 1 && may_list_witnesses(self);
-    const bool by_bytes = !witnessed && self->glue == NULL && are_comparable_as_bytes(self);
+    const bool by_bytes = !witnessed && self->sink == NULL && are_comparable_as_bytes(self);
     const size_t column_count = self->plan->column_count;
     const size_t holder_count = self->holder_count;
     uint64_t unanimous = 0;
@@ -256,13 +255,13 @@ bool joiner_compare(joiner *self, shf_error *error) {
         meet_at_key(self);
     }
     return check_missing_rows(self, error) && check_duplicates(self, error) &&
-           (self->glue == NULL || glue_start_row(self, error)) && compare_columns(self, error) &&
-           (self->glue == NULL || glue_end_row(self, error));
+           (self->sink == NULL || self->sink->start_row(self, error)) &&
+           compare_columns(self, error) && (self->sink == NULL || self->sink->end_row(self, error));
 }
 
 /* Rows with one spelling agree. Their cells matter only to tell the blanks, or to be shown. */
 bool joiner_can_skip_cells(const joiner *self) {
-    if (self->glue != NULL || self->plan->views[self->holders[0].view].has_unknowns) {
+    if (self->sink != NULL || self->plan->views[self->holders[0].view].has_unknowns) {
         return false;
     }
     bool all_met = true;

@@ -4,13 +4,13 @@
 #include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/base/threads.h"
-#include "core/tables/glue/glue.h"
 #include "core/tables/scan/total.h"
 
 #include <stdlib.h>
 
 typedef struct join {
     table_job *job;
+    const row_sink *sink;
     joiner **joiners; /* for each thread; made by that thread */
 } join;
 
@@ -22,14 +22,17 @@ static size_t widest_source(const table_plan *plan) {
     return widest;
 }
 
-static bool make_joiner(table_job *job, joiner **made, shf_error *error) {
-    joiner *self = *made = allocate(1, sizeof *self, error);
+static bool make_joiner(join *shared, size_t worker, shf_error *error) {
+    table_job *job = shared->job;
+    joiner *self = shared->joiners[worker] = allocate(1, sizeof *self, error);
     if (self == NULL) {
         return false;
     }
     const table_plan *plan = &job->plan;
     self->job = job;
     self->plan = plan;
+    self->sink = shared->sink;
+    self->worker = worker;
     if (!result_fork(&self->found, job->found, error)) {
         return false;
     }
@@ -46,7 +49,7 @@ static bool make_joiner(table_job *job, joiner **made, shf_error *error) {
     self->totals = arena_allocate(pool, plan->column_count, sizeof *self->totals);
     self->claimants = arena_allocate(pool, plan->view_count, sizeof(const key_holder *));
     self->values = arena_allocate(pool, plan->view_count, sizeof *self->values);
-    return arena_check(pool, error) && (job->glue == NULL || glue_writer_create(self, error));
+    return arena_check(pool, error);
 }
 
 static void destroy_joiner(joiner *self) {
@@ -56,7 +59,6 @@ static void destroy_joiner(joiner *self) {
     for (size_t i = 0; self->columns != NULL && i < self->plan->column_count; i++) {
         number_clear(&self->columns[i].gap);
     }
-    glue_writer_destroy(self->glue);
     number_clear(&self->gap);
     result_clear(&self->found);
     slice_set_clear(&self->sliced);
@@ -114,7 +116,7 @@ static bool join_in_slices(joiner *self, const store_partition *list, shf_error 
 static bool join_partition(void *state, size_t partition, size_t worker, shf_error *error) {
     join *shared = state;
     table_job *job = shared->job;
-    if (shared->joiners[worker] == NULL && !make_joiner(job, &shared->joiners[worker], error)) {
+    if (shared->joiners[worker] == NULL && !make_joiner(shared, worker, error)) {
         return false;
     }
     joiner *self = shared->joiners[worker];
@@ -122,7 +124,7 @@ static bool join_partition(void *state, size_t partition, size_t worker, shf_err
     bool ok =
         job->slice_bits > 0 ? join_in_slices(self, list, error) : join_records(self, list, error);
     run_advance(job->options, job_partition_work(job));
-    return ok && (self->glue == NULL || glue_end_partition(self, partition, error));
+    return ok;
 }
 
 static bool merge_joiner(table_job *job, joiner *self, shf_error *error) {
@@ -132,14 +134,11 @@ static bool merge_joiner(table_job *job, joiner *self, shf_error *error) {
     uint64_t now = clock_nanoseconds();
     timings_record(job->options->clock, STAGE_FILTER, now, self->found.checked_overlaps);
     timings_record(job->options->clock, STAGE_JUDGE, now, self->judged_count);
-    if (self->glue != NULL) {
-        glue_merge_writer(self);
-    }
     return result_merge(job->found, &self->found, error);
 }
 
-bool job_join(table_job *job, shf_error *error) {
-    join shared = {job, allocate(job->threads, sizeof(joiner *), error)};
+bool job_join(table_job *job, const row_sink *sink, shf_error *error) {
+    join shared = {job, sink, allocate(job->threads, sizeof(joiner *), error)};
     if (shared.joiners == NULL) {
         return false;
     }

@@ -1,4 +1,13 @@
-/* What the files of the join share. */
+/*
+ * The join: a hash join of all views at once. A thread's joiner takes one partition at a time.
+ *
+ *   join.c       shares out the partitions, and merges the joiners' results
+ *   slices.c     copies a large partition into slices that fit the cache
+ *   partition.c  loads a partition or slice, and groups its rows by hash
+ *   group.c      splits a group by key, and finds each view's row there: the key's holders
+ *   compare.c    compares the holders, as bytes where that settles it and else by value
+ *   findings.c   describes what will be listed, with hints from hint.c and near_keys.c
+ */
 #ifndef CORE_TABLES_JOIN_JOIN_H
 #define CORE_TABLES_JOIN_JOIN_H
 
@@ -56,6 +65,8 @@ typedef struct view_figures {
 typedef struct joiner {
     table_job *job;
     const table_plan *plan;
+    const struct row_sink *sink; /* may be NULL */
+    size_t worker;
     result found;
     column_figures *columns;
     view_figures *views;
@@ -99,9 +110,16 @@ typedef struct joiner {
     number gap;
     bool has_gap;
 
-    struct glue_writer *glue;
     arena pool; /* holds what is sized by the plan */
 } joiner;
+
+/* Is given every key, and then each of its columns in order, with the claimants' values read. */
+typedef struct row_sink {
+    bool (*start_row)(joiner *self, shf_error *error);
+    /* If the claimants disagree, it may set `settled`; that is then no mismatch. */
+    bool (*take_place)(joiner *self, size_t column, bool *settled, shf_error *error);
+    bool (*end_row)(joiner *self, shf_error *error);
+} row_sink;
 
 /* The key's order, followed by two numbers. Valid until the next call. */
 static inline text joiner_order(joiner *self, size_t first, size_t second) {
@@ -115,7 +133,7 @@ bool partition_load(joiner *self, const store_partition *list, shf_error *error)
 /* Puts the rows that share a hash, from `first` in that order on, in `group`. */
 bool partition_next_group(joiner *self, size_t first, size_t *size, shf_error *error);
 
-/* join_group.c. Reads the keys of the rows in `group`, and sorts them by key and origin. */
+/* group.c. Reads the keys of the rows in `group`, and sorts them by key and origin. */
 bool joiner_sort_group(joiner *self, size_t count, shf_error *error);
 /* Checks the rows in `group`. */
 bool joiner_take_group(joiner *self, size_t count, shf_error *error);

@@ -18,48 +18,48 @@ enum {
     WAVE_CHUNKS = 32
 };
 
-typedef struct mail {
+typedef struct rank_exchange {
     scan *shared;
     size_t ranks;
     text *outgoing;
     shf_bytes *incoming;
-} mail;
+} rank_exchange;
 
-static size_t first_chunk_of(const mail *post, size_t rank) {
-    return (size_t)((uint128)post->shared->job->plan.chunk_count * rank / post->ranks);
+static size_t first_chunk_of(const rank_exchange *self, size_t rank) {
+    return (size_t)((uint128)self->shared->job->plan.chunk_count * rank / self->ranks);
 }
 
-static bool tell_all(const mail *post, text message, shf_error *error) {
-    for (size_t rank = 0; rank < post->ranks; rank++) {
-        post->outgoing[rank] = message;
+static bool tell_all(const rank_exchange *self, text message, shf_error *error) {
+    for (size_t rank = 0; rank < self->ranks; rank++) {
+        self->outgoing[rank] = message;
     }
-    return team_exchange(post->shared->job->options->team, post->outgoing, post->incoming, error);
+    return team_exchange(self->shared->job->options->team, self->outgoing, self->incoming, error);
 }
 
-static text message_from(const mail *post, size_t rank) {
-    return (text){post->incoming[rank].data, post->incoming[rank].length};
+static text message_from(const rank_exchange *self, size_t rank) {
+    return (text){self->incoming[rank].data, self->incoming[rank].length};
 }
 
 /* Every rank has every file open, so a wrong answer would only cost time. */
-static bool compare_hosts(const mail *post, shf_error *error) {
+static bool compare_hosts(const rank_exchange *self, shf_error *error) {
     struct utsname host = {0};
     (void)uname(&host);
-    if (!tell_all(post, text_of(host.nodename), error)) {
+    if (!tell_all(self, text_of(host.nodename), error)) {
         return false;
     }
-    post->shared->on_one_machine = true;
-    for (size_t rank = 0; rank < post->ranks; rank++) {
-        post->shared->on_one_machine &=
-            text_equal(message_from(post, rank), text_of(host.nodename));
+    self->shared->on_one_machine = true;
+    for (size_t rank = 0; rank < self->ranks; rank++) {
+        self->shared->on_one_machine &=
+            text_equal(message_from(self, rank), text_of(host.nodename));
     }
-    team_release(post->shared->job->options->team, post->incoming);
+    team_release(self->shared->job->options->team, self->incoming);
     return true;
 }
 
-static bool exchange_records(const mail *post, shf_error *error) {
-    const table_job *job = post->shared->job;
-    scanner *const *scanners = post->shared->scanners;
-    for (size_t rank = 0; rank < post->ranks; rank++) {
+static bool exchange_records(const rank_exchange *self, shf_error *error) {
+    const table_job *job = self->shared->job;
+    scanner *const *scanners = self->shared->scanners;
+    for (size_t rank = 0; rank < self->ranks; rank++) {
         buffer *gathered = &scanners[0]->outboxes[rank];
         for (size_t i = 1; i < job->threads; i++) {
             if (scanners[i] != NULL) {
@@ -70,27 +70,27 @@ static bool exchange_records(const mail *post, shf_error *error) {
         if (!buffer_check(gathered, error)) {
             return false;
         }
-        post->outgoing[rank] = buffer_text(gathered);
+        self->outgoing[rank] = buffer_text(gathered);
         gathered->length = 0;
     }
-    if (!team_exchange(job->options->team, post->outgoing, post->incoming, error)) {
+    if (!team_exchange(job->options->team, self->outgoing, self->incoming, error)) {
         return false;
     }
     bool ok = true;
-    for (size_t rank = 0; ok && rank < post->ranks; rank++) {
-        ok = scanner_receive(scanners[0], rank, message_from(post, rank), error);
+    for (size_t rank = 0; ok && rank < self->ranks; rank++) {
+        ok = scanner_receive(scanners[0], rank, message_from(self, rank), error);
     }
-    team_release(job->options->team, post->incoming);
+    team_release(job->options->team, self->incoming);
     return ok;
 }
 
 /* `sound` turns false at an input error. The rank then reads no more, but keeps exchanging. */
-static bool scan_in_waves(const mail *post, bool *sound, shf_error *error) {
-    scan *shared = post->shared;
+static bool scan_in_waves(const rank_exchange *self, bool *sound, shf_error *error) {
+    scan *shared = self->shared;
     const run *options = shared->job->options;
-    size_t next = shared->first_chunk = first_chunk_of(post, options->part);
-    size_t end = first_chunk_of(post, options->part + 1);
-    size_t longest = shared->job->plan.chunk_count / post->ranks + 1;
+    size_t next = shared->first_chunk = first_chunk_of(self, options->part);
+    size_t end = first_chunk_of(self, options->part + 1);
+    size_t longest = shared->job->plan.chunk_count / self->ranks + 1;
     run_expect(options, end - next);
     for (size_t done = 0; done < longest; done += WAVE_CHUNKS) {
         size_t stop = end - next < WAVE_CHUNKS ? end : next + WAVE_CHUNKS;
@@ -103,7 +103,7 @@ static bool scan_in_waves(const mail *post, bool *sound, shf_error *error) {
             }
         }
         next = stop;
-        if (!exchange_records(post, error)) {
+        if (!exchange_records(self, error)) {
             return false;
         }
     }
@@ -140,18 +140,18 @@ static bool add_marks(const table_plan *plan, wire_reader *in) {
 }
 
 /* Sets the segments, and tells whether each rank began where the one before it ended. */
-static bool read_notes(const mail *post) {
-    table_job *job = post->shared->job;
+static bool read_notes(const rank_exchange *self) {
+    table_job *job = self->shared->job;
     uint64_t offset = 0;
     uint64_t line = 0;
     bool fits = true;
-    for (size_t rank = 0; rank < post->ranks; rank++) {
-        size_t first = first_chunk_of(post, rank);
-        size_t end = first_chunk_of(post, rank + 1);
+    for (size_t rank = 0; rank < self->ranks; rank++) {
+        size_t first = first_chunk_of(self, rank);
+        size_t end = first_chunk_of(self, rank + 1);
         if (first == end) {
             continue;
         }
-        wire_reader in = {.rest = message_from(post, rank)};
+        wire_reader in = {.rest = message_from(self, rank)};
         const table_source *source = source_of_chunk(&job->plan, first);
         const table_source *last = source_of_chunk(&job->plan, end - 1);
         bool continues = first > source->first_chunk && source->format != TABLE_JSON;
@@ -168,14 +168,14 @@ static bool read_notes(const mail *post) {
     return fits;
 }
 
-static bool compare_notes(const mail *post, bool sound, bool *done, shf_error *error) {
-    team *ranks = post->shared->job->options->team;
+static bool compare_notes(const rank_exchange *self, bool sound, bool *done, shf_error *error) {
+    team *ranks = self->shared->job->options->team;
     buffer notes = {0};
-    write_notes(&notes, post->shared, sound);
-    bool ok = buffer_check(&notes, error) && tell_all(post, buffer_text(&notes), error);
+    write_notes(&notes, self->shared, sound);
+    bool ok = buffer_check(&notes, error) && tell_all(self, buffer_text(&notes), error);
     if (ok) {
-        *done = read_notes(post);
-        team_release(ranks, post->incoming);
+        *done = read_notes(self);
+        team_release(ranks, self->incoming);
     }
     buffer_clear(&notes);
     return ok;
@@ -183,12 +183,12 @@ static bool compare_notes(const mail *post, bool sound, bool *done, shf_error *e
 
 bool scan_together(scan *shared, bool *done, shf_error *error) {
     size_t ranks = shared->job->options->part_count;
-    mail post = {shared, ranks, allocate(ranks, sizeof(text), error),
-                 allocate(ranks, sizeof(shf_bytes), error)};
+    rank_exchange self = {shared, ranks, allocate(ranks, sizeof(text), error),
+                          allocate(ranks, sizeof(shf_bytes), error)};
     bool sound = true;
-    bool ok = post.outgoing != NULL && post.incoming != NULL && compare_hosts(&post, error) &&
-              scan_in_waves(&post, &sound, error) && compare_notes(&post, sound, done, error);
-    free(post.outgoing);
-    free(post.incoming);
+    bool ok = self.outgoing != NULL && self.incoming != NULL && compare_hosts(&self, error) &&
+              scan_in_waves(&self, &sound, error) && compare_notes(&self, sound, done, error);
+    free(self.outgoing);
+    free(self.incoming);
     return ok;
 }

@@ -9,7 +9,8 @@ static inline size_t share_of(const table_job *job, uint64_t hash, size_t *parti
     return (size_t)(scaled >> 64);
 }
 
-static bool post_record(scanner *self, size_t rank, record_head head, text body, shf_error *error) {
+static bool queue_record(scanner *self, size_t rank, record_head head, text body,
+                         shf_error *error) {
     char *next = buffer_extend(&self->outboxes[rank], sizeof head + body.length);
     if (next == NULL) {
         return fail_memory(error);
@@ -19,8 +20,8 @@ static bool post_record(scanner *self, size_t rank, record_head head, text body,
 }
 
 /* Another process has the file at another address, so the record holds the row's offset. */
-static inline bool post_offset(scanner *self, size_t rank, record_head head, text row,
-                               shf_error *error) {
+static inline bool queue_offset(scanner *self, size_t rank, record_head head, text row,
+                                shf_error *error) {
     uint64_t offset = (uint64_t)(row.bytes - self->source->file.contents.bytes);
     char *next = buffer_extend(&self->outboxes[rank], sizeof(record_offset));
     if (next == NULL) {
@@ -38,7 +39,7 @@ static bool send_slowly(scanner *self, record_head head, text body, bool may_bor
     size_t partition = 0;
     size_t share = share_of(job, head.hash, &partition);
     if (share != job->options->part) {
-        return !self->shared->exchanges || post_record(self, share, head, body, error);
+        return !self->shared->exchanges || queue_record(self, share, head, body, error);
     }
     const char *address = body.bytes;
     if (may_borrow) {
@@ -61,7 +62,7 @@ __attribute__((always_inline)) static inline bool send_record(scanner *self, uin
         size_t size = sizeof(record_head) + (may_borrow ? sizeof body.bytes : body.length);
         room = store_take_room(&self->writer, partition, size);
     } else if (may_borrow && self->shared->on_one_machine) {
-        return post_offset(self, share, head, body, error);
+        return queue_offset(self, share, head, body, error);
     }
     if (room == NULL) {
         return send_slowly(self, head, body, may_borrow, error);

@@ -1,4 +1,13 @@
-/* What the files of the scan share. */
+/*
+ * The scan: reads every source in chunks, on all threads, and stores a record for each row.
+ *
+ *   scan.c     runs it, picks the first error in file order, and tallies the rows
+ *   ranks.c    with several ranks, runs it in waves and exchanges the records
+ *   scanner.c  gives each thread a scanner, and each scanner its chunks
+ *   chunk.c    splits a chunk into rows, and fills batches with them
+ *   batch.c    computes a batch's defined columns and filter; cells.c validates its cells
+ *   records.c  hashes each key, and stores the row in its partition or adds it to a roll-up
+ */
 #ifndef CORE_TABLES_SCAN_SCAN_H
 #define CORE_TABLES_SCAN_SCAN_H
 
@@ -56,33 +65,36 @@ typedef struct scanner {
     buffer *outboxes; /* for each rank */
 } scanner;
 
-/* scan.c. Reads the chunks from `first` up to `end`, in order of their errors. */
+/* scanner.c. It sets the worker's scanner, which needs scanner_destroy even after a failure. */
+bool scanner_create(scan *shared, size_t worker, shf_error *error);
+void scanner_destroy(scanner *self);
+/* Reads the chunks from `first` up to `end`, in order of their errors. */
 bool scan_chunks(scan *shared, size_t first, size_t end, shf_error *error);
 /* Makes every thread's pending totals into records. */
 bool scan_flush_totals(scan *shared, shf_error *error);
 table_source *source_of_chunk(const table_plan *plan, size_t chunk);
 
-/* scan_chunk.c */
+/* chunk.c */
 bool scanner_read_chunk(scanner *self, size_t chunk, shf_error *error);
 /* Lets later chunks go on after this one failed before its turn. */
 void relay_give_up(relay *baton, size_t chunk);
 
-/* scan_batch.c. Makes records or totals of the batch, and empties it. */
+/* records.c. Makes records or totals of the batch, and empties it. */
 bool scanner_take_batch(scanner *self, shf_error *error);
 bool scanner_flush_totals(scanner *self, shf_error *error);
 /* Puts the records that a rank sent into their partitions. */
 bool scanner_receive(scanner *self, size_t sender, text records, shf_error *error);
 
-/* scan_cells.c. In a semicolon file, notes the decimal marks of the columns that are read. */
+/* cells.c. In a semicolon file, notes the decimal marks of the columns that are read. */
 void scanner_note_marks(scanner *self);
-/* Reads a cell into `value`. These two make their input errors NOWHERE. */
+/* Reads a cell into `value`. The input errors of these two have no position. */
 bool scanner_read_cell(scanner *self, uint32_t term, size_t row, cell item, const column_rule *rule,
                        shf_error *error);
 bool scanner_check_cells(scanner *self, shf_error *error);
 /* Places such an error at a row of the batch, and at the cell of `failed_term`. It gives false. */
 bool scanner_fail_at(scanner *self, size_t row, shf_error *error);
 
-/* scan_team.c. Sets `done` unless the ranks find that each must read everything after all. */
+/* ranks.c. Sets `done` unless the ranks find that each must read everything after all. */
 bool scan_together(scan *shared, bool *done, shf_error *error);
 
 #endif
