@@ -42,14 +42,6 @@ bool evaluate_map_rows(evaluator *runner, const map_rows *rows, size_t *failed_r
 
 /* Tables (PROGRAM_COLUMN and PROGRAM_FILTER). Batches of a few hundred rows are the fastest. */
 
-/* One input: a file's column, or what evaluate_column gave for a defined one. All is borrowed. */
-typedef struct cell_column {
-    const text *cells; /* row r is cells[r * stride], unquoted; a blank has NULL bytes */
-    size_t stride;
-    const cell_format *format;
-    const expr_value *values; /* if not NULL, it stands in for `cells` */
-} cell_column;
-
 typedef struct cell_rows {
     size_t count;
     const cell_column *columns; /* indexed by input; only those in program_inputs are read */

@@ -32,6 +32,14 @@ typedef struct expr_value {
     const cell_format *format; /* how to read its text as a number or date; NULL is the default */
 } expr_value;
 
+/* One input: a file's column, or what evaluate_column gave for a defined one. All is borrowed. */
+typedef struct cell_column {
+    const text *cells; /* row r is cells[r * stride], unquoted; a blank has NULL bytes */
+    size_t stride;
+    const cell_format *format;
+    const expr_value *values; /* if not NULL, it stands in for `cells` */
+} cell_column;
+
 static inline void expr_value_clear(expr_value *value) {
     if (value->type == EXPR_NUMBER) {
         number_clear(&value->number);

@@ -6,7 +6,6 @@
 #ifndef CORE_EXPR_RUN_BATCH_H
 #define CORE_EXPR_RUN_BATCH_H
 
-#include "core/expr/evaluate.h"
 #include "core/expr/run/lane.h"
 
 /* From 1 to LANE_ROWS rows: a map's numbers, or else cells from the row `first`. */

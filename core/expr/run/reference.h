@@ -3,7 +3,6 @@
 #ifndef CORE_EXPR_RUN_REFERENCE_H
 #define CORE_EXPR_RUN_REFERENCE_H
 
-#include "core/expr/evaluate.h"
 #include "core/expr/run/apply.h"
 
 typedef struct reference {

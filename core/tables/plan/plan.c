@@ -2,6 +2,7 @@
 
 #include "core/base/plural.h"
 #include "core/base/wire.h"
+#include "core/tables/read/reader.h"
 #include "core/tables/record.h"
 
 #include <inttypes.h>
@@ -70,7 +71,7 @@ static bool classify(const table_plan *plan, table_source *source, name_table *c
         return false;
     }
     source->rolls_up = view->stated->rolls_up;
-    source->packs = source->format != TABLE_CSV || source->rolls_up;
+    source->packs = !source->keeps_rows || source->rolls_up;
     for (size_t i = 0; view->key_terms != NULL && i < plan->key_count; i++) {
         uint32_t term = view->key_terms[i];
         size_t width = term < view->own_count ? (size_t)source->field_of[term] + 1 : 0;
@@ -99,7 +100,7 @@ static bool warn_of_source(const view_plan *view, const table_source *source, re
                          "Column %zu of %s has no name, and is not compared.", field + 1,
                          source->shown);
     }
-    for (uint32_t own = 0; ok && source->format == TABLE_CSV && own < view->own_count; own++) {
+    for (uint32_t own = 0; ok && source->reader->has_fixed_fields && own < view->own_count; own++) {
         ok = source->field_of[own] != NO_COLUMN ||
              result_warn(
                  found, error, "absent_columns",

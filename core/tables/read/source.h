@@ -8,7 +8,7 @@
 
 enum {
     CHUNK_BYTES = 128 << 10,
-    CHUNK_JSON_ROWS = 1024
+    LONG_CHUNK = 300000 /* a numeral needs more digits than this to pass the limit */
 };
 
 /* What reading a source counts. Any thread may add to it. */
@@ -23,27 +23,27 @@ typedef struct source_counts {
 typedef struct table_source {
     size_t view;
     const char *shown;
-    table_format format;
-    input_file file;
+    const struct table_reader *reader;
+    void *state; /* the reader's own */
     dialect style;
     const text *names; /* its fields; an empty name is no column */
     size_t name_count;
     size_t chunk_count;
+    /* For sizing memory. A reader that cannot count its rows at once leaves 0. */
+    uint64_t size;
+    uint64_t row_count;
+    /* Its rows are RFC 4180 text in `file`, which the join can split again. */
+    bool keeps_rows;
 
-    /* CSV and JSON Lines. */
+    /* Text. */
+    input_file file;
+    const csv_kernels *kernels;
     csv_syntax syntax;
     uint64_t header_line; /* 0 if there is no header */
     size_t body;          /* the offset after the header */
     uint64_t body_line;
     uint64_t lines_above_header;
     uint64_t comments_above_header;
-
-    /* JSON and JSON Lines. */
-    name_table members;
-    json_document parsed;
-    const json_document *document; /* `parsed`, or the problem file */
-    const json_node **rows;
-    _Atomic size_t row_count;
 
     /* The plan sets these. */
     size_t first_chunk;
@@ -83,25 +83,5 @@ typedef struct source_request {
 /* The source is zeroed before, and needs source_close even after a failure. */
 bool source_open(table_source *source, const source_request *request, shf_error *error);
 void source_close(table_source *source);
-
-/* The parts of source_open that depend on the format. */
-bool source_find_header(table_source *source, const source_request *request, shf_error *error);
-bool source_list_members(table_source *source, const source_request *request, shf_error *error);
-
-/* Like csv_split, for JSON Lines: each line is a row, without fields. */
-bool split_lines(csv_index *index, text rest, size_t wanted, shf_error *error);
-/* The offset of the first line of JSON Lines that starts at or after `offset`, which is not 0. */
-size_t line_start_from(text whole, size_t offset);
-/* Sets `row` to the object on a line of JSON Lines, or to NULL if the line is empty. */
-bool parse_line(json_document *document, position at, text line, const json_node **row,
-                shf_error *error);
-
-/* The number of a member's name, or NO_NAME. Most rows list them in one order, so try `likely`. */
-static inline uint32_t find_member(const name_table *members, text name, uint32_t likely) {
-    if (likely < members->count && text_equal(members->names[likely], name)) {
-        return likely;
-    }
-    return name_table_find(members, name);
-}
 
 #endif

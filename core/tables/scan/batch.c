@@ -1,14 +1,5 @@
 #include "core/tables/scan/batch.h"
 
-#include "core/base/memory.h"
-#include "core/formats/json_write.h"
-
-#include <stdlib.h>
-
-enum {
-    MOST_MEMBER_CELLS = 1 << 16
-};
-
 static const column_rule AS_WRITTEN = {.type = COLUMN_TEXT};
 
 static void leave_view(batch_of_rows *rows) {
@@ -39,65 +30,23 @@ static bool enter_view(batch_of_rows *rows, const view_plan *view, instruction_s
     return ok;
 }
 
-bool batch_start(batch_of_rows *rows, const view_plan *view, const table_source *source,
+bool batch_start(batch_of_rows *rows, const view_plan *view, table_source *source,
                  instruction_set isa, shf_error *error) {
-    rows->source = source;
-    rows->capacity = BATCH_ROWS;
+    cursor_turn_to(&rows->cursor, source);
+    rows->cursor.most_rows = BATCH_ROWS;
     batch_empty(rows);
-    if (rows->view != view && !enter_view(rows, view, isa, error)) {
-        return false;
-    }
-    if (source->format == TABLE_CSV) {
-        return true;
-    }
-    if (source->name_count * BATCH_ROWS > MOST_MEMBER_CELLS) {
-        rows->capacity = (MOST_MEMBER_CELLS - 1) / source->name_count + 1;
-    }
-    return reserve(&rows->members, &rows->member_capacity, rows->capacity * source->name_count + 1,
-                   sizeof *rows->members, error);
+    return rows->view == view || enter_view(rows, view, isa, error);
 }
 
 void batch_empty(batch_of_rows *rows) {
-    rows->count = 0;
+    rows->cursor.count = 0;
     arena_reset(&rows->room.pool);
 }
 
 void batch_clear(batch_of_rows *rows) {
     leave_view(rows);
     workspace_clear(&rows->room);
-    free(rows->members);
-}
-
-bool batch_add_object(batch_of_rows *rows, const json_node *object, uint64_t line,
-                      shf_error *error) {
-    const table_source *source = rows->source;
-    cell *cells = rows->members + rows->count * source->name_count;
-    for (size_t i = 0; i < source->name_count; i++) {
-        cells[i] = BLANK_CELL;
-    }
-    uint32_t field = NO_NAME;
-    for (const json_node *value = json_first(object); value != NULL; value = json_next(value)) {
-        text spelling = json_text(value);
-        field = find_member(&source->members, json_text(json_name(value)), field + 1);
-        if (json_is_container(value)) {
-            json_write_compact(workspace_begin(&rows->room), value);
-            spelling = workspace_keep(&rows->room);
-        } else if (value->is_decoded) {
-            spelling = arena_copy(&rows->room.pool, spelling);
-        }
-        if (spelling.length > CSV_MAX_CELL) {
-            return fail_input(error, NOWHERE, "a cell is longer than the limit of 16 MiB");
-        }
-        if (field == NO_NAME) {
-            return fail_input(error, NOWHERE, "the file changed while it was being read");
-        }
-        if (json_type_of(value) != JSON_NULL) {
-            cell_form form = json_type_of(value) == JSON_STRING ? CELL_WRITTEN : CELL_LITERAL;
-            cells[field] = (cell){spelling.bytes, (uint32_t)spelling.length, form};
-        }
-    }
-    rows->lines[rows->count++] = line;
-    return arena_check(&rows->room.pool, error);
+    cursor_clear(&rows->cursor);
 }
 
 static cell_form form_of_text(const expr_value *value) {
@@ -121,64 +70,31 @@ static cell spell_value(const expr_value *value, workspace *room) {
                   value->type == EXPR_NUMBER ? CELL_COMPUTED : CELL_LITERAL};
 }
 
-static cell held_cell(batch_of_rows *rows, uint32_t term, size_t row, const column_rule *rule) {
-    const table_source *source = rows->source;
-    cell item = BLANK_CELL;
+static void read_term(batch_of_rows *rows, uint32_t term, const column_rule *rule,
+                      const uint32_t *chosen, size_t count, cell *out) {
+    const table_source *source = rows->cursor.source;
     if (term >= rows->view->own_count) {
-        item = spell_value(&rows->terms[term].values[row - rows->first], &rows->room);
-    } else if (source->field_of[term] != NO_COLUMN) {
-        item = rows->members[row * source->name_count + source->field_of[term]];
-    }
-    return item.form == CELL_BLANK ? item
-                                   : cell_of(rule, &source->style, cell_text(item), item.form);
-}
-
-/*
- * One field of some rows, as written. True if each starts with a character that rules out quotes
- * and padding, as is usual.
- */
-static bool cut_fields(const batch_of_rows *rows, uint32_t field, const uint32_t *chosen,
-                       size_t count, cell *out) {
-    const csv_index index = *rows->index; /* a copy can stay in registers */
-    bool all_plain = true;
-    for (size_t i = 0; i < count; i++) {
-        size_t row = rows->indexed[chosen[i]];
-        if (field >= csv_field_count(&index, row)) {
+        for (size_t i = 0; i < count; i++) {
+            out[i] = spell_value(&rows->terms[term].values[chosen[i] - rows->first], &rows->room);
+        }
+    } else if (source->field_of[term] == NO_COLUMN) {
+        for (size_t i = 0; i < count; i++) {
             out[i] = BLANK_CELL;
-            continue;
         }
-        text written = csv_field(&index, row, field);
-        out[i] = (cell){written.bytes, (uint32_t)written.length, CELL_WRITTEN};
-        if (written.length == 0 || (signed char)written.bytes[0] <= '"') {
-            all_plain = false;
-        }
-    }
-    return all_plain;
-}
-
-static void read_fields(batch_of_rows *rows, uint32_t term, const column_rule *rule,
-                        const uint32_t *chosen, size_t count, cell *out) {
-    const dialect *style = &rows->source->style;
-    if (cut_fields(rows, rows->source->field_of[term], chosen, count, out) &&
-        style->blank_count == 0) {
+    } else if (source->reader->column(&rows->cursor, source->field_of[term], chosen, count, out,
+                                      &rows->room.pool) &&
+               source->style.blank_count == 0) {
         return;
     }
     for (size_t i = 0; i < count; i++) {
         if (out[i].form != CELL_BLANK) {
-            text value = csv_value(cell_text(out[i]), &rows->room.pool);
-            out[i] = cell_of(rule, style, value, CELL_WRITTEN);
+            out[i] = cell_of(rule, &source->style, cell_text(out[i]), out[i].form);
         }
     }
 }
 
 void batch_read_column(batch_of_rows *rows, uint32_t term, const column_rule *rule, cell *out) {
-    if (term < rows->view->own_count && rows->source->format == TABLE_CSV) {
-        read_fields(rows, term, rule, rows->kept, rows->kept_count, out);
-        return;
-    }
-    for (size_t i = 0; i < rows->kept_count; i++) {
-        out[i] = held_cell(rows, term, rows->kept[i], rule);
-    }
+    read_term(rows, term, rule, rows->kept, rows->kept_count, out);
 }
 
 static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_error *error) {
@@ -190,17 +106,17 @@ static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_e
         return false;
     }
     cell items[BATCH_ROWS];
-    read_fields(rows, term, &AS_WRITTEN, rows->in_order + rows->first, count, items);
+    read_term(rows, term, &AS_WRITTEN, rows->in_order + rows->first, count, items);
     text *cells = state->cells;
     for (size_t i = 0; i < count; i++) {
         cells[i] = (text){items[i].form == CELL_BLANK ? NULL : items[i].bytes, items[i].length};
     }
-    rows->inputs[term] =
-        (cell_column){.cells = state->cells, .stride = 1, .format = &rows->source->style.format};
+    rows->inputs[term] = (cell_column){
+        .cells = state->cells, .stride = 1, .format = &rows->cursor.source->style.format};
     return true;
 }
 
-/* For JSON, whose literals have a format of their own, and for results that `blanks` may name. */
+/* For cells that may each have a format of their own, and for results that `blanks` may name. */
 static bool offer_values(batch_of_rows *rows, uint32_t term, size_t count, shf_error *error) {
     term_state *state = &rows->terms[term];
     if (state->copies == NULL) {
@@ -209,9 +125,12 @@ static bool offer_values(batch_of_rows *rows, uint32_t term, size_t count, shf_e
     if (!arena_check(&rows->view_pool, error)) {
         return false;
     }
+    cell items[BATCH_ROWS];
+    read_term(rows, term, &AS_WRITTEN, rows->in_order + rows->first, count, items);
     for (size_t i = 0; i < count; i++) {
-        cell item = held_cell(rows, term, rows->first + i, &AS_WRITTEN);
-        const dialect *style = item.form == CELL_WRITTEN ? &rows->source->style : &PLAIN_DIALECT;
+        cell item = items[i];
+        const dialect *style =
+            item.form == CELL_WRITTEN ? &rows->cursor.source->style : &PLAIN_DIALECT;
         if (item.form == CELL_BLANK) {
             state->copies[i] = (expr_value){0};
         } else if (term >= rows->view->own_count) {
@@ -233,8 +152,8 @@ static bool offer_own_inputs(batch_of_rows *rows, const program *code, size_t co
     for (size_t i = 0; ok && i < input_count && inputs[i] < rows->view->own_count; i++) {
         if (!rows->terms[inputs[i]].ready) {
             rows->terms[inputs[i]].ready = true;
-            ok = rows->source->format == TABLE_CSV ? offer_fields(rows, inputs[i], count, error)
-                                                   : offer_values(rows, inputs[i], count, error);
+            ok = rows->cursor.source->keeps_rows ? offer_fields(rows, inputs[i], count, error)
+                                                 : offer_values(rows, inputs[i], count, error);
         }
     }
     return ok;
@@ -269,7 +188,7 @@ static bool apply_filter(batch_of_rows *rows, size_t count, bool *keep, shf_erro
     for (size_t i = 0; ok && i < input_count; i++) {
         if (inputs[i] >= rows->view->own_count) {
             ok = compute(rows, inputs[i], count, NULL, error) &&
-                 (rows->source->style.blank_count == 0 ||
+                 (rows->cursor.source->style.blank_count == 0 ||
                   offer_values(rows, inputs[i], count, error));
         }
     }
@@ -294,7 +213,7 @@ static void keep_rows(batch_of_rows *rows, size_t first, size_t count) {
 }
 
 void batch_keep_all(batch_of_rows *rows) {
-    keep_rows(rows, 0, rows->count);
+    keep_rows(rows, 0, rows->cursor.count);
 }
 
 /* A definition that `where` does not use is computed for the kept rows only, so it can guard it. */

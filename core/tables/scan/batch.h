@@ -4,10 +4,7 @@
 
 #include "core/expr/evaluate.h"
 #include "core/tables/plan/plan.h"
-
-enum {
-    BATCH_ROWS = 256
-};
+#include "core/tables/read/reader.h"
 
 /* What a thread keeps for one term of the view that it is reading. */
 typedef struct term_state {
@@ -22,14 +19,7 @@ typedef struct term_state {
 /* Zero it first. It belongs to one thread. */
 typedef struct batch_of_rows {
     const view_plan *view;
-    const table_source *source;
-    size_t count;
-    size_t capacity;
-    uint64_t lines[BATCH_ROWS];
-    const csv_index *index;       /* CSV only, with... */
-    uint32_t indexed[BATCH_ROWS]; /* ...each row's place in it */
-    cell *members;                /* JSON only: for each row, a cell for each field */
-    size_t member_capacity;
+    row_cursor cursor;
 
     /* batch_evaluate works on the rows from `first`, and lists those that `where` keeps. */
     size_t first;
@@ -45,14 +35,10 @@ typedef struct batch_of_rows {
 } batch_of_rows;
 
 /* Makes it an empty batch of that source. */
-bool batch_start(batch_of_rows *rows, const view_plan *view, const table_source *source,
+bool batch_start(batch_of_rows *rows, const view_plan *view, table_source *source,
                  instruction_set isa, shf_error *error);
 void batch_empty(batch_of_rows *rows);
 void batch_clear(batch_of_rows *rows);
-
-/* Appends a JSON object. Its text is copied, or borrowed from the file. */
-bool batch_add_object(batch_of_rows *rows, const json_node *object, uint64_t line,
-                      shf_error *error);
 
 /* Lists every row as kept, for reading the own columns before `where`. */
 void batch_keep_all(batch_of_rows *rows);

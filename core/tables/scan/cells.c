@@ -12,7 +12,7 @@ static bool allows_either_mark(const scanner *self) {
 static void note_mark(scanner *self, uint32_t term, size_t row, numeral_reading reading) {
     if (reading > NUMERAL_WHOLE) {
         note_first(&self->source->first_marks[2 * (size_t)term + (reading == NUMERAL_WITH_COMMA)],
-                   origin_at(self->segment, self->rows.lines[row]));
+                   origin_at(self->rows.cursor.segment, self->rows.cursor.lines[row]));
     }
 }
 
@@ -96,7 +96,7 @@ bool scanner_check_cells(scanner *self, shf_error *error) {
     for (size_t i = 0; ok && !self->source->rolls_up && i < view->slot_count; i++) {
         const view_slot *slot = &view->slots[i];
         bool has_new_marks = slot->term >= view->own_count && allows_either_mark(self);
-        if (slot->reading.type != COLUMN_AUTO || has_new_marks || self->has_long_rows) {
+        if (slot->reading.type != COLUMN_AUTO || has_new_marks || self->rows.cursor.has_long_rows) {
             ok = check_term(self, slot->term, &slot->reading, error);
         }
     }
@@ -105,14 +105,11 @@ bool scanner_check_cells(scanner *self, shf_error *error) {
 
 bool scanner_fail_at(scanner *self, size_t row, shf_error *error) {
     const batch_of_rows *rows = &self->rows;
-    position at = {self->source->shown, rows->lines[row], 0};
-    self->failed_at = origin_at(self->segment, at.line);
-    if (self->source->format == TABLE_CSV && self->failed_term < rows->view->own_count) {
-        const csv_index *index = rows->index;
-        size_t indexed = rows->indexed[row];
-        text field = csv_field(index, indexed, self->source->field_of[self->failed_term]);
-        at.line -= index->rows[indexed].line;
-        at = csv_position(index, indexed, (size_t)(field.bytes - index->base), at);
+    position at = {self->source->shown, rows->cursor.lines[row], 0};
+    self->failed_at = origin_at(self->rows.cursor.segment, at.line);
+    const table_source *source = self->source;
+    if (source->reader->locate != NULL && self->failed_term < rows->view->own_count) {
+        at = source->reader->locate(&rows->cursor, row, source->field_of[self->failed_term]);
     }
     error_locate(error, at);
     return false;

@@ -154,7 +154,7 @@ static bool read_notes(const rank_exchange *self) {
         wire_reader in = {.rest = message_from(self, rank)};
         const table_source *source = source_of_chunk(&job->plan, first);
         const table_source *last = source_of_chunk(&job->plan, end - 1);
-        bool continues = first > source->first_chunk && source->format != TABLE_JSON;
+        bool continues = first > source->first_chunk && source->reader->split != NULL;
         fits &= wire_get_integer(&in) != 0;
         fits &= wire_get_integer(&in) == offset || !continues;
         for (line = continues ? line : 0; source <= last; source++) {

@@ -115,7 +115,7 @@ static bool make_keys(scanner *self, shf_error *error) {
     const cell *cells = self->cells;
     for (size_t part = 0; part < plan->key_count; part++) {
         batch_read_column(rows, rows->view->key_terms[part], &plan->columns[part],
-                          self->cells + part * rows->capacity);
+                          self->cells + part * rows->cursor.most_rows);
     }
     const bool may_be_bare = has_bare_keys(plan, style);
     const size_t count = rows->kept_count;
@@ -125,7 +125,7 @@ static bool make_keys(scanner *self, shf_error *error) {
             continue;
         }
         for (size_t part = 0; part < plan->key_count; part++) {
-            self->key_cells[part] = cells[part * rows->capacity + i];
+            self->key_cells[part] = cells[part * rows->cursor.most_rows + i];
         }
         size_t failed_part = 0;
         if (!key_make(plan, style, self->key_cells, &self->keys[i], &failed_part, &rows->room,
@@ -140,16 +140,16 @@ static bool make_keys(scanner *self, shf_error *error) {
 static bool send_chosen_rows(scanner *self, const uint64_t *hashes, const uint32_t *chosen,
                              size_t count, shf_error *error) {
     const batch_of_rows *rows = &self->rows;
-    const csv_index index = *rows->index;
+    const csv_index index = rows->cursor.index;
     /* The join reads up to a block past a row, so the last rows of a file are copied. */
     const text whole = self->source->file.contents;
     const bool borrows = self->shared->job->borrows_rows;
     for (size_t i = 0; i < count; i++) {
         uint32_t kept = rows->kept[chosen[i]];
-        text row = csv_row_text(&index, rows->indexed[kept]);
+        text row = csv_row_text(&index, rows->cursor.indexed[kept]);
         bool may_borrow =
             borrows && whole.bytes + whole.length - (row.bytes + row.length) >= CSV_BLOCK;
-        uint64_t origin = origin_at(self->segment, rows->lines[kept]);
+        uint64_t origin = origin_at(rows->cursor.segment, rows->cursor.lines[kept]);
         if (!send_record(self, hashes[chosen[i]], origin, row, may_borrow, error)) {
             return false;
         }
@@ -192,15 +192,15 @@ static bool pack_rows(scanner *self, shf_error *error) {
     const view_plan *view = rows->view;
     for (size_t k = 0; k < view->slot_count; k++) {
         batch_read_column(rows, view->slots[k].term, &view->slots[k].reading,
-                          self->cells + k * rows->capacity);
+                          self->cells + k * rows->cursor.most_rows);
     }
     for (size_t i = 0; i < rows->kept_count; i++) {
         self->body.length = 0;
         pack_key(&self->body, self->keys[i]);
         for (size_t k = 0; k < view->slot_count; k++) {
-            pack_cell(&self->body, self->cells[k * rows->capacity + i]);
+            pack_cell(&self->body, self->cells[k * rows->cursor.most_rows + i]);
         }
-        uint64_t origin = origin_at(self->segment, rows->lines[rows->kept[i]]);
+        uint64_t origin = origin_at(rows->cursor.segment, rows->cursor.lines[rows->kept[i]]);
         if (!send_packed(self, self->keys[i], origin, error)) {
             return false;
         }
@@ -287,7 +287,7 @@ static bool roll_up(scanner *self, shf_error *error) {
     }
     for (size_t i = 0; i < rows->kept_count; i++) {
         if (groups[i]->rows++ == 0) {
-            groups[i]->origin = origin_at(self->segment, rows->lines[rows->kept[i]]);
+            groups[i]->origin = origin_at(rows->cursor.segment, rows->cursor.lines[rows->kept[i]]);
         }
     }
     bool ok = true;
@@ -334,7 +334,7 @@ static bool take_rows(scanner *self, size_t first, size_t count, shf_error *erro
 /* A batch is read column by column, so its first error is found by going over it row by row. */
 static bool locate_error(scanner *self, shf_error *error) {
     shf_error earlier;
-    for (size_t row = 0; error->status == SHF_BAD_INPUT && row < self->rows.count; row++) {
+    for (size_t row = 0; error->status == SHF_BAD_INPUT && row < self->rows.cursor.count; row++) {
         if (!take_rows(self, row, 1, &earlier)) {
             *error = earlier;
             return scanner_fail_at(self, row, error);
@@ -346,7 +346,7 @@ static bool locate_error(scanner *self, shf_error *error) {
 
 bool scanner_take_batch(scanner *self, shf_error *error) {
     batch_of_rows *rows = &self->rows;
-    if (rows->count == 0) {
+    if (rows->cursor.count == 0) {
         return true;
     }
     if (rows->view->key_terms == NULL) {
@@ -354,11 +354,11 @@ bool scanner_take_batch(scanner *self, shf_error *error) {
         return scanner_fail_at(self, 0, error);
     }
     scanner_note_marks(self);
-    if (!take_rows(self, 0, rows->count, error)) {
+    if (!take_rows(self, 0, rows->cursor.count, error)) {
         return locate_error(self, error);
     }
     self->row_count += rows->kept_count;
-    self->dropped_count += rows->count - rows->kept_count;
+    self->dropped_count += rows->cursor.count - rows->kept_count;
     batch_empty(rows);
     return !rollup_table_is_full(&self->totals, self->shared->job->worker_memory) ||
            scanner_flush_totals(self, error);

@@ -43,11 +43,7 @@ typedef struct scan {
 typedef struct scanner {
     scan *shared;
     table_source *source;
-    size_t segment;
-    csv_index index;
-    json_document line;
     batch_of_rows rows;
-    bool has_long_rows; /* long enough for a numeral past the limit */
     uint64_t row_count;
     uint64_t dropped_count;
     uint64_t failed_at; /* the origin of an input error; UINT64_MAX if there is none */

@@ -40,8 +40,6 @@ void scanner_destroy(scanner *self) {
          rank++) {
         buffer_clear(&self->outboxes[rank]);
     }
-    csv_index_clear(&self->index);
-    json_document_clear(&self->line);
     batch_clear(&self->rows);
     number_clear(&self->value.amount);
     rollup_table_clear(&self->totals);
@@ -61,12 +59,12 @@ static bool turn_to_source(scanner *self, table_source *source, shf_error *error
     }
     self->totals.total_count = view->slot_count;
     self->source = source;
-    self->segment = (size_t)(source - job->plan.sources);
-    self->segment += self->shared->exchanges ? job->options->part : 0;
+    self->rows.cursor.segment = (size_t)(source - job->plan.sources);
+    self->rows.cursor.segment += self->shared->exchanges ? job->options->part : 0;
     size_t columns = job->plan.key_count + (source->packs ? view->slot_count : 0);
     return batch_start(&self->rows, view, source, job->options->isa, error) &&
-           reserve(&self->cells, &self->cell_capacity, columns * self->rows.capacity, sizeof(cell),
-                   error);
+           reserve(&self->cells, &self->cell_capacity, columns * self->rows.cursor.most_rows,
+                   sizeof(cell), error);
 }
 
 static bool read_chunk(void *state, size_t task, size_t worker, shf_error *error) {
