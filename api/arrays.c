@@ -85,10 +85,12 @@ shf_status shf_arrays_add_file(shf_problem *arrays, const char *name, const char
     return api_built(arrays, ok, &seen, error);
 }
 
-static bool add_buffer(shf_problem *arrays, text name, const shf_array *array, shf_error *error) {
+static bool add_buffer(shf_problem *arrays, text name, const shf_array *given, shf_error *error) {
     const array_model *model = arrays->body;
-    if (array->size != sizeof *array) {
-        return fail_input(error, NOWHERE, "set the array's `size` to sizeof(shf_array)");
+    shf_array array;
+    if (!api_read_sized(&array, sizeof array, given, SIZE_THROUGH(shf_array, name), "shf_array",
+                        error)) {
+        return false;
     }
     uint32_t view = name_table_find(&model->view_names, name);
     if (view == NO_NAME) {
@@ -97,7 +99,7 @@ static bool add_buffer(shf_problem *arrays, text name, const shf_array *array, s
             return false;
         }
     }
-    return arrays_add_memory(arrays, view, array, error);
+    return arrays_add_memory(arrays, view, &array, error);
 }
 
 shf_status shf_arrays_add_buffer(shf_problem *arrays, const char *view, const shf_array *array,

@@ -39,12 +39,12 @@ static bool glue_step(job *work, const void *detail, report *done, shf_error *er
     return true;
 }
 
-static bool check_glue_options(const shf_glue_options *options, shf_error *error) {
-    if (!api_expect(options, "options", error)) {
+static bool read_glue_options(shf_glue_options *options, const shf_glue_options *given,
+                              shf_error *error) {
+    if (!api_expect(given, "options", error) ||
+        !api_read_sized(options, sizeof *options, given, SIZE_THROUGH(shf_glue_options, outputs),
+                        "shf_glue_options", error)) {
         return false;
-    }
-    if (options->size < sizeof *options) {
-        return fail_input(error, NOWHERE, "set options.size to sizeof(shf_glue_options)");
     }
     return api_expect(options->out, "options.out", error) &&
            (options->prefer_count == 0 || api_expect(options->prefer, "options.prefer", error));
@@ -72,14 +72,15 @@ static bool release_glued(job *work, shf_outputs *outputs, shf_result **out, shf
     return ok;
 }
 
-shf_status shf_glue(const shf_context *context, shf_problem *problem,
-                    const shf_glue_options *options, shf_result **out, shf_error *error) {
+shf_status shf_glue(const shf_context *context, shf_problem *problem, const shf_glue_options *given,
+                    shf_result **out, shf_error *error) {
     shf_error seen;
     job work = {0};
-    bool ok = finish_prepare(out, &seen) && check_glue_options(options, &seen) &&
+    shf_glue_options options;
+    bool ok = finish_prepare(out, &seen) && read_glue_options(&options, given, &seen) &&
               job_begin(&work, context, problem, wants_digests(context), &seen) &&
-              run_exactly(&work, "glue", glue_step, options, out, &seen) &&
-              release_glued(&work, options->outputs, out, &seen);
+              run_exactly(&work, "glue", glue_step, &options, out, &seen) &&
+              release_glued(&work, options.outputs, out, &seen);
     job_end(&work);
     return api_status(ok, &seen, error);
 }

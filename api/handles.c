@@ -1,8 +1,13 @@
 #include "api/handles.h"
 
+#include "core/base/order.h"
 #include "core/base/suggest.h"
 
 #include <stdlib.h>
+
+enum {
+    LARGEST_STRUCT = 4096
+};
 
 const char *shf_version(void) {
     return SHF_VERSION;
@@ -48,6 +53,25 @@ bool api_expect_kind(const shf_problem *problem, const problem_kind *kind, shf_e
     }
     return !problem->broken ||
            fail_input(error, NOWHERE, "an earlier call failed to build this problem");
+}
+
+bool api_read_sized(void *out, size_t size, const void *given, size_t first_size, const char *type,
+                    shf_error *error) {
+    size_t stated = 0;
+    memcpy(&stated, given, sizeof stated);
+    if (stated < first_size || stated > LARGEST_STRUCT) {
+        return fail_input(error, NOWHERE, "set its `size` to sizeof(%s)", type);
+    }
+    for (size_t i = size; i < stated; i++) {
+        if (((const char *)given)[i] != 0) {
+            return fail_input(error, NOWHERE,
+                              "this %s sets a field that the library, version %s, does not know",
+                              type, SHF_VERSION);
+        }
+    }
+    memset(out, 0, size);
+    memcpy(out, given, smaller(size, stated));
+    return true;
 }
 
 bool api_hand_over(buffer *written, char **out, shf_error *error) {

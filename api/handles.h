@@ -22,6 +22,15 @@ static inline bool api_expect(const void *argument, const char *name, shf_error 
     return argument != NULL || fail_input(error, NOWHERE, "the argument \"%s\" is NULL", name);
 }
 
+/*
+ * Copies a struct that starts with its size. One from an earlier release, of at least `first_size`,
+ * gets zeros for the fields that it lacks. One from a later release must not use its new fields.
+ */
+bool api_read_sized(void *out, size_t size, const void *given, size_t first_size, const char *type,
+                    shf_error *error);
+/* A struct's size when the pointer `field` was its last. */
+#define SIZE_THROUGH(type, field) (offsetof(type, field) + sizeof(void *))
+
 /* A NULL half is 0. A failure leaves `out` as it was. */
 bool api_read_tolerance(const char *absolute, const char *relative, tolerance *out,
                         shf_error *error);

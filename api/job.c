@@ -187,6 +187,11 @@ static void put_options(const job *work, buffer *out) {
     if (work->problem->waived != VERSION_1_WAIVERS) {
         wire_put_integer(out, work->problem->waived);
     }
+    const variables *settings = &work->problem->settings;
+    for (size_t i = 0; i < settings->names.count; i++) {
+        wire_put_text(out, settings->names.names[i]);
+        wire_put_text(out, settings->values[i]);
+    }
 }
 
 bool job_identity(const job *work, run_identity *identity, shf_error *error) {

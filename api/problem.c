@@ -4,7 +4,27 @@
 
 #include <stdlib.h>
 
-static bool load_file(const char *path, shf_problem **problem, shf_error *error) {
+static bool read_options(const shf_load_options *given, load_request *request, shf_error *error) {
+    shf_load_options options = {0};
+    if (given != NULL && !api_read_sized(&options, sizeof options, given,
+                                         offsetof(shf_load_options, setting_count) + sizeof(size_t),
+                                         "shf_load_options", error)) {
+        return false;
+    }
+    *request = (load_request){.folder = text_of(""),
+                              .settings = options.settings,
+                              .setting_count = options.setting_count};
+    for (size_t i = 0; i < options.setting_count; i++) {
+        if (!api_expect(options.settings == NULL ? NULL : options.settings[i], "options.settings",
+                        error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load_file(const char *path, load_request request, shf_problem **problem,
+                      shf_error *error) {
     input_file file;
     if (!input_file_open(&file, path, path, error)) {
         return false;
@@ -12,18 +32,19 @@ static bool load_file(const char *path, shf_problem **problem, shf_error *error)
     /* A pipe such as /dev/fd/63 has no folder of its own. */
     const char *slash =
         file.mapped && !text_starts_with(text_of(path), "/dev/") ? strrchr(path, '/') : NULL;
-    text folder = {path, slash == NULL ? 0 : (size_t)(slash - path) + 1};
-    return problem_load(KINDS, &file, path, folder, problem, error);
+    request.shown = path;
+    request.folder = (text){path, slash == NULL ? 0 : (size_t)(slash - path) + 1};
+    return problem_load(KINDS, &file, &request, problem, error);
 }
 
-static bool load_copy(text json, const char *label, shf_problem **problem, shf_error *error) {
+static bool load_copy(text json, load_request request, shf_problem **problem, shf_error *error) {
     buffer copy = {0};
     buffer_add(&copy, json);
     if (!buffer_check(&copy, error)) {
         return false;
     }
     input_file file = {.contents = buffer_text(&copy)};
-    return problem_load(KINDS, &file, label, text_of(""), problem, error);
+    return problem_load(KINDS, &file, &request, problem, error);
 }
 
 static bool clear_output(shf_problem **problem, shf_error *error) {
@@ -34,17 +55,34 @@ static bool clear_output(shf_problem **problem, shf_error *error) {
 }
 
 shf_status shf_problem_load_file(const char *path, shf_problem **problem, shf_error *error) {
+    return shf_problem_load_file_with(path, NULL, problem, error);
+}
+
+shf_status shf_problem_load_file_with(const char *path, const shf_load_options *options,
+                                      shf_problem **problem, shf_error *error) {
     shf_error seen;
+    load_request request;
     bool ok = clear_output(problem, &seen) && api_expect(path, "path", &seen) &&
-              load_file(path, problem, &seen);
+              read_options(options, &request, &seen) && load_file(path, request, problem, &seen);
     return api_status(ok, &seen, error);
 }
 
 shf_status shf_problem_load_buffer(const char *json, size_t length, const char *label,
                                    shf_problem **problem, shf_error *error) {
     shf_error seen;
+    load_request request = {.shown = label == NULL ? "problem" : label, .folder = text_of("")};
     bool ok = clear_output(problem, &seen) && api_expect(json, "json", &seen) &&
-              load_copy((text){json, length}, label == NULL ? "problem" : label, problem, &seen);
+              load_copy((text){json, length}, request, problem, &seen);
+    return api_status(ok, &seen, error);
+}
+
+shf_status shf_problem_create_with(const char *fields, const shf_load_options *options,
+                                   shf_problem **problem, shf_error *error) {
+    shf_error seen;
+    load_request request;
+    bool ok = clear_output(problem, &seen) && api_expect(fields, "fields", &seen) &&
+              read_options(options, &request, &seen) &&
+              load_copy(text_of(fields), request, problem, &seen);
     return api_status(ok, &seen, error);
 }
 

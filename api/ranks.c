@@ -7,16 +7,16 @@
 
 #include <stdlib.h>
 
-static bool join(team *ranks, const shf_team *transport, shf_error *error) {
+static bool join(team *ranks, shf_team *transport, const shf_team *given, shf_error *error) {
     *ranks = (team){0};
-    if (!api_expect(transport, "team", error)) {
+    if (!api_expect(given, "team", error) ||
+        !api_read_sized(transport, sizeof *transport, given, SIZE_THROUGH(shf_team, user),
+                        "shf_team", error)) {
         return false;
     }
-    if (transport->size < sizeof *transport || transport->rank >= transport->rank_count ||
-        transport->exchange == NULL) {
-        return fail_input(
-            error, NOWHERE,
-            "a team needs its size, an exchange function and a rank below its rank count");
+    if (transport->rank >= transport->rank_count || transport->exchange == NULL) {
+        return fail_input(error, NOWHERE,
+                          "a team needs an exchange function and a rank below its rank count");
     }
     return team_start(ranks, transport, error);
 }
@@ -91,10 +91,11 @@ static bool check_together(job *work, team *ranks, report **whole, shf_error *er
 }
 
 shf_status shf_check_together(const shf_context *context, shf_problem *problem,
-                              const shf_team *transport, shf_result **out, shf_error *error) {
+                              const shf_team *given, shf_result **out, shf_error *error) {
     shf_error seen;
+    shf_team transport;
     team ranks;
-    if (!finish_prepare(out, &seen) || !join(&ranks, transport, &seen)) {
+    if (!finish_prepare(out, &seen) || !join(&ranks, &transport, given, &seen)) {
         return api_status(false, &seen, error);
     }
     job work;
@@ -111,9 +112,10 @@ shf_status shf_check_together(const shf_context *context, shf_problem *problem,
     return api_status(ok, &seen, error);
 }
 
-shf_status shf_team_agree(const shf_team *transport, shf_status status, shf_error *error) {
+shf_status shf_team_agree(const shf_team *given, shf_status status, shf_error *error) {
+    shf_team transport;
     team ranks;
-    bool ok = join(&ranks, transport, error) && team_agree(&ranks, status == SHF_OK, error);
+    bool ok = join(&ranks, &transport, given, error) && team_agree(&ranks, status == SHF_OK, error);
     team_clear(&ranks);
     return api_status(ok, error, NULL);
 }

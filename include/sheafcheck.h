@@ -139,6 +139,23 @@ shf_status shf_problem_load_buffer(const char *json, size_t length, const char *
                                    shf_problem **problem, shf_error *error);
 /* An empty problem for the builders below: "site", "documents", "tables" or "arrays". */
 shf_status shf_problem_create(const char *kind, shf_problem **problem, shf_error *error);
+
+/* Zero it, then set `size` to sizeof(shf_load_options). NULL stands for none. */
+typedef struct shf_load_options {
+    size_t size;
+    const char *const
+        *settings; /* "NAME=VALUE": for ${NAME} in a path, and $NAME in an expression */
+    size_t setting_count;
+} shf_load_options;
+
+shf_status shf_problem_load_file_with(const char *path, const shf_load_options *options,
+                                      shf_problem **problem, shf_error *error);
+/*
+ * A problem for the builders that starts from any fields of a problem file, its version among them:
+ * {"sheafcheck": 2, "kind": "tables", "key": ["id"]}. "views" may be left out.
+ */
+shf_status shf_problem_create_with(const char *fields, const shf_load_options *options,
+                                   shf_problem **problem, shf_error *error);
 void shf_problem_destroy(shf_problem *problem);
 
 shf_status shf_problem_set_name(shf_problem *problem, const char *name, shf_error *error);

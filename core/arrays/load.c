@@ -132,5 +132,5 @@ bool arrays_load(shf_problem *problem, const json_node *root, shf_error *error) 
     model->by_bits = floats == 1;
     model->has_compare = json_get(root, "compare") != NULL;
     /* That a field is missing shows only at the end. */
-    return load_succeeded(&errors, error) && json_require(source, root, "views", &views, error);
+    return load_succeeded(&errors, error) && problem_require_views(problem, &views, error);
 }

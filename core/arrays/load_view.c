@@ -16,6 +16,7 @@ typedef struct view_loader {
     const json_document *source;
     array_view view;
     text name; /* its bytes are NULL if it has none */
+    text path; /* as it is written */
     file_pattern pattern;
     input_list files;
     shf_array array; /* its dtype, and any inline data */
@@ -51,7 +52,10 @@ bool load_shape(const json_document *source, const json_node *node, int64_t *sha
 
 static bool compile(view_loader *loader, const json_node *node, const char *const *names,
                     program **out, shf_error *error) {
-    const expr_scope scope = {.use = PROGRAM_MAP, .resolve = resolve_listed, .state = names};
+    const expr_scope scope = {.use = PROGRAM_MAP,
+                              .resolve = resolve_listed,
+                              .state = names,
+                              .settings = &loader->problem->settings};
     const uint64_t started = clock_nanoseconds();
     const text written = json_text(node);
     if (!program_compile(out, &written, 1, &scope, NULL, error)) {
@@ -163,7 +167,7 @@ static bool accepts_path(const void *pattern, text path) {
 static bool find_files(view_loader *loader, input_list *found, shf_error *error) {
     const file_pattern *pattern = &loader->pattern;
     if (pattern->name_count == 0) {
-        return problem_add_inputs(loader->problem, pattern->written, NOWHERE, found, error);
+        return problem_add_inputs(loader->problem, loader->path, NOWHERE, found, error);
     }
     return refuse_descending_glob(pattern->written, NOWHERE, error) &&
            problem_add_some_inputs(loader->problem, pattern->glob, NOWHERE, accepts_path, pattern,
@@ -203,9 +207,17 @@ static bool load_raw_layout(view_loader *loader, shf_error *error) {
 }
 
 static bool load_pattern(view_loader *loader, const json_node *file, shf_error *error) {
-    return json_expect(loader->source, file, JSON_STRING, "file", error) &&
-           (file_pattern_read(&loader->pattern, json_text(file), &loader->problem->pool, error) ||
-            json_locate_error(loader->source, file, error));
+    if (!json_expect(loader->source, file, JSON_STRING, "file", error)) {
+        return false;
+    }
+    arena *pool = &loader->problem->pool;
+    buffer expanded = {0};
+    loader->path = json_text(file);
+    bool ok =
+        problem_expand_path(loader->problem, loader->path, true, NOWHERE, &expanded, error) &&
+        file_pattern_read(&loader->pattern, arena_copy(pool, buffer_text(&expanded)), pool, error);
+    buffer_clear(&expanded);
+    return ok || json_locate_error(loader->source, file, error);
 }
 
 static bool add_file_views(view_loader *loader, shf_error *error) {
@@ -278,12 +290,28 @@ static bool read_fields(view_loader *loader, const json_node *node, shf_error *e
     return load_succeeded(&errors, error);
 }
 
+/* In a problem that is built by calls, shf_arrays_add_buffer fills it later. */
+static bool add_view_for_buffers(view_loader *loader, shf_error *error) {
+    const json_node *node = loader->view.node;
+    if (loader->name.bytes == NULL || json_get(node, "dtype") != NULL ||
+        json_get(node, "shape") != NULL || json_get(node, "origin") != NULL) {
+        return fail_input(error, NOWHERE,
+                          "a view with neither \"file\" nor \"data\" needs a \"name\", and takes "
+                          "its dtype, shape and origin from the buffers that are added to it");
+    }
+    return arrays_add_view(loader->problem, loader->name, loader->view, error);
+}
+
 static bool load_fields(view_loader *loader, const json_node *node, shf_error *error) {
     if (!json_expect_fields(loader->source, node, VIEW_FIELDS, "a view", error)) {
         return false;
     }
     const bool has_file = json_get(node, "file") != NULL;
-    if (has_file == (json_get(node, "data") != NULL)) {
+    const bool has_data = json_get(node, "data") != NULL;
+    if (!has_file && !has_data && loader->source->file == NULL) {
+        return read_fields(loader, node, error) && add_view_for_buffers(loader, error);
+    }
+    if (has_file == has_data) {
         return fail_input(error, json_position(loader->source, node),
                           "a view needs either \"file\" or \"data\"");
     }

@@ -118,7 +118,7 @@ bool documents_load(shf_problem *problem, const json_node *root, shf_error *erro
     const json_document *source = &problem->source;
     const json_node *views = NULL;
     const json_node *ignore = json_get(root, "ignore");
-    bool ok = json_require(source, root, "views", &views, error);
+    bool ok = problem_require_views(problem, &views, error);
     for (const json_node *field = json_first(root); ok && field != NULL; field = json_next(field)) {
         if (field != views && field != ignore) {
             continue;

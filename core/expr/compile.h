@@ -31,7 +31,8 @@ typedef struct expr_scope {
     const ring *numbers; /* NULL is Q */
     name_resolver *resolve;
     const void *state;
-    bool empty_is_text; /* "" is not among the view's spellings of blank */
+    const struct variables *settings; /* for $NAME, which is a number in a map; may be NULL */
+    bool empty_is_text;               /* "" is not among the view's spellings of blank */
 } expr_scope;
 
 /*

@@ -22,15 +22,11 @@ enum {
 typedef struct waiver_rule {
     const char *word;
     const char *counted; /* what its warning counts */
-    const char *flag_hint;
-    const char *field_hint;
+    const char *hint;
 } waiver_rule;
 
 #define RULE(word, counted, intent, unchecked)                                                     \
-    {                                                                                              \
-        word, counted, "If " intent ", add --allow " word "; " unchecked ".",                      \
-            "If " intent ", set \"allow\": [\"" word "\"]; " unchecked "."                         \
-    }
+    { word, counted, "If " intent ", set \"allow\": [\"" word "\"]; " unchecked "." }
 
 static const waiver_rule RULES[WAIVER_COUNT] = {
     [ALLOW_MISSING_COLUMNS] =
@@ -75,8 +71,8 @@ const char *waiver_word(waiver rule) {
     return RULES[rule].word;
 }
 
-const char *waiver_hint(const shf_problem *problem, waiver rule) {
-    return problem_spelling(problem, RULES[rule].flag_hint, RULES[rule].field_hint);
+const char *waiver_hint(waiver rule) {
+    return RULES[rule].hint;
 }
 
 bool waivers_add(waiver_set *waived, text word, shf_error *error) {

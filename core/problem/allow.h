@@ -5,7 +5,7 @@
  *     if (allows(problem->waived | view->waived, ALLOW_MISSING_COLUMNS)) {
  *         ok = waiver_count(found, ALLOW_MISSING_COLUMNS, 1, example, error);
  *     } else {
- *         ... an obstruction, whose hint is waiver_hint(problem, ALLOW_MISSING_COLUMNS)
+ *         ... an obstruction, whose hint is waiver_hint(ALLOW_MISSING_COLUMNS)
  *     }
  *
  * Uses merge as tallies do, and waivers_conclude turns them into one warning for each waiver.
@@ -52,7 +52,7 @@ bool waivers_read_for_view(const json_document *document, const json_node *node,
                            shf_error *error);
 
 /* A sentence that says how to waive the rule, and what would then go unchecked. It is a literal. */
-const char *waiver_hint(const shf_problem *problem, waiver rule);
+const char *waiver_hint(waiver rule);
 
 /*
  * Counts uses, each in exactly one share of the run. `example` may be empty; the warning quotes the

@@ -101,19 +101,50 @@ bool refuse_descending_glob(text pattern, position at, shf_error *error) {
                                    TEXT_ARG(pattern));
 }
 
+bool problem_expand_path(const shf_problem *problem, text written, bool for_glob, position at,
+                         buffer *out, shf_error *error) {
+    if (!problem->expands_paths) {
+        buffer_add(out, written);
+    } else if (!variables_expand(&problem->settings, written, for_glob, out, error)) {
+        error_locate(error, at);
+        return false;
+    }
+    return buffer_check(out, error);
+}
+
+static bool add_matches(shf_problem *problem, text written, position at, input_list *found,
+                        shf_error *error) {
+    if (!problem->expands_paths && problem->settings.names.count > 0 &&
+        memmem(written.bytes, written.length, "${", strlen("${")) != NULL) {
+        return fail_input(error, at,
+                          "there is no file \"%.*s\"; ${NAME} in a path needs \"sheafcheck\": 2, "
+                          "which `sheafcheck migrate` writes",
+                          TEXT_ARG(written));
+    }
+    buffer pattern = {0};
+    bool ok = refuse_descending_glob(written, at, error) &&
+              problem_expand_path(problem, written, true, at, &pattern, error) &&
+              problem_add_some_inputs(problem, buffer_text(&pattern), at, NULL, NULL, found, error);
+    buffer_clear(&pattern);
+    return ok;
+}
+
 bool problem_add_inputs(shf_problem *problem, text pattern, position at, input_list *found,
                         shf_error *error) {
-    const char *folder = folder_for(problem, pattern);
+    buffer name = {0};
     buffer path = {0};
+    bool ok = problem_expand_path(problem, pattern, false, at, &name, error) &&
+              check_name(buffer_text(&name), at, error);
+    const char *folder = folder_for(problem, buffer_text(&name));
     buffer_add_string(&path, folder);
-    buffer_add(&path, pattern);
-    bool ok = check_name(pattern, at, error) && buffer_check(&path, error);
-    if (ok && (text_is(pattern, "-") || access(buffer_string(&path), F_OK) == 0)) {
+    buffer_add(&path, buffer_text(&name));
+    ok = ok && buffer_check(&path, error);
+    if (ok && (text_is(buffer_text(&name), "-") || access(buffer_string(&path), F_OK) == 0)) {
         ok = append(problem, buffer_string(&path), folder, found, error);
     } else if (ok) {
-        ok = refuse_descending_glob(pattern, at, error) &&
-             problem_add_some_inputs(problem, pattern, at, NULL, NULL, found, error);
+        ok = add_matches(problem, pattern, at, found, error);
     }
+    buffer_clear(&name);
     buffer_clear(&path);
     return ok;
 }

@@ -140,7 +140,8 @@ static void look_for_earlier_error(shf_problem *problem, const json_node *faulty
 
 static bool read_fields(shf_problem *problem, shf_error *error) {
     const json_node *root = problem->source.nodes;
-    text name = default_name(problem->source.file);
+    const char *shown = problem->source.file;
+    text name = shown == NULL ? text_of(problem->kind->name) : default_name(shown);
     for (const json_node *value = json_first(root); value != NULL; value = json_next(value)) {
         if (!read_common_field(problem, value, &name, error)) {
             look_for_earlier_error(problem, value, error);
@@ -151,15 +152,27 @@ static bool read_fields(shf_problem *problem, shf_error *error) {
     return arena_check(&problem->pool, error) && problem->kind->load(problem, root, error);
 }
 
-bool problem_load(const problem_kind *const *kinds, input_file *file, const char *shown,
-                  text folder, shf_problem **problem, shf_error *error) {
+static bool take_request(shf_problem *problem, const load_request *request, shf_error *error) {
+    if (request->shown != NULL) {
+        problem->source.file = arena_copy(&problem->pool, text_of(request->shown)).bytes;
+    }
+    problem->folder = arena_copy(&problem->pool, request->folder).bytes;
+    bool ok = arena_check(&problem->pool, error);
+    for (size_t i = 0; ok && i < request->setting_count; i++) {
+        ok = variables_add(&problem->settings, text_of(request->settings[i]), error);
+    }
+    return ok;
+}
+
+bool problem_load(const problem_kind *const *kinds, input_file *file, const load_request *request,
+                  shf_problem **problem, shf_error *error) {
     uint64_t started = clock_nanoseconds();
     json_document source = {0};
     const problem_kind *kind = NULL;
     shf_problem *made = NULL;
     int64_t version = 0;
     *problem = NULL;
-    if (!json_parse(&source, shown, file->contents, error) ||
+    if (!json_parse(&source, request->shown, file->contents, error) ||
         !read_version(&source, &version, error) || !read_kind(&source, kinds, &kind, error) ||
         !problem_create(kind, &made, error)) {
         json_document_clear(&source);
@@ -168,10 +181,8 @@ bool problem_load(const problem_kind *const *kinds, input_file *file, const char
     }
     problem_take_defaults(made, version);
     made->source = source;
-    made->source.file = arena_copy(&made->pool, text_of(shown)).bytes;
     made->source_file = *file;
-    made->folder = arena_copy(&made->pool, folder).bytes;
-    if (!arena_check(&made->pool, error) || !read_fields(made, error)) {
+    if (!take_request(made, request, error) || !read_fields(made, error)) {
         problem_destroy(made);
         return false;
     }

@@ -8,8 +8,15 @@
 bool problem_choose_kind(const problem_kind *const *kinds, text name, position at,
                          const problem_kind **kind, shf_error *error);
 
-/* Takes `file`, also on failure. `folder` is what paths are relative to. */
-bool problem_load(const problem_kind *const *kinds, input_file *file, const char *shown,
-                  text folder, shf_problem **problem, shf_error *error);
+typedef struct load_request {
+    const char *shown; /* NULL if the text is no file of the user's: errors then have no place */
+    text folder;       /* what paths are relative to */
+    const char *const *settings; /* "NAME=VALUE" */
+    size_t setting_count;
+} load_request;
+
+/* Takes `file`, also on failure. */
+bool problem_load(const problem_kind *const *kinds, input_file *file, const load_request *request,
+                  shf_problem **problem, shf_error *error);
 
 #endif

@@ -43,11 +43,18 @@ void problem_destroy(shf_problem *problem) {
     free(problem->inputs);
     name_table_clear(&problem->input_paths);
     name_table_clear(&problem->warnings);
+    variables_clear(&problem->settings);
     tolerance_clear(&problem->allowed);
     json_document_clear(&problem->source);
     input_file_close(&problem->source_file);
     arena_clear(&problem->pool);
     free(problem);
+}
+
+bool problem_require_views(const shf_problem *problem, const json_node **views, shf_error *error) {
+    const json_document *source = &problem->source;
+    *views = json_get(source->nodes, "views");
+    return source->file == NULL || json_require(source, source->nodes, "views", views, error);
 }
 
 bool problem_read_tolerance(const json_document *document, const json_node *node, tolerance *out,

@@ -6,6 +6,7 @@
 #include "core/base/input_file.h"
 #include "core/base/names.h"
 #include "core/base/timings.h"
+#include "core/base/variables.h"
 #include "core/compare/judge.h"
 #include "core/problem/allow.h"
 
@@ -25,7 +26,7 @@ struct shf_problem {
     const char *name; /* NULL if it has none */
     tolerance allowed;
     bool allow_disjoint;
-    bool from_flags; /* the user typed flags, not JSON */
+    variables settings; /* from --set */
 
     /* All that the format version decides; see problem_take_defaults. */
     waiver_set waived;   /* with those that the problem adds */
@@ -54,15 +55,16 @@ void problem_destroy(shf_problem *problem);
 /* Turns a format version into its defaults. A new problem has those of version 1. */
 void problem_take_defaults(shf_problem *problem, int64_t version);
 
-/* For a hint or remedy: the wording for the way in which the user stated the problem. */
-static inline const char *problem_spelling(const shf_problem *problem, const char *as_flag,
-                                           const char *as_field) {
-    return problem->from_flags ? as_flag : as_field;
-}
-
 /* Registers a file by its exact name, and gives its index in `inputs`. The same path, the same. */
 bool problem_add_input(shf_problem *problem, text name, position at, size_t *index,
                        shf_error *error);
+
+/*
+ * Appends a path as the problem wrote it, with its ${NAME}s replaced if the version has them; see
+ * variables_expand. Of the functions here, only problem_add_inputs calls it.
+ */
+bool problem_expand_path(const shf_problem *problem, text written, bool for_glob, position at,
+                         buffer *out, shf_error *error);
 
 /* Indices in `inputs`. The caller frees `items`. */
 typedef struct input_list {
@@ -92,6 +94,10 @@ bool problem_add_some_inputs(shf_problem *problem, text pattern, position at, pa
  * and any number of times; a pipe is read at its first opening and then kept.
  */
 bool problem_open_input(shf_problem *problem, size_t index, input_file *file, shf_error *error);
+
+/* Gives the field "views". Only a problem with no file may lack it, and leave it to the builders.
+ */
+bool problem_require_views(const shf_problem *problem, const json_node **views, shf_error *error);
 
 /* Reads {"abs", "rel"}; a NULL node leaves `out` as it is. */
 bool problem_read_tolerance(const json_document *document, const json_node *node, tolerance *out,

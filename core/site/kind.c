@@ -15,6 +15,7 @@ static bool create(shf_problem *problem, shf_error *error) {
     if (site == NULL) {
         return false;
     }
+    site->settings = &problem->settings;
     site->source = &problem->source;
     problem->body = site;
     return true;

@@ -342,11 +342,14 @@ bool tables_load(shf_problem *problem, const json_node *root, shf_error *error) 
         read_blank(document, root, &tables->blank_is_unknown, error) &&
         json_read_bool(document, json_get(root, "partial"), "partial", &tables->partial, error) &&
         load_columns(problem, json_get(root, "columns"), error) &&
-        json_require(document, root, "views", &views, error) &&
-        json_expect(document, views, JSON_LIST, "views", error);
+        problem_require_views(problem, &views, error) &&
+        (views == NULL || json_expect(document, views, JSON_LIST, "views", error));
     if (ok && tables->key.count == 0) {
         return fail_input(error, json_position(document, key),
                           "\"key\" must name a column; for grand totals, define a constant one");
+    }
+    if (views == NULL) {
+        return ok;
     }
     if (ok && json_count(views) == 0) {
         return fail_input(error, json_position(document, views), "\"views\" must list a view");

@@ -66,6 +66,7 @@ table_view *tables_add_view(shf_problem *problem, stated_name name, shf_error *e
     }
     tables->views[id] = (table_view){.name = tables->view_names.names[id],
                                      .at = name.at,
+                                     .settings = &problem->settings,
                                      .format = TABLE_BY_EXTENSION,
                                      .rollup = ROLLUP_NONE};
     return &tables->views[tables->view_count++];

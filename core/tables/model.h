@@ -75,6 +75,7 @@ typedef struct table_view {
     dialect style;
     bool has_decimal;
 
+    const variables *settings; /* the problem's */
     definition *definitions;
     size_t definition_count;
     stated_name where; /* its bytes are NULL if there is none */

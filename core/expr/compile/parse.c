@@ -1,6 +1,8 @@
 /* The grammar. Only nesting recurses: a chain such as a + b + c is a loop. */
 #include "core/expr/compile/parser.h"
 
+#include "core/base/variables.h"
+
 typedef bool rule(parser *reader, node_id *out);
 
 static rule parse_or;
@@ -64,11 +66,23 @@ static bool build_number(parser *reader, text spelling, node_id *out) {
     return ok;
 }
 
+static bool build_variable(parser *reader, text name, node_id *out) {
+    text value = {0};
+    if (!variables_get(reader->scope->settings, name, &value, reader->error)) {
+        return false;
+    }
+    return reader->scope->use == PROGRAM_MAP ? build_number(reader, value, out)
+                                             : graph_text(reader->dag, value, out, reader->error);
+}
+
 static bool build_leaf(parser *reader, const token *leaf, node_id *out) {
     text contents = leaf->spelling;
     parser_point_at(reader, leaf);
     if (leaf->kind == TOKEN_NUMBER) {
         return build_number(reader, contents, out);
+    }
+    if (leaf->kind == TOKEN_VARIABLE) {
+        return build_variable(reader, text_after(contents, 1), out);
     }
     if (leaf->kind != TOKEN_WORD) {
         token_unquote(&reader->unquoted, leaf);

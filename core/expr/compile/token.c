@@ -1,5 +1,6 @@
 #include "core/expr/compile/token.h"
 
+#include "core/base/variables.h"
 #include "core/value/fold.h"
 #include "core/value/scan.h"
 
@@ -22,6 +23,7 @@ static const foreign_spelling FOREIGN_SYMBOLS[] = {
     {"==", "write ="},
     {"<>", "write !="},
     {"**", "write ^ for a power"},
+    {"${", "write $NAME, without braces"},
     {"&&", "write and"},
     {"||", "write or, or concat(a, b) to join texts"},
     {"\"", QUOTE_REMEDY},
@@ -128,6 +130,12 @@ static bool skip_token(text *rest, token_kind *kind, shf_error *error) {
     if (first == '\'' || first == '`') {
         *kind = first == '`' ? TOKEN_QUOTED_NAME : TOKEN_TEXT;
         return skip_quoted(rest, error);
+    }
+    text variable = variable_name_at(text_after(*rest, 1));
+    if (first == '$' && variable.length > 0) {
+        *kind = TOKEN_VARIABLE;
+        *rest = text_after(*rest, 1 + variable.length);
+        return true;
     }
     if (name_character_size(*rest) > 0) {
         *kind = TOKEN_WORD;

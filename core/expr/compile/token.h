@@ -10,6 +10,7 @@ typedef enum token_kind {
     TOKEN_TEXT,
     TOKEN_WORD, /* a name, a function or a keyword */
     TOKEN_QUOTED_NAME,
+    TOKEN_VARIABLE,
     TOKEN_SYMBOL
 } token_kind;
 

@@ -98,8 +98,10 @@ static bool fail_not_affine(const finite_site *site, const site_restriction *lis
 static bool expand_expressions(const sheaf *values, const site_restriction *listed, matrix *out,
                                shf_error *error) {
     const site_map *map = &values->site->maps[listed->map];
-    const expr_scope scope = {
-        .use = PROGRAM_MAP, .numbers = values->setting.numbers, .resolve = resolve_coordinate};
+    const expr_scope scope = {.use = PROGRAM_MAP,
+                              .numbers = values->setting.numbers,
+                              .resolve = resolve_coordinate,
+                              .settings = map->settings};
     program *code = NULL;
     affine_map form = {0};
     bool is_affine = false;

@@ -67,7 +67,7 @@ bool site_add_map(finite_site *site, text name, uint32_t *map, shf_error *error)
     if (*map < site->map_count) {
         return fail_input(error, NOWHERE, "repeated map \"%.*s\"", TEXT_ARG(name));
     }
-    site->maps[site->map_count++] = (site_map){0};
+    site->maps[site->map_count++] = (site_map){.settings = site->settings};
     return true;
 }
 

@@ -125,8 +125,10 @@ bool site_map_compile(site_map *map, const ring *numbers, const text *expression
     for (size_t i = 0; map->expressions != NULL && i < count; i++) {
         map->expressions[i] = arena_copy(pool, expressions[i]);
     }
-    const expr_scope scope = {
-        .use = PROGRAM_MAP, .numbers = numbers, .resolve = resolve_coordinate};
+    const expr_scope scope = {.use = PROGRAM_MAP,
+                              .numbers = numbers,
+                              .resolve = resolve_coordinate,
+                              .settings = map->settings};
     if (!arena_check(pool, error) ||
         !program_compile(&map->program, expressions, count, &scope, faulty, error)) {
         return false;

@@ -27,6 +27,7 @@ typedef struct site_map {
 
     text *expressions; /* for MAP_EXPR, as is `program`, which is compiled in the site's ring */
     program *program;
+    const struct variables *settings; /* the problem's */
     size_t origin;
 } site_map;
 

@@ -105,7 +105,8 @@ typedef struct site_graph {
 
 typedef struct finite_site {
     ring numbers;
-    const json_document *source; /* borrowed; zeroed unless the site was loaded */
+    const struct variables *settings; /* the problem's */
+    const json_document *source;      /* borrowed; zeroed unless the site was loaded */
 
     site_open *opens;
     size_t open_count;

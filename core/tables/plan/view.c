@@ -36,6 +36,7 @@ static bool compile(program **code, text source, program_use use, const name_sco
     expr_scope scope = {.use = use,
                         .resolve = resolve_column,
                         .state = names,
+                        .settings = names->view->settings,
                         .empty_is_text = names->view->style.empty_is_text};
     return program_compile(code, &source, 1, &scope, NULL, error);
 }
