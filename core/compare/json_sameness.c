@@ -15,7 +15,7 @@ bool json_written_alike(const json_node *a, const json_node *b) {
     size_t node_count = 1 + (json_is_container(a) ? (size_t)a->size : 0);
     for (size_t i = 0; i < node_count; i++) {
         if (json_type_of(&a[i]) != json_type_of(&b[i]) || a[i].size != b[i].size ||
-            !text_equal(json_text(&a[i]), json_text(&b[i])) ||
+            !json_same_tag(&a[i], &b[i]) || !text_equal(json_text(&a[i]), json_text(&b[i])) ||
             (json_type_of(&a[i]) == JSON_NUMBER && a[i].size >= LONG_NUMERAL)) {
             return false;
         }
@@ -79,8 +79,10 @@ bool json_write_canonical(buffer *out, const json_document *document, const json
                           shf_error *error) {
     switch (json_type_of(node)) {
     case JSON_OBJECT:
+        json_write_tag(out, node);
         return write_object(out, document, node, error);
     case JSON_LIST:
+        json_write_tag(out, node);
         return write_list(out, document, node, error);
     case JSON_NUMBER:
         return write_number(out, document, node, error);

@@ -37,6 +37,7 @@ typedef struct json_node {
 /* Where the bytes of a node that `is_decoded` lie. */
 typedef struct json_decoded {
     const char *source;
+    const char *tag; /* a YAML tag that is part of the value, or NULL */
     char bytes[];
 } json_decoded;
 
@@ -69,6 +70,19 @@ static inline bool json_is_container(const json_node *node) {
 /* A string without its escapes, or the literal of a number, true, false or null. */
 static inline text json_text(const json_node *node) {
     return (text){node->bytes, json_is_container(node) ? 0 : node->size};
+}
+
+/* "" unless the node was built with a tag, such as "!Ref". */
+static inline const char *json_tag(const json_node *node) {
+    const char *tag = NULL;
+    if (node->is_decoded) {
+        memcpy(&tag, node->bytes - sizeof(json_decoded) + offsetof(json_decoded, tag), sizeof tag);
+    }
+    return tag == NULL ? "" : tag;
+}
+
+static inline bool json_same_tag(const json_node *a, const json_node *b) {
+    return (!a->is_decoded && !b->is_decoded) || strcmp(json_tag(a), json_tag(b)) == 0;
 }
 
 /* These two walk a list's items or an object's values; NULL at the end. */

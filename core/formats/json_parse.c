@@ -201,7 +201,7 @@ static bool check_many_names(json_scanner *scanner, const uint32_t *names, size_
     return distinct;
 }
 
-static bool check_names(json_scanner *scanner, size_t first) {
+bool json_check_names(json_scanner *scanner, size_t first) {
     size_t count = scanner->name_count - first;
     const uint32_t *names = scanner->document->names;
     const json_node *nodes = scanner->document->nodes;
@@ -267,7 +267,7 @@ static const char *scan_container(json_scanner *scanner, const char *start, size
     }
     /* A repeated name stands earlier in the file than a fault that stopped the scan. */
     bool out_of_memory = at == NULL && scanner->error->status != SHF_BAD_INPUT;
-    if (is_object && !out_of_memory && !check_names(scanner, first_name)) {
+    if (is_object && !out_of_memory && !json_check_names(scanner, first_name)) {
         at = NULL;
     }
     scanner->name_count = first_name;

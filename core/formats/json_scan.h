@@ -20,6 +20,9 @@ const char *json_scan_string(json_scanner *scanner, const char *quote, json_node
 const char *json_refuse(json_scanner *scanner, const char *at, const char *cause);
 const char *json_refuse_unexpected(json_scanner *scanner, const char *at, const char *expected);
 
+/* Refuses a repeat among the document's `names`, from `first` up to the scanner's count. */
+bool json_check_names(json_scanner *scanner, size_t first);
+
 /* Refuses UTF-16 and UTF-32 by name. */
 bool json_check_encoding(json_scanner *scanner);
 

@@ -64,7 +64,14 @@ void json_write_string(buffer *out, text value) {
     buffer_add_char(out, '"');
 }
 
+void json_write_tag(buffer *out, const json_node *node) {
+    if (*json_tag(node) != '\0') {
+        buffer_format(out, "%s ", json_tag(node));
+    }
+}
+
 void json_write_compact(buffer *out, const json_node *node) {
+    json_write_tag(out, node);
     if (json_type_of(node) == JSON_STRING) {
         json_write_string(out, json_text(node));
         return;
