@@ -217,8 +217,7 @@ bool documents_merge(document_walk *walk, buffer *merged, shf_error *error) {
         ok = visit(&state, 0, 0, merged, error);
     }
     write_mark(merged, "\n");
-    ok = ok && buffer_check(&walk->scratch, error) && warn_of_ignored(&state, error) &&
-         overrides_conclude(&walk->overrides, walk->found, error);
+    ok = ok && buffer_check(&walk->scratch, error) && warn_of_ignored(&state, error);
     free(state.ignored_places);
     free(state.groups);
     free(walk->holders);

@@ -186,14 +186,14 @@ static bool settle_or_report(document_walk *walk, size_t first, const closer_loo
     }
     *chosen = preferred;
     entry item;
-    if (!override_begin(&walk->overrides, walk->found, &item)) {
+    if (!overridden_begin_next(walk->found, &item)) {
         return true;
     }
     add_place(walk, &item);
     datum_add_text(&item.pool, item.record, "view",
                    walk->found->view_names[walk->holders[preferred].view]);
     add_values(walk, first, look, &item);
-    return override_keep(&walk->overrides, walk->found, &item, error);
+    return listing_take(&walk->found->overridden, &item, error);
 }
 
 bool judge_overlap(document_walk *walk, size_t first, size_t *chosen, shf_error *error) {

@@ -4,7 +4,7 @@
 
 #include "core/documents/open.h"
 #include "core/problem/prefer.h"
-#include "core/result/overrides.h"
+#include "core/result/result.h"
 
 #define NO_HOLDER SIZE_MAX
 
@@ -21,8 +21,7 @@ typedef struct document_walk {
     const tolerance *allowed;
     result *found;
     const size_t *preference; /* for each view: its place in --prefer, or NOT_PREFERRED */
-    override_log overrides;
-    buffer pointer; /* of the place in hand */
+    buffer pointer;           /* of the place in hand */
     buffer scratch;
     document_holder *holders; /* of the members of every object that the walk is in */
     size_t holder_count;

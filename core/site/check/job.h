@@ -3,7 +3,6 @@
 #define CORE_SITE_CHECK_JOB_H
 
 #include "core/result/finding.h"
-#include "core/result/overrides.h"
 #include "core/site/check/check.h"
 #include "core/site/check/figure.h"
 #include "core/site/check/walk.h"
@@ -14,7 +13,6 @@ typedef struct site_job {
     run options; /* a copy, so that the device can be taken out of it */
     result *found;
     const site_settler *settler;
-    override_log overrides;
     site_walk walk; /* for any stage to use */
     buffer order;
     bool obstructed[FIGURE_MAX_OPENS]; /* for the picture */

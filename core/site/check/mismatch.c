@@ -112,14 +112,14 @@ static bool ask_settler(const site_job *job, const site_place *place, const kept
 static bool log_override(site_job *job, const site_place *place, kept_claim *claims,
                          uint32_t winner, shf_error *error) {
     entry item;
-    if (!override_begin(&job->overrides, job->found, &item)) {
+    if (!overridden_begin_next(job->found, &item)) {
         return true;
     }
     entry_add_place(job, &item, place->open);
     datum_add_text(&item.pool, item.record, "view", entry_open_name(job, &item, winner));
     group_by_value(claims, place->claim_count);
     add_values(job, &item, place, claims);
-    return override_keep(&job->overrides, job->found, &item, error);
+    return listing_take(&job->found->overridden, &item, error);
 }
 
 bool report_mismatch(site_job *job, const site_place *place, kept_claim *claims, shf_error *error) {
