@@ -12,8 +12,8 @@ bool baseline_load(const char *path, baseline **known, shf_error *error);
 void baseline_destroy(baseline *known);
 
 /*
- * For a result that holds every finding and is not yet assembled: marks the accepted findings with
- * "accepted": true and moves them behind the others, sets the counts, and adds the section "stale".
+ * For a result that holds every finding, sorted, and is not yet assembled: moves the accepted
+ * findings behind the others, counts them, samples the new ones, and adds the section "stale".
  */
 bool baseline_apply(const baseline *known, report *done, shf_error *error);
 

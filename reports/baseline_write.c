@@ -43,7 +43,7 @@ static bool write_problem(buffer *out, const report *done, bool shares_name, shf
         return false;
     }
     for (size_t i = 0; i < findings->count; i++) {
-        keys[i] = (sort_key){findings->entries[i].order, i};
+        keys[i] = (sort_key){packed_order(&findings->entries[i]), i};
     }
     qsort(keys, findings->count, sizeof *keys, compare_keys);
 
@@ -54,13 +54,17 @@ static bool write_problem(buffer *out, const report *done, bool shares_name, shf
         json_write_string(out, text_of(done->problem_file));
     }
     buffer_add_string(out, ",\n      \"obstructions\": [");
-    for (size_t i = 0; i < findings->count; i++) {
+    arena scratch = {0};
+    for (size_t i = 0; i < findings->count && !scratch.failed; i++) {
+        arena_reset(&scratch);
         buffer_add_string(out, i > 0 ? ",\n        " : "\n        ");
-        write_finding(out, findings->entries[keys[i].index].record);
+        write_finding(out, packed_record(&findings->entries[keys[i].index], &scratch));
     }
     buffer_add_string(out, findings->count > 0 ? "\n      ]\n    }" : "]\n    }");
+    bool ok = arena_check(&scratch, error);
+    arena_clear(&scratch);
     free(keys);
-    return true;
+    return ok;
 }
 
 bool baseline_write(buffer *out, report *const *reports, size_t count, shf_error *error) {

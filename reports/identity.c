@@ -3,6 +3,7 @@
 #include "core/base/order.h"
 #include "core/compare/json_sameness.h"
 #include "core/formats/json_write.h"
+#include "core/result/finding.h"
 
 #include <stdlib.h>
 
@@ -90,7 +91,8 @@ static void write_canonical(identity_writer *writer, const datum *value, bool is
     }
     bool is_record = value->type == SHF_FIELD_RECORD;
     buffer_add_char(out, is_record ? '{' : '[');
-    if (is_record || is_named(value, "views") || is_named(value, "values")) {
+    if (is_record || is_named(value, "views") || is_named(value, "values") ||
+        is_named(value, FINDING_PIN)) {
         write_items_sorted(writer, value, is_finding);
     } else {
         for (const datum *item = datum_first(value); item != NULL; item = item->next) {

@@ -44,6 +44,19 @@ void datum_attach(datum *parent, const char *name, datum *value) {
     parent->last = value;
 }
 
+bool datum_remove(datum *record, const char *name) {
+    datum *before = NULL;
+    for (datum *member = datum_first(record); member != NULL; member = member->next) {
+        if (member->name != NULL && strcmp(member->name, name) == 0) {
+            *(before == NULL ? &record->first : &before->next) = member->next;
+            record->last = member->next == NULL ? before : record->last;
+            return true;
+        }
+        before = member;
+    }
+    return false;
+}
+
 static datum *add(arena *pool, datum *parent, const char *name, shf_field_type type) {
     datum *value = make(pool, type);
     datum_attach(parent, name == NULL ? NULL : arena_copy(pool, text_of(name)).bytes, value);

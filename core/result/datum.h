@@ -50,6 +50,8 @@ void datum_add_exact(arena *pool, datum *parent, const char *name, const number 
 datum *datum_add_copy(arena *pool, datum *parent, const char *name, const datum *value);
 /* Appends without copying. Both must outlive `parent`, and `value` leaves any other container. */
 void datum_attach(datum *parent, const char *name, datum *value);
+/* False if the record has no such member. */
+bool datum_remove(datum *record, const char *name);
 
 /* The readers accept NULL and a datum of another type, and then give NULL, "" or 0. */
 datum *datum_get(const datum *record, const char *name);

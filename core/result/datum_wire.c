@@ -1,4 +1,4 @@
-#include "core/result/result_wire.h"
+#include "core/result/datum_wire.h"
 
 enum {
     DEEPEST = 16
@@ -35,7 +35,7 @@ static datum *take_value(wire_reader *in, arena *pool, size_t depth) {
         value->spelling = arena_copy(pool, wire_get_text(in));
         /* Writers copy a number's digits without escaping them. */
         in->damaged |= type == SHF_FIELD_NUMBER &&
-                       strspn(value->spelling.bytes, "-.0123456789") != value->spelling.length;
+                       strspn(value->spelling.bytes, "+-.0123456789eE") != value->spelling.length;
     } else if (type != SHF_FIELD_NULL) {
         for (size_t left = wire_get_count(in); left > 0 && !in->damaged && !pool->failed; left--) {
             const char *name = NULL;

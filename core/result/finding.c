@@ -10,8 +10,30 @@ static text full_order(result *found, obstruction_kind kind, text order) {
     return buffer_text(&found->scratch);
 }
 
+obstruction_kind finding_kind(text order) {
+    unsigned char kind = order.length > 0 ? (unsigned char)order.bytes[0] : 0;
+    /* The order may come from a damaged part. */
+    return (obstruction_kind)(kind % OBSTRUCTION_KIND_COUNT);
+}
+
+bool finding_drop_pins(datum *record) {
+    bool had_any = datum_remove(record, FINDING_PIN);
+    for (datum *group = datum_first(datum_get(record, "values")); group != NULL;
+         group = group->next) {
+        had_any |= datum_remove(group, FINDING_PIN);
+    }
+    return had_any;
+}
+
+datum *finding_unpack(const packed_entry *packed, arena *pool) {
+    datum *record = packed_record(packed, pool);
+    finding_drop_pins(record);
+    return record;
+}
+
 bool finding_wanted(result *found, obstruction_kind kind, text order) {
-    return listing_wants(&found->findings, full_order(found, kind, order));
+    text full = full_order(found, kind, order);
+    return listing_wants(&found->findings, full) || listing_wants(&found->samples[kind], full);
 }
 
 static entry begin(text order) {
@@ -29,7 +51,40 @@ entry finding_begin(result *found, obstruction_kind kind, text order) {
 }
 
 bool finding_keep(result *found, entry *item, shf_error *error) {
+    listing *samples = &found->samples[finding_kind(item->order)];
+    if (!item->pool.failed && !listing_offer(samples, item->order, item->record, error)) {
+        arena_clear(&item->pool);
+        return false;
+    }
     return listing_take(&found->findings, item, error);
+}
+
+bool mismatch_wanted(result *found, const mismatch_rank *rank) {
+    return worst_wants(&found->worst, rank) ||
+           finding_wanted(found, OBSTRUCTION_MISMATCH, rank->order);
+}
+
+bool mismatch_keep(result *found, const mismatch_rank *rank, entry *item, shf_error *error) {
+    /* The kind may have used its buffer again since it began the entry. */
+    mismatch_rank kept = *rank;
+    kept.order = text_after(item->order, item->pool.failed ? 0 : 1);
+    if (!item->pool.failed && !worst_offer(&found->worst, &kept, item->record, error)) {
+        arena_clear(&item->pool);
+        return false;
+    }
+    return finding_keep(found, item, error);
+}
+
+void mismatch_add_worst(result *found, size_t subject, datum *record) {
+    const worst_set *set = &found->worst;
+    if (found->from_version_1) {
+        return;
+    }
+    datum *list = datum_add_list(&found->pool, record, "worst");
+    for (size_t i = 0; subject < set->count && i < set->subjects[subject].count; i++) {
+        const packed_entry *packed = &set->subjects[subject].items[i].finding;
+        datum_attach(list, NULL, finding_unpack(packed, &found->pool));
+    }
 }
 
 static datum *list_in(entry *item, datum *record, const char *name) {

@@ -19,10 +19,33 @@
 
 #include "core/result/result.h"
 
+/*
+ * A field that only baselines see, on a finding or on a group of its "values". It pins what the
+ * other fields leave open: the rows of a repeated key, as a list in any order, or the exact value
+ * behind a float's short spelling. On a finding, null says that it was too long to keep.
+ */
+#define FINDING_PIN "exact"
+
+/* Whether it had any. */
+bool finding_drop_pins(datum *record);
+/* The kind, from the order of an entry that finding_begin made. */
+obstruction_kind finding_kind(text order);
+/* A new copy as a report shows it. */
+datum *finding_unpack(const packed_entry *packed, arena *pool);
+
 bool finding_wanted(result *found, obstruction_kind kind, text order);
 /* The record starts with its "kind". */
 entry finding_begin(result *found, obstruction_kind kind, text order);
 bool finding_keep(result *found, entry *item, shf_error *error);
+
+/*
+ * For a mismatch, these stand in for finding_wanted and finding_keep, so that it can also be among
+ * the worst. finding_begin takes rank->order.
+ */
+bool mismatch_wanted(result *found, const mismatch_rank *rank);
+bool mismatch_keep(result *found, const mismatch_rank *rank, entry *item, shf_error *error);
+/* For a kind's `finish`: adds "worst" to the summary's record of a column or array. */
+void mismatch_add_worst(result *found, size_t subject, datum *record);
 
 /* Adds a view's name to the "views" of `record`: a finding, or one group of its "values". */
 void finding_add_view(const result *found, entry *item, datum *record, size_t view);

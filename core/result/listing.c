@@ -1,6 +1,7 @@
 #include "core/result/listing.h"
 
 #include "core/base/memory.h"
+#include "core/result/datum_wire.h"
 
 #include <endian.h>
 #include <stdlib.h>
@@ -28,18 +29,40 @@ void order_add_text(buffer *order, text value) {
     buffer_add_bytes(order, "\0\0", 2);
 }
 
+bool entry_pack(packed_entry *packed, text order, const datum *record, shf_error *error) {
+    buffer written = {0};
+    buffer_add(&written, order);
+    datum_put(&written, record);
+    /* A copy, because a buffer has room to spare. */
+    char *bytes = buffer_check(&written, error) ? allocate(written.length, 1, error) : NULL;
+    if (bytes != NULL) {
+        memcpy(bytes, written.bytes, written.length);
+    }
+    *packed = (packed_entry){bytes, order.length, written.length};
+    buffer_clear(&written);
+    return bytes != NULL;
+}
+
+datum *packed_record(const packed_entry *packed, arena *pool) {
+    wire_reader in = {
+        .rest = {packed->bytes + packed->order_length, packed->length - packed->order_length}};
+    datum *record = datum_take(&in, pool, SHF_FIELD_RECORD);
+    pool->failed |= record == NULL;
+    return record;
+}
+
 static int compare_entries(const void *a, const void *b) {
-    return text_compare(((const entry *)a)->order, ((const entry *)b)->order);
+    return text_compare(packed_order(a), packed_order(b));
 }
 
 bool listing_wants(const listing *list, text order) {
     if (list->count < list->limit) {
         return true;
     }
-    return list->count > 0 && text_compare(order, list->entries[0].order) < 0;
+    return list->count > 0 && text_compare(order, packed_order(list->entries)) < 0;
 }
 
-static void push(listing *list, entry item) {
+static void push(listing *list, packed_entry item) {
     size_t at = list->count++;
     while (at > 0 && compare_entries(&list->entries[(at - 1) / 2], &item) < 0) {
         list->entries[at] = list->entries[(at - 1) / 2];
@@ -48,9 +71,9 @@ static void push(listing *list, entry item) {
     list->entries[at] = item;
 }
 
-static void replace_last(listing *list, entry item) {
-    entry *heap = list->entries;
-    arena_clear(&heap[0].pool);
+static void replace_last(listing *list, packed_entry item) {
+    packed_entry *heap = list->entries;
+    free(heap[0].bytes);
     size_t at = 0;
     for (size_t child = 1; child < list->count; child = 2 * at + 1) {
         if (child + 1 < list->count && compare_entries(&heap[child], &heap[child + 1]) < 0) {
@@ -65,22 +88,42 @@ static void replace_last(listing *list, entry item) {
     heap[at] = item;
 }
 
-bool listing_take(listing *list, entry *item, shf_error *error) {
-    entry taken = *item;
-    *item = (entry){0};
+/* Takes the entry, also on failure. */
+static bool insert(listing *list, packed_entry item, shf_error *error) {
     bool has_room = list->count < list->limit;
-    bool ok = arena_check(&taken.pool, error);
-    if (ok && has_room) {
-        ok = reserve(&list->entries, &list->capacity, list->count + 1, sizeof taken, error);
-    }
-    if (!ok || !listing_wants(list, taken.order)) {
-        arena_clear(&taken.pool);
+    bool ok =
+        !has_room || reserve(&list->entries, &list->capacity, list->count + 1, sizeof item, error);
+    if (!ok || !listing_wants(list, packed_order(&item))) {
+        free(item.bytes);
     } else if (has_room) {
-        push(list, taken);
+        push(list, item);
     } else {
-        replace_last(list, taken);
+        replace_last(list, item);
     }
     return ok;
+}
+
+bool listing_offer(listing *list, text order, const datum *record, shf_error *error) {
+    packed_entry packed;
+    return !listing_wants(list, order) ||
+           (entry_pack(&packed, order, record, error) && insert(list, packed, error));
+}
+
+bool listing_take(listing *list, entry *item, shf_error *error) {
+    bool ok =
+        arena_check(&item->pool, error) && listing_offer(list, item->order, item->record, error);
+    arena_clear(&item->pool);
+    *item = (entry){0};
+    return ok;
+}
+
+bool listing_merge(listing *into, listing *from, shf_error *error) {
+    while (from->count > 0) {
+        if (!insert(into, from->entries[--from->count], error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void listing_sort(listing *list) {
@@ -91,7 +134,7 @@ void listing_sort(listing *list) {
 
 void listing_clear(listing *list) {
     for (size_t i = 0; i < list->count; i++) {
-        arena_clear(&list->entries[i].pool);
+        free(list->entries[i].bytes);
     }
     free(list->entries);
     *list = (listing){.limit = list->limit};

@@ -18,8 +18,23 @@ typedef struct entry {
     arena pool; /* holds both */
 } entry;
 
+/* An entry as it is kept, in a tenth of the memory: a baseline needs millions. */
+typedef struct packed_entry {
+    char *bytes; /* from malloc: the order, then the record as datum_put writes it */
+    size_t order_length;
+    size_t length;
+} packed_entry;
+
+bool entry_pack(packed_entry *packed, text order, const datum *record, shf_error *error);
+/* A new copy of the record in `pool`, which records failure. */
+datum *packed_record(const packed_entry *packed, arena *pool);
+
+static inline text packed_order(const packed_entry *packed) {
+    return (text){packed->bytes, packed->order_length};
+}
+
 typedef struct listing {
-    entry *entries; /* a heap with the last in order on top, until listing_sort */
+    packed_entry *entries; /* a heap with the last in order on top, until listing_sort */
     size_t count;
     size_t capacity;
     size_t limit;
@@ -29,6 +44,10 @@ typedef struct listing {
 bool listing_wants(const listing *list, text order);
 /* Takes the entry, also on failure, which includes a failed pool. */
 bool listing_take(listing *list, entry *item, shf_error *error);
+/* Keeps a copy if it is wanted. */
+bool listing_offer(listing *list, text order, const datum *record, shf_error *error);
+/* Moves the entries of `from`. */
+bool listing_merge(listing *into, listing *from, shf_error *error);
 /* Nothing may be added afterwards. */
 void listing_sort(listing *list);
 void listing_clear(listing *list);

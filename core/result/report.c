@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/result/evidence.h"
+#include "core/result/finding.h"
 
 #include <stdlib.h>
 
@@ -31,12 +32,33 @@ report *report_create(const char *command, size_t max_findings, size_t max_witne
 void report_destroy(report *done) {
     if (done != NULL) {
         result_clear(&done->found);
+        worst_set_clear(&done->new_worst);
         free(done);
     }
 }
 
 bool report_passes(const report *done) {
-    return result_obstructions(&done->found) == done->accepted;
+    return done->failure == NULL &&
+           (done->within_budget || result_obstructions(&done->found) == done->accepted);
+}
+
+uint64_t report_new_count(const report *done, obstruction_kind kind) {
+    return done->found.by_kind[kind] - done->accepted_by_kind[kind];
+}
+
+datum *summary_subjects(const datum *summary) {
+    datum *columns = datum_get(summary, "columns");
+    return columns != NULL ? columns : datum_get(summary, "arrays");
+}
+
+uint64_t summary_new_mismatches(const datum *row) {
+    const datum *count = datum_get(row, "new");
+    return (uint64_t)datum_integer(count != NULL ? count : datum_get(row, "mismatches"));
+}
+
+const datum *place_subject(const datum *record) {
+    const datum *column = datum_get(record, "column");
+    return column != NULL ? column : datum_get(record, "array");
 }
 
 static void add_counts(report *done) {
@@ -81,7 +103,20 @@ static void add_limit(arena *pool, datum *limits, const char *name, size_t limit
 static void add_listing(report *done, const char *name, const listing *list, size_t limit) {
     datum *shown = datum_add_list(&done->found.pool, done->fields, name);
     for (size_t i = 0; i < list->count && i < limit; i++) {
-        datum_attach(shown, NULL, list->entries[i].record);
+        datum_attach(shown, NULL, finding_unpack(&list->entries[i], &done->found.pool));
+    }
+}
+
+static void add_findings(report *done) {
+    arena *pool = &done->found.pool;
+    const listing *list = &done->found.findings;
+    datum *shown = datum_add_list(pool, done->fields, "obstructions");
+    for (size_t i = 0; i < list->count && i < done->max_findings; i++) {
+        datum *record = finding_unpack(&list->entries[i], pool);
+        if (i >= list->count - done->accepted) {
+            datum_add_bool(pool, record, "accepted", true);
+        }
+        datum_attach(shown, NULL, record);
     }
 }
 
@@ -92,6 +127,33 @@ static void add_overridden(report *done) {
         add_listing(done, "overridden", &found->overridden, done->max_findings);
         datum_add_count(&found->pool, done->fields, "overridden_count", found->overridden_count);
     }
+}
+
+/* A kind that has no summary of its own gets one if it has mismatches. */
+static bool add_pairs(result *found, shf_error *error) {
+    arena *pool = &found->pool;
+    datum *summary = datum_get(found->sections, "summary");
+    bool are_counted = found->pairs.count > 0 || found->by_kind[OBSTRUCTION_MISMATCH] == 0;
+    if (found->from_version_1 || !are_counted || (summary == NULL && found->pairs.count == 0)) {
+        return true;
+    }
+    if (summary == NULL) {
+        summary = datum_add_record(pool, found->sections, "summary");
+        mismatch_add_worst(found, 0, summary);
+    }
+    if (!tally_set_sort(&found->pairs, error)) {
+        return false;
+    }
+    datum *list = datum_add_list(pool, summary, "pairs");
+    for (size_t i = 0; i < found->pairs.count; i++) {
+        const tally *pair = &found->pairs.tallies[i];
+        datum *record = datum_add_record(pool, list, NULL);
+        datum *views = datum_add_list(pool, record, "views");
+        datum_add_text(pool, views, NULL, found->view_names[pair->key.subject]);
+        datum_add_text(pool, views, NULL, found->view_names[pair->key.detail]);
+        datum_add_count(pool, record, "mismatches", pair->count);
+    }
+    return true;
 }
 
 static void add_sections(report *done) {
@@ -125,6 +187,12 @@ static void add_warnings(report *done) {
 bool report_assemble(report *done, shf_error *error) {
     result *found = &done->found;
     arena *pool = &found->pool;
+    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        listing_sort(&found->samples[kind]);
+    }
+    if (!add_pairs(found, error)) {
+        return false;
+    }
     datum *fields = done->fields = datum_new_record(pool);
     datum_add_integer(pool, fields, "sheafcheck_report", REPORT_FORMAT_VERSION);
     datum_add_string(pool, fields, "version", SHF_VERSION);
@@ -137,10 +205,18 @@ bool report_assemble(report *done, shf_error *error) {
     add_counts(done);
     add_gaps(done);
     datum_attach(fields, "tolerance", done->tolerance);
+    if (found->reference != NO_REFERENCE) {
+        datum_add_text(pool, fields, "reference", found->view_names[found->reference]);
+    }
     datum *limits = datum_add_record(pool, fields, "limits");
     add_limit(pool, limits, "findings", done->max_findings);
     add_limit(pool, limits, "witnesses", done->max_witnesses);
-    add_listing(done, "obstructions", &found->findings, done->max_findings);
+    if (done->budget != NULL) {
+        datum *budget = datum_add_record(pool, fields, "max_mismatches");
+        datum_add_string(pool, budget, "limit", done->budget);
+        datum_add_bool(pool, budget, "met", done->within_budget);
+    }
+    add_findings(done);
     add_overridden(done);
     add_sections(done);
     add_listing(done, "witnesses", &found->witnesses, done->max_witnesses);

@@ -17,10 +17,19 @@ typedef struct shf_result {
     bool allow_disjoint;
     size_t max_findings; /* how many to show; `found` may hold more, for a baseline */
     size_t max_witnesses;
+    bool lists_in_full; /* the user chose max_findings, so writers do not pick a few of them */
 
     bool has_baseline;
-    uint64_t accepted;
+    uint64_t accepted; /* so many of found.findings stand last, and none is among found.samples */
+    uint64_t accepted_by_kind[OBSTRUCTION_KIND_COUNT];
     uint64_t stale;
+    worst_set new_worst; /* of the mismatches that it does not accept */
+
+    const char *budget; /* `--max-mismatches`, or NULL */
+    bool within_budget;
+    /* If set, the problem could not be checked, and only `name` and these two mean anything. */
+    const char *failure;
+    shf_status failure_status;
 
     /*
      * The JSON report, as docs/reference/reports.md describes it. Its "coverage", which can be
@@ -41,8 +50,17 @@ report *report_create(const char *command, size_t max_findings, size_t max_witne
 /* Builds `fields` from the rest, once. */
 bool report_assemble(report *done, shf_error *error);
 bool report_list_coverage(report *done, shf_error *error);
-/* Whether it is compatible, or a baseline accepts every obstruction. */
+/* Whether it is compatible, or a baseline and a budget excuse every obstruction. */
 bool report_passes(const report *done);
+/* The obstructions of a kind that no baseline accepts. */
+uint64_t report_new_count(const report *done, obstruction_kind kind);
 void report_destroy(report *done);
+
+/* A summary's list of columns or arrays; NULL if it has neither. */
+datum *summary_subjects(const datum *summary);
+/* The mismatches of one of those that no baseline accepts. */
+uint64_t summary_new_mismatches(const datum *row);
+/* The name of the column or array in such a row, or in a finding's "at"; NULL if it has neither. */
+const datum *place_subject(const datum *record);
 
 #endif

@@ -1,13 +1,23 @@
 #include "core/result/result.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/result/warnings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+enum {
+    SAMPLES_OF_A_KIND = 20
+};
 
 bool result_init(result *found, size_t max_findings, size_t max_witnesses, shf_error *error) {
     *found = (result){.findings.limit = max_findings, .witnesses.limit = max_witnesses};
     found->overridden.limit = max_findings;
+    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        found->samples[kind].limit = smaller(max_findings, SAMPLES_OF_A_KIND);
+    }
+    found->reference = NO_REFERENCE;
     found->facts = datum_new_record(&found->pool);
     found->sections = datum_new_record(&found->pool);
     found->evidence = datum_new_list(&found->pool);
@@ -34,7 +44,11 @@ bool result_fork(result *share, const result *whole, shf_error *error) {
         .witnesses.limit = whole->witnesses.limit,
         .overridden.limit = whole->overridden.limit,
         .view_names = whole->view_names,
+        .reference = whole->reference,
     };
+    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        share->samples[kind].limit = whole->samples[kind].limit;
+    }
     return start_coverage(share, whole->view_count, error);
 }
 
@@ -43,6 +57,11 @@ void result_clear(result *found) {
     number_clear(&found->radius);
     free(found->coverage);
     listing_clear(&found->findings);
+    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        listing_clear(&found->samples[kind]);
+    }
+    worst_set_clear(&found->worst);
+    tally_set_clear(&found->pairs);
     listing_clear(&found->witnesses);
     listing_clear(&found->overridden);
     name_table_clear(&found->warnings);
@@ -52,12 +71,35 @@ void result_clear(result *found) {
     *found = (result){0};
 }
 
+/* By its name, else by its number from 1, which serves problems whose views are named unalike. */
+static bool find_reference(result *found, text name, shf_error *error) {
+    name_table known = {0};
+    bool ok = true;
+    for (size_t view = 0; ok && view < found->view_count; view++) {
+        char digits[sizeof "18446744073709551615"];
+        snprintf(digits, sizeof digits, "%zu", view + 1);
+        bool is_first_match = text_is(name, digits) && found->reference == NO_REFERENCE;
+        if (is_first_match || text_equal(name, found->view_names[view])) {
+            found->reference = view;
+        }
+        uint32_t id = 0;
+        ok = name_table_add(&known, found->view_names[view], &id, error);
+    }
+    uint32_t unused = 0;
+    ok = ok && (found->reference != NO_REFERENCE ||
+                name_table_require(&known, name, "reference view", NOWHERE, &unused, error));
+    name_table_clear(&known);
+    return ok;
+}
+
 bool result_set_views(result *found, const text *names, size_t count, shf_error *error) {
     found->view_names = arena_allocate(&found->pool, count, sizeof *names);
     for (size_t view = 0; found->view_names != NULL && view < count; view++) {
         found->view_names[view] = arena_copy(&found->pool, names[view]);
     }
-    return arena_check(&found->pool, error) && start_coverage(found, count, error);
+    return arena_check(&found->pool, error) && start_coverage(found, count, error) &&
+           (found->reference_name == NULL ||
+            find_reference(found, text_of(found->reference_name), error));
 }
 
 void result_raise_gap(result *found, const number *gap) {
@@ -92,6 +134,11 @@ void result_link_views(result *found, size_t view, size_t other) {
     }
 }
 
+bool result_count_pair(result *found, size_t view, size_t other, uint64_t count, shf_error *error) {
+    tally_key key = {.subject = smaller(view, other), .detail = larger(view, other)};
+    return count == 0 || tally_add(&found->pairs, key, count, error);
+}
+
 bool result_warn(result *found, shf_error *error, const char *kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -112,6 +159,7 @@ static void merge_figures(result *whole, const result *share) {
     whole->checked_overlaps += share->checked_overlaps;
     whole->restriction_witnesses += share->restriction_witnesses;
     whole->overridden_count += share->overridden_count;
+    whole->from_version_1 |= share->from_version_1;
     for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
         whole->by_kind[kind] += share->by_kind[kind];
     }
@@ -127,15 +175,6 @@ static void merge_figures(result *whole, const result *share) {
     }
 }
 
-static bool merge_listing(listing *whole, listing *share, shf_error *error) {
-    while (share->count > 0) {
-        if (!listing_take(whole, &share->entries[--share->count], error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool result_merge(result *whole, result *share, shf_error *error) {
     if (share->view_count > whole->view_count) {
         return fail_run(error, "results over different views cannot be merged");
@@ -147,9 +186,16 @@ bool result_merge(result *whole, result *share, shf_error *error) {
             return false;
         }
     }
+    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        if (!listing_merge(&whole->samples[kind], &share->samples[kind], error)) {
+            return false;
+        }
+    }
     return buffer_check(&share->scratch, error) &&
-           merge_listing(&whole->findings, &share->findings, error) &&
-           merge_listing(&whole->witnesses, &share->witnesses, error) &&
-           merge_listing(&whole->overridden, &share->overridden, error) &&
+           worst_set_merge(&whole->worst, &share->worst, error) &&
+           tally_set_merge(&whole->pairs, &share->pairs, error) &&
+           listing_merge(&whole->findings, &share->findings, error) &&
+           listing_merge(&whole->witnesses, &share->witnesses, error) &&
+           listing_merge(&whole->overridden, &share->overridden, error) &&
            tally_set_merge(&whole->tallies, &share->tallies, error);
 }

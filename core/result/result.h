@@ -10,6 +10,9 @@
 #include "core/result/listing.h"
 #include "core/result/obstruction.h"
 #include "core/result/tally.h"
+#include "core/result/worst.h"
+
+#define NO_REFERENCE SIZE_MAX
 
 typedef struct view_coverage {
     uint64_t claims;
@@ -29,16 +32,22 @@ typedef struct result {
     view_coverage *coverage;
     size_t view_count;
     listing findings;
+    listing samples[OBSTRUCTION_KIND_COUNT]; /* the first few of each, so that no kind hides one */
+    worst_set worst;
+    tally_set pairs;     /* see result_count_pair */
+    bool from_version_1; /* a part of that format was merged, so the last three are not whole */
     listing witnesses;
     listing overridden; /* the mismatches that `glue --prefer` settled; glue has no parts */
     uint64_t overridden_count;
     name_table warnings; /* each is a kind, a NUL and a message */
     tally_set tallies;
 
-    /* Every part of a run sets these alike. A fork lacks them, but for `view_names`. */
+    /* Every part of a run sets these alike. A fork lacks them, but for the first two. */
     text *view_names;
-    bool without_gaps;     /* over Z/n: max_gap is null */
-    bool lists_overridden; /* even if nothing was settled */
+    size_t reference;           /* the view that is taken to be right, or NO_REFERENCE */
+    const char *reference_name; /* borrowed until result_set_views looks it up; may be NULL */
+    bool without_gaps;          /* over Z/n: max_gap is null */
+    bool lists_overridden;      /* even if nothing was settled */
     datum *facts;    /* a record for the kind's own `finish`, such as the names of its columns */
     datum *sections; /* a record of further report fields, such as "summary" or "cohomology" */
     datum *evidence; /* lists of sentences, which follow the general ones */
@@ -66,6 +75,11 @@ void result_raise_radius(result *found, const number *difference);
 void result_link_views(result *found, size_t view, size_t other);
 /* The least view that is linked to this one, directly or through others. */
 size_t result_group_of(result *found, size_t view);
+/*
+ * Counts mismatches at which two views, in either order, differ beyond the tolerance. It costs one
+ * hash lookup, so a kind that finds mismatches in bulk should count them in bulk.
+ */
+bool result_count_pair(result *found, size_t view, size_t other, uint64_t count, shf_error *error);
 /* The same warning from several workers or parts is kept once. */
 bool result_warn(result *found, shf_error *error, const char *kind, const char *format, ...)
     PRINTF_LIKE(4);

@@ -99,12 +99,16 @@ static bool take_views(wire_reader *in, result *found, shf_error *error) {
     return ok;
 }
 
+static void put_entry(buffer *out, const packed_entry *item) {
+    wire_put_text(out, packed_order(item));
+    buffer_add_bytes(out, item->bytes + item->order_length, item->length - item->order_length);
+}
+
 static void put_listing(buffer *out, const listing *list) {
     wire_put_integer(out, list->limit);
     wire_put_integer(out, list->count);
     for (size_t i = 0; i < list->count; i++) {
-        wire_put_text(out, list->entries[i].order);
-        datum_put(out, list->entries[i].record);
+        put_entry(out, &list->entries[i]);
     }
 }
 
@@ -114,7 +118,9 @@ static bool take_listing(wire_reader *in, listing *list, shf_error *error) {
         entry item = {0};
         item.order = arena_copy(&item.pool, wire_get_text(in));
         item.record = datum_take(in, &item.pool, SHF_FIELD_RECORD);
-        if (!listing_take(list, &item, error)) {
+        if (in->damaged) {
+            arena_clear(&item.pool);
+        } else if (!listing_take(list, &item, error)) {
             return false;
         }
     }
@@ -187,39 +193,111 @@ static bool take_tally(wire_reader *in, tally_set *set, shf_error *error) {
            (wire_get_integer(in) == 0 || take_box(in, figure, error));
 }
 
+static void put_tallies(buffer *out, const tally_set *set) {
+    wire_put_integer(out, set->count);
+    for (size_t i = 0; i < set->count; i++) {
+        put_tally(out, &set->tallies[i]);
+    }
+}
+
+static bool take_tallies(wire_reader *in, tally_set *set, shf_error *error) {
+    for (size_t left = wire_get_count(in); left > 0 && !in->damaged; left--) {
+        if (!take_tally(in, set, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void put_worst(buffer *out, const worst_list *list) {
+    wire_put_integer(out, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        wire_put_integer(out, list->items[i].non_finite);
+        wire_put_integer(out, list->items[i].has_gap);
+        put_number(out, &list->items[i].gap);
+        put_entry(out, &list->items[i].finding);
+    }
+}
+
+static bool take_worst(wire_reader *in, worst_set *set, size_t subject, shf_error *error) {
+    bool ok = true;
+    for (size_t left = wire_get_count(in); ok && left > 0 && !in->damaged; left--) {
+        number gap = {0};
+        arena pool = {0};
+        mismatch_rank rank = {.subject = subject, .non_finite = wire_get_integer(in) != 0};
+        rank.gap = wire_get_integer(in) != 0 ? &gap : NULL;
+        take_number(in, &gap);
+        rank.order = wire_get_text(in);
+        const datum *record = datum_take(in, &pool, SHF_FIELD_RECORD);
+        ok = arena_check(&pool, error) && (in->damaged || worst_offer(set, &rank, record, error));
+        number_clear(&gap);
+        arena_clear(&pool);
+    }
+    return ok;
+}
+
+/* What version 1 lacks. */
+static void put_summaries(buffer *out, const result *found) {
+    wire_put_integer(out, found->reference == NO_REFERENCE ? 0 : found->reference + 1);
+    put_tallies(out, &found->pairs);
+    wire_put_integer(out, found->worst.count);
+    for (size_t subject = 0; subject < found->worst.count; subject++) {
+        put_worst(out, &found->worst.subjects[subject]);
+    }
+    wire_put_integer(out, OBSTRUCTION_KIND_COUNT);
+    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        put_listing(out, &found->samples[kind]);
+    }
+}
+
+static bool take_summaries(wire_reader *in, result *found, shf_error *error) {
+    uint64_t reference = wire_get_integer(in);
+    in->damaged |= reference > found->view_count;
+    found->reference = reference == 0 ? NO_REFERENCE : reference - 1;
+    bool ok = take_tallies(in, &found->pairs, error);
+    for (size_t i = 0; i < found->pairs.count; i++) {
+        tally_key views = found->pairs.tallies[i].key;
+        in->damaged |= views.subject > views.detail || views.detail >= found->view_count;
+    }
+    size_t subjects = wire_get_count(in);
+    for (size_t subject = 0; ok && subject < subjects; subject++) {
+        ok = take_worst(in, &found->worst, subject, error);
+    }
+    size_t kinds = wire_get_count(in);
+    in->damaged |= kinds > OBSTRUCTION_KIND_COUNT;
+    for (size_t kind = 0; ok && kind < kinds && !in->damaged; kind++) {
+        ok = take_listing(in, &found->samples[kind], error);
+    }
+    return ok;
+}
+
 void result_put(buffer *out, const result *found) {
     put_figures(out, found);
     put_views(out, found);
     put_listing(out, &found->findings);
     put_listing(out, &found->witnesses);
     put_warnings(out, &found->warnings);
-    wire_put_integer(out, found->tallies.count);
-    for (size_t i = 0; i < found->tallies.count; i++) {
-        put_tally(out, &found->tallies.tallies[i]);
-    }
+    put_tallies(out, &found->tallies);
     datum_put(out, found->facts);
     datum_put(out, found->sections);
     datum_put(out, found->evidence);
     datum_put(out, found->non_claims);
     datum_put(out, found->figure);
+    put_summaries(out, found);
 }
 
 bool result_take(wire_reader *in, unsigned version, result *found, shf_error *error) {
     take_figures(in, version, found);
     if (!take_views(in, found, error) || !take_listing(in, &found->findings, error) ||
         !take_listing(in, &found->witnesses, error) ||
-        !take_warnings(in, &found->warnings, error)) {
+        !take_warnings(in, &found->warnings, error) || !take_tallies(in, &found->tallies, error)) {
         return false;
-    }
-    for (size_t left = wire_get_count(in); left > 0 && !in->damaged; left--) {
-        if (!take_tally(in, &found->tallies, error)) {
-            return false;
-        }
     }
     found->facts = datum_take(in, &found->pool, SHF_FIELD_RECORD);
     found->sections = datum_take(in, &found->pool, SHF_FIELD_RECORD);
     found->evidence = datum_take(in, &found->pool, SHF_FIELD_LIST);
     found->non_claims = datum_take(in, &found->pool, SHF_FIELD_LIST);
     found->figure = datum_take(in, &found->pool, SHF_FIELD_RECORD);
-    return arena_check(&found->pool, error);
+    found->from_version_1 = version == 1;
+    return arena_check(&found->pool, error) && (version == 1 || take_summaries(in, found, error));
 }

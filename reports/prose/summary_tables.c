@@ -94,6 +94,9 @@ prose_table *summary_tables_summaries(arena *pool, const report *done, size_t mo
     prose_table **end = &first;
     for (const datum *list = datum_first(datum_get(done->fields, "summary")); list != NULL;
          list = list->next) {
+        if (strcmp(list->name, "pairs") == 0 || strcmp(list->name, "worst") == 0) {
+            continue;
+        }
         text title = arena_format(pool, "Summary of %s", phrase_label(pool, list->name).bytes);
         *end = prose_table_of_records(pool, title, list, most);
         if (*end != NULL) {

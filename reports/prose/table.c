@@ -112,7 +112,7 @@ static text describe_field(arena *pool, const datum *field) {
     if (text_is(name, "value")) {
         return phrase_value(pool, field);
     }
-    if (field->type == SHF_FIELD_NULL) {
+    if (field->type == SHF_FIELD_NULL || text_is(name, "worst")) {
         return NO_TEXT;
     }
     if (is_magnitude(field)) {

@@ -42,11 +42,13 @@ static void find_at(result *found, int64_t place) {
     buffer order = {0};
     order_add_integer(&order, place);
     found->by_kind[OBSTRUCTION_MISMATCH]++;
-    if (finding_wanted(found, OBSTRUCTION_MISMATCH, buffer_text(&order))) {
+    mismatch_rank rank = {0, place == 7, place % 9 == 0 ? NULL : &gap, buffer_text(&order)};
+    ck_assert(result_count_pair(found, view % 3, other % 3, 1, &error));
+    if (mismatch_wanted(found, &rank)) {
         entry item = finding_begin(found, OBSTRUCTION_MISMATCH, buffer_text(&order));
         datum_add_integer(&item.pool, item.record, "at", place);
         datum_add_exact(&item.pool, item.record, "gap", &gap);
-        ck_assert(finding_keep(found, &item, &error));
+        ck_assert(mismatch_keep(found, &rank, &item, &error));
     }
     tally *figure = tally_at(&found->tallies, (tally_key){.subject = view % 3}, &error);
     figure->count++;
@@ -107,6 +109,8 @@ START_TEST(stored_parts_merge_to_the_whole) {
     buffer actual = conclusion_of(merged);
     ck_assert(text_equal(buffer_text(&actual), buffer_text(&expected)));
     ck_assert(limit == 0 || strstr(buffer_string(&actual), "[{\"kind\":\"mismatch\",\"at\":-10,"));
+    ck_assert(strstr(buffer_string(&actual), "\"worst\":[{\"kind\":\"mismatch\",\"at\":7,"));
+    ck_assert(strstr(buffer_string(&actual), "\"pairs\":[{\"views\":[\"view 0\","));
     buffer_clear(&expected);
     buffer_clear(&actual);
 }

@@ -1,30 +1,11 @@
-/* Reading a baseline, and accepting the findings that it records. */
-#include "reports/baseline.h"
-
+/* Reading a baseline. */
 #include "core/base/input_file.h"
 #include "core/base/memory.h"
 #include "core/formats/json_fields.h"
+#include "reports/baseline_entries.h"
 #include "reports/identity.h"
 
 #include <stdlib.h>
-
-typedef struct recorded_finding {
-    uint32_t problem;  /* in `problems` */
-    uint32_t identity; /* in `identities` */
-    uint32_t file;     /* in `files`; NO_NAME unless its problem shares its name with another */
-    const datum *fields;
-} recorded_finding;
-
-struct baseline {
-    name_table problems;
-    name_table files;
-    name_table identities;
-    recorded_finding *findings; /* in the order of the file */
-    size_t count;
-    size_t capacity;
-    datum *records; /* a list of every `fields` */
-    arena pool;
-};
 
 static void add_json(arena *pool, datum *parent, const char *name, const json_node *node) {
     json_type type = json_type_of(node);
@@ -59,18 +40,29 @@ static bool read_finding(baseline *known, const json_document *document, const j
                  error)) {
         return false;
     }
-    add_json(&known->pool, known->records, NULL, node);
-    if (!arena_check(&known->pool, error)) {
-        return false;
-    }
-    recorded_finding *added = &known->findings[known->count++];
-    *added = origin;
-    added->fields = known->records->last;
     arena scratch = {0};
-    text identity = finding_identity(&scratch, added->fields);
-    bool ok = arena_check(&scratch, error) &&
-              name_table_add(&known->identities, identity, &added->identity, error);
+    buffer compact = {0};
+    datum *list = datum_new_list(&scratch);
+    add_json(&scratch, list, NULL, node);
+    datum_write_json(&compact, datum_first(list));
+    text identity = finding_identity(&scratch, datum_first(list));
+    origin.source = arena_copy(&known->pool, buffer_text(&compact));
+    bool ok = arena_check(&scratch, error) && buffer_check(&compact, error) &&
+              arena_check(&known->pool, error) &&
+              name_table_add(&known->identities, identity, &origin.identity, error);
+    known->findings[known->count++] = origin;
     arena_clear(&scratch);
+    buffer_clear(&compact);
+    return ok;
+}
+
+bool recorded_unpack(const recorded_finding *recorded, arena *pool, datum *list, shf_error *error) {
+    json_document document = {0};
+    bool ok = json_parse(&document, NULL, recorded->source, error);
+    if (ok) {
+        add_json(pool, list, NULL, document.nodes);
+    }
+    json_document_clear(&document);
     return ok;
 }
 
@@ -124,8 +116,7 @@ static bool expect_version(const json_document *document, shf_error *error) {
 static bool read_baseline(baseline *known, const json_document *document, shf_error *error) {
     static const char *const FIELDS[] = {"sheafcheck_baseline", "$schema", "problems", NULL};
     const json_node *problems = NULL;
-    known->records = datum_new_list(&known->pool);
-    bool ok = arena_check(&known->pool, error) && expect_version(document, error) &&
+    bool ok = expect_version(document, error) &&
               json_expect_fields(document, document->nodes, FIELDS, "a baseline", error) &&
               json_require(document, document->nodes, "problems", &problems, error) &&
               json_expect(document, problems, JSON_LIST, "problems", error);
@@ -161,97 +152,4 @@ void baseline_destroy(baseline *known) {
         arena_clear(&known->pool);
         free(known);
     }
-}
-
-/* How an identity stands in the problem at hand. */
-typedef enum standing {
-    NOT_RECORDED,
-    RECORDED,
-    RECORDED_AND_FOUND
-} standing;
-
-static bool mark_accepted(const baseline *known, report *done, standing *standings,
-                          shf_error *error) {
-    arena scratch = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < done->found.findings.count; i++) {
-        entry *item = &done->found.findings.entries[i];
-        arena_reset(&scratch);
-        uint32_t id = name_table_find(&known->identities, finding_identity(&scratch, item->record));
-        ok = arena_check(&scratch, error);
-        if (!ok || id == NO_NAME || standings[id] == NOT_RECORDED) {
-            continue;
-        }
-        standings[id] = RECORDED_AND_FOUND;
-        text kind = datum_text(datum_get(item->record, "kind"));
-        if (!text_is(kind, OBSTRUCTION_NAMES[OBSTRUCTION_NOTHING_COMPARED]) &&
-            !text_is(kind, OBSTRUCTION_NAMES[OBSTRUCTION_UNCOMPARED_ARRAY])) {
-            datum_add_bool(&item->pool, item->record, "accepted", true);
-            ok = arena_check(&item->pool, error);
-            done->accepted++;
-        }
-    }
-    arena_clear(&scratch);
-    return ok;
-}
-
-static int compare_new_first(const void *left, const void *right) {
-    const entry *a = left;
-    const entry *b = right;
-    bool a_accepted = datum_get(a->record, "accepted") != NULL;
-    bool b_accepted = datum_get(b->record, "accepted") != NULL;
-    if (a_accepted != b_accepted) {
-        return a_accepted ? 1 : -1;
-    }
-    return text_compare(a->order, b->order);
-}
-
-/* Entries that were recorded for another problem of the same name are not this one's to miss. */
-static bool list_stale(const baseline *known, report *done, uint32_t problem,
-                       const standing *standings, shf_error *error) {
-    uint32_t file = done->problem_file == NULL
-                        ? NO_NAME
-                        : name_table_find(&known->files, text_of(done->problem_file));
-    arena *pool = &done->found.pool;
-    datum *stale = datum_add_list(pool, done->found.sections, "stale");
-    for (size_t i = 0; i < known->count; i++) {
-        const recorded_finding *recorded = &known->findings[i];
-        bool of_namesake = file != NO_NAME && recorded->file != NO_NAME && recorded->file != file;
-        if (recorded->problem != problem || of_namesake ||
-            standings[recorded->identity] == RECORDED_AND_FOUND) {
-            continue;
-        }
-        if (done->stale < done->max_findings) {
-            datum_add_copy(pool, stale, NULL, recorded->fields);
-        }
-        done->stale++;
-    }
-    return arena_check(pool, error);
-}
-
-bool baseline_apply(const baseline *known, report *done, shf_error *error) {
-    standing *standings = allocate(known->identities.count, sizeof *standings, error);
-    if (standings == NULL) {
-        return false;
-    }
-    uint32_t problem = name_table_find(&known->problems, text_of(done->name));
-    for (size_t i = 0; i < known->count; i++) {
-        if (known->findings[i].problem == problem) {
-            standings[known->findings[i].identity] = RECORDED;
-        }
-    }
-    done->has_baseline = true;
-    bool ok = mark_accepted(known, done, standings, error) &&
-              list_stale(known, done, problem, standings, error);
-    free(standings);
-    listing *findings = &done->found.findings;
-    if (ok && done->accepted > 0) {
-        qsort(findings->entries, findings->count, sizeof *findings->entries, compare_new_first);
-    }
-    if (ok && problem == NO_NAME && findings->count > 0) {
-        ok = result_warn(&done->found, error, "not_in_baseline",
-                         "the baseline has no problem named \"%s\", so it accepts nothing here",
-                         done->name);
-    }
-    return ok;
 }
