@@ -4,7 +4,7 @@
 
 #include "core/documents/open.h"
 #include "core/problem/prefer.h"
-#include "core/result/result.h"
+#include "core/result/finding.h"
 
 #define NO_HOLDER SIZE_MAX
 
