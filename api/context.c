@@ -33,6 +33,8 @@ void shf_context_destroy(shf_context *context) {
     baseline_destroy(context->known);
     tolerance_clear(&context->allowed);
     name_table_clear(&context->warnings);
+    number_clear(&context->budget.limit);
+    free(context->reference);
     free(context->checkpoint);
     free(context);
 }
@@ -129,17 +131,38 @@ shf_status shf_context_load_baseline(shf_context *context, const char *path, shf
     return api_status(ok, &seen, error);
 }
 
+shf_status shf_context_set_max_mismatches(shf_context *context, const char *limit,
+                                          shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect(context, "context", &seen);
+    if (ok && limit == NULL) {
+        context->budget.is_set = false;
+    } else if (ok) {
+        ok = mismatch_budget_parse(&context->budget, text_of(limit), &seen);
+    }
+    return api_status(ok, &seen, error);
+}
+
+static bool replace_string(char **kept, const char *value, shf_error *error) {
+    free(*kept);
+    *kept = value == NULL ? NULL : strdup(value);
+    return value == NULL || *kept != NULL || fail_memory(error);
+}
+
+shf_status shf_context_set_reference(shf_context *context, const char *view, shf_error *error) {
+    shf_error seen;
+    bool ok =
+        api_expect(context, "context", &seen) && replace_string(&context->reference, view, &seen);
+    return api_status(ok, &seen, error);
+}
+
 shf_status shf_context_set_checkpoint(shf_context *context, const char *folder, shf_error *error) {
     shf_error seen;
     bool ok = api_expect(context, "context", &seen);
     if (ok && folder != NULL && *folder == '\0') {
         ok = fail_input(&seen, NOWHERE, "the checkpoint folder's name is empty");
     }
-    if (ok) {
-        free(context->checkpoint);
-        context->checkpoint = folder == NULL ? NULL : strdup(folder);
-        ok = folder == NULL || context->checkpoint != NULL || fail_memory(&seen);
-    }
+    ok = ok && replace_string(&context->checkpoint, folder, &seen);
     return api_status(ok, &seen, error);
 }
 

@@ -1,6 +1,7 @@
 #ifndef API_CONTEXT_H
 #define API_CONTEXT_H
 
+#include "core/result/budget.h"
 #include "hip/backend.h"
 #include "reports/baseline.h"
 
@@ -31,6 +32,8 @@ struct shf_context {
 
     baseline *known; /* may be NULL */
     bool record_baseline;
+    mismatch_budget budget;
+    char *reference;  /* may be NULL */
     char *checkpoint; /* may be NULL */
     name_table warnings;
 

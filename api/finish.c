@@ -57,12 +57,14 @@ static bool conclude(const shf_context *context, timings *clock, report *done, s
     listing_sort(&found->findings);
     listing_sort(&found->witnesses);
     if ((kind->finish != NULL && !kind->finish(found, error)) ||
-        (is_check && context->known != NULL && !baseline_apply(context->known, done, error))) {
+        (is_check && context->known != NULL && !baseline_apply(context->known, done, error)) ||
+        (is_check && !mismatch_budget_apply(&context->budget, done, error))) {
         return false;
     }
     if (!context->digests) {
         drop_digests(done);
     }
+    done->lists_in_full = context->max_findings_chosen || done->max_findings != DEFAULT_LISTED;
     theorems_cite(done);
     timings_record(clock, STAGE_REPORT, started, found->findings.count);
     if (context->timings) {

@@ -113,6 +113,10 @@ static bool describe_problem(const job *work, report *done, shf_error *error) {
     done->allow_disjoint = problem->allow_disjoint;
     done->name =
         arena_copy(pool, text_of(problem->name != NULL ? problem->name : done->kind)).bytes;
+    if (problem->description.length > 0) {
+        done->description = arena_copy(pool, problem->description).bytes;
+    }
+    done->found.reference_name = work->context->reference;
     datum_add_exact(pool, done->tolerance, "abs", &work->options.allowed.absolute);
     datum_add_exact(pool, done->tolerance, "rel", &work->options.allowed.relative);
 
@@ -186,6 +190,9 @@ static void put_options(const job *work, buffer *out) {
     /* Only then, so that the first release's checkpoints are still resumed. */
     if (work->problem->waived != VERSION_1_WAIVERS) {
         wire_put_integer(out, work->problem->waived);
+    }
+    if (work->context->reference != NULL) {
+        buffer_format(out, " reference %s ", work->context->reference);
     }
     const variables *settings = &work->problem->settings;
     for (size_t i = 0; i < settings->names.count; i++) {

@@ -111,6 +111,16 @@ static bool apply_limits(const shf_context *context, report *whole, shf_error *e
     return true;
 }
 
+/* Blame is counted as the parts are checked. */
+static bool expect_reference(const shf_context *context, result *found, shf_error *error) {
+    size_t theirs = found->reference;
+    return context->reference == NULL ||
+           (result_choose_reference(found, text_of(context->reference), error) &&
+            (found->reference == theirs ||
+             fail_input(error, NOWHERE,
+                        "the parts were not made with this reference; give it to each of them")));
+}
+
 static bool note_parts_as_inputs(report *whole, const part_file *files, size_t count,
                                  shf_error *error) {
     arena *pool = &whole->found.pool;
@@ -150,7 +160,8 @@ shf_status shf_merge_parts(const shf_context *context, const char *const *paths,
     uint64_t started = clock_nanoseconds();
     bool ok = finish_prepare(out, &seen) && api_expect(context, "context", &seen) &&
               api_expect(count == 0 ? NULL : paths, "paths", &seen) &&
-              merge_files(paths, count, &whole, &seen) && apply_limits(context, whole, &seen);
+              merge_files(paths, count, &whole, &seen) && apply_limits(context, whole, &seen) &&
+              expect_reference(context, &whole->found, &seen);
     timings_record(&clock, STAGE_PARSE, started, count);
     return api_status(finish_result(ok, context, &clock, whole, out, &seen), &seen, error);
 }

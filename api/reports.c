@@ -38,7 +38,7 @@ shf_status shf_render(shf_result *const *results, size_t count, shf_format forma
 
 static bool expect_complete(shf_result *const *results, size_t count, shf_error *error) {
     for (size_t i = 0; i < count; i++) {
-        if (results[i] == NULL ||
+        if (results[i] == NULL || results[i]->failure != NULL ||
             results[i]->found.findings.count < result_obstructions(&results[i]->found)) {
             return fail_input(error, NOWHERE,
                               "a baseline needs every obstruction of every problem; call "

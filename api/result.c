@@ -1,12 +1,27 @@
 /* Reading a result field by field. */
+#include "api/handles.h"
 #include "core/result/report.h"
+
+shf_status shf_result_create_unchecked(const char *name, const shf_error *cause, shf_result **out,
+                                       shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect(out, "result", &seen);
+    if (ok) {
+        *out = api_expect(name, "name", &seen) && api_expect(cause, "cause", &seen)
+                   ? report_create_unchecked(name, cause, &seen)
+                   : NULL;
+        ok = *out != NULL;
+    }
+    return api_status(ok, &seen, error);
+}
 
 void shf_result_destroy(shf_result *done) {
     report_destroy(done);
 }
 
 shf_verdict shf_result_verdict(const shf_result *done) {
-    return done != NULL && result_obstructions(&done->found) == 0 ? SHF_COMPATIBLE : SHF_OBSTRUCTED;
+    bool was_checked = done != NULL && done->failure == NULL;
+    return was_checked && result_obstructions(&done->found) == 0 ? SHF_COMPATIBLE : SHF_OBSTRUCTED;
 }
 
 bool shf_result_passes(const shf_result *done) {

@@ -122,6 +122,17 @@ shf_status shf_context_set_instruction_set(shf_context *context, const char *nam
 shf_status shf_context_load_baseline(shf_context *context, const char *path, shf_error *error);
 /* Whether results keep every obstruction, as shf_write_baseline needs (default false). */
 void shf_context_set_record_baseline(shf_context *context, bool wanted);
+/*
+ * A result also passes if mismatches are its only obstructions, and are at most `limit`: a number
+ * such as "10", or a share of each column's or array's overlaps such as "0.5%". NULL turns it off.
+ */
+shf_status shf_context_set_max_mismatches(shf_context *context, const char *limit,
+                                          shf_error *error);
+/*
+ * Summaries blame the views that differ from this one, and not the minority. `view` is its name, or
+ * else its number from 1. NULL turns it off.
+ */
+shf_status shf_context_set_reference(shf_context *context, const char *view, shf_error *error);
 /* Later checks keep finished parts in this folder and resume from them. NULL turns it off. */
 shf_status shf_context_set_checkpoint(shf_context *context, const char *folder, shf_error *error);
 /* Every later result carries this warning of the caller's own. */
@@ -381,9 +392,15 @@ typedef enum shf_count {
     SHF_COUNT_STALE     /* baseline entries that no longer occur */
 } shf_count;
 
+/*
+ * A result that stands for a problem that could not be checked, so that a report on several can
+ * name it and give its error. It never passes.
+ */
+shf_status shf_result_create_unchecked(const char *name, const shf_error *cause,
+                                       shf_result **result, shf_error *error);
 void shf_result_destroy(shf_result *result);
 shf_verdict shf_result_verdict(const shf_result *result);
-/* Whether it is compatible, or a baseline accepts every obstruction. */
+/* Whether it is compatible, or the baseline and the limit on mismatches excuse it. */
 bool shf_result_passes(const shf_result *result);
 uint64_t shf_result_count(const shf_result *result, shf_count count);
 /* The number of obstructions of one kind, such as "mismatch". */

@@ -18,8 +18,8 @@ static bool is_named(const datum *field, const char *name) {
 }
 
 bool is_identifying_field(const datum *field) {
-    static const char *const EXPLANATORY[] = {"cover",   "gap",  "provenance",
-                                              "message", "hint", "accepted"};
+    static const char *const EXPLANATORY[] = {"cover", "gap",      "provenance", "message",
+                                              "hint",  "accepted", "twin"};
     for (size_t i = 0; i < sizeof EXPLANATORY / sizeof EXPLANATORY[0]; i++) {
         if (is_named(field, EXPLANATORY[i])) {
             return false;

@@ -78,6 +78,16 @@ static const char *joint_verdict(const report_set *run) {
     return run->unchecked > 0 ? "null" : "\"compatible\"";
 }
 
+static void write_reports(buffer *out, const char *name, report *const *reports, size_t count) {
+    buffer_format(out, "  \"%s\": [", name);
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_string(out, i > 0 ? "," : "");
+        start_line(out, 2);
+        write_indented(out, reports[i]->fields, 2, OPEN_LEVELS);
+    }
+    buffer_add_string(out, "\n  ]");
+}
+
 void write_json_report(report_page *page, const report_set *run) {
     buffer *out = page->out;
     if (!is_several(run)) {
@@ -90,11 +100,10 @@ void write_json_report(report_page *page, const report_set *run) {
     if (run->unchecked > 0) {
         buffer_format(out, "  \"unchecked\": %zu,\n", run->unchecked);
     }
-    buffer_add_string(out, "  \"reports\": [");
-    for (size_t i = 0; i < run->count; i++) {
-        buffer_add_string(out, i > 0 ? "," : "");
-        start_line(out, 2);
-        write_indented(out, run->reports[i]->fields, 2, OPEN_LEVELS);
+    if (run->failure_count > 0) {
+        write_reports(out, "errors", run->failures, run->failure_count);
+        buffer_add_string(out, ",\n");
     }
-    buffer_add_string(out, "\n  ]\n}\n");
+    write_reports(out, "reports", run->reports, run->count);
+    buffer_add_string(out, "\n}\n");
 }

@@ -30,10 +30,13 @@ bool render_reports(buffer *out, report *const *reports, size_t count, shf_forma
         return fail_input(error, NOWHERE, "unknown report format %d", (int)format);
     }
     const writer *chosen = &WRITERS[format];
-    report_set run = {.reports = allocate(count, sizeof(report *), error)};
-    bool ok = run.reports != NULL;
+    report_set run = {.reports = allocate(count, sizeof(report *), error),
+                      .failures = allocate(count, sizeof(report *), error)};
+    bool ok = run.reports != NULL && run.failures != NULL;
     for (size_t i = 0; ok && i < count; i++) {
-        if (reports[i] == NULL) {
+        if (reports[i] == NULL || reports[i]->failure != NULL) {
+            run.failures[run.failure_count] = reports[i];
+            run.failure_count += reports[i] != NULL;
             run.unchecked++;
             continue;
         }
@@ -47,5 +50,6 @@ bool render_reports(buffer *out, report *const *reports, size_t count, shf_forma
     ok = ok && arena_check(&page.pool, error) && buffer_check(out, error);
     arena_clear(&page.pool);
     free(run.reports);
+    free(run.failures);
     return ok;
 }

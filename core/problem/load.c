@@ -93,7 +93,9 @@ static bool read_common_field(shf_problem *problem, const json_node *value, text
         return json_read_text(source, value, "name", name, error);
     }
     if (text_is(field, "description")) {
-        return json_expect(source, value, JSON_STRING, "description", error);
+        problem->description = arena_copy(&problem->pool, json_text(value));
+        return json_expect(source, value, JSON_STRING, "description", error) &&
+               arena_check(&problem->pool, error);
     }
     if (text_is(field, "$schema")) {
         return json_expect(source, value, JSON_STRING, "$schema", error);

@@ -24,6 +24,7 @@ struct shf_problem {
     const struct problem_kind *kind;
     void *body;
     const char *name; /* NULL if it has none */
+    text description; /* may be empty */
     tolerance allowed;
     bool allow_disjoint;
     variables settings; /* from --set */

@@ -14,9 +14,12 @@ static bool report_nothing_compared(result *found, size_t view, shf_error *error
         datum_add_format(&item.pool, item.record, "message",
                          "No value of \"%.*s\" was compared with another view's.",
                          TEXT_ARG(found->view_names[view]));
-        datum_add_string(&item.pool, item.record, "hint",
-                         "If it is meant to share nothing, set \"allow_disjoint\": true "
-                         "(--allow-disjoint).");
+        /* Otherwise the cause is known, and to allow this would only hide it. */
+        if (found->by_kind[OBSTRUCTION_SHAPE_MISMATCH] == 0) {
+            datum_add_string(&item.pool, item.record, "hint",
+                             "If it is meant to share nothing, set \"allow_disjoint\": true; its "
+                             "values then go unchecked.");
+        }
         ok = finding_keep(found, &item, error);
     }
     buffer_clear(&order);

@@ -14,7 +14,7 @@ const char *identity_difference(const run_identity *a, const run_identity *b) {
         [FACET_ENGINE] = "a different release of sheafcheck",
         [FACET_PROBLEM] = "a different problem file",
         [FACET_INPUTS] = "different input data",
-        [FACET_OPTIONS] = "different options (tolerance, listing limits or baseline)",
+        [FACET_OPTIONS] = "different options (tolerance, listing limits, reference or baseline)",
     };
     for (size_t facet = 0; facet < FACET_COUNT; facet++) {
         if (strcmp(a->facets[facet].hex, b->facets[facet].hex) != 0) {
@@ -38,6 +38,7 @@ static const char *take_optional(wire_reader *in, arena *pool) {
 static void put_share(buffer *out, const report *share) {
     wire_put_text(out, text_of(share->kind));
     put_optional(out, share->name);
+    put_optional(out, share->description);
     put_optional(out, share->problem_file);
     wire_put_integer(out, share->allow_disjoint);
     wire_put_integer(out, share->max_findings);
@@ -52,6 +53,7 @@ static bool take_share(wire_reader *in, unsigned version, report *share, shf_err
     arena *pool = &share->found.pool;
     share->kind = arena_copy(pool, wire_get_text(in)).bytes;
     share->name = take_optional(in, pool);
+    share->description = version == 1 ? NULL : take_optional(in, pool);
     share->problem_file = take_optional(in, pool);
     share->allow_disjoint = wire_get_integer(in) != 0;
     share->max_findings = wire_get_integer(in);

@@ -29,6 +29,26 @@ report *report_create(const char *command, size_t max_findings, size_t max_witne
     return done;
 }
 
+report *report_create_unchecked(const char *name, const shf_error *cause, shf_error *error) {
+    report *done = report_create("check", 0, 0, error);
+    if (done == NULL) {
+        return NULL;
+    }
+    arena *pool = &done->found.pool;
+    text message = {cause->message, strnlen(cause->message, sizeof cause->message)};
+    done->name = arena_copy(pool, text_of(name)).bytes;
+    done->failure = arena_copy(pool, message).bytes;
+    done->fields = datum_new_record(pool);
+    datum_add_string(pool, done->fields, "name", name);
+    datum_add_integer(pool, done->fields, "status", cause->status);
+    datum_add_text(pool, done->fields, "error", message);
+    if (!arena_check(pool, error)) {
+        report_destroy(done);
+        return NULL;
+    }
+    return done;
+}
+
 void report_destroy(report *done) {
     if (done != NULL) {
         result_clear(&done->found);
@@ -199,6 +219,9 @@ bool report_assemble(report *done, shf_error *error) {
     datum_add_string(pool, fields, "command", done->command);
     datum_add_string(pool, fields, "kind", done->kind);
     datum_add_string(pool, fields, "name", done->name);
+    if (done->description != NULL) {
+        datum_add_string(pool, fields, "description", done->description);
+    }
     datum_add_string(pool, fields, "problem", done->problem_file);
     datum_add_string(pool, fields, "verdict",
                      result_obstructions(found) == 0 ? "compatible" : "obstructed");

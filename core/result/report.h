@@ -11,6 +11,7 @@ typedef struct shf_result {
     const char *command;
     const char *kind;
     const char *name;
+    const char *description;  /* NULL if there is none */
     const char *problem_file; /* NULL if there is none */
     const char **input_paths; /* so that no output is written over an input */
     size_t input_count;
@@ -27,9 +28,7 @@ typedef struct shf_result {
 
     const char *budget; /* `--max-mismatches`, or NULL */
     bool within_budget;
-    /* If set, the problem could not be checked, and only `name` and these two mean anything. */
-    const char *failure;
-    shf_status failure_status;
+    const char *failure; /* why it got no verdict, or NULL; `fields` then holds only that */
 
     /*
      * The JSON report, as docs/reference/reports.md describes it. Its "coverage", which can be
@@ -47,6 +46,8 @@ typedef struct shf_result {
 /* NULL on failure. `command` is borrowed. Its listings keep what the report is to show. */
 report *report_create(const char *command, size_t max_findings, size_t max_witnesses,
                       shf_error *error);
+/* Stands for a problem that got no verdict. NULL on failure. */
+report *report_create_unchecked(const char *name, const shf_error *cause, shf_error *error);
 /* Builds `fields` from the rest, once. */
 bool report_assemble(report *done, shf_error *error);
 bool report_list_coverage(report *done, shf_error *error);

@@ -71,8 +71,8 @@ void result_clear(result *found) {
     *found = (result){0};
 }
 
-/* By its name, else by its number from 1, which serves problems whose views are named unalike. */
-static bool find_reference(result *found, text name, shf_error *error) {
+bool result_choose_reference(result *found, text name, shf_error *error) {
+    found->reference = NO_REFERENCE;
     name_table known = {0};
     bool ok = true;
     for (size_t view = 0; ok && view < found->view_count; view++) {
@@ -99,7 +99,7 @@ bool result_set_views(result *found, const text *names, size_t count, shf_error 
     }
     return arena_check(&found->pool, error) && start_coverage(found, count, error) &&
            (found->reference_name == NULL ||
-            find_reference(found, text_of(found->reference_name), error));
+            result_choose_reference(found, text_of(found->reference_name), error));
 }
 
 void result_raise_gap(result *found, const number *gap) {

@@ -66,6 +66,8 @@ void result_clear(result *found);
 
 /* A kind calls this once, before anything else. The names are copied. */
 bool result_set_views(result *found, const text *names, size_t count, shf_error *error);
+/* By its name, else by its number from 1, which serves problems whose views are named unalike. */
+bool result_choose_reference(result *found, text name, shf_error *error);
 /* Moves what `share` found, over the same views, into `whole`; it can then only be cleared. */
 bool result_merge(result *whole, result *share, shf_error *error);
 
