@@ -95,7 +95,7 @@ static bool add_buffer(shf_problem *arrays, text name, const shf_array *given, s
     uint32_t view = name_table_find(&model->view_names, name);
     if (view == NO_NAME) {
         view = (uint32_t)model->view_names.count;
-        if (!arrays_add_view(arrays, name, (array_view){.input = NO_INPUT}, error)) {
+        if (!arrays_add_view(arrays, name, (array_view){0}, error)) {
             return false;
         }
     }

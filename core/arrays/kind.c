@@ -18,6 +18,10 @@ typedef struct array_body {
     array_plan *plan; /* NULL until a check */
 } array_body;
 
+const array_plan *arrays_plan(const shf_problem *problem) {
+    return ((const array_body *)problem->body)->plan;
+}
+
 static void destroy_arrays(void *body) {
     array_body *own = body;
     plan_destroy(own->plan);
@@ -69,11 +73,10 @@ static bool glue_arrays(shf_problem *problem, run *options, const shf_glue_optio
     const fenv_t callers = use_default_floating_point();
     size_t *standing = NULL;
     found->lists_overridden = request->prefer_count > 0;
-    bool ok =
-        glue_prepare(problem, request, &standing, error) &&
-        compare_views(problem, options, standing, found, error) &&
-        (result_obstructions(found) > 0 ||
-         glue_write(((array_body *)problem->body)->plan, options, request->out, standing, error));
+    bool ok = glue_prepare(problem, request, &standing, error) &&
+              compare_views(problem, options, standing, found, error) &&
+              (result_obstructions(found) > 0 ||
+               glue_write(arrays_plan(problem), options, request->out, standing, error));
     free(standing);
     fesetenv(&callers);
     return ok;

@@ -6,4 +6,7 @@
 
 extern const problem_kind ARRAYS_KIND;
 
+/* That of the last check, or NULL. */
+const struct array_plan *arrays_plan(const shf_problem *problem);
+
 #endif

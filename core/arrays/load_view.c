@@ -200,6 +200,7 @@ static bool load_raw_layout(view_loader *loader, shf_error *error) {
     }
     *raw = (stored_array){
         .name = text_of(""), .dtype = loader->array.dtype, .rank = loader->rank, .shape = shape};
+    loader->view.format = &RAW_FORMAT;
     loader->view.raw = raw;
     return dense_length(raw->dtype, raw->rank, shape, &raw->length) ||
            fail_input(error, json_position(loader->source, json_get(node, "shape")),
@@ -321,8 +322,7 @@ static bool load_fields(view_loader *loader, const json_node *node, shf_error *e
 }
 
 bool load_view(shf_problem *problem, const json_node *node, shf_error *error) {
-    view_loader loader = {
-        .problem = problem, .source = &problem->source, .view = {.node = node, .input = NO_INPUT}};
+    view_loader loader = {.problem = problem, .source = &problem->source, .view = {.node = node}};
     bool ok = load_fields(&loader, node, error);
     for (size_t axis = 0; axis < loader.view.origin_rank; axis++) {
         evaluator_destroy(loader.origin_runners[axis]);

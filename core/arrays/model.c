@@ -23,6 +23,7 @@ void arrays_clear(array_model *model) {
     free((void *)model->expressions);
     free(model->pieces);
     free(model->views);
+    free(model->files);
     name_table_clear(&model->view_names);
     free(model->compare.rules);
     free(model->ignore.rules);
@@ -140,16 +141,26 @@ bool arrays_add_view(shf_problem *problem, text name, array_view view, shf_error
     return true;
 }
 
+bool arrays_extend_view(shf_problem *problem, array_file file, shf_error *error) {
+    array_model *model = arrays_edit(problem);
+    if (!reserve(&model->files, &model->file_capacity, model->file_count + 1, sizeof file, error)) {
+        return false;
+    }
+    file.view = (uint32_t)model->view_names.count - 1;
+    model->files[model->file_count++] = file;
+    return true;
+}
+
 bool arrays_add_file(shf_problem *problem, text name, array_view view, const input_list *files,
                      size_t which, shf_error *error) {
-    view.input = files->items[which];
-    const char *path = problem->inputs[view.input].shown;
+    const char *path = problem->inputs[files->items[which]].shown;
     if (name.bytes == NULL) {
         name = text_of(path);
     } else if (files->count > 1) {
         name = arena_format(&problem->pool, "%.*s:%s", TEXT_ARG(name), path);
     }
-    return arrays_add_view(problem, name, view, error);
+    return arrays_add_view(problem, name, view, error) &&
+           arrays_extend_view(problem, (array_file){.input = files->items[which]}, error);
 }
 
 /* So that no byte offset within the array can overflow. */
@@ -211,15 +222,15 @@ bool arrays_add_memory(shf_problem *problem, uint32_t view, const shf_array *arr
     return arena_check(pool, error);
 }
 
-const char *arrays_view_file(const shf_problem *problem, size_t view) {
-    const size_t input = ((const array_model *)problem->body)->views[view].input;
-    return input == NO_INPUT ? NULL : problem->inputs[input].shown;
+const char *piece_file(const shf_problem *problem, const array_piece *piece) {
+    const array_model *model = problem->body;
+    return piece->stored == NULL ? NULL : problem->inputs[model->files[piece->file].input].shown;
 }
 
-position arrays_view_position(const shf_problem *problem, size_t view) {
-    const array_view *stated = &((const array_model *)problem->body)->views[view];
+position piece_position(const shf_problem *problem, const array_piece *piece) {
+    const array_view *stated = &((const array_model *)problem->body)->views[piece->view];
     if (stated->node != NULL) {
         return json_position(&problem->source, stated->node);
     }
-    return (position){.file = arrays_view_file(problem, view)};
+    return (position){.file = piece_file(problem, piece)};
 }

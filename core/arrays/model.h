@@ -3,10 +3,8 @@
 #define CORE_ARRAYS_MODEL_H
 
 #include "core/expr/compile.h"
-#include "core/formats/stored_array.h"
+#include "core/formats/array_format.h"
 #include "core/problem/problem.h"
-
-#define NO_INPUT SIZE_MAX
 
 /* One array of one view. */
 typedef struct array_piece {
@@ -20,8 +18,8 @@ typedef struct array_piece {
     const int64_t *origin;  /* NULL if it is whole */
     size_t origin_rank;
 
-    bool in_file; /* if so, it lies at `offset` in its view's file; else at `memory` */
-    uint64_t offset;
+    const stored_array *stored; /* as the model's file `file` holds it; NULL if it is in `memory` */
+    uint32_t file;
     const unsigned char *memory;
     bool on_device;
     void *stream;
@@ -31,16 +29,31 @@ typedef struct array_piece {
     uint64_t nodata_bits;
 } array_piece;
 
+static inline bool piece_is_decoded(const array_piece *piece) {
+    return piece->stored != NULL && piece->stored->chunk_shape != NULL;
+}
+
+/* 1 unless it is decoded. */
+static inline int64_t piece_chunk_extent(const array_piece *piece, size_t axis) {
+    return piece_is_decoded(piece) ? piece->stored->chunk_shape[axis] : 1;
+}
+
 typedef struct array_view {
     const json_node *node; /* NULL unless a problem file states it */
     bool partial;
     size_t expression; /* 1 plus its index in `expressions`; 0 if it has none */
 
-    size_t input; /* NO_INPUT if it has no file; only a file's view uses the fields below */
+    /* Only a view of files uses these. */
     const int64_t *origin;
     size_t origin_rank;
-    const stored_array *raw; /* NULL unless the file is raw bytes */
+    const array_format *format; /* NULL if each file is to tell */
+    const stored_array *raw;    /* the layout of raw bytes */
 } array_view;
+
+typedef struct array_file {
+    size_t input;
+    uint32_t view;
+} array_file;
 
 /* A name or glob over tensor names. */
 typedef struct name_rule {
@@ -79,6 +92,9 @@ typedef struct array_model {
     name_table view_names;
     array_view *views;
     size_t view_capacity;
+    array_file *files; /* in the order of their views */
+    size_t file_count;
+    size_t file_capacity;
     array_piece *pieces; /* those that are in memory */
     size_t piece_count;
     size_t piece_capacity;
@@ -104,6 +120,8 @@ bool arrays_set_nodata(shf_problem *problem, text spelling, shf_error *error);
 bool arrays_add_rule(shf_problem *problem, rule_list *list, name_rule rule, shf_error *error);
 /* Copies the origin. The view's number is the count of views before it. */
 bool arrays_add_view(shf_problem *problem, text name, array_view view, shf_error *error);
+/* Gives the last view a file. */
+bool arrays_extend_view(shf_problem *problem, array_file file, shf_error *error);
 /* Adds the view of one of a pattern's files. A name with NULL bytes stands for the path. */
 bool arrays_add_file(shf_problem *problem, text name, array_view view, const input_list *files,
                      size_t which, shf_error *error);
@@ -113,10 +131,10 @@ bool arrays_add_memory(shf_problem *problem, uint32_t view, const shf_array *arr
 
 /* The bits that stand for nodata in a type; false if no element of the type does. */
 bool arrays_nodata_bits(const array_model *model, shf_dtype dtype, uint64_t *bits);
-/* As it is shown to users; NULL if the view has no file. */
-const char *arrays_view_file(const shf_problem *problem, size_t view);
-/* Where a view is stated: in the problem file, else its own file, else NOWHERE. It is slow. */
-position arrays_view_position(const shf_problem *problem, size_t view);
+/* As it is shown to users; NULL if the piece has no file. */
+const char *piece_file(const shf_problem *problem, const array_piece *piece);
+/* Where its view is stated: in the problem file, else its own file, else NOWHERE. It is slow. */
+position piece_position(const shf_problem *problem, const array_piece *piece);
 
 /* These return NULL if memory runs out. */
 const int64_t *copy_indices(arena *pool, const int64_t *indices, size_t count);

@@ -26,7 +26,7 @@ typedef struct header_parser {
     int64_t shape[ARRAY_MAX_RANK];
 } header_parser;
 
-bool npy_has_magic(text start) {
+static bool npy_has_magic(text start) {
     return text_starts_with(start, MAGIC);
 }
 
@@ -51,7 +51,7 @@ static bool find_dictionary(text start, text *dictionary) {
     return length <= start.length - VERSION_END - width;
 }
 
-bool npy_holds_header(text start) {
+static bool npy_holds_header(text start) {
     text dictionary = {0};
     return npy_has_magic(start) && find_dictionary(start, &dictionary);
 }
@@ -238,8 +238,8 @@ static bool check_preamble(text start, position at, shf_error *error) {
                       minor);
 }
 
-bool npy_read_header(text start, uint64_t file_size, const char *file, arena *pool,
-                     stored_array *out, shf_error *error) {
+static bool read_header(text start, uint64_t file_size, const char *file, arena *pool,
+                        stored_array *out, shf_error *error) {
     header_parser parser = {.at = {.file = file}, .array = out};
     *out = (stored_array){.name = text_of("")};
     if (!check_preamble(start, parser.at, error)) {
@@ -268,6 +268,24 @@ bool npy_read_header(text start, uint64_t file_size, const char *file, arena *po
     out->shape = memcpy(shape, parser.shape, out->rank * sizeof *shape);
     return true;
 }
+
+static bool list_array(const array_source *source, arena *pool, array_listing *out,
+                       shf_error *error) {
+    *out = (array_listing){.arrays = arena_allocate(pool, 1, sizeof *out->arrays), .count = 1};
+    if (!arena_check(pool, error) ||
+        !read_header(source->contents, source->size, source->shown, pool, out->arrays, error)) {
+        return false;
+    }
+    out->unread = source->size - out->arrays->offset - out->arrays->length;
+    return true;
+}
+
+static const char *const EXTENSIONS[] = {".npy", NULL};
+
+const array_format NPY_FORMAT = {.extensions = EXTENSIONS,
+                                 .recognises = npy_has_magic,
+                                 .holds_header = npy_holds_header,
+                                 .list = list_array};
 
 void npy_write_header(buffer *out, shf_dtype dtype, size_t rank, const int64_t *shape) {
     const size_t start = out->length;

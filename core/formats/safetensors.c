@@ -152,15 +152,17 @@ static bool place_tensors(stored_array *tensors, size_t count, uint64_t start, u
            fail_input(error, at, "its last %" PRIu64 " bytes belong to no tensor", size - end);
 }
 
-bool safetensors_starts_header(text contents) {
+/* The format has no magic bytes, but its header is an object. */
+static bool starts_header(text contents) {
     return contents.length > LENGTH_BYTES && contents.bytes[LENGTH_BYTES] == '{';
 }
 
-bool safetensors_read_header(text contents, const char *file, arena *pool, stored_array **tensors,
-                             size_t *count, shf_error *error) {
-    const position at = {.file = file};
+static bool list_tensors(const array_source *source, arena *pool, array_listing *out,
+                         shf_error *error) {
+    const position at = {.file = source->shown};
+    const text contents = source->contents;
     uint64_t length = UINT64_MAX;
-    *count = 0;
+    *out = (array_listing){0};
     if (contents.length >= LENGTH_BYTES) {
         length = le64toh(element_load((const unsigned char *)contents.bytes, LENGTH_BYTES));
     }
@@ -170,12 +172,18 @@ bool safetensors_read_header(text contents, const char *file, arena *pool, store
                           "of its header passes the end of the file or the limit of 100 MB");
     }
     json_document header = {0};
-    bool ok = json_parse(&header, file, (text){contents.bytes + LENGTH_BYTES, length}, error) &&
-              read_tensors(&header, pool, tensors, count, error) &&
-              place_tensors(*tensors, *count, LENGTH_BYTES + length, contents.length, at, error);
+    bool ok =
+        json_parse(&header, at.file, (text){contents.bytes + LENGTH_BYTES, length}, error) &&
+        read_tensors(&header, pool, &out->arrays, &out->count, error) &&
+        place_tensors(out->arrays, out->count, LENGTH_BYTES + length, contents.length, at, error);
     json_document_clear(&header);
     return ok;
 }
+
+static const char *const EXTENSIONS[] = {".safetensors", NULL};
+
+const array_format SAFETENSORS_FORMAT = {
+    .extensions = EXTENSIONS, .recognises = starts_header, .list = list_tensors};
 
 void safetensors_write_header(buffer *out, const stored_array *tensors, size_t count) {
     const size_t start = out->length;

@@ -18,6 +18,10 @@ typedef struct stored_array {
     const int64_t *shape;
     uint64_t offset; /* of its first byte in the file */
     uint64_t length; /* in bytes */
+
+    /* If not NULL, its format decodes it, best in whole chunks of this shape. No extent is 0. */
+    const int64_t *chunk_shape;
+    const void *locator; /* the format's own way to find it again */
 } stored_array;
 
 /* The bytes of a dense array; false if they, or a stride, would pass ARRAY_MAX_INDEX. */

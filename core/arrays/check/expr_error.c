@@ -6,9 +6,14 @@
 
 #include <stdlib.h>
 
+enum {
+    SLICE_PLACES = 1 << 20
+};
+
 typedef struct element_address {
     uint32_t view;
-    uint64_t offset; /* in the view's file or data */
+    uint32_t file;
+    uint64_t offset; /* in that file, or in the view's data */
 } element_address;
 
 /* A fragment of a view with an expression. */
@@ -26,7 +31,8 @@ typedef struct search {
 } search;
 
 static element_address address_of(const array_piece *piece, const int64_t *index) {
-    element_address address = {piece->view, piece->offset};
+    element_address address = {piece->view, piece->file,
+                               piece->stored == NULL ? 0 : piece->stored->offset};
     for (size_t axis = 0; axis < piece->rank; axis++) {
         address.offset += (uint64_t)(index[axis] * piece->strides[axis]);
     }
@@ -34,7 +40,10 @@ static element_address address_of(const array_piece *piece, const int64_t *index
 }
 
 static int compare_addresses(element_address a, element_address b) {
-    return a.view != b.view ? compare_unsigned(a.view, b.view)
+    if (a.view != b.view) {
+        return compare_unsigned(a.view, b.view);
+    }
+    return a.file != b.file ? compare_unsigned(a.file, b.file)
                             : compare_unsigned(a.offset, b.offset);
 }
 
@@ -81,13 +90,9 @@ static void note_failure(search *job, size_t at, const shf_error *failure) {
     }
 }
 
-/* A box of one member is read in the order of its file. */
-static bool search_fragment(search *job, const mapped_fragment *next, shf_error *error) {
+static bool search_slab(search *job, const mapped_fragment *next, shf_error *error) {
     slab_reader *reader = &job->reader;
-    const fragment *part = &job->plan->fragments[next->fragment];
-    const array_box box = {next->array, 1, &next->fragment, part->low, part->high};
-    slab_of_box(&reader->part, job->plan, &box);
-    if (!reader_open(reader, &job->plan->arrays[next->array], box.members, 1, error)) {
+    if (!reader_open(reader, &job->plan->arrays[next->array], &next->fragment, 1, error)) {
         return false;
     }
     for (uint64_t first = 0; first < reader->part.places; first += reader->count) {
@@ -108,8 +113,30 @@ static bool search_fragment(search *job, const mapped_fragment *next, shf_error 
     return true;
 }
 
+/* A box of one member is read in the order of its file. */
+static bool search_fragment(search *job, const mapped_fragment *next, shf_error *error) {
+    const fragment *part = &job->plan->fragments[next->fragment];
+    const array_box box = {.array = next->array,
+                           .member_count = 1,
+                           .members = &next->fragment,
+                           .low = part->low,
+                           .high = part->high};
+    slab whole;
+    slab_grid grid;
+    slab_of_box(&whole, job->plan, &box);
+    const uint64_t slices = slab_grid_plan(&grid, &whole, SLICE_PLACES, part);
+    for (uint64_t slice = 0; slice < slices; slice++) {
+        job->reader.part = whole;
+        slab_narrow_to_slice(&job->reader.part, &grid, slice);
+        if (!search_slab(job, next, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void find_first_expr_error(const array_plan *plan, const run *options, shf_error *error) {
-    search job = {.plan = plan, .first = {UINT32_MAX, 0}, .failure = error};
+    search job = {.plan = plan, .first = {.view = UINT32_MAX}, .failure = error};
     mapped_fragment *list = allocate(plan->fragment_count, sizeof *list, error);
     bool ok = list != NULL && reader_init(&job.reader, plan, options, 1, error);
     const size_t count = ok ? list_mapped_fragments(plan, list) : 0;

@@ -133,8 +133,7 @@ static void add_provenance(const slab_reader *reader, size_t at, const result *f
         reader_own_index(reader, column, at, index);
         datum *source = finding_add_provenance(
             found, item, reader_view(reader, column),
-            (position){.file =
-                           arrays_view_file(reader->plan->problem, reader_view(reader, column))});
+            (position){.file = piece_file(reader->plan->problem, reader_piece(reader, column))});
         datum_add_indices(&item->pool, source, "index", index, reader->part.rank);
     }
 }

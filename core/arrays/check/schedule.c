@@ -47,10 +47,19 @@ typedef struct schedule {
 typedef struct box_slicing {
     slab whole;
     bool is_read; /* if not, all its elements are claims that nothing can be compared with */
-    uint64_t most_places;
+    slab_grid grid;
     uint64_t slice_count;
     uint64_t slice_weight;
 } box_slicing;
+
+/* 0 unless there is a member, and it is decoded. */
+static double chunk_places(const fragment *member) {
+    double places = member != NULL && piece_is_decoded(member->piece);
+    for (size_t axis = 0; places > 0 && axis < member->piece->rank; axis++) {
+        places *= (double)piece_chunk_extent(member->piece, axis);
+    }
+    return places;
+}
 
 /* It depends on the problem alone, so that every part slices alike. */
 static void slice_box(const schedule *job, size_t index, box_slicing *way) {
@@ -65,16 +74,14 @@ static void slice_box(const schedule *job, size_t index, box_slicing *way) {
         way->slice_weight = 1;
         return;
     }
-    way->most_places = SLICE_WEIGHT / box->member_count;
-    if (way->most_places < LEAST_SLICE_PLACES) {
-        way->most_places = LEAST_SLICE_PLACES;
-    }
+    uint64_t most_places = larger(SLICE_WEIGHT / box->member_count, LEAST_SLICE_PLACES);
+    const fragment *chunked = NULL;
     for (size_t i = 0; i < box->member_count; i++) {
-        if (job->plan->fragments[box->members[i]].piece->on_device) {
-            way->most_places = DEVICE_SLICE_PLACES;
-        }
+        const fragment *member = &job->plan->fragments[box->members[i]];
+        most_places = member->piece->on_device ? DEVICE_SLICE_PLACES : most_places;
+        chunked = chunk_places(member) > chunk_places(chunked) ? member : chunked;
     }
-    way->slice_count = slab_slice_count(&way->whole, way->most_places);
+    way->slice_count = slab_grid_plan(&way->grid, &way->whole, most_places, chunked);
     way->slice_weight = (way->whole.places / way->slice_count + MEMBER_WEIGHT) * box->member_count;
 }
 
@@ -166,7 +173,7 @@ static bool run_task(void *shared, size_t index, size_t worker_index, shf_error 
         slice_box(job, next.box, &way);
         if (way.is_read) {
             worker->reader.part = way.whole;
-            slab_narrow_to_slice(&worker->reader.part, way.most_places, next.slice);
+            slab_narrow_to_slice(&worker->reader.part, &way.grid, next.slice);
             places += worker->reader.part.places;
             if (!worker_check_slab(worker, box, error)) {
                 return false;

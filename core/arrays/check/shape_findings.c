@@ -180,8 +180,8 @@ static bool warn_of_shard_order(const shape_reporter *job, shf_error *error) {
     for (size_t i = 0; i < plan->array_count; i++) {
         const global_array *array = &plan->arrays[i];
         for (size_t k = 1; array->sharded != NULL && k < array->piece_count; k++) {
-            const char *before = arrays_view_file(plan->problem, array->pieces[k - 1].view);
-            const char *after = arrays_view_file(plan->problem, array->pieces[k].view);
+            const char *before = piece_file(plan->problem, &array->pieces[k - 1]);
+            const char *after = piece_file(plan->problem, &array->pieces[k]);
             if (before != NULL && after != NULL && strcmp(before, after) < 0 &&
                 strverscmp(before, after) > 0) {
                 return result_warn(job->found, error, "shard_order",
@@ -198,10 +198,10 @@ static bool warn_of_unread(const shape_reporter *job, shf_error *error) {
     const array_plan *plan = job->plan;
     size_t count = 0;
     size_t first = 0;
-    for (size_t view = job->found->view_count; view-- > 0;) {
-        if (plan->files[view].unread > 0) {
+    for (size_t file = job->model->file_count; file-- > 0;) {
+        if (plan->headers[file].listing.unread > 0) {
             count++;
-            first = view;
+            first = job->model->files[file].view;
         }
     }
     if (count > 0 &&

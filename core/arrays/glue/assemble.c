@@ -134,27 +134,11 @@ static uint64_t run_length(const slab *part, const slab *slice) {
     return length;
 }
 
-/* False if the fragment misses the slice. */
-static bool intersect(const slab *slice, const fragment *member, slab *part) {
-    int64_t low[ARRAY_MAX_RANK];
-    int64_t high[ARRAY_MAX_RANK];
-    for (size_t axis = 0; axis < slice->rank; axis++) {
-        const int64_t end = slice->low[axis] + slice->extents[axis];
-        low[axis] = member->low[axis] > slice->low[axis] ? member->low[axis] : slice->low[axis];
-        high[axis] = member->high[axis] < end ? member->high[axis] : end;
-        if (low[axis] >= high[axis]) {
-            return false;
-        }
-    }
-    slab_span(part, slice->rank, low, high);
-    return true;
-}
-
 static bool copy_fragment(array_assembler *assembler, const global_array *array, uint32_t id,
                           shf_error *error) {
     slab_reader *reader = &assembler->reader;
     const fragment *member = &reader->plan->fragments[id];
-    if (!intersect(&assembler->slice, member, &reader->part)) {
+    if (!slab_intersect(&assembler->slice, member, &reader->part)) {
         return true;
     }
     const bool copies = is_copied(assembler, member->piece, assembler->dtype);
@@ -234,11 +218,13 @@ bool assembler_fill(array_assembler *assembler, const global_array *array, shf_d
         arrays_nodata_bits(assembler->reader.model, dtype, &assembler->nodata_bits);
     slab whole;
     slab_span(&whole, array->rank, NULL, array->shape);
-    const uint64_t slices = whole.places == 0 ? 0 : slab_slice_count(&whole, most_places);
+    slab_grid grid;
+    const uint64_t slices =
+        whole.places == 0 ? 0 : slab_grid_plan(&grid, &whole, most_places, NULL);
     bool ok = stack_layers(assembler, array, error);
     for (uint64_t slice = 0; ok && slice < slices; slice++) {
         assembler->slice = whole;
-        slab_narrow_to_slice(&assembler->slice, most_places, slice);
+        slab_narrow_to_slice(&assembler->slice, &grid, slice);
         ok = copy_slice(assembler, array, error);
         const text bytes = {(const char *)assembler->elements,
                             assembler->slice.places * dtype_size(dtype)};

@@ -31,12 +31,13 @@ static bool leave_out(array_plan *plan, text name, shf_error *error) {
     return name_table_add(&plan->left_out, name, &id, error);
 }
 
-static bool add_file_pieces(array_plan *plan, uint32_t view, shf_error *error) {
+static bool add_file_pieces(array_plan *plan, uint32_t file, shf_error *error) {
     const array_model *model = plan->model;
+    const uint32_t view = model->files[file].view;
     const array_view *stated = &model->views[view];
-    const view_file *file = &plan->files[view];
-    for (size_t i = 0; i < file->array_count; i++) {
-        const stored_array *array = &file->arrays[i];
+    const array_listing *listed = &plan->headers[file].listing;
+    for (size_t i = 0; i < listed->count; i++) {
+        const stored_array *array = &listed->arrays[i];
         if (!is_compared(model, array->name)) {
             if (!leave_out(plan, array->name, error)) {
                 return false;
@@ -44,25 +45,24 @@ static bool add_file_pieces(array_plan *plan, uint32_t view, shf_error *error) {
             continue;
         }
         if (array->unknown_dtype != NULL) {
-            return fail_input(error, (position){.file = plan->problem->inputs[stated->input].shown},
-                              "\"%.*s\" has the dtype %s, which is not supported; leave it out "
-                              "with \"ignore\" (--ignore)",
-                              TEXT_ARG(array->name), array->unknown_dtype);
+            return fail_input(
+                error, (position){.file = plan->problem->inputs[model->files[file].input].shown},
+                "\"%.*s\" has the dtype %s, which is not supported; leave it out "
+                "with \"ignore\" (--ignore)",
+                TEXT_ARG(array->name), array->unknown_dtype);
         }
-        plan->pieces[plan->piece_count++] = (array_piece){
-            .name = array->name,
-            .view = view,
-            .dtype = array->dtype,
-            .swapped = array->big_endian != MACHINE_IS_BIG_ENDIAN,
-            .rank = array->rank,
-            .shape = array->shape,
-            .strides = dense_strides(&plan->pool, array),
-            .origin = stated->origin,
-            .origin_rank = stated->origin_rank,
-            .in_file = file->stream == NULL,
-            .offset = array->offset,
-            .memory =
-                file->stream == NULL ? NULL : (const unsigned char *)file->stream + array->offset};
+        plan->pieces[plan->piece_count++] =
+            (array_piece){.name = array->name,
+                          .view = view,
+                          .dtype = array->dtype,
+                          .swapped = array->big_endian != MACHINE_IS_BIG_ENDIAN,
+                          .rank = array->rank,
+                          .shape = array->shape,
+                          .strides = dense_strides(&plan->pool, array),
+                          .origin = stated->origin,
+                          .origin_rank = stated->origin_rank,
+                          .stored = array,
+                          .file = file};
     }
     return arena_check(&plan->pool, error);
 }
@@ -70,13 +70,13 @@ static bool add_file_pieces(array_plan *plan, uint32_t view, shf_error *error) {
 static bool collect_pieces(array_plan *plan, shf_error *error) {
     const array_model *model = plan->model;
     size_t most = model->piece_count;
-    for (size_t view = 0; view < model->view_names.count; view++) {
-        most += plan->files[view].array_count;
+    for (size_t file = 0; file < model->file_count; file++) {
+        most += plan->headers[file].listing.count;
     }
     plan->pieces = arena_allocate(&plan->pool, most, sizeof *plan->pieces);
     bool ok = arena_check(&plan->pool, error);
-    for (uint32_t view = 0; ok && view < model->view_names.count; view++) {
-        ok = add_file_pieces(plan, view, error);
+    for (uint32_t file = 0; ok && file < model->file_count; file++) {
+        ok = add_file_pieces(plan, file, error);
     }
     for (size_t i = 0; ok && i < model->piece_count; i++) {
         if (is_compared(model, model->pieces[i].name)) {

@@ -24,9 +24,8 @@ typedef struct axis_span {
 
 static bool fail_at_piece(const placement *job, const array_piece *piece, const char *complaint,
                           shf_error *error) {
-    return fail_input(error, arrays_view_position(job->problem, piece->view),
-                      "the view \"%.*s\" %s", TEXT_ARG(job->model->view_names.names[piece->view]),
-                      complaint);
+    return fail_input(error, piece_position(job->problem, piece), "the view \"%.*s\" %s",
+                      TEXT_ARG(job->model->view_names.names[piece->view]), complaint);
 }
 
 static bool check_piece(const placement *job, const array_piece *piece, shf_error *error) {
@@ -48,7 +47,7 @@ static bool check_piece(const placement *job, const array_piece *piece, shf_erro
     }
     const array_piece *first = job->array->pieces;
     if (model->by_bits && piece->dtype != first->dtype) {
-        return fail_input(error, arrays_view_position(job->problem, piece->view),
+        return fail_input(error, piece_position(job->problem, piece),
                           "comparing by \"bits\" needs one dtype, but \"%.*s\" has %s and \"%.*s\" "
                           "has %s; compare by \"value\"",
                           TEXT_ARG(model->view_names.names[first->view]), DTYPE_NAMES[first->dtype],
@@ -132,7 +131,7 @@ static bool find_span(const placement *job, const array_piece *piece, const int6
         span->end = low + (length - 1) < extent ? length : extent - low;
         return true;
     }
-    return fail_input(error, arrays_view_position(job->problem, piece->view),
+    return fail_input(error, piece_position(job->problem, piece),
                       "the view \"%.*s\" reaches index %" PRId64 " of axis %zu, outside the "
                       "shape's extent of %" PRId64 "; correct its origin, or set \"boundary\" to "
                       "\"wrap\" or \"ignore\"",

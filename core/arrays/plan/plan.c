@@ -62,7 +62,7 @@ static bool make_plan(array_plan *plan, const run *options, shf_error *error) {
 
 bool plan_prepare(array_plan **plan, shf_problem *problem, const run *options, shf_error *error) {
     const array_model *model = problem->body;
-    if (*plan != NULL && (*plan)->revision == model->revision && !(*plan)->has_files) {
+    if (*plan != NULL && (*plan)->revision == model->revision && model->file_count == 0) {
         return true;
     }
     if (model->view_names.count == 0) {

@@ -22,6 +22,10 @@ typedef struct fragment {
     const int64_t *start; /* the piece's own index of its first element */
 } fragment;
 
+static inline int64_t fragment_own_index(const fragment *member, size_t axis, int64_t global) {
+    return member->start[axis] + (global - member->low[axis]);
+}
+
 typedef struct array_box {
     uint32_t array;
     uint32_t member_count;   /* at least 1 */
@@ -46,22 +50,20 @@ typedef struct global_array {
     int64_t *first_uncovered;
 } global_array;
 
-typedef struct view_file {
+typedef struct file_header {
+    const array_format *format;
+    array_listing listing;
     uint64_t size;
-    uint64_t unread; /* the bytes after the last array */
-    stored_array *arrays;
-    size_t array_count;
     const char *stream; /* all that a pipe held; NULL for a regular file */
-} view_file;
+} file_header;
 
 typedef struct array_plan {
     shf_problem *problem;
     const array_model *model;
     uint64_t revision; /* of the model */
 
-    view_file *files; /* one for each view */
-    bool has_files;
-    array_piece *pieces; /* those that are compared, by name and then by view */
+    file_header *headers; /* one for each of the model's files */
+    array_piece *pieces;  /* those that are compared, by name and then by view */
     size_t piece_count;
     name_table left_out;  /* the names that "compare" and "ignore" leave out */
     global_array *arrays; /* in the byte order of their names */
@@ -86,7 +88,7 @@ void plan_destroy(array_plan *plan);
 
 /* The steps of planning, in their order. */
 
-/* Fills `files`. */
+/* Fills `headers`. */
 bool plan_read_headers(array_plan *plan, const run *options, shf_error *error);
 /* Fills `pieces`, `left_out`, and the names and pieces of `arrays`. */
 bool plan_select_pieces(array_plan *plan, shf_error *error);

@@ -20,9 +20,10 @@ enum {
 
 typedef struct file_slot {
     bool in_use;
-    size_t input;
-    uint64_t turn; /* of its last use */
+    uint32_t number; /* among the model's files */
+    uint64_t turn;   /* of its last use */
     input_file file;
+    void *decoder;     /* from its format, once an array has needed it */
     size_t spent_from; /* the span of the file that has been read, and is still mapped */
     size_t spent_to;
     char *copy; /* kept for the next small file */
@@ -34,23 +35,30 @@ bool file_cache_init(file_cache *cache, const array_plan *plan, size_t wanted, s
     size_t count = larger(wanted, USUAL_SLOTS);
     count = count < ALL_MAPPINGS / threads + 1 ? count : ALL_MAPPINGS / threads + 1;
     *cache = (file_cache){.plan = plan, .turn = 1, .slot_count = count};
-    if (plan->problem->input_count == 0) {
+    if (plan->model->file_count == 0) {
         cache->slot_count = SIZE_MAX;
         return true;
     }
-    cache->slot_of_input =
-        allocate(plan->problem->input_count, sizeof *cache->slot_of_input, error);
+    cache->slot_of_file = allocate(plan->model->file_count, sizeof *cache->slot_of_file, error);
     cache->slots = allocate(count, sizeof *cache->slots, error);
-    return cache->slot_of_input != NULL && cache->slots != NULL;
+    return cache->slot_of_file != NULL && cache->slots != NULL;
+}
+
+static void close_slot(const file_cache *cache, file_slot *slot) {
+    if (slot->decoder != NULL) {
+        cache->plan->headers[slot->number].format->close(slot->decoder);
+        slot->decoder = NULL;
+    }
+    input_file_close(&slot->file);
 }
 
 void file_cache_clear(file_cache *cache) {
     for (size_t i = 0; cache->slots != NULL && i < cache->slot_count; i++) {
-        input_file_close(&cache->slots[i].file);
+        close_slot(cache, &cache->slots[i]);
         free(cache->slots[i].copy);
     }
     free(cache->slots);
-    free(cache->slot_of_input);
+    free(cache->slot_of_file);
     *cache = (file_cache){0};
 }
 
@@ -86,8 +94,8 @@ static file_slot *free_a_slot(file_cache *cache) {
         cache->hand = (cache->hand + 1) % cache->slot_count;
     } while (slot->turn == cache->turn);
     if (slot->in_use) {
-        cache->slot_of_input[slot->input] = 0;
-        input_file_close(&slot->file);
+        cache->slot_of_file[slot->number] = 0;
+        close_slot(cache, slot);
         slot->in_use = false;
         slot->spent_to = 0;
     }
@@ -115,13 +123,20 @@ static bool read_small_file(file_slot *slot, const problem_input *input, size_t 
     return got >= 0 || fail_reading(error, input->shown, cause);
 }
 
-static bool fill_slot(file_cache *cache, size_t input, uint64_t size, shf_error *error) {
-    const problem_input *named = &cache->plan->problem->inputs[input];
+static bool fill_slot(file_cache *cache, uint32_t file, shf_error *error) {
+    const array_plan *plan = cache->plan;
+    const problem_input *named = &plan->problem->inputs[plan->model->files[file].input];
+    const uint64_t size = plan->headers[file].size;
     file_slot *slot = free_a_slot(cache);
     const size_t position_in_cache = (size_t)(slot - cache->slots);
-    bool ok = size <= SMALL_FILE && position_in_cache < USUAL_SLOTS
-                  ? read_small_file(slot, named, size, error)
-                  : input_file_open(&slot->file, named->path, named->shown, error);
+    bool ok = true;
+    if (plan->headers[file].stream != NULL) {
+        slot->file = (input_file){.contents = {plan->headers[file].stream, size}, .borrowed = true};
+    } else if (size <= SMALL_FILE && position_in_cache < USUAL_SLOTS) {
+        ok = read_small_file(slot, named, size, error);
+    } else {
+        ok = input_file_open(&slot->file, named->path, named->shown, error);
+    }
     if (ok && slot->file.contents.length != size) {
         ok = fail_input(error, (position){.file = named->shown},
                         "it changed while it was being checked; run again when it is complete");
@@ -131,35 +146,55 @@ static bool fill_slot(file_cache *cache, size_t input, uint64_t size, shf_error 
         return false;
     }
     slot->in_use = true;
-    slot->input = input;
-    cache->slot_of_input[input] = (uint32_t)position_in_cache + 1;
+    slot->number = file;
+    cache->slot_of_file[file] = (uint32_t)position_in_cache + 1;
     return true;
 }
 
-bool file_cache_open(file_cache *cache, const array_piece *piece, const unsigned char **data,
-                     shf_error *error) {
-    if (!piece->in_file) {
-        *data = piece->memory;
-        return true;
+static bool decode_region(const array_plan *plan, file_slot *slot, const array_piece *piece,
+                          const int64_t *start, const int64_t *extents, array_window *window,
+                          shf_error *error) {
+    const array_format *format = plan->headers[piece->file].format;
+    const array_source source = {piece_file(plan->problem, piece), slot->file.contents,
+                                 slot->file.contents.length, NULL};
+    int64_t bytes = (int64_t)dtype_size(piece->dtype);
+    for (size_t axis = piece->rank; axis-- > 0;) {
+        window->strides[axis] = bytes;
+        bytes *= extents[axis];
     }
-    const array_plan *plan = cache->plan;
-    const size_t input = plan->model->views[piece->view].input;
-    const uint64_t size = plan->files[piece->view].size;
-    if (cache->slot_of_input[input] == 0 && !fill_slot(cache, input, size, error)) {
-        return false;
+    bool ok = (slot->decoder != NULL || format->open(&source, &slot->decoder, error)) &&
+              reserve(&window->decoded, &window->decoded_capacity, (size_t)bytes, 1, error) &&
+              format->read(slot->decoder, piece->stored, start, extents, window->decoded, error);
+    window->data = window->decoded;
+    return ok;
+}
+
+bool file_cache_window(file_cache *cache, const array_piece *piece, const int64_t *start,
+                       const int64_t *extents, array_window *window, shf_error *error) {
+    window->data = piece->memory;
+    if (piece->stored != NULL) {
+        if (cache->slot_of_file[piece->file] == 0 && !fill_slot(cache, piece->file, error)) {
+            return false;
+        }
+        file_slot *slot = &cache->slots[cache->slot_of_file[piece->file] - 1];
+        slot->turn = cache->turn;
+        if (piece_is_decoded(piece)) {
+            return decode_region(cache->plan, slot, piece, start, extents, window, error);
+        }
+        window->data = (const unsigned char *)slot->file.contents.bytes + piece->stored->offset;
     }
-    file_slot *slot = &cache->slots[cache->slot_of_input[input] - 1];
-    slot->turn = cache->turn;
-    *data = (const unsigned char *)slot->file.contents.bytes + piece->offset;
+    for (size_t axis = 0; axis < piece->rank; axis++) {
+        window->strides[axis] = piece->strides[axis];
+        window->data += start[axis] * piece->strides[axis];
+    }
     return true;
 }
 
 void file_cache_drop_pages(file_cache *cache, const array_piece *piece, text bytes) {
-    if (!piece->in_file || bytes.length < LONG_RUN) {
+    if (piece->stored == NULL || piece_is_decoded(piece) || bytes.length < LONG_RUN) {
         return;
     }
-    const array_plan *plan = cache->plan;
-    const uint32_t held = cache->slot_of_input[plan->model->views[piece->view].input];
+    const uint32_t held = cache->slot_of_file[piece->file];
     if (held == 0 || !cache->slots[held - 1].file.mapped) {
         return;
     }

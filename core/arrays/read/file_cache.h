@@ -7,12 +7,20 @@
 
 #include "core/arrays/plan/plan.h"
 
+/* Start it zeroed, and free `decoded` at the end. */
+typedef struct array_window {
+    const unsigned char *data; /* the region's first element */
+    int64_t strides[ARRAY_MAX_RANK];
+    unsigned char *decoded;
+    size_t decoded_capacity;
+} array_window;
+
 typedef struct file_cache {
     const array_plan *plan;
     struct file_slot *slots;
     size_t slot_count; /* how many pieces can be open between two calls of file_cache_release */
     size_t hand;
-    uint32_t *slot_of_input; /* 1 plus the slot, or 0 */
+    uint32_t *slot_of_file; /* 1 plus the slot, or 0 */
     uint64_t turn;
     size_t spent_bytes; /* read, and still mapped */
 } file_cache;
@@ -23,9 +31,12 @@ bool file_cache_init(file_cache *cache, const array_plan *plan, size_t wanted, s
 /* Accepts a zeroed cache. */
 void file_cache_clear(file_cache *cache);
 
-/* The address of a piece's first element, which is valid until file_cache_release. */
-bool file_cache_open(file_cache *cache, const array_piece *piece, const unsigned char **data,
-                     shf_error *error);
+/*
+ * Shows a region of a piece, from its own index `start` on. Elements that lie in a file as they are
+ * stay valid until file_cache_release, and decoded ones until the window is used again.
+ */
+bool file_cache_window(file_cache *cache, const array_piece *piece, const int64_t *start,
+                       const int64_t *extents, array_window *window, shf_error *error);
 void file_cache_release(file_cache *cache);
 
 /* Notes a run that has been read. Its pages are unmapped soon, to keep resident memory small. */

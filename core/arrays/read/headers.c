@@ -1,20 +1,17 @@
-/* Reads what each view's file says of its arrays, and none of their elements. */
+/* Reads what each file says of its arrays, and none of their elements. */
 #include "core/arrays/plan/plan.h"
 
 #include "core/base/order.h"
 #include "core/base/threads.h"
-#include "core/formats/npy.h"
-#include "core/formats/safetensors.h"
 #include "core/problem/fingerprint.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <unistd.h>
 
 enum {
     USUAL_HEADER_BYTES = 256,
-    VIEWS_PER_TASK = 16
+    FILES_PER_TASK = 16
 };
 
 typedef struct header_job {
@@ -23,71 +20,6 @@ typedef struct header_job {
     const fingerprint *prints;
     pthread_mutex_t streams; /* two views may name one pipe */
 } header_job;
-
-static bool use_raw_layout(const array_view *view, text contents, position at, view_file *file,
-                           shf_error *error) {
-    if (text_has_extension(text_of(at.file), ".npy") ||
-        text_has_extension(text_of(at.file), ".safetensors")) {
-        return fail_input(
-            error, at,
-            "\"dtype\" and \"shape\" are for raw bytes, and this file states its own; "
-            "leave them out");
-    }
-    if (view->raw->length != contents.length) {
-        return fail_input(error, at,
-                          "it has %zu bytes, but its \"dtype\" and \"shape\" need %" PRIu64,
-                          contents.length, view->raw->length);
-    }
-    file->arrays[0] = *view->raw;
-    return true;
-}
-
-static bool check_arrived(text contents, position at, shf_error *error) {
-    if (contents.length == 0) {
-        return fail_input(error, at, "it is empty; write or copy it again");
-    }
-    return !text_starts_with(contents, "version https://git-lfs") ||
-           fail_input(error, at, "it is a Git LFS pointer; fetch the array with `git lfs pull`");
-}
-
-/* A pipe has no extension. */
-static bool is_safetensors(text name, text contents) {
-    return text_has_extension(name, ".safetensors") ||
-           (!text_has_extension(name, ".npy") && !npy_has_magic(contents) &&
-            safetensors_starts_header(contents));
-}
-
-/* `contents` is the whole file, or holds a .npy header. */
-static bool parse_header(const array_view *view, const char *shown, text contents, arena *pool,
-                         view_file *file, shf_error *error) {
-    const position at = {.file = shown};
-    if (view->raw == NULL && !check_arrived(contents, at, error)) {
-        return false;
-    }
-    if (view->raw == NULL && is_safetensors(text_of(shown), contents)) {
-        return safetensors_read_header(contents, shown, pool, &file->arrays, &file->array_count,
-                                       error);
-    }
-    file->arrays = arena_allocate(pool, 1, sizeof *file->arrays);
-    file->array_count = 1;
-    if (!arena_check(pool, error)) {
-        return false;
-    }
-    if (view->raw != NULL) {
-        return use_raw_layout(view, contents, at, file, error);
-    }
-    if (!text_has_extension(text_of(shown), ".npy") &&
-        !text_has_extension(text_of(shown), ".npz") && !npy_has_magic(contents)) {
-        return fail_input(error, at,
-                          "it is neither .npy nor .safetensors; for raw bytes, give the view a "
-                          "\"dtype\" and a \"shape\" in a problem file");
-    }
-    if (!npy_read_header(contents, file->size, shown, pool, file->arrays, error)) {
-        return false;
-    }
-    file->unread = file->size - file->arrays->offset - file->arrays->length;
-    return true;
-}
 
 /* Reading a few bytes costs far less than mapping, which counts where there are 10^5 tiles. */
 static text read_start(const char *path, char start[USUAL_HEADER_BYTES]) {
@@ -100,37 +32,47 @@ static text read_start(const char *path, char start[USUAL_HEADER_BYTES]) {
     return (text){start, got < 0 ? 0 : (size_t)got};
 }
 
-static bool read_header(header_job *job, const array_view *view, arena *pool, view_file *file,
+static bool list_arrays(const array_view *view, array_source source, arena *pool,
+                        file_header *header, shf_error *error) {
+    source.stated = view->raw;
+    header->size = source.size;
+    header->format = view->format;
+    return (header->format != NULL || array_format_choose(&source, &header->format, error)) &&
+           header->format->list(&source, pool, &header->listing, error);
+}
+
+static bool read_header(header_job *job, array_file file, arena *pool, file_header *header,
                         shf_error *error) {
-    const problem_input *input = &job->problem->inputs[view->input];
-    const fingerprint *print = job->prints == NULL ? NULL : &job->prints[view->input];
-    if (print != NULL && print->is_regular && text_has_extension(text_of(input->path), ".npy")) {
+    const array_view *view = &job->plan->model->views[file.view];
+    const problem_input *input = &job->problem->inputs[file.input];
+    const fingerprint *print = job->prints == NULL ? NULL : &job->prints[file.input];
+    const array_format *named = array_format_named(text_of(input->path));
+    if (print != NULL && print->is_regular && named != NULL && named->holds_header != NULL) {
         char bytes[USUAL_HEADER_BYTES];
-        text start = read_start(input->path, bytes);
-        file->size = print->size;
-        if (npy_holds_header(start)) {
-            return parse_header(view, input->shown, start, pool, file, error);
+        const array_source start = {input->shown, read_start(input->path, bytes), print->size,
+                                    NULL};
+        if (named->holds_header(start.contents)) {
+            return list_arrays(view, start, pool, header, error);
         }
     }
     input_file opened = {0};
     pthread_mutex_lock(&job->streams);
-    bool ok = problem_open_input(job->problem, view->input, &opened, error);
+    bool ok = problem_open_input(job->problem, file.input, &opened, error);
     pthread_mutex_unlock(&job->streams);
-    file->size = opened.contents.length;
-    file->stream = opened.borrowed ? opened.contents.bytes : NULL;
-    ok = ok && parse_header(view, input->shown, opened.contents, pool, file, error);
+    header->stream = opened.borrowed ? opened.contents.bytes : NULL;
+    const array_source whole = {input->shown, opened.contents, opened.contents.length, NULL};
+    ok = ok && list_arrays(view, whole, pool, header, error);
     input_file_close(&opened);
     return ok;
 }
 
 static bool read_some_headers(void *shared, size_t task, size_t worker, shf_error *error) {
     header_job *job = shared;
-    const array_model *model = job->problem->body;
-    size_t end = (task + 1) * VIEWS_PER_TASK;
-    for (size_t i = task * VIEWS_PER_TASK; i < end && i < model->view_names.count; i++) {
-        if (model->views[i].input != NO_INPUT &&
-            !read_header(job, &model->views[i], &job->plan->file_pools[worker],
-                         &job->plan->files[i], error)) {
+    array_plan *plan = job->plan;
+    const size_t end = smaller((task + 1) * FILES_PER_TASK, plan->model->file_count);
+    for (size_t i = task * FILES_PER_TASK; i < end; i++) {
+        if (!read_header(job, plan->model->files[i], &plan->file_pools[worker], &plan->headers[i],
+                         error)) {
             return false;
         }
     }
@@ -138,19 +80,17 @@ static bool read_some_headers(void *shared, size_t task, size_t worker, shf_erro
 }
 
 bool plan_read_headers(array_plan *plan, const run *options, shf_error *error) {
-    const array_model *model = plan->model;
-    const size_t view_count = model->view_names.count;
-    const size_t tasks = (view_count + VIEWS_PER_TASK - 1) / VIEWS_PER_TASK;
+    const size_t file_count = plan->model->file_count;
+    const size_t tasks = (file_count + FILES_PER_TASK - 1) / FILES_PER_TASK;
     const size_t threads = smaller(options->threads, tasks);
-    plan->has_files = plan->problem->input_count > 0;
-    plan->files = arena_allocate(&plan->pool, view_count, sizeof *plan->files);
+    plan->headers = arena_allocate(&plan->pool, file_count, sizeof *plan->headers);
     plan->file_pools = arena_allocate(&plan->pool, threads, sizeof *plan->file_pools);
     if (!arena_check(&plan->pool, error)) {
         return false;
     }
     plan->file_pool_count = threads;
     header_job job = {plan, plan->problem, options->prints, PTHREAD_MUTEX_INITIALIZER};
-    bool ok = !plan->has_files || run_tasks(threads, tasks, read_some_headers, &job, error);
+    bool ok = tasks == 0 || run_tasks(threads, tasks, read_some_headers, &job, error);
     pthread_mutex_destroy(&job.streams);
     return ok;
 }

@@ -47,6 +47,9 @@ void reader_clear(slab_reader *reader) {
     for (size_t i = 0; reader->claims != NULL && i < reader->capacity; i++) {
         number_clear(&reader->claims[i].value);
     }
+    for (size_t i = 0; reader->columns != NULL && i < reader->capacity; i++) {
+        free(reader->columns[i].window.decoded);
+    }
     free(reader->runners);
     free(reader->columns);
     free(reader->operands);
@@ -59,12 +62,30 @@ void reader_clear(slab_reader *reader) {
 }
 
 static bool find_data(slab_reader *reader, size_t column, shf_error *error) {
-    const fragment *member = reader->columns[column].member;
-    const unsigned char *data = NULL;
-    if (!file_cache_open(&reader->files, member->piece, &data, error)) {
+    reader_column *own = &reader->columns[column];
+    const array_piece *piece = own->member->piece;
+    const slab *part = &reader->part;
+    int64_t start[ARRAY_MAX_RANK];
+    for (size_t axis = 0; axis < part->rank; axis++) {
+        start[axis] = fragment_own_index(own->member, axis, part->low[axis]);
+    }
+    if (reader->is_crowded) {
+        file_cache_release(&reader->files);
+    }
+    if (!file_cache_window(&reader->files, piece, start, part->extents, &own->window, error)) {
         return false;
     }
-    reader->operands[column].data = data + slab_offset(&reader->part, member);
+    for (size_t step = 0; step < part->rank; step++) {
+        own->strides[step] = own->window.strides[slab_axis(part, step)];
+    }
+    reader->operands[column] = (operand){.data = own->window.data,
+                                         .strides = own->strides,
+                                         .dtype = piece->dtype,
+                                         .swapped = piece->swapped,
+                                         .on_device = piece->on_device,
+                                         .stream = piece->stream,
+                                         .has_nodata = piece->has_nodata,
+                                         .nodata_bits = piece->nodata_bits};
     return true;
 }
 
@@ -97,14 +118,15 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
         reader_column *column = &reader->columns[i];
         column->member = &plan->fragments[members[i]];
         column->expression = plan->model->views[column->member->piece->view].expression;
-        reader->operands[i] = slab_operand(&reader->part, column->member, column->strides);
+        if (!find_data(reader, i, error)) {
+            return false;
+        }
         reader->has_expression |= column->expression != 0;
         reader->on_device |= reader->operands[i].on_device;
         route_plan(&column->way, &reader->work, &reader->operands[i]);
         reader->is_in_place &= route_is_dense(&column->way) && !reader->operands[i].on_device;
         cpu_filter_set_column(&reader->filter, i, &reader->operands[i]);
-        ok = prepare_runner(reader, column->expression, error) &&
-             (reader->is_crowded || find_data(reader, i, error));
+        ok = prepare_runner(reader, column->expression, error);
     }
     if (ok && reader->on_device && (reader->options->device == NULL || reader->is_crowded)) {
         return fail_input(error, NOWHERE,
@@ -158,8 +180,7 @@ static bool fetch_consecutive(slab_reader *reader, shf_error *error) {
 /* Copies each column's block, so that its file can be closed before the next is opened. */
 static bool load_crowded(slab_reader *reader, shf_error *error) {
     for (size_t column = 0; column < reader->work.operand_count; column++) {
-        file_cache_release(&reader->files);
-        if (!find_data(reader, column, error)) {
+        if (!piece_is_decoded(reader_piece(reader, column)) && !find_data(reader, column, error)) {
             return false;
         }
         route_gather(&reader->columns[column].way, reader->operands[column].data, reader->first,
@@ -191,7 +212,7 @@ void reader_own_index(const slab_reader *reader, size_t column, size_t at, int64
     const fragment *member = reader->columns[column].member;
     slab_index(&reader->part, reader_place(reader, at), index);
     for (size_t axis = 0; axis < reader->part.rank; axis++) {
-        index[axis] = member->start[axis] + (index[axis] - member->low[axis]);
+        index[axis] = fragment_own_index(member, axis, index[axis]);
     }
 }
 
@@ -206,7 +227,7 @@ bool reader_locate_error(const slab_reader *reader, size_t column, size_t at, sh
     buffer_add(&element, reader->array->name);
     write_indices(&element, index, reader->part.rank);
     if (buffer_check(&element, error)) {
-        error_set_input(error, arrays_view_position(reader->plan->problem, view),
+        error_set_input(error, piece_position(reader->plan->problem, reader_piece(reader, column)),
                         "element %.*s of the view \"%.*s\": %s", TEXT_ARG(buffer_text(&element)),
                         TEXT_ARG(reader->model->view_names.names[view]), error->message);
     }

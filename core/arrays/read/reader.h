@@ -26,8 +26,9 @@ typedef struct expression_runner {
 typedef struct reader_column {
     const fragment *member;
     size_t expression; /* as in array_view */
+    array_window window;
     route way;
-    int64_t strides[ARRAY_MAX_RANK];
+    int64_t strides[ARRAY_MAX_RANK]; /* in the order of reading */
 } reader_column;
 
 typedef struct slab_reader {
@@ -44,7 +45,7 @@ typedef struct slab_reader {
     batch work;
     bool has_expression;
     bool on_device;
-    bool is_crowded;  /* it has more members than files can be open, so `work` has no addresses */
+    bool is_crowded; /* it has more members than files can be open, so `work` has stale addresses */
     bool is_in_place; /* whole blocks are read where they lie, one behind the other */
     reader_column *columns;
 
@@ -86,8 +87,12 @@ static inline uint64_t reader_place(const slab_reader *reader, size_t at) {
     return reader->listed == NULL ? reader->first + at : reader->listed[at];
 }
 
+static inline const array_piece *reader_piece(const slab_reader *reader, size_t column) {
+    return reader->columns[column].member->piece;
+}
+
 static inline uint32_t reader_view(const slab_reader *reader, size_t column) {
-    return reader->columns[column].member->piece->view;
+    return reader_piece(reader, column)->view;
 }
 
 /* The index within a column's own array of one place of the block. */

@@ -1,5 +1,7 @@
 #include "core/arrays/read/slab.h"
 
+#include "core/base/order.h"
+
 #include <inttypes.h>
 
 void slab_span(slab *whole, size_t rank, const int64_t *low, const int64_t *high) {
@@ -34,56 +36,77 @@ void slab_of_box(slab *whole, const array_plan *plan, const array_box *box) {
     whole->reversed = 2 * votes > box->member_count;
 }
 
-/* Slower axes than the one at `step` are cut into single indices, and that one into runs. */
-typedef struct slicing {
-    size_t step;
-    uint64_t inner_places; /* under one index of that axis */
-    uint64_t run;
-    uint64_t run_count;
-    uint64_t outer_count;
-} slicing;
+/* Makes each cell one chunk of the member, or one place if it is NULL. Gives the places of one
+ * cell. */
+static uint64_t follow_chunks(slab_grid *grid, const slab *whole, const fragment *member) {
+    uint64_t places = 1;
+    for (size_t axis = 0; axis < whole->rank; axis++) {
+        const int64_t chunk = member == NULL ? 1 : piece_chunk_extent(member->piece, axis);
+        const int64_t own = member == NULL ? 0 : fragment_own_index(member, axis, whole->low[axis]);
+        grid->steps[axis] = chunk;
+        grid->skipped[axis] = own % chunk;
+        places *= smaller((uint64_t)chunk, (uint64_t)whole->extents[axis]);
+    }
+    return places;
+}
 
-/* The slab has more than `most_places`. */
-static slicing choose_slicing(const slab *whole, uint64_t most_places) {
-    slicing way = {.inner_places = whole->places, .outer_count = 1};
-    for (;; way.step++) {
-        uint64_t extent = (uint64_t)whole->extents[slab_axis(whole, way.step)];
-        way.inner_places /= extent;
-        if (way.inner_places <= most_places) {
-            way.run = most_places / way.inner_places;
-            way.run_count = (extent + way.run - 1) / way.run;
-            return way;
+static uint64_t cells_along(const slab_grid *grid, const slab *whole, size_t axis) {
+    const int64_t last = grid->skipped[axis] + whole->extents[axis] - 1;
+    return (uint64_t)(last / grid->steps[axis]) + 1;
+}
+
+uint64_t slab_grid_plan(slab_grid *grid, const slab *whole, uint64_t most_places,
+                        const fragment *chunked) {
+    uint64_t places = follow_chunks(grid, whole, chunked);
+    uint64_t count = 1;
+    for (size_t step = whole->rank; step-- > 0;) {
+        const size_t axis = slab_axis(whole, step);
+        const uint64_t extent = (uint64_t)whole->extents[axis];
+        const uint64_t others = places / smaller((uint64_t)grid->steps[axis], extent);
+        if (count == 1 && others <= most_places / extent) {
+            grid->steps[axis] = (int64_t)extent;
+            grid->skipped[axis] = 0;
+            places = others * extent;
+        } else if (count == 1) {
+            grid->steps[axis] *= (int64_t)larger(most_places / places, 1);
         }
-        way.outer_count *= extent;
+        count *= cells_along(grid, whole, axis);
+    }
+    return count;
+}
+
+void slab_narrow_to_slice(slab *part, const slab_grid *grid, uint64_t slice) {
+    part->places = 1;
+    for (size_t step = part->rank; step-- > 0;) {
+        const size_t axis = slab_axis(part, step);
+        const uint64_t cells = cells_along(grid, part, axis);
+        const int64_t from = (int64_t)(slice % cells) * grid->steps[axis] - grid->skipped[axis];
+        const int64_t rest = part->extents[axis] - from;
+        const int64_t to = from + (rest < grid->steps[axis] ? rest : grid->steps[axis]);
+        part->low[axis] += from < 0 ? 0 : from;
+        part->extents[axis] = from < 0 ? to : to - from;
+        part->places *= (uint64_t)part->extents[axis];
+        slice /= cells;
     }
 }
 
-uint64_t slab_slice_count(const slab *whole, uint64_t most_places) {
-    if (whole->places <= most_places) {
-        return 1;
+bool slab_intersect(const slab *whole, const fragment *member, slab *part) {
+    part->rank = whole->rank;
+    part->reversed = whole->reversed;
+    part->places = 1;
+    for (size_t axis = 0; axis < whole->rank; axis++) {
+        const int64_t end = whole->low[axis] + whole->extents[axis];
+        const int64_t low =
+            member->low[axis] > whole->low[axis] ? member->low[axis] : whole->low[axis];
+        const int64_t high = member->high[axis] < end ? member->high[axis] : end;
+        if (low >= high) {
+            return false;
+        }
+        part->low[axis] = low;
+        part->extents[axis] = high - low;
+        part->places *= (uint64_t)(high - low);
     }
-    slicing way = choose_slicing(whole, most_places);
-    return way.outer_count * way.run_count;
-}
-
-void slab_narrow_to_slice(slab *part, uint64_t most_places, uint64_t slice) {
-    if (part->places <= most_places) {
-        return;
-    }
-    const slicing way = choose_slicing(part, most_places);
-    size_t axis = slab_axis(part, way.step);
-    int64_t skipped = (int64_t)(slice % way.run_count * way.run);
-    int64_t rest = part->extents[axis] - skipped;
-    part->low[axis] += skipped;
-    part->extents[axis] = rest < (int64_t)way.run ? rest : (int64_t)way.run;
-    part->places = (uint64_t)part->extents[axis] * way.inner_places;
-    slice /= way.run_count;
-    for (size_t step = way.step; step-- > 0;) {
-        axis = slab_axis(part, step);
-        part->low[axis] += (int64_t)(slice % (uint64_t)part->extents[axis]);
-        slice /= (uint64_t)part->extents[axis];
-        part->extents[axis] = 1;
-    }
+    return true;
 }
 
 void slab_index(const slab *part, uint64_t place, int64_t *index) {
@@ -105,29 +128,6 @@ void slab_least_index(const slab *part, uint64_t first, uint64_t last, int64_t *
         index[axis] = wraps ? part->low[axis] : index[axis];
         wraps |= differs;
     }
-}
-
-operand slab_operand(const slab *part, const fragment *member, int64_t *strides) {
-    const array_piece *piece = member->piece;
-    for (size_t step = 0; step < part->rank; step++) {
-        strides[step] = piece->strides[slab_axis(part, step)];
-    }
-    return (operand){.strides = strides,
-                     .dtype = piece->dtype,
-                     .swapped = piece->swapped,
-                     .on_device = piece->on_device,
-                     .stream = piece->stream,
-                     .has_nodata = piece->has_nodata,
-                     .nodata_bits = piece->nodata_bits};
-}
-
-int64_t slab_offset(const slab *part, const fragment *member) {
-    int64_t offset = 0;
-    for (size_t axis = 0; axis < part->rank; axis++) {
-        int64_t index = member->start[axis] + (part->low[axis] - member->low[axis]);
-        offset += index * member->piece->strides[axis];
-    }
-    return offset;
 }
 
 batch slab_batch(const slab *part, int64_t *extents) {

@@ -22,19 +22,27 @@ void slab_span(slab *whole, size_t rank, const int64_t *low, const int64_t *high
 /* A box, to be read in the order in which most of its members lie in memory. */
 void slab_of_box(slab *whole, const array_plan *plan, const array_box *box);
 
-/* Slices hold at most `most_places`, and follow each other in the order of reading. */
-uint64_t slab_slice_count(const slab *whole, uint64_t most_places);
-void slab_narrow_to_slice(slab *part, uint64_t most_places, uint64_t slice);
+/* How a slab is sliced. The first cell on an axis starts `skipped` before the slab does. */
+typedef struct slab_grid {
+    int64_t steps[ARRAY_MAX_RANK];
+    int64_t skipped[ARRAY_MAX_RANK];
+} slab_grid;
+
+/*
+ * Gives the number of slices, which hold at most `most_places` and follow each other in the order
+ * of reading. If `chunked` is not NULL, they hold whole chunks of it, and at least one.
+ */
+uint64_t slab_grid_plan(slab_grid *grid, const slab *whole, uint64_t most_places,
+                        const fragment *chunked);
+void slab_narrow_to_slice(slab *part, const slab_grid *grid, uint64_t slice);
+/* The places of `whole` that a fragment holds; false if there are none. */
+bool slab_intersect(const slab *whole, const fragment *member, slab *part);
 
 /* The global index of a place. */
 void slab_index(const slab *part, uint64_t place, int64_t *index);
 /* An index that comes before, or is, that of every place from `first` to `last`. */
 void slab_least_index(const slab *part, uint64_t first, uint64_t last, int64_t *index);
 
-/* A slab within a fragment, but for its `data`. `strides` gets one entry for each axis. */
-operand slab_operand(const slab *part, const fragment *member, int64_t *strides);
-/* Where the slab starts, in bytes from the piece's first element. */
-int64_t slab_offset(const slab *part, const fragment *member);
 /* `extents` gets one entry for each axis. */
 batch slab_batch(const slab *part, int64_t *extents);
 

@@ -1,4 +1,5 @@
 /* Arrays through the library: borrowed memory, and the builders. */
+#include "core/arrays/kind.h"
 #include "core/arrays/plan/plan.h"
 #include "tests/unit/support/support.h"
 
@@ -65,7 +66,7 @@ START_TEST(a_plan_is_made_once_and_sees_each_time_step) {
     shf_context_set_timings(test.context, true);
     ck_assert_uint_eq(count_obstructions(&test), 0);
 
-    const array_plan *plan = ((const array_model *)test.arrays->body)->plan;
+    const array_plan *plan = arrays_plan(test.arrays);
     const array_box *boxes = plan->boxes;
     size_t settled_bytes = 0;
     for (int step = 0; step < 300; step++) {
@@ -77,7 +78,7 @@ START_TEST(a_plan_is_made_once_and_sees_each_time_step) {
     }
     /* The allocator's own caches move a little; a leak of one block a step would be more. */
     ck_assert_uint_le(mallinfo2().uordblks, settled_bytes + 4096);
-    ck_assert(((const array_model *)test.arrays->body)->plan == plan && plan->boxes == boxes);
+    ck_assert(arrays_plan(test.arrays) == plan && plan->boxes == boxes);
 
     columns[7][3] = 2;
     add(&test, "late", describe(rows, SHF_FLOAT64, 2, shape));
