@@ -86,7 +86,7 @@ static void write_table_head(buffer *out, const prose_table *table) {
     buffer_add_string(out, "|\n");
 }
 
-static void write_grids(buffer *out, const prose_table *table) {
+static void write_tables(buffer *out, const prose_table *table) {
     for (; table != NULL; table = table->next) {
         buffer_add_string(out, "\n### ");
         add_prose(out, table->title);
@@ -112,7 +112,7 @@ static void break_line(buffer *out, size_t start) {
     buffer_add_string(out, out->length > start ? "<br>" : "");
 }
 
-static void add_story_line(buffer *out, const finding_text_line *line) {
+static void add_claim(buffer *out, const finding_text_line *line) {
     if (line->value.length > 0) {
         buffer_add_string(out, "**");
         add_code(out, line->value);
@@ -144,7 +144,7 @@ static void write_finding(report_page *page, const datum *finding, const datum *
         } else {
             break_line(out, start);
         }
-        add_story_line(out, &told.lines[i]);
+        add_claim(out, &told.lines[i]);
     }
     for (size_t i = 0; i < told.note_count; i++) {
         break_line(out, start);
@@ -202,12 +202,12 @@ static void write_problem(report_page *page, const report *done) {
         add_paragraph(page->out, said.sentences[i]);
     }
     write_findings(page, done, &said);
-    write_grids(page->out, summary_tables_answers(pool, done, MOST_ROWS));
-    write_grids(page->out, summary_tables_stale(pool, done));
-    write_grids(page->out, summary_tables_warnings(pool, done));
+    write_tables(page->out, summary_tables_answers(pool, done, MOST_ROWS));
+    write_tables(page->out, summary_tables_stale(pool, done));
+    write_tables(page->out, summary_tables_warnings(pool, done));
     buffer_add_string(page->out, "\n<details><summary>Evidence</summary>\n");
-    write_grids(page->out, summary_tables_summaries(pool, done, MOST_ROWS));
-    write_grids(page->out, summary_tables_evidence(pool, done, MOST_ROWS));
+    write_tables(page->out, summary_tables_summaries(pool, done, MOST_ROWS));
+    write_tables(page->out, summary_tables_evidence(pool, done, MOST_ROWS));
     buffer_add_string(page->out, "\n</details>\n");
 }
 

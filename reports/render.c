@@ -19,11 +19,6 @@ static const writer WRITERS[] = {
     [SHF_FORMAT_JUNIT] = {write_junit_report, false},
 };
 
-void page_release(report_page *page, arena *used) {
-    page->pool.failed = page->pool.failed || used->failed;
-    arena_clear(used);
-}
-
 bool render_reports(buffer *out, report *const *reports, size_t count, shf_format format,
                     shf_error *error) {
     if ((size_t)format >= sizeof WRITERS / sizeof WRITERS[0]) {

@@ -16,7 +16,7 @@
 #define YELLOW "\033[1;33m"
 #define CYAN "\033[36m"
 
-static void paint(report_page *page, const char *colour, text value) {
+static void add_coloured(report_page *page, const char *colour, text value) {
     bool coloured = page->colour && colour[0] != '\0' && value.length > 0;
     buffer_add_string(page->out, coloured ? colour : "");
     buffer_add(page->out, value);
@@ -53,7 +53,7 @@ static void write_row(report_page *page, const column *layout, const text *cells
         padding += 2 + (layout[i].to_the_right ? room : 0);
         if (cells[i].length > 0) {
             buffer_format(page->out, "%*s", (int)padding, "");
-            paint(page, layout[i].colour, cells[i]);
+            add_coloured(page, layout[i].colour, cells[i]);
             padding = 0;
         }
         padding += layout[i].to_the_right ? 0 : room;
@@ -61,7 +61,7 @@ static void write_row(report_page *page, const column *layout, const text *cells
     buffer_add_char(page->out, '\n');
 }
 
-static void write_grids(report_page *page, const prose_table *table) {
+static void write_tables(report_page *page, const prose_table *table) {
     for (; table != NULL; table = table->next) {
         column *layout = arena_allocate(&page->pool, table->columns, sizeof *layout);
         if (layout == NULL) {
@@ -74,7 +74,7 @@ static void write_grids(report_page *page, const prose_table *table) {
             widen(layout, prose_table_row(table, row), table->columns);
         }
         buffer_add_char(page->out, '\n');
-        paint(page, BOLD, table->title);
+        add_coloured(page, BOLD, table->title);
         buffer_add_char(page->out, '\n');
         if (table->headers != NULL) {
             widen(layout, table->headers, table->columns);
@@ -87,9 +87,9 @@ static void write_grids(report_page *page, const prose_table *table) {
     }
 }
 
-static void write_story_lines(report_page *page, const finding_text *told) {
+static void write_claims(report_page *page, const finding_text *told) {
     column layout[] = {{0, false, BOLD}, {0, false, PLAIN}, {0, false, FAINT}};
-    text rows[STORY_MOST_LINES][3];
+    text rows[FINDING_MOST_LINES][3];
     for (size_t i = 0; i < told->line_count; i++) {
         const finding_text_line *line = &told->lines[i];
         bool named = line->view.length > 0;
@@ -115,22 +115,22 @@ void write_text_finding(report_page *page, const datum *finding, const datum *ab
     report_page own = {.out = page->out, .colour = page->colour};
     finding_text told;
     finding_text_of(&own.pool, finding, above, &told);
-    paint(&own, YELLOW, text_of(told.accepted ? "accepted " : ""));
-    paint(&own, told.accepted ? YELLOW : RED, told.kind);
+    add_coloured(&own, YELLOW, text_of(told.accepted ? "accepted " : ""));
+    add_coloured(&own, told.accepted ? YELLOW : RED, told.kind);
     buffer_add_string(own.out, told.place.length > 0 ? " at " : "");
-    paint(&own, BOLD, told.place);
+    add_coloured(&own, BOLD, told.place);
     if (told.gap.length > 0) {
         buffer_format(own.out, " (gap %s)", told.gap.bytes);
     }
     buffer_add_char(own.out, '\n');
     write_line(&own, "  ", told.message);
-    write_story_lines(&own, &told);
+    write_claims(&own, &told);
     for (size_t i = 0; i < told.note_count; i++) {
         write_line(&own, "  ", told.notes[i]);
     }
     if (told.hint.length > 0) {
         buffer_add_string(own.out, "  ");
-        paint(&own, CYAN, text_of("hint:"));
+        add_coloured(&own, CYAN, text_of("hint:"));
         write_line(&own, " ", told.hint);
     }
     page_release(page, &own.pool);
@@ -139,9 +139,9 @@ void write_text_finding(report_page *page, const datum *finding, const datum *ab
 static void write_verdict(report_page *page, const report_headline *said) {
     static const char *const COLOURS[] = {
         [TONE_PLAIN] = BOLD, [TONE_GOOD] = GREEN, [TONE_ACCEPTED] = YELLOW, [TONE_BAD] = RED};
-    paint(page, BOLD, said->name);
+    add_coloured(page, BOLD, said->name);
     buffer_add_string(page->out, said->name.length > 0 ? ": " : "");
-    paint(page, COLOURS[said->mood], said->verdict);
+    add_coloured(page, COLOURS[said->mood], said->verdict);
     if (said->tally.length > 0) {
         buffer_format(page->out, " (%s)", said->tally.bytes);
     }
@@ -151,7 +151,7 @@ static void write_verdict(report_page *page, const report_headline *said) {
 static void write_warnings(report_page *page, const prose_table *warnings) {
     for (size_t row = 0; warnings != NULL && row < warnings->rows; row++) {
         buffer_add_string(page->out, row == 0 ? "\n" : "");
-        paint(page, YELLOW, text_of("warning:"));
+        add_coloured(page, YELLOW, text_of("warning:"));
         write_line(page, " ", prose_table_row(warnings, row)[0]);
     }
 }
@@ -162,18 +162,18 @@ static void write_opening(report_page *page, const report *done, report_headline
     for (size_t i = 0; i < said->sentence_count; i++) {
         write_line(page, "", said->sentences[i]);
     }
-    write_grids(page, summary_tables_answers(&page->pool, done, MOST_ROWS));
+    write_tables(page, summary_tables_answers(&page->pool, done, MOST_ROWS));
 }
 
 static void write_closing(report_page *page, const report *done, const report_headline *said) {
     arena *pool = &page->pool;
     write_line(page, "\n", said->cut);
-    write_grids(page, summary_tables_stale(pool, done));
+    write_tables(page, summary_tables_stale(pool, done));
     if (result_obstructions(&done->found) > FEW_FINDINGS) {
-        write_grids(page, summary_tables_summaries(pool, done, MOST_ROWS));
+        write_tables(page, summary_tables_summaries(pool, done, MOST_ROWS));
     }
     write_warnings(page, summary_tables_warnings(pool, done));
-    write_grids(page, summary_tables_timings(pool, done));
+    write_tables(page, summary_tables_timings(pool, done));
 }
 
 void write_text_summary(report_page *page, const report *done) {

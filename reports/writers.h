@@ -13,7 +13,10 @@ typedef struct report_page {
 } report_page;
 
 /* Frees a pool that served one finding, and keeps its failure. */
-void page_release(report_page *page, arena *used);
+static inline void page_release(report_page *page, arena *used) {
+    page->pool.failed |= used->failed;
+    arena_clear(used);
+}
 
 void write_json_report(report_page *page, const report_set *run);
 void write_text_report(report_page *page, const report_set *run);

@@ -1,8 +1,13 @@
 /*
  * What a run found. Results over disjoint sets of places merge into the result of their union:
  * counts add, gaps take the maximum, and the first findings in a total order are kept. Threads,
- * parts, checkpoints and ranks all use this one merge. What needs the whole picture, such as
- * nothing_compared, is derived at the end.
+ * parts, checkpoints and ranks all use this one merge.
+ *
+ * 1. result_init, then the kind's result_set_views.
+ * 2. Each worker takes a result_fork, counts in it, and describes the findings that are wanted.
+ * 3. result_merge joins the forks, and then any parts (part.h).
+ * 4. What needs the whole picture is derived: conclude.h, the kind's `finish`, a baseline.
+ * 5. report_assemble makes the report's fields.
  */
 #ifndef CORE_RESULT_RESULT_H
 #define CORE_RESULT_RESULT_H

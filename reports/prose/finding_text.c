@@ -7,8 +7,8 @@
 #define WIDE_LINE 120
 
 _Static_assert(CONTRAST_MOST_VALUES *(MOST_VIEWS_OF_A_VALUE + 1) + MOST_LOOSE_SOURCES + 2 <=
-                   STORY_MOST_LINES,
-               "a story has room for its longest form");
+                   FINDING_MOST_LINES,
+               "a finding has room for its longest form");
 
 static finding_text_line *add_line(finding_text *told) {
     finding_text_line *line = &told->lines[told->line_count++];
@@ -185,7 +185,7 @@ static void tell_further_fields(arena *pool, const datum *finding, finding_text 
     const size_t told_count = sizeof TOLD / sizeof TOLD[0];
     size_t skipped = datum_get(finding, "message") != NULL ? told_count : told_count - 3;
     for (const datum *field = datum_first(finding);
-         field != NULL && told->note_count < STORY_MOST_NOTES; field = field->next) {
+         field != NULL && told->note_count < FINDING_MOST_NOTES; field = field->next) {
         size_t i = 0;
         while (i < skipped && strcmp(field->name, TOLD[i]) != 0) {
             i++;

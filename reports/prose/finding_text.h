@@ -4,8 +4,8 @@
 
 #include "reports/prose/phrase.h"
 
-#define STORY_MOST_LINES 40
-#define STORY_MOST_NOTES 8
+#define FINDING_MOST_LINES 40
+#define FINDING_MOST_NOTES 8
 
 /* Any of these may be empty. */
 typedef struct finding_text_line {
@@ -23,9 +23,9 @@ typedef struct finding_text {
     text message; /* empty where the lines say the same */
     text hint;
     bool accepted;
-    finding_text_line lines[STORY_MOST_LINES];
+    finding_text_line lines[FINDING_MOST_LINES];
     size_t line_count;
-    text notes[STORY_MOST_NOTES]; /* "name: value" for each further field */
+    text notes[FINDING_MOST_NOTES]; /* "name: value" for each further field */
     size_t note_count;
 } finding_text;
 

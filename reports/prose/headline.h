@@ -5,7 +5,7 @@
 #include "reports/prose/phrase.h"
 #include "reports/report_set.h"
 
-#define OUTLINE_MOST_SENTENCES 6
+#define HEADLINE_MOST_SENTENCES 6
 
 typedef enum tone {
     TONE_PLAIN, /* no verdict, as for cohomology */
@@ -19,7 +19,7 @@ typedef struct report_headline {
     text verdict; /* "compatible", "obstructed", "glued", ... */
     tone mood;
     text tally; /* "3 mismatches, 1 missing row"; may be empty */
-    text sentences[OUTLINE_MOST_SENTENCES];
+    text sentences[HEADLINE_MOST_SENTENCES];
     size_t sentence_count;
     size_t listed; /* findings */
     text cut;      /* how many findings are not listed, and how to see them; empty if none */

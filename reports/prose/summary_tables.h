@@ -1,6 +1,6 @@
 /*
- * The parts of a report that are tables. Each function gives a chain of grids in `pool`, or NULL if
- * there is nothing to show. A table that can be long is cut to `most` rows.
+ * The parts of a report that are tables. Each function gives a chain of tables in `pool`, or NULL
+ * if there is nothing to show. A table that can be long is cut to `most` rows.
  */
 #ifndef REPORTS_PROSE_SUMMARY_TABLES_H
 #define REPORTS_PROSE_SUMMARY_TABLES_H
