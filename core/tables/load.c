@@ -5,9 +5,9 @@
 
 /* The first three say where the rows are; a builder takes those as arguments. */
 static const char *const VIEW_FIELDS[] = {
-    "name",        "file",    "rows",         "partial",  "format",  "pointer",
-    "delimiter",   "comment", "column_names", "encoding", "decimal", "thousands",
-    "date_format", "blanks",  "define",       "where",    "rollup",  NULL};
+    "name",      "file",    "rows",         "partial",  "allow",   "format",    "pointer",
+    "delimiter", "comment", "column_names", "encoding", "decimal", "thousands", "date_format",
+    "blanks",    "define",  "where",        "rollup",   NULL};
 
 const char *const *const VIEW_OPTION_NAMES = VIEW_FIELDS + 3;
 
@@ -203,6 +203,7 @@ bool tables_read_view(shf_problem *problem, const json_document *document, const
     size_t format = view->format;
     bool ok =
         json_read_bool(document, partial, "partial", &view->partial, error) &&
+        waivers_read_for_view(document, json_get(node, "allow"), &view->waived, error) &&
         json_read_choice(document, json_get(node, "format"), "format", FORMATS, &format, error) &&
         copy_field(&in, "pointer", &view->pointer) && read_syntax(&in, view) &&
         read_marks(&in, view) && read_spellings(&in, view) && read_definitions(&in, view) &&

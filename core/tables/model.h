@@ -64,6 +64,7 @@ typedef struct table_view {
     const json_node *rows;
     text memory;
 
+    waiver_set waived; /* besides the problem's */
     bool has_partial;
     bool partial;
     table_format format;

@@ -123,7 +123,9 @@ def test_all_that_is_read_and_not_compared_is_named(cli):
     report = cli.check(against_clean(cli, contents, view=view, ignore=["NO*"]))
     assert sorted(warnings_of(report)) == [
         ("filtered_rows", '"where" dropped 1 row of "b.csv".'),
-        ("ignored_columns", 'The column "note" of "b.csv" was not compared, as asked.'),
+        ("ignored_columns", 'The column "note" was not compared, as asked.'),
+        ("missing_columns",
+         'Columns that a view lacks (allowed as missing_columns): 1, namely "totl" in a.csv.'),
         ("short_rows", 'Padded 2 short rows of "b.csv" with blanks; the first is b.csv:3.'),
         ("skipped_lines", 'Skipped 1 comment line of "b.csv".'),
         ("skipped_lines", "Skipped 1 line above the header of b.csv."),

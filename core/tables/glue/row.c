@@ -82,6 +82,17 @@ static bool holds_numbers(const column_rule *rule) {
     return rule->type == COLUMN_NUMBER || rule->type == COLUMN_MONEY;
 }
 
+/* A folded key column has a slot, to keep the view's own spelling. NULL if there is none. */
+static const cell *key_cell_of(const table_plan *plan, const key_holder *held, size_t column) {
+    const view_plan *view = &plan->views[held->view];
+    for (size_t i = 0; held->cells != NULL && i < view->slot_count - view->claim_count; i++) {
+        if (view->slots[i].column == column && held->cells[i].form > CELL_BLANK) {
+            return &held->cells[i];
+        }
+    }
+    return NULL;
+}
+
 static bool start_row(joiner *self, shf_error *error) {
     const table_plan *plan = self->plan;
     buffer *line = &writer_of(self)->line;
@@ -93,10 +104,8 @@ static bool start_row(joiner *self, shf_error *error) {
         text part = key_next_part(plan, &rest);
         bool is_folded = rule->fold != 0 && rule->type == COLUMN_TEXT && part.length > 0;
         for (size_t i = self->holder_count; is_folded && i-- > 0;) {
-            const cell *cells = self->holders[i].cells;
-            if (cells != NULL && cells[column].form > CELL_BLANK) {
-                part = text_trim(cell_text(cells[column]));
-            }
+            const cell *spelled = key_cell_of(plan, &self->holders[i], column);
+            part = spelled == NULL ? part : text_trim(cell_text(*spelled));
         }
         if (part.length == 0) {
             write_blank(self, column);
@@ -168,7 +177,7 @@ static bool is_numeral_text(const column_rule *rule, const cell_value *value) {
 static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error *error) {
     const column_rule *rule = &self->plan->columns[column];
     const cell_value *value = &self->values[claimant];
-    cell item = self->claimants[claimant]->cells[column];
+    cell item = *self->claims[claimant].item;
     if (value->type == VALUE_BLANK) {
         write_blank(self, column);
     } else if (is_time_type(rule->type)) {
@@ -199,17 +208,18 @@ static bool note_override(joiner *self, size_t column, size_t view, shf_error *e
 
 static bool take_place(joiner *self, size_t column, bool *settled, shf_error *error) {
     const size_t *preference = glue_of(self)->preference;
-    if (self->claimant_count == 0) {
+    if (self->claim_count == 0) {
         write_blank(self, column);
         return true;
     }
     size_t chosen = 0;
-    for (size_t i = 1; i < self->claimant_count; i++) {
-        if (preference[self->claimants[i]->view] < preference[self->claimants[chosen]->view]) {
+    for (size_t i = 1; i < self->claim_count; i++) {
+        if (preference[self->claims[i].holder->view] <
+            preference[self->claims[chosen].holder->view]) {
             chosen = i;
         }
     }
-    size_t view = self->claimants[chosen]->view;
+    size_t view = self->claims[chosen].holder->view;
     bool overrides = !*settled && preference[view] != NOT_PREFERRED;
     *settled |= overrides;
     return (!overrides || note_override(self, column, view, error)) &&

@@ -74,49 +74,53 @@ static inline bool same_cell(const cell *a, const cell *b) {
                       same_bytes(a->bytes, b->bytes, a->length));
 }
 
-static inline bool same_spelling(const key_holder *a, const key_holder *b, size_t column) {
-    if (a->cells[column].form == CELL_BLANK) {
-        return b->cells[column].form == CELL_BLANK;
+static inline bool same_spelling(cell_claim a, cell_claim b) {
+    if (a.item->form == CELL_BLANK) {
+        return b.item->form == CELL_BLANK;
     }
-    return a->source->dialect_class == b->source->dialect_class &&
-           same_cell(&a->cells[column], &b->cells[column]);
+    return a.holder->source->dialect_class == b.holder->source->dialect_class &&
+           same_cell(a.item, b.item);
 }
 
-/* Lists and counts a column's claims, and tells whether they are all spelled alike. */
-static inline bool gather_claims(joiner *self, size_t column) {
+/* Adds the holder's cell to its column's claims, and tells whether it is the first. */
+static inline bool add_claim(joiner *self, const key_holder *held, size_t slot, size_t column) {
     cell_form silent = self->plan->columns[column].blank_is_unknown ? CELL_BLANK : CELL_MISSING;
-    const key_holder **claimants = self->claimants;
-    view_coverage *coverage = self->found.coverage;
-    size_t count = 0;
-    for (const key_holder *held = self->holders; held < self->holders + self->holder_count;
-         held++) {
-        if (held->cells != NULL && held->cells[column].form > silent) {
-            claimants[count++] = held;
-            coverage[held->view].claims++;
-        }
+    if (held->cells[slot].form <= silent) {
+        return false;
     }
-    self->claimant_count = count;
+    column_figures *figures = &self->columns[column];
+    figures->claims[figures->claim_count++] = (cell_claim){held, &held->cells[slot]};
+    self->found.coverage[held->view].claims++;
+    return figures->claim_count == 1;
+}
+
+/* Takes and counts a column's claims, and tells whether they are all spelled alike. */
+static inline bool take_claims(joiner *self, size_t column) {
+    column_figures *figures = &self->columns[column];
+    const cell_claim *claims = self->claims = figures->claims;
+    const size_t count = self->claim_count = figures->claim_count;
+    figures->claim_count = 0;
     if (count < 2) {
         return true;
     }
-    self->columns[column].overlaps++;
+    figures->overlaps++;
     bool alike = true;
     for (size_t i = 0; i < count; i++) {
-        view_coverage *counts = &coverage[claimants[i]->view];
+        view_coverage *counts = &self->found.coverage[claims[i].holder->view];
         counts->compared++;
-        counts->met |= claimants[i]->cells[column].form != CELL_BLANK;
+        counts->met |= claims[i].item->form != CELL_BLANK;
         if (i > 0) {
-            link_views(self, claimants[i]->view, claimants[0]->view);
-            alike = alike && same_spelling(claimants[0], claimants[i], column);
+            link_views(self, claims[i].holder->view, claims[0].holder->view);
+            alike = alike && same_spelling(claims[0], claims[i]);
         }
     }
     return alike;
 }
 
 /* A cell that spells a computed fraction, as a glued table does, is that fraction. */
-static void match_fraction(joiner *self, size_t column, size_t computed) {
-    text spelling = cell_text(self->claimants[computed]->cells[column]);
-    for (size_t i = 0; i < self->claimant_count; i++) {
+static void match_fraction(joiner *self, size_t computed) {
+    text spelling = cell_text(*self->claims[computed].item);
+    for (size_t i = 0; i < self->claim_count; i++) {
         if (self->values[i].type == VALUE_TEXT && text_equal(self->values[i].words, spelling)) {
             self->values[i].type = VALUE_NUMBER;
             number_set(&self->values[i].amount, &self->values[computed].amount);
@@ -125,18 +129,18 @@ static void match_fraction(joiner *self, size_t column, size_t computed) {
 }
 
 static bool read_values(joiner *self, size_t column, shf_error *error) {
-    for (size_t i = 0; i < self->claimant_count; i++) {
-        const key_holder *held = self->claimants[i];
-        if (!cell_read(&self->plan->columns[column], &held->source->style, held->cells[column],
+    for (size_t i = 0; i < self->claim_count; i++) {
+        const key_holder *held = self->claims[i].holder;
+        if (!cell_read(&self->plan->columns[column], &held->source->style, *self->claims[i].item,
                        &self->values[i], &self->room, error)) {
             error_locate(error, position_at(self->job, held->origin));
             return false;
         }
     }
-    for (size_t i = 0; i < self->claimant_count; i++) {
+    for (size_t i = 0; i < self->claim_count; i++) {
         if (self->values[i].amount.is_big && self->values[i].type == VALUE_NUMBER &&
-            self->claimants[i]->cells[column].form == CELL_COMPUTED) {
-            match_fraction(self, column, i);
+            self->claims[i].item->form == CELL_COMPUTED) {
+            match_fraction(self, i);
         }
     }
     return true;
@@ -161,9 +165,10 @@ static const cell_value *majority_of(const cell_value *values, size_t count) {
 }
 
 static bool count_mismatch(joiner *self, size_t column, shf_error *error) {
-    const cell_value *majority = majority_of(self->values, self->claimant_count);
-    for (size_t i = 0; i < self->claimant_count; i++) {
-        self->dissents[self->claimants[i]->view * self->plan->column_count + column] +=
+    const cell_value *majority = majority_of(self->values, self->claim_count);
+    for (size_t i = 0; i < self->claim_count; i++) {
+        cell_claim made = self->claims[i];
+        self->views[made.holder->view].dissents[made.item - made.holder->cells] +=
             majority == NULL || !cell_value_equal(majority, &self->values[i]);
     }
     self->found.by_kind[OBSTRUCTION_MISMATCH]++;
@@ -174,7 +179,7 @@ static bool count_mismatch(joiner *self, size_t column, shf_error *error) {
 static bool judge_values(joiner *self, size_t column) {
     const column_rule *rule = &self->plan->columns[column];
     column_figures *figures = &self->columns[column];
-    bool agree = cell_values_agree(self->values, self->claimant_count, &rule->allowed, &self->gap,
+    bool agree = cell_values_agree(self->values, self->claim_count, &rule->allowed, &self->gap,
                                    &self->has_gap);
     self->judged_count++;
     if (self->has_gap && number_sign(&self->gap) > 0 &&
@@ -185,8 +190,8 @@ static bool judge_values(joiner *self, size_t column) {
 }
 
 static bool compare_column(joiner *self, size_t column, bool witnessed, shf_error *error) {
-    bool alike = gather_claims(self, column);
-    witnessed = witnessed && self->claimant_count > 1;
+    bool alike = take_claims(self, column);
+    witnessed = witnessed && self->claim_count > 1;
     if (alike && !witnessed && self->sink == NULL) {
         return true;
     }
@@ -200,21 +205,24 @@ static bool compare_column(joiner *self, size_t column, bool witnessed, shf_erro
     return agree || count_mismatch(self, column, error);
 }
 
-/* Whether all holders claim, in one dialect. */
+/* Whether all holders claim, in the same columns and one dialect. */
 static bool are_comparable_as_bytes(const joiner *self) {
+    const view_plan *views = self->plan->views;
+    const key_holder *first = self->holders;
     bool comparable = self->holder_count > 1;
-    for (size_t i = 0; i < self->holder_count; i++) {
-        comparable &= self->holders[i].cells != NULL && self->holders[i].source->dialect_class ==
-                                                            self->holders[0].source->dialect_class;
+    for (const key_holder *held = first; held < first + self->holder_count; held++) {
+        comparable &= held->cells != NULL &&
+                      held->source->dialect_class == first->source->dialect_class &&
+                      views[held->view].column_class == views[first->view].column_class;
     }
     return comparable;
 }
 
-static inline bool is_unanimous(const key_holder *holders, size_t count, size_t column) {
-    const cell *first = &holders[0].cells[column];
+static inline bool is_unanimous(const key_holder *holders, size_t count, size_t slot) {
+    const cell *first = &holders[0].cells[slot];
     bool alike = first->form > CELL_BLANK;
     for (size_t i = 1; alike && i < count; i++) {
-        alike = same_cell(first, &holders[i].cells[column]);
+        alike = same_cell(first, &holders[i].cells[slot]);
     }
     return alike;
 }
@@ -232,21 +240,58 @@ static void count_shared_claims(joiner *self, uint64_t columns) {
     }
 }
 
-static bool compare_columns(joiner *self, shf_error *error) {
-    const bool witnessed = self->holder_count > 1 && may_list_witnesses(self);
-    const bool by_bytes = !witnessed && self->sink == NULL && are_comparable_as_bytes(self);
-    const size_t column_count = self->plan->column_count;
+static bool compare_as_bytes(joiner *self, shf_error *error) {
+    const view_plan *view = &self->plan->views[self->holders[0].view];
     const size_t holder_count = self->holder_count;
     uint64_t unanimous = 0;
-    for (size_t column = self->plan->key_count; column < column_count; column++) {
-        if (by_bytes && is_unanimous(self->holders, holder_count, column)) {
+    for (size_t slot = 0; slot < view->slot_count; slot++) {
+        size_t column = view->slots[slot].column;
+        if (is_unanimous(self->holders, holder_count, slot)) {
             self->columns[column].overlaps++;
             unanimous++;
-        } else if (!compare_column(self, column, witnessed, error)) {
+            continue;
+        }
+        for (size_t i = 0; i < holder_count; i++) {
+            add_claim(self, &self->holders[i], slot, column);
+        }
+        if (!compare_column(self, column, false, error)) {
             return false;
         }
     }
     count_shared_claims(self, unanimous);
+    return true;
+}
+
+/* Gives every claim to its column, and lists the columns that got one. */
+static size_t distribute_claims(joiner *self) {
+    size_t count = 0;
+    for (const key_holder *held = self->holders; held < self->holders + self->holder_count;
+         held++) {
+        const view_plan *view = &self->plan->views[held->view];
+        for (size_t slot = view->slot_count - view->claim_count;
+             held->cells != NULL && slot < view->slot_count; slot++) {
+            if (add_claim(self, held, slot, view->slots[slot].column)) {
+                self->claimed_columns[count++] = view->slots[slot].column;
+            }
+        }
+    }
+    return count;
+}
+
+static bool compare_columns(joiner *self, shf_error *error) {
+    const table_plan *plan = self->plan;
+    const bool witnessed = self->holder_count > 1 && may_list_witnesses(self);
+    if (!witnessed && self->sink == NULL && are_comparable_as_bytes(self)) {
+        return compare_as_bytes(self, error);
+    }
+    size_t claimed = distribute_claims(self);
+    size_t count = self->sink == NULL ? claimed : plan->column_count - plan->key_count;
+    for (size_t i = 0; i < count; i++) {
+        size_t column = self->sink == NULL ? self->claimed_columns[i] : plan->key_count + i;
+        if (!compare_column(self, column, witnessed, error)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -302,9 +347,9 @@ static bool settle_view(joiner *self, size_t view, shf_error *error) {
                               error) &&
               add_unless_zero(self, (tally_key){TALLY_DUPLICATE_KEYS, view, 0},
                               figures->duplicate_keys, error);
-    for (size_t column = 0; ok && column < plan->column_count; column++) {
-        ok = add_unless_zero(self, (tally_key){TALLY_DISSENTS, column, view},
-                             self->dissents[view * plan->column_count + column], error);
+    for (size_t i = 0; ok && i < plan->views[view].slot_count; i++) {
+        tally_key key = {TALLY_DISSENTS, plan->views[view].slots[i].column, view};
+        ok = add_unless_zero(self, key, figures->dissents[i], error);
     }
     return ok;
 }

@@ -31,17 +31,17 @@ static void describe_value(joiner *self, entry *item, datum *record, size_t colu
 }
 
 void describe_values(joiner *self, entry *item, size_t column) {
-    bool *listed = arena_allocate(&self->room.pool, self->claimant_count, sizeof *listed);
-    for (size_t i = 0; listed != NULL && i < self->claimant_count; i++) {
+    bool *listed = arena_allocate(&self->room.pool, self->claim_count, sizeof *listed);
+    for (size_t i = 0; listed != NULL && i < self->claim_count; i++) {
         if (listed[i]) {
             continue;
         }
         datum *group = finding_add_value(item);
         describe_value(self, item, group, column, i);
-        for (size_t k = i; k < self->claimant_count; k++) {
+        for (size_t k = i; k < self->claim_count; k++) {
             if (!listed[k] && cell_value_equal(&self->values[i], &self->values[k])) {
                 listed[k] = true;
-                finding_add_view(&self->found, item, group, self->claimants[k]->view);
+                finding_add_view(&self->found, item, group, self->claims[k].holder->view);
             }
         }
     }
@@ -64,15 +64,14 @@ static void add_sentence(joiner *self, entry *item, const char *name) {
 
 static void hint_at_mismatch(joiner *self, entry *item, size_t column) {
     const column_rule *rule = &self->plan->columns[column];
-    styled_cell *cells = arena_allocate(&self->room.pool, self->claimant_count, sizeof *cells);
+    styled_cell *cells = arena_allocate(&self->room.pool, self->claim_count, sizeof *cells);
     if (cells == NULL) {
         return;
     }
-    for (size_t i = 0; i < self->claimant_count; i++) {
-        cells[i] =
-            (styled_cell){self->claimants[i]->cells[column], &self->claimants[i]->source->style};
+    for (size_t i = 0; i < self->claim_count; i++) {
+        cells[i] = (styled_cell){*self->claims[i].item, &self->claims[i].holder->source->style};
     }
-    size_t remedy = remedy_find(rule, cells, self->claimant_count, &self->room);
+    size_t remedy = remedy_find(rule, cells, self->claim_count, &self->room);
     if (remedy != NO_REMEDY) {
         remedy_write(workspace_begin(&self->room), remedy, rule->name);
         add_sentence(self, item, "hint");
@@ -81,7 +80,7 @@ static void hint_at_mismatch(joiner *self, entry *item, size_t column) {
 
 static bool has_only_numbers(const joiner *self) {
     bool only = true;
-    for (size_t i = 0; i < self->claimant_count; i++) {
+    for (size_t i = 0; i < self->claim_count; i++) {
         only &= self->values[i].type == VALUE_NUMBER;
     }
     return only;
@@ -101,8 +100,8 @@ static void explain_mismatch(joiner *self, entry *item, size_t column) {
     add_sentence(self, item, "message");
     /* Between numbers, the one spelling that explains a difference is 1.500 for 1500. */
     bool may_be_spelling = !has_only_numbers(self);
-    for (size_t i = 0; i < self->claimant_count; i++) {
-        may_be_spelling |= resembles_grouped_number(cell_text(self->claimants[i]->cells[column]));
+    for (size_t i = 0; i < self->claim_count; i++) {
+        may_be_spelling |= resembles_grouped_number(cell_text(*self->claims[i].item));
     }
     if (may_be_spelling) {
         hint_at_mismatch(self, item, column);
@@ -118,11 +117,11 @@ bool list_mismatch(joiner *self, size_t column, shf_error *error) {
     describe_place(self, &item, column);
     datum_add_exact(&item.pool, item.record, "gap", self->has_gap ? &self->gap : NULL);
     describe_values(self, &item, column);
-    for (size_t i = 0; i < self->claimant_count; i++) {
-        const key_holder *held = self->claimants[i];
+    for (size_t i = 0; i < self->claim_count; i++) {
+        const key_holder *held = self->claims[i].holder;
         datum *source = describe_holder(self, &item, held);
         if (!held->source->rolls_up) {
-            datum_add_text(&item.pool, source, "text", cell_text(held->cells[column]));
+            datum_add_text(&item.pool, source, "text", cell_text(*self->claims[i].item));
         }
     }
     explain_mismatch(self, &item, column);
@@ -130,12 +129,12 @@ bool list_mismatch(joiner *self, size_t column, shf_error *error) {
 }
 
 bool list_witnesses(joiner *self, size_t column, shf_error *error) {
-    for (size_t i = 0; i < self->claimant_count; i++) {
-        text order = joiner_order(self, column, self->claimants[i]->view);
+    for (size_t i = 0; i < self->claim_count; i++) {
+        text order = joiner_order(self, column, self->claims[i].holder->view);
         if (!listing_wants(&self->found.witnesses, order)) {
             break;
         }
-        entry item = witness_begin(&self->found, self->claimants[i]->view, order);
+        entry item = witness_begin(&self->found, self->claims[i].holder->view, order);
         describe_place(self, &item, column);
         describe_value(self, &item, item.record, column, i);
         if (!listing_take(&self->found.witnesses, &item, error)) {

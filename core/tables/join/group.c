@@ -82,14 +82,11 @@ read_row(joiner *self, keyed_row *row, const table_source *source, cell *cells, 
     const view_plan *view = &plan->views[source->view];
     const view_slot *slots = view->slots;
     size_t slot_count = cells == NULL ? 0 : view->slot_count;
-    if (cells != NULL && (plan->gluing || slot_count < plan->column_count - plan->key_count)) {
-        memset(cells, 0, plan->column_count * sizeof *cells);
-    }
     text body = row->row.body;
     if (source->packs) {
         row->key = cell_text(unpack_cell(&body));
         for (size_t i = 0; i < slot_count; i++) {
-            cells[slots[i].column] = unpack_cell(&body);
+            cells[i] = unpack_cell(&body);
         }
         return true;
     }
@@ -99,7 +96,7 @@ read_row(joiner *self, keyed_row *row, const table_source *source, cell *cells, 
     const split_row fields = {body.bytes,       self->ends,     count,
                               source->field_of, &source->style, &self->room.pool};
     for (size_t i = 0; i < slot_count; i++) {
-        cells[slots[i].column] = field_cell(&fields, slots[i].term, &slots[i].reading);
+        cells[i] = field_cell(&fields, slots[i].term, &slots[i].reading);
     }
     return read_key(self, &fields, view->key_terms, &row->key, error);
 }
@@ -118,10 +115,8 @@ static bool merge_totals(joiner *self, key_holder *held, key_run records, cell *
                  fail_in_column(&view->slots[k].reading, error);
         }
     }
-    memset(cells, 0, self->plan->column_count * sizeof *cells);
     for (size_t k = 0; k < view->slot_count; k++) {
-        cells[view->slots[k].column] =
-            total_to_cell(&self->totals[k], &view->slots[k], held->row_count, &self->room);
+        cells[k] = total_to_cell(&self->totals[k], &view->slots[k], held->row_count, &self->room);
         self->totals[k].count = 0;
     }
     if (!ok) {
@@ -150,7 +145,6 @@ static bool take_run(joiner *self, key_run held_rows, shf_error *error) {
     self->holder_count = 0;
     for (size_t first = 0, end = 0; first < held_rows.count; first = end) {
         keyed_row row = held_rows.rows[first];
-        cell *cells = self->cells + self->holder_count * self->plan->column_count;
         key_holder *held = &self->holders[self->holder_count++];
         start_holder(self, held, row.row.origin);
         while (end < held_rows.count &&
@@ -158,6 +152,7 @@ static bool take_run(joiner *self, key_run held_rows, shf_error *error) {
             end++;
         }
         bool ok = true;
+        cell *cells = self->views[held->view].cells;
         held->cells = cells;
         if (held->source->rolls_up) {
             ok = merge_totals(self, held, (key_run){held_rows.rows + first, end - first}, cells,
@@ -257,10 +252,10 @@ static bool take_one_each(joiner *self, size_t twins, bool *taken, shf_error *er
     for (size_t i = 0; i < self->holder_count; i++) {
         key_holder *held = &self->holders[i];
         if (i > 0 && (i < twins || (i > twins && is_twin_of_first(self, i)))) {
-            held->cells = self->cells;
+            held->cells = self->holders[0].cells;
             continue;
         }
-        cell *cells = self->cells + i * self->plan->column_count;
+        cell *cells = self->views[held->view].cells;
         held->cells = cells;
         if (!read_row(self, &rows[i], held->source, cells, error)) {
             return false;

@@ -22,6 +22,25 @@ static size_t widest_source(const table_plan *plan) {
     return widest;
 }
 
+/* Sizes follow the slots that exist, never the views times the columns. */
+static bool lay_out_slots(joiner *self, shf_error *error) {
+    const table_plan *plan = self->plan;
+    for (size_t i = 0; i < plan->view_count; i++) {
+        const view_plan *view = &plan->views[i];
+        self->views[i].cells = arena_allocate(&self->pool, view->slot_count, sizeof(cell));
+        self->views[i].dissents = arena_allocate(&self->pool, view->slot_count, sizeof(uint64_t));
+        for (size_t k = 0; k < view->slot_count; k++) {
+            self->columns[view->slots[k].column].claim_count++;
+        }
+    }
+    for (column_figures *column = self->columns; column < self->columns + plan->column_count;
+         column++) {
+        column->claims = arena_allocate(&self->pool, column->claim_count, sizeof(cell_claim));
+        column->claim_count = 0;
+    }
+    return arena_check(&self->pool, error);
+}
+
 static bool make_joiner(join *shared, size_t worker, shf_error *error) {
     table_job *job = shared->job;
     joiner *self = shared->joiners[worker] = allocate(1, sizeof *self, error);
@@ -37,19 +56,16 @@ static bool make_joiner(join *shared, size_t worker, shf_error *error) {
         return false;
     }
     arena *pool = &self->pool;
-    size_t places = plan->view_count * plan->column_count;
     self->columns = arena_allocate(pool, plan->column_count, sizeof *self->columns);
     self->views = arena_allocate(pool, plan->view_count, sizeof *self->views);
-    self->dissents = arena_allocate(pool, places, sizeof *self->dissents);
     self->holders = arena_allocate(pool, plan->view_count, sizeof *self->holders);
-    self->cells = arena_allocate(pool, places, sizeof *self->cells);
+    self->claimed_columns = arena_allocate(pool, plan->column_count, sizeof(uint32_t));
     self->key_cells = arena_allocate(pool, plan->key_count, sizeof *self->key_cells);
     self->ends =
         arena_allocate(pool, widest_source(plan) + 2 * (size_t)CSV_BLOCK, sizeof(uint32_t));
     self->totals = arena_allocate(pool, plan->column_count, sizeof *self->totals);
-    self->claimants = arena_allocate(pool, plan->view_count, sizeof(const key_holder *));
     self->values = arena_allocate(pool, plan->view_count, sizeof *self->values);
-    return arena_check(pool, error);
+    return arena_check(pool, error) && lay_out_slots(self, error);
 }
 
 static void destroy_joiner(joiner *self) {

@@ -44,17 +44,27 @@ typedef struct key_holder {
     const table_source *source; /* of its first row */
     uint64_t origin;
     uint64_t row_count;
-    const cell *cells; /* for each column; NULL if it holds the key twice and so claims nothing */
+    const cell *cells; /* for each slot; NULL if it holds the key twice and so claims nothing */
     const keyed_row *duplicates;
 } key_holder;
 
+/* One view's claim at a place. */
+typedef struct cell_claim {
+    const key_holder *holder;
+    const cell *item; /* among the holder's cells */
+} cell_claim;
+
 typedef struct column_figures {
+    cell_claim *claims; /* at the current key; there is room for each view that has the column */
+    size_t claim_count;
     uint64_t overlaps;
     uint64_t mismatches;
     number gap;
 } column_figures;
 
 typedef struct view_figures {
+    cell *cells;        /* room for its row at the current key */
+    uint64_t *dissents; /* for each slot */
     uint64_t missing_rows;
     uint64_t duplicate_keys;
     uint64_t identical_keys; /* that it was the first to hold, in rows that all had one spelling */
@@ -70,8 +80,6 @@ typedef struct joiner {
     result found;
     column_figures *columns;
     view_figures *views;
-    uint64_t *dissents; /* for each view, for each column */
-
     uint64_t judged_count;
 
     /* The partition. */
@@ -97,26 +105,26 @@ typedef struct joiner {
     size_t key_order_length;
     key_holder *holders;
     size_t holder_count;
-    cell *cells; /* a row for each holder */
+    uint32_t *claimed_columns;
     cell *key_cells;
     uint32_t *ends;
     struct total *totals;
     workspace room;
 
     /* The place. */
-    const key_holder **claimants;
-    size_t claimant_count;
-    cell_value *values; /* for each claimant */
+    const cell_claim *claims;
+    size_t claim_count;
+    cell_value *values; /* for each claim */
     number gap;
     bool has_gap;
 
     arena pool; /* holds what is sized by the plan */
 } joiner;
 
-/* Is given every key, and then each of its columns in order, with the claimants' values read. */
+/* Is given every key, and then each of its columns in order, with the claims' values read. */
 typedef struct row_sink {
     bool (*start_row)(joiner *self, shf_error *error);
-    /* If the claimants disagree, it may set `settled`; that is then no mismatch. */
+    /* If the claims disagree, it may set `settled`; that is then no mismatch. */
     bool (*take_place)(joiner *self, size_t column, bool *settled, shf_error *error);
     bool (*end_row)(joiner *self, shf_error *error);
 } row_sink;
@@ -150,7 +158,7 @@ bool list_mismatch(joiner *self, size_t column, shf_error *error);
 bool list_witnesses(joiner *self, size_t column, shf_error *error);
 bool list_duplicate_key(joiner *self, const key_holder *twice, shf_error *error);
 bool list_missing_row(joiner *self, size_t view, shf_error *error);
-/* Adds "at", and "values" from the claimants. */
+/* Adds "at", and "values" from the claims. */
 void describe_place(joiner *self, entry *item, size_t column);
 void describe_values(joiner *self, entry *item, size_t column);
 

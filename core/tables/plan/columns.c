@@ -1,6 +1,5 @@
 /* Decides which of the matched columns are compared, and how. */
-#include "core/base/memory.h"
-#include "core/base/plural.h"
+#include "core/tables/plan/column_globs.h"
 #include "core/tables/plan/match.h"
 
 #include <stdlib.h>
@@ -35,44 +34,84 @@ static bool is_withheld(const matching *match, text name, bool *withheld, shf_er
     return true;
 }
 
-static bool set_rules(matching *match, const run *options, shf_error *error) {
-    for (size_t i = 0; i < match->count; i++) {
-        match->candidates[i].rule.allowed = options->allowed;
+/* Gives the error for a name in `columns` that no compared column has, unless there is none. */
+static bool require_column(matching *match, const stated_name *stated, shf_error *error) {
+    uint32_t named = NO_COLUMN;
+    bool withheld = false;
+    if (!is_withheld(match, stated->name, &withheld, error)) {
+        return false;
     }
+    if (column_set_require(&match->all, stated->name, &named, error) ||
+        (withheld && error->status == SHF_BAD_INPUT)) {
+        return true;
+    }
+    error_locate(error, stated->at);
+    return false;
+}
+
+/* An entry of `columns` that names a column is no glob, and wins over those that are. */
+static bool apply_names(matching *match, const uint32_t *candidate_of, bool *is_named,
+                        uint64_t *uses, shf_error *error) {
     for (size_t i = 0; i < match->tables->column_count; i++) {
         const column_options *stated = &match->tables->columns[i];
         uint32_t named = NO_COLUMN;
-        bool withheld = false;
-        if (!is_withheld(match, stated->column.name, &withheld, error)) {
+        size_t matches = 0;
+        if (!column_set_find(&match->all, stated->column.name, &named, &matches, error)) {
             return false;
         }
-        if (!column_set_require(&match->all, stated->column.name, &named, error) &&
-            !(withheld && error->status == SHF_BAD_INPUT)) {
-            error_locate(error, stated->column.at);
-            return false;
-        }
-        for (size_t k = 0; k < match->count; k++) {
-            if (match->numbers[k] == named) {
-                apply_options(&match->candidates[k].rule, stated);
+        if (matches > 0 && (named == NO_COLUMN || match->all.entries[named].repeated)) {
+            if (!require_column(match, &stated->column, error)) {
+                return false;
             }
+        } else if (matches > 0) {
+            apply_options(&match->candidates[candidate_of[named]].rule, stated);
+            is_named[named] = true;
+            uses[i]++;
         }
     }
     return true;
 }
 
-static bool decide_fate(matching *match, size_t index, shf_error *error) {
+static bool set_rules(matching *match, const run *options, shf_error *error) {
     const table_problem *tables = match->tables;
-    candidate *column = &match->candidates[index];
+    uint32_t *candidate_of = arena_allocate(&match->pool, match->count, sizeof *candidate_of);
+    bool *is_named = arena_allocate(&match->pool, match->count, sizeof *is_named);
+    uint64_t *uses = arena_allocate(&match->pool, tables->column_count, sizeof *uses);
+    if (!arena_check(&match->pool, error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < match->count; i++) {
+        match->candidates[i].rule.allowed = options->allowed;
+        candidate_of[match->numbers[i]] = i;
+    }
+    column_globs globs = {.columns = &match->all};
+    bool ok = apply_names(match, candidate_of, is_named, uses, error);
+    for (size_t i = 0; ok && i < tables->column_count; i++) {
+        ok = column_globs_add(&globs, tables->columns[i].column.name, error);
+    }
+    for (size_t i = 0; ok && i < match->count; i++) {
+        uint32_t glob = column_globs_find(&globs, match->numbers[i]);
+        column_globs_count_uses(&globs, match->numbers[i], uses);
+        if (glob != NO_GLOB && !is_named[match->numbers[i]]) {
+            apply_options(&match->candidates[i].rule, &tables->columns[glob]);
+        }
+    }
+    for (size_t i = 0; ok && i < tables->column_count; i++) {
+        ok = uses[i] > 0 || require_column(match, &tables->columns[i].column, error);
+    }
+    column_globs_clear(&globs);
+    return ok;
+}
+
+static bool decide_fate(matching *match, size_t index, const column_globs *ignored,
+                        shf_error *error) {
+    const table_problem *tables = match->tables;
+    column_candidate *column = &match->candidates[index];
     if (column->fate == FATE_ALONE && column->holders >= 2) {
         column->fate = tables->has_compare ? FATE_LEFT_OUT : FATE_COMPARED;
     }
-    for (size_t i = 0; column->fate != FATE_KEY && i < tables->ignore.count; i++) {
-        bool ignored = false;
-        if (!column_set_matches(&match->all, match->numbers[index], tables->ignore.items[i].name,
-                                &ignored, error)) {
-            return false;
-        }
-        column->fate = ignored ? FATE_LEFT_OUT : column->fate;
+    if (column->fate != FATE_KEY && column_globs_find(ignored, match->numbers[index]) != NO_GLOB) {
+        column->fate = FATE_LEFT_OUT;
     }
     if (column->fate == FATE_ALONE && tables->has_compare && !match->plan->gluing) {
         column->fate = FATE_LEFT_OUT;
@@ -108,15 +147,20 @@ static bool number_columns(matching *match, shf_error *error) {
     table_plan *plan = match->plan;
     plan->columns = arena_allocate(&plan->pool, match->count, sizeof *plan->columns);
     bool ok = arena_check(&plan->pool, error);
+    column_globs ignored = {.columns = &match->all};
+    for (size_t i = 0; ok && i < match->tables->ignore.count; i++) {
+        ok = column_globs_add(&ignored, match->tables->ignore.items[i].name, error);
+    }
     for (size_t i = 0; ok && i < match->count; i++) {
-        ok = decide_fate(match, i, error);
+        ok = decide_fate(match, i, &ignored, error);
         match->candidates[i].column = match->candidates[i].fate <= FATE_COMPARED ? 0 : NO_COLUMN;
     }
+    column_globs_clear(&ignored);
     if (ok && plan->gluing) {
         choose_carried(match);
     }
     for (size_t i = 0; ok && i < match->count; i++) {
-        candidate *chosen = &match->candidates[i];
+        column_candidate *chosen = &match->candidates[i];
         if (plan->gluing) {
             chosen->rule.allowed = (tolerance){0};
         }
@@ -128,8 +172,8 @@ static bool number_columns(matching *match, shf_error *error) {
     return ok;
 }
 
-static bool add_slot(view_plan *view, uint32_t name, const candidate *column, rollup_word word,
-                     shf_error *error) {
+static bool add_slot(view_plan *view, uint32_t name, const column_candidate *column,
+                     rollup_word word, shf_error *error) {
     view_slot *slot = &view->slots[view->slot_count++];
     *slot = (view_slot){column->column, view->term_of[name], word, column->rule};
     view->claim_count += column->fate != FATE_KEY;
@@ -186,7 +230,7 @@ static bool make_slots(matching *match, size_t index, shf_error *error) {
         if (given->withheld || match->candidates[given->candidate].column == NO_COLUMN) {
             continue;
         }
-        const candidate *column = &match->candidates[given->candidate];
+        const column_candidate *column = &match->candidates[given->candidate];
         /* A glued table shows a folded key as a view spells it. */
         bool spells_key = plan->gluing && column->rule.fold != 0 && !view->stated->rolls_up;
         if (column->fate == FATE_KEY && !spells_key) {
@@ -203,47 +247,15 @@ static bool make_slots(matching *match, size_t index, shf_error *error) {
     return true;
 }
 
-static bool warn_of_columns(const matching *match, size_t index, column_fate fate, result *found,
-                            shf_error *error) {
-    const view_plan *view = &match->plan->views[index];
-    text *names = allocate(column_set_count(&view->names), sizeof *names, error);
-    if (names == NULL) {
-        return false;
-    }
-    size_t count = 0;
-    for (uint32_t name = 0; name < column_set_count(&view->names); name++) {
-        const offer *given = &match->offers[index][name];
-        column_fate own =
-            given->withheld ? FATE_LEFT_OUT : match->candidates[given->candidate].fate;
-        if (own == fate && !(name < view->own_count && view->renamed[name])) {
-            names[count++] = column_set_name(&view->names, name);
-        }
-    }
-    buffer list = {0};
-    write_name_list(&list, names, count);
-    bool ok = buffer_check(&list, error);
-    if (ok && count > 0) {
-        bool alone = fate == FATE_ALONE;
-        ok = result_warn(found, error, alone ? "uncompared_columns" : "ignored_columns",
-                         "The column%s %s of \"%.*s\" %s not compared%s.", plural_ending(count),
-                         buffer_string(&list), TEXT_ARG(view->stated->name),
-                         count == 1 ? "was" : "were",
-                         alone ? ", for no other view has such a column" : ", as asked");
-    }
-    buffer_clear(&list);
-    free(names);
-    return ok;
-}
-
-bool plan_choose_columns(table_plan *plan, const table_problem *tables, const run *options,
+bool plan_choose_columns(table_plan *plan, const shf_problem *problem, const run *options,
                          result *found, shf_error *error) {
-    matching match = {.plan = plan, .tables = tables};
+    matching match = {.plan = plan, .tables = problem->body};
     bool ok = matching_make(&match, error) && set_rules(&match, options, error) &&
               number_columns(&match, error);
     for (size_t i = 0; ok && i < plan->view_count; i++) {
-        ok = make_slots(&match, i, error) && warn_of_columns(&match, i, FATE_ALONE, found, error) &&
-             warn_of_columns(&match, i, FATE_LEFT_OUT, found, error);
+        ok = make_slots(&match, i, error);
     }
+    ok = ok && matching_report_uncompared(&match, problem, options, found, error);
     matching_clear(&match);
     return ok;
 }

@@ -5,14 +5,14 @@
 #include <stdlib.h>
 
 static bool add_candidate(matching *match, text name, column_fate fate, shf_error *error) {
-    if (!reserve(&match->candidates, &match->capacity, match->count + 1, sizeof(candidate),
+    if (!reserve(&match->candidates, &match->capacity, match->count + 1, sizeof(column_candidate),
                  error)) {
         return false;
     }
     column_rule rule = {.name = arena_copy(&match->plan->pool, name),
                         .type = fate == FATE_KEY ? COLUMN_TEXT : COLUMN_AUTO,
                         .blank_is_unknown = match->tables->blank_is_unknown};
-    match->candidates[match->count++] = (candidate){.rule = rule, .fate = fate};
+    match->candidates[match->count++] = (column_candidate){.rule = rule, .fate = fate};
     return arena_check(&match->plan->pool, error);
 }
 
@@ -65,7 +65,7 @@ static bool match_listed(matching *match, const stated_name *listed, column_fate
     if (!add_candidate(match, listed->name, fate, error)) {
         return false;
     }
-    candidate *column = &match->candidates[number_of];
+    column_candidate *column = &match->candidates[number_of];
     view_plan *lacking = NULL;
     uint32_t name = 0;
     for (size_t i = 0; i < match->plan->view_count; i++) {

@@ -12,13 +12,14 @@ typedef enum column_fate {
 } column_fate;
 
 /* A column that some view has. The key's come first, then those of `compare`, then the rest. */
-typedef struct candidate {
+typedef struct column_candidate {
     column_rule rule;
     column_fate fate;
     size_t holders;
     const view_plan *ambiguous_in; /* the view whose name has no single match, or NULL */
+    const view_plan *expected_by;  /* the first view for whose sake all should have it, or NULL */
     uint32_t column;               /* in the plan, or NO_COLUMN */
-} candidate;
+} column_candidate;
 
 /* What a view does with one of its names. */
 typedef struct offer {
@@ -30,7 +31,7 @@ typedef struct offer {
 typedef struct matching {
     table_plan *plan;
     const table_problem *tables;
-    candidate *candidates;
+    column_candidate *candidates;
     size_t count;
     size_t capacity;
     size_t listed; /* how many come from `key` and `compare` */
@@ -45,5 +46,9 @@ typedef struct matching {
  */
 bool matching_make(matching *match, shf_error *error);
 void matching_clear(matching *match);
+
+/* uncompared.c. Once the fates are decided: accounts for the columns that some view lacks. */
+bool matching_report_uncompared(matching *match, const shf_problem *problem, const run *options,
+                                result *found, shf_error *error);
 
 #endif

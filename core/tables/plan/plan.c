@@ -88,6 +88,16 @@ static bool classify(const table_plan *plan, table_source *source, name_table *c
            name_table_add(classes, buffer_text(description), &source->shape_class, error);
 }
 
+static bool classify_view(view_plan *view, name_table *classes, buffer *description,
+                          shf_error *error) {
+    description->length = 0;
+    for (size_t i = 0; i < view->slot_count; i++) {
+        wire_put_integer(description, view->slots[i].column);
+    }
+    return buffer_check(description, error) &&
+           name_table_add(classes, buffer_text(description), &view->column_class, error);
+}
+
 static bool warn_of_source(const view_plan *view, const table_source *source, result *found,
                            shf_error *error) {
     uint64_t skipped = source->lines_above_header;
@@ -125,6 +135,9 @@ static bool finish_sources(table_plan *plan, result *found, shf_error *error) {
              classify(plan, source, &classes, &description, error) &&
              warn_of_source(view, source, found, error);
     }
+    for (size_t i = 0; ok && i < plan->view_count; i++) {
+        ok = classify_view(&plan->views[i], &classes, &description, error);
+    }
     name_table_clear(&classes);
     buffer_clear(&description);
     return ok;
@@ -138,7 +151,7 @@ bool plan_make(table_plan *plan, shf_problem *problem, const run *options, resul
     for (size_t i = 0; ok && i < plan->view_count; i++) {
         ok = plan_open_view(plan, i, problem, options, error);
     }
-    return ok && plan_choose_columns(plan, tables, options, found, error) &&
+    return ok && plan_choose_columns(plan, problem, options, found, error) &&
            finish_sources(plan, found, error) &&
            plan_warn_of_shared_files(plan, options, found, error);
 }

@@ -36,8 +36,9 @@ typedef struct view_plan {
     uint32_t *key_terms; /* NULL for JSON without rows, which has no columns */
     view_slot *slots;    /* by ascending column */
     size_t slot_count;
-    size_t claim_count; /* the slots that are no key columns */
-    bool has_unknowns;  /* whether a blank in some slot claims nothing */
+    size_t claim_count;    /* the slots that are no key columns */
+    uint32_t column_class; /* views of one class have slots for the same columns */
+    bool has_unknowns;     /* whether a blank in some slot claims nothing */
 } view_plan;
 
 static inline bool is_column_name(const view_plan *view, text name) {
@@ -69,7 +70,7 @@ void plan_clear(table_plan *plan);
 /* The steps of plan_make. */
 bool plan_open_view(table_plan *plan, size_t view, shf_problem *problem, const run *options,
                     shf_error *error);
-bool plan_choose_columns(table_plan *plan, const table_problem *tables, const run *options,
+bool plan_choose_columns(table_plan *plan, const shf_problem *problem, const run *options,
                          result *found, shf_error *error);
 bool plan_warn_of_shared_files(table_plan *plan, const run *options, result *found,
                                shf_error *error);

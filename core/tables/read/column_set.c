@@ -162,21 +162,6 @@ bool column_set_require(column_set *set, text name, uint32_t *column, shf_error 
                       TEXT_ARG(name));
 }
 
-bool column_set_matches(column_set *set, uint32_t column, text glob, bool *matches,
-                        shf_error *error) {
-    uint32_t exact = name_table_find(&set->exact, glob);
-    *matches = exact == column || text_matches_glob(column_set_name(set, column), glob);
-    if (*matches || exact != NO_COLUMN) {
-        return true;
-    }
-    text loose;
-    if (!loosen(set, glob, &loose, error)) {
-        return false;
-    }
-    *matches = text_matches_glob(set->loose.names[set->entries[column].family], loose);
-    return true;
-}
-
 text column_set_name(const column_set *set, uint32_t column) {
     return trim_white_space(set->exact.names[column]);
 }

@@ -39,9 +39,6 @@ bool column_set_find(column_set *set, text name, uint32_t *column, size_t *match
                      shf_error *error);
 /* Like column_set_find, but anything other than one clear match is an input error made NOWHERE. */
 bool column_set_require(column_set *set, text name, uint32_t *column, shf_error *error);
-/* Whether a column matches a glob, by the same rules. */
-bool column_set_matches(column_set *set, uint32_t column, text glob, bool *matches,
-                        shf_error *error);
 
 static inline size_t column_set_count(const column_set *set) {
     return set->exact.count;
