@@ -1,27 +1,18 @@
 #include "core/tables/cell.h"
 
+#include "core/tables/cell_json.h"
 #include "core/value/calendar.h"
 #include "core/value/fold.h"
+#include "core/value/scan.h"
+#include "core/value/shortest.h"
 
-const char *const COLUMN_TYPE_NAMES[] = {"auto", "text",      "number", "money",
-                                         "date", "timestamp", NULL};
+#include <strings.h>
+
+const char *const COLUMN_TYPE_NAMES[] = {"auto",    "text",      "number",  "money",
+                                         "date",    "timestamp", "boolean", "json",
+                                         "float32", "float64",   "bytes",   NULL};
 
 const dialect PLAIN_DIALECT = {0};
-
-buffer *workspace_begin(workspace *room) {
-    room->draft.length = 0;
-    return &room->draft;
-}
-
-text workspace_keep(workspace *room) {
-    room->pool.failed |= room->draft.failed;
-    return arena_copy(&room->pool, buffer_text(&room->draft));
-}
-
-void workspace_clear(workspace *room) {
-    arena_clear(&room->pool);
-    buffer_clear(&room->draft);
-}
 
 static bool spells_blank(const dialect *style, text spelling) {
     if (spelling.length == 0) {
@@ -42,7 +33,7 @@ bool is_blank_spelling(const column_rule *rule, const dialect *style, text spell
     if ((rule->fold & FOLD_SPACE) != 0) {
         return spells_blank(style, trim_white_space(spelling));
     }
-    return rule->type > COLUMN_TEXT && spells_blank(style, text_trim(spelling));
+    return (rule->type > COLUMN_TEXT || rule->is_key) && spells_blank(style, text_trim(spelling));
 }
 
 static void read_text(const column_rule *rule, text spelling, cell_value *out, workspace *room) {
@@ -54,29 +45,124 @@ static void read_text(const column_rule *rule, text spelling, cell_value *out, w
     }
 }
 
-static bool read_time(const column_rule *rule, const dialect *style, text spelling, cell_value *out,
+static bool read_json(const column_rule *rule, text spelling, cell_value *out, workspace *room,
                       shf_error *error) {
+    if (!cell_read_json(spelling, out, room, error)) {
+        return false;
+    }
+    if (out->type == VALUE_TEXT) {
+        read_text(rule, out->words, out, room);
+    }
+    return true;
+}
+
+static bool read_time(const column_rule *rule, const dialect *style, cell item, cell_value *out,
+                      shf_error *error) {
+    const char *format = item.form == CELL_ISO_DATE ? NULL : style->format.date_format;
     moment when;
-    if (!moment_read(&when, spelling, style->format.date_format)) {
-        return fail_moment(error, spelling, style->format.date_format);
+    if (!moment_read(&when, cell_text(item), format)) {
+        return fail_moment(error, cell_text(item), format);
     }
     if (rule->type == COLUMN_DATE) {
         number_set_int64(&out->amount, moment_day_number(&when) * SECONDS_PER_DAY);
-    } else {
-        moment_instant(&out->amount, &when);
+        return true;
     }
+    if (style->zone != NULL && !when.has_zone &&
+        !time_zone_apply(style->zone, &when, cell_text(item), error)) {
+        return false;
+    }
+    moment_instant(&out->amount, &when);
     return true;
+}
+
+/* In any letter case. The words end in NULL. */
+static bool is_one_of(text spelling, const char *const *words) {
+    while (*words != NULL && (strlen(*words) != spelling.length ||
+                              strncasecmp(*words, spelling.bytes, spelling.length) != 0)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+static bool set_word(cell_value *out, const char *word) {
+    out->type = VALUE_TEXT;
+    out->words = text_of(word);
+    return true;
+}
+
+static bool read_boolean(text spelling, cell_value *out, shf_error *error) {
+    static const char *const TRUE_WORDS[] = {"true", "t", "yes", "y", "1", NULL};
+    static const char *const FALSE_WORDS[] = {"false", "f", "no", "n", "0", NULL};
+    if (is_one_of(spelling, TRUE_WORDS)) {
+        return set_word(out, "true");
+    }
+    if (is_one_of(spelling, FALSE_WORDS)) {
+        return set_word(out, "false");
+    }
+    return fail_input(error, NOWHERE,
+                      "\"%.*s\" is not a boolean, which is one of true t yes y 1 or false f no n "
+                      "0; translate other words with \"define\"",
+                      TEXT_ARG(spelling));
+}
+
+static bool read_bytes(text spelling, cell_value *out, workspace *room, shf_error *error) {
+    bool has_prefix = spelling.length >= 2 && is_among(spelling.bytes[0], "\\0") &&
+                      is_among(spelling.bytes[1], "xX");
+    text digits = text_after(spelling, has_prefix ? 2 : 0);
+    buffer *lowered = workspace_begin(room);
+    bool is_hexadecimal = digits.length % 2 == 0;
+    buffer_add_string(lowered, "0x");
+    for (size_t i = 0; is_hexadecimal && i < digits.length; i++) {
+        char letter = (char)(digits.bytes[i] | ('a' - 'A'));
+        is_hexadecimal = is_digit(digits.bytes[i]) || (letter >= 'a' && letter <= 'f');
+        buffer_add_char(lowered, letter);
+    }
+    out->type = VALUE_TEXT;
+    out->words = workspace_keep(room);
+    return is_hexadecimal ||
+           fail_input(error, NOWHERE,
+                      "\"%.*s\" is not bytes, which are pairs of hexadecimal digits after an "
+                      "optional \\x or 0x",
+                      TEXT_ARG(spelling));
+}
+
+static bool read_non_finite(text spelling, cell_value *out) {
+    static const char *const NAN_WORDS[] = {"nan", NULL};
+    static const char *const INFINITE_WORDS[] = {"inf", "infinity", NULL};
+    bool negative = take_sign(&spelling);
+    if (is_one_of(spelling, INFINITE_WORDS)) {
+        return set_word(out, negative ? "-inf" : "inf");
+    }
+    return is_one_of(spelling, NAN_WORDS) && set_word(out, "nan");
+}
+
+static bool read_computed(text spelling, cell_value *out, shf_error *error) {
+    const char *space = memchr(spelling.bytes, ' ', spelling.length);
+    if (space != NULL) {
+        text unit = text_after(spelling, (size_t)(space + 1 - spelling.bytes));
+        spelling.length -= unit.length + 1;
+        out->unit = take_currency(&unit);
+    }
+    return number_parse(&out->amount, spelling, error);
 }
 
 static bool read_numeral(const column_rule *rule, const dialect *style, cell item, cell_value *out,
                          workspace *room, shf_error *error) {
     const numeral_marks *marks =
         &(item.form == CELL_WRITTEN ? style : &PLAIN_DIALECT)->format.marks;
+    const numeral_style reading_style = numeral_style_of(rule->type);
     text spelling = cell_text(item);
     if ((rule->fold & FOLD_SPACE) != 0) {
         spelling = trim_white_space(spelling);
     }
-    out->reading = numeral_read(&out->amount, spelling, numeral_style_of(rule->type), marks);
+    if (rule->type == COLUMN_MONEY && spelling.length > 0 &&
+        !(is_digit(spelling.bytes[0]) && is_digit(spelling.bytes[spelling.length - 1]))) {
+        numeral_details details = {0};
+        out->reading = numeral_read_any(&out->amount, spelling, reading_style, marks, &details);
+        out->unit = details.unit;
+    } else {
+        out->reading = numeral_read(&out->amount, spelling, reading_style, marks);
+    }
     if (numeral_found(out->reading)) {
         return true;
     }
@@ -84,29 +170,107 @@ static bool read_numeral(const column_rule *rule, const dialect *style, cell ite
         read_text(rule, spelling, out, room);
         return true;
     }
-    return fail_numeral(error, out->reading, spelling, numeral_style_of(rule->type), marks);
+    return (rule->type != COLUMN_MONEY && read_non_finite(text_trim(spelling), out)) ||
+           fail_numeral(error, out->reading, spelling, reading_style, marks);
+}
+
+static bool read_number(const column_rule *rule, const dialect *style, cell item, cell_value *out,
+                        workspace *room, shf_error *error) {
+    if (!(item.form == CELL_COMPUTED ? read_computed(cell_text(item), out, error)
+                                     : read_numeral(rule, style, item, out, room, error))) {
+        return false;
+    }
+    bool is_float = rule->type == COLUMN_FLOAT32 || rule->type == COLUMN_FLOAT64;
+    return !is_float || out->type != VALUE_NUMBER ||
+           number_round_to_float(&out->amount,
+                                 rule->type == COLUMN_FLOAT32 ? SHF_FLOAT32 : SHF_FLOAT64) ||
+           fail_input(error, NOWHERE, "\"%.*s\" is beyond the range of %s; use the type number",
+                      TEXT_ARG(cell_text(item)), COLUMN_TYPE_NAMES[rule->type]);
 }
 
 bool cell_read_any(const column_rule *rule, const dialect *style, cell item, cell_value *out,
                    workspace *room, shf_error *error) {
     out->reading = NUMERAL_NONE;
     out->type = VALUE_NUMBER;
+    out->unit = NO_CURRENCY;
+    out->json.bytes = NULL;
     if (item.form <= CELL_BLANK) {
         out->type = VALUE_BLANK;
         return true;
     }
-    if (rule->type == COLUMN_TEXT) {
+    bool is_nested = item.form == CELL_NESTED && rule->type <= COLUMN_TEXT;
+    switch (is_nested ? COLUMN_JSON : rule->type) {
+    case COLUMN_TEXT:
         read_text(rule, cell_text(item), out, room);
         return true;
+    case COLUMN_JSON:
+        return read_json(rule, cell_text(item), out, room, error);
+    case COLUMN_DATE:
+    case COLUMN_TIMESTAMP:
+        return read_time(rule, style, item, out, error);
+    case COLUMN_BOOLEAN:
+        return read_boolean(trim_white_space(cell_text(item)), out, error);
+    case COLUMN_BYTES:
+        return read_bytes(trim_white_space(cell_text(item)), out, room, error);
+    default:
+        return read_number(rule, style, item, out, room, error);
     }
-    if (is_time_type(rule->type)) {
-        return read_time(rule, item.form == CELL_ISO_DATE ? &PLAIN_DIALECT : style, cell_text(item),
-                         out, error);
+}
+
+void cell_value_nest(const column_rule *rule, cell_value *value, workspace *room) {
+    if (value->type != VALUE_TEXT || value->json.bytes != NULL) {
+        return;
     }
-    if (item.form == CELL_COMPUTED) {
-        return number_parse(&out->amount, cell_text(item), error);
+    text start = skip_white_space(value->words);
+    shf_error unused;
+    if (start.length > 0 && is_among(start.bytes[0], "[{")) {
+        (void)read_json(rule, value->words, value, room, &unused);
     }
-    return read_numeral(rule, style, item, out, room, error);
+}
+
+static void reconcile_currencies(const column_rule *rule, cell_value *values, size_t count,
+                                 workspace *room) {
+    currency common = NO_CURRENCY;
+    for (size_t i = 0; i < count; i++) {
+        common = currency_meet(common, values[i].unit);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (common == MIXED_CURRENCIES && values[i].type == VALUE_NUMBER) {
+            values[i].words = cell_value_spell(rule, &values[i], room);
+            values[i].json.bytes = NULL;
+            values[i].type = VALUE_TEXT;
+        }
+        values[i].unit = NO_CURRENCY;
+    }
+}
+
+static bool is_json(const cell_value *value) {
+    return value->type == VALUE_TEXT && value->json.bytes != NULL;
+}
+
+void cell_values_reconcile(const column_rule *rule, cell_value *values, size_t count,
+                           workspace *room) {
+    if (rule->type == COLUMN_MONEY) {
+        reconcile_currencies(rule, values, count, room);
+    }
+    bool has_json = false;
+    for (size_t i = 0; i < count; i++) {
+        has_json |= is_json(&values[i]);
+    }
+    for (size_t i = 0; has_json && i < count; i++) {
+        cell_value_nest(rule, &values[i], room);
+    }
+}
+
+static bool agree_as_json(const cell_value *values, size_t count, const tolerance *allowed) {
+    bool agree = !tolerance_is_zero(allowed);
+    for (size_t i = 0; agree && i < count; i++) {
+        agree = is_json(&values[i]);
+        for (size_t k = 0; agree && k < i; k++) {
+            agree = json_texts_agree(values[k].words, values[i].words, allowed);
+        }
+    }
+    return agree;
 }
 
 bool cell_values_agree(const cell_value *values, size_t count, const tolerance *allowed,
@@ -122,12 +286,15 @@ bool cell_values_agree(const cell_value *values, size_t count, const tolerance *
     *has_gap = numbers.count >= 2;
     if (alike || !*has_gap) {
         number_clear(gap);
-        return alike;
+        return alike || agree_as_json(values, count, allowed);
     }
     return judge_spread(&numbers, allowed, gap) && numbers.count == count;
 }
 
 text cell_value_spell(const column_rule *rule, const cell_value *value, workspace *room) {
+    if (is_json(value)) {
+        return value->json;
+    }
     if (value->type != VALUE_NUMBER) {
         return value->type == VALUE_TEXT ? value->words : text_of("");
     }
@@ -138,6 +305,9 @@ text cell_value_spell(const column_rule *rule, const cell_value *value, workspac
         instant_write(out, &value->amount);
     } else {
         number_write(out, &value->amount);
+        if (value->unit != NO_CURRENCY) {
+            currency_write(out, value->unit);
+        }
     }
     return workspace_keep(room);
 }

@@ -6,6 +6,8 @@
 #include "core/compare/judge.h"
 #include "core/expr/value.h"
 #include "core/tables/short_text.h"
+#include "core/tables/workspace.h"
+#include "core/value/time_zone.h"
 
 typedef enum column_type {
     COLUMN_AUTO,
@@ -13,7 +15,12 @@ typedef enum column_type {
     COLUMN_NUMBER,
     COLUMN_MONEY,
     COLUMN_DATE,
-    COLUMN_TIMESTAMP
+    COLUMN_TIMESTAMP,
+    COLUMN_BOOLEAN,
+    COLUMN_JSON,
+    COLUMN_FLOAT32,
+    COLUMN_FLOAT64,
+    COLUMN_BYTES
 } column_type;
 
 /* Indexed by column_type, and ended by NULL. */
@@ -25,13 +32,20 @@ typedef struct column_rule {
     unsigned fold;
     bool blank_is_unknown;
     tolerance allowed; /* its numbers are borrowed */
+    /* These are for columns that name a row, whose cells are matched by one spelling. */
+    bool is_key;
+    bool has_nested;     /* some view has a nested value in it */
+    bool keeps_currency; /* it holds different currencies */
 } column_rule;
 
 typedef struct dialect {
     cell_format format;
-    const text *blanks; /* the spellings of blank other than "" */
+    cell_format literal;   /* of a JSON number: plain, but it may be a date */
+    const time_zone *zone; /* NULL for UTC */
+    const text *blanks;    /* the spellings of blank other than "" */
     size_t blank_count;
     bool empty_is_text; /* "" is no spelling of blank */
+    bool tells_empty;   /* that is because its format tells the two apart, not by its `blanks` */
 } dialect;
 
 extern const dialect PLAIN_DIALECT;
@@ -40,9 +54,10 @@ typedef enum cell_form {
     CELL_MISSING, /* the view has no such column */
     CELL_BLANK,
     CELL_WRITTEN,  /* in its file's dialect */
-    CELL_LITERAL,  /* a JSON value that is no string: the dialect does not apply */
+    CELL_LITERAL,  /* a JSON number, true or false: the dialect's marks do not apply */
+    CELL_NESTED,   /* a JSON list or object, compact */
     CELL_ISO_DATE, /* a date that an expression computed: the dialect does not apply */
-    CELL_COMPUTED  /* a number from number_write, so perhaps p/q */
+    CELL_COMPUTED  /* a number from number_write, so perhaps p/q; money with its currency */
 } cell_form;
 
 /* Its bytes are borrowed, and never NULL. */
@@ -59,7 +74,12 @@ static inline text cell_text(cell item) {
 }
 
 static inline bool is_time_type(column_type type) {
-    return type >= COLUMN_DATE;
+    return type == COLUMN_DATE || type == COLUMN_TIMESTAMP;
+}
+
+static inline bool is_number_type(column_type type) {
+    return type == COLUMN_NUMBER || type == COLUMN_MONEY || type == COLUMN_FLOAT32 ||
+           type == COLUMN_FLOAT64;
 }
 
 static inline numeral_style numeral_style_of(column_type type) {
@@ -92,7 +112,7 @@ static inline bool writes_plain_numbers(const dialect *style) {
 typedef enum value_type {
     VALUE_BLANK,
     VALUE_NUMBER, /* also a date or timestamp, as seconds since 1970 */
-    VALUE_TEXT
+    VALUE_TEXT    /* also whatever else is equal only to its one spelling, such as true or nan */
 } value_type;
 
 /* Zero it first; it can be read into again and again. End it with number_clear on `amount`. */
@@ -100,20 +120,10 @@ typedef struct cell_value {
     value_type type;
     numeral_reading reading; /* tells the decimal mark, where the dialect allows either */
     number amount;
+    currency unit;
     text words;
+    text json; /* of a JSON value, as it is shown; for any other text, its bytes are NULL */
 } cell_value;
-
-/* One thread's room for text that is made on the way. It lasts until the pool is reset. */
-typedef struct workspace {
-    arena pool;
-    buffer draft;
-} workspace;
-
-/* Empties the draft, and gives it. */
-buffer *workspace_begin(workspace *room);
-/* Copies the draft to the pool. A failure marks the pool. */
-text workspace_keep(workspace *room);
-void workspace_clear(workspace *room);
 
 static inline bool may_lead_with_zero(cell item) {
     size_t first = item.length > 0 && item.bytes[0] == '-';
@@ -133,6 +143,7 @@ static inline bool cell_read(const column_rule *rule, const dialect *style, cell
         read_short_decimal(item.bytes, item.length, &out->amount.digits, &out->amount.scale)) {
         out->type = VALUE_NUMBER;
         out->reading = NUMERAL_WHOLE;
+        out->unit = NO_CURRENCY;
         return true;
     }
     return cell_read_any(rule, style, item, out, room, error);
@@ -143,16 +154,31 @@ static inline bool cell_value_equal(const cell_value *a, const cell_value *b) {
         return false;
     }
     if (a->type == VALUE_NUMBER) {
-        return number_equal(&a->amount, &b->amount);
+        return a->unit == b->unit && number_equal(&a->amount, &b->amount);
     }
     return a->type == VALUE_BLANK || same_text(a->words, b->words);
 }
 
-/* Whether all agree. `has_gap` tells whether two or more are numbers, which then set `gap`. */
+/*
+ * Settles what the values at one place mean beside each other: currencies that fit are dropped,
+ * amounts in those that do not become text, and text beside a nested value is read as JSON.
+ */
+void cell_values_reconcile(const column_rule *rule, cell_value *values, size_t count,
+                           workspace *room);
+/* Reads text as the list or object that it spells, if it does. */
+void cell_value_nest(const column_rule *rule, cell_value *value, workspace *room);
+
+/* Whether it is NaN or an infinity. */
+static inline bool cell_value_is_non_finite(const column_rule *rule, const cell_value *value) {
+    return value->type == VALUE_TEXT && is_number_type(rule->type) && rule->type != COLUMN_MONEY;
+}
+
+/* Whether all agree, once reconciled. `has_gap` tells whether two or more are numbers, which then
+ * set `gap`. */
 bool cell_values_agree(const cell_value *values, size_t count, const tolerance *allowed,
                        number *gap, bool *has_gap);
 
-/* The one spelling of a value; "" for a blank. */
+/* A value as it is shown; "" for a blank. Only JSON has several spellings: see key_spell_cell. */
 text cell_value_spell(const column_rule *rule, const cell_value *value, workspace *room);
 
 #endif

@@ -47,25 +47,38 @@ static bool check_unlike_a_number(text words, workspace *room, shf_error *error)
                                    TEXT_ARG(words));
 }
 
-static bool spell_part(const column_rule *rule, const dialect *style, cell part, text *spelling,
-                       workspace *room, shf_error *error) {
-    *spelling = text_trim(cell_text(part));
-    if (part.form > CELL_BLANK) {
-        part = cell_of(rule, style, *spelling, part.form);
+text key_spell_value(const column_rule *rule, cell_value *value, workspace *room) {
+    if (rule->has_nested) {
+        cell_value_nest(rule, value, room);
     }
-    if (part.form <= CELL_BLANK) {
-        *spelling = text_of("");
+    value->unit = rule->keeps_currency ? currency_most_likely(value->unit) : NO_CURRENCY;
+    return value->type == VALUE_TEXT ? value->words : cell_value_spell(rule, value, room);
+}
+
+static bool is_spelled_as_written(const column_rule *rule, text spelling) {
+    if (rule->type == COLUMN_TEXT && rule->fold == 0 && !rule->has_nested) {
         return true;
     }
-    if ((rule->type == COLUMN_TEXT && rule->fold == 0) ||
-        (!is_time_type(rule->type) && spelling->length < LONGEST_NUMERAL &&
-         is_plain_whole_number(*spelling))) {
+    return rule->type <= COLUMN_MONEY && spelling.length < LONGEST_NUMERAL &&
+           is_plain_whole_number(spelling);
+}
+
+static bool spell_part(const table_plan *plan, size_t column, const dialect *style, cell part,
+                       text *spelling, workspace *room, shf_error *error) {
+    const column_rule *rule = &plan->columns[column];
+    *spelling = text_trim(cell_text(part));
+    if (part.form <= CELL_BLANK || (spelling->length == 0 && !style->empty_is_text)) {
+        *spelling = text_of(plan->keys_tell_empty ? NULL_KEY_PART : "");
+        return true;
+    }
+    if (is_spelled_as_written(rule, *spelling)) {
         return true;
     }
     cell_value value = {0};
+    part = (cell){spelling->bytes, (uint32_t)spelling->length, part.form};
     bool ok = cell_read(rule, style, part, &value, room, error) || fail_in_column(rule, error);
     if (ok) {
-        *spelling = cell_value_spell(rule, &value, room);
+        *spelling = key_spell_value(rule, &value, room);
     }
     if (ok && rule->type == COLUMN_AUTO && value.type == VALUE_TEXT) {
         ok = check_unlike_a_number(*spelling, room, error) || fail_in_column(rule, error);
@@ -78,12 +91,12 @@ bool key_make(const table_plan *plan, const dialect *style, const cell *parts, t
               size_t *failed_part, workspace *room, shf_error *error) {
     *failed_part = 0;
     if (plan->key_count == 1) {
-        return spell_part(&plan->columns[0], style, parts[0], key, room, error);
+        return spell_part(plan, 0, style, parts[0], key, room, error);
     }
     text *spellings = arena_allocate(&room->pool, plan->key_count, sizeof *spellings);
     size_t length = 0;
     for (size_t i = 0; spellings != NULL && i < plan->key_count; i++) {
-        if (!spell_part(&plan->columns[i], style, parts[i], &spellings[i], room, error)) {
+        if (!spell_part(plan, i, style, parts[i], &spellings[i], room, error)) {
             *failed_part = i;
             return false;
         }
@@ -204,7 +217,12 @@ void key_write(buffer *out, const table_plan *plan, text key) {
     buffer_add_string(out, plan->key_count > 1 ? "(" : "");
     for (size_t i = 0; i < plan->key_count; i++) {
         text part = key_next_part(plan, &key);
-        buffer_format(out, "%s\"%.*s\"", i == 0 ? "" : ", ", TEXT_ARG(part));
+        buffer_add_string(out, i == 0 ? "" : ", ");
+        if (key_part_is_null(part)) {
+            buffer_add_string(out, "null");
+        } else {
+            buffer_format(out, "\"%.*s\"", TEXT_ARG(part));
+        }
     }
     buffer_add_string(out, plan->key_count > 1 ? ")" : "");
 }

@@ -10,7 +10,7 @@
 /* Whether a cell without spaces at its ends is the whole key as it stands. */
 static inline bool has_bare_keys(const table_plan *plan, const dialect *style) {
     return plan->key_count == 1 && plan->columns[0].type == COLUMN_TEXT &&
-           plan->columns[0].fold == 0 && style->blank_count == 0;
+           plan->columns[0].fold == 0 && !plan->columns[0].has_nested && style->blank_count == 0;
 }
 
 static inline bool is_unpadded(cell part) {
@@ -24,6 +24,16 @@ static inline bool is_unpadded(cell part) {
  */
 bool key_make(const table_plan *plan, const dialect *style, const cell *parts, text *key,
               size_t *failed_part, workspace *room, shf_error *error);
+
+/* The one spelling of a value that was read, by which rows are matched. It may change the value. */
+text key_spell_value(const column_rule *rule, cell_value *value, workspace *room);
+
+/* A blank part, where the plan's keys tell it from empty text. It is not UTF-8, so no cell is. */
+#define NULL_KEY_PART "\xff"
+
+static inline bool key_part_is_null(text part) {
+    return part.length == 1 && part.bytes[0] == NULL_KEY_PART[0];
+}
 
 /* Takes the next part off the front. */
 text key_next_part(const table_plan *plan, text *rest);

@@ -7,7 +7,7 @@
 static const char *const VIEW_FIELDS[] = {
     "name",      "file",    "rows",         "partial",  "allow",   "format",    "pointer",
     "delimiter", "comment", "column_names", "encoding", "decimal", "thousands", "date_format",
-    "blanks",    "define",  "where",        "rollup",   NULL};
+    "timezone",  "blanks",  "define",       "where",    "rollup",  NULL};
 
 const char *const *const VIEW_OPTION_NAMES = VIEW_FIELDS + 3;
 
@@ -156,6 +156,14 @@ static bool read_spellings(const object_reader *in, table_view *view) {
     return true;
 }
 
+static bool read_time_zone(const object_reader *in, table_view *view) {
+    const json_node *node = json_get(in->object, "timezone");
+    text name = {0};
+    return node == NULL || (json_read_text(in->document, node, "timezone", &name, in->error) &&
+                            (time_zone_load(&view->style.zone, name, in->pool, in->error) ||
+                             json_locate_error(in->document, node, in->error)));
+}
+
 static bool read_definitions(const object_reader *in, table_view *view) {
     const json_node *define = json_get(in->object, "define");
     if (define == NULL) {
@@ -206,7 +214,8 @@ bool tables_read_view(shf_problem *problem, const json_document *document, const
         waivers_read_for_view(document, json_get(node, "allow"), &view->waived, error) &&
         json_read_choice(document, json_get(node, "format"), "format", FORMATS, &format, error) &&
         copy_field(&in, "pointer", &view->pointer) && read_syntax(&in, view) &&
-        read_marks(&in, view) && read_spellings(&in, view) && read_definitions(&in, view) &&
+        read_marks(&in, view) && read_spellings(&in, view) && read_time_zone(&in, view) &&
+        read_definitions(&in, view) &&
         copy_stated(&in, json_get(node, "where"), "where", &view->where) && read_rollup(&in, view);
     view->has_partial = partial != NULL;
     view->format = (table_format)format;

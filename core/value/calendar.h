@@ -12,7 +12,12 @@ bool moment_day_exists(const moment *when);
 /* Sets the year, month and day. */
 void moment_set_day(moment *out, int64_t day_number);
 
-/* The two halves of moment_read, for a cell with no spaces around it. */
+/* Sets the day and time that a clock shows so long after 1970. False outside the years. */
+bool moment_set_clock(moment *out, int64_t seconds);
+
+/* The parts of moment_read, for a cell with no spaces around it. */
+bool is_count_format(const char *format);
+bool moment_read_count(moment *out, text cell, const char *format);
 bool moment_read_iso(moment *out, text cell);
 bool moment_read_format(moment *out, text cell, const char *format);
 

@@ -4,7 +4,10 @@
 
 bool moment_read(moment *out, text cell, const char *format) {
     cell = text_trim(cell);
-    return (format != NULL && moment_read_format(out, cell, format)) || moment_read_iso(out, cell);
+    bool by_format =
+        format != NULL &&
+        (is_count_format(format) ? moment_read_count : moment_read_format)(out, cell, format);
+    return by_format || moment_read_iso(out, cell);
 }
 
 bool fail_moment(shf_error *error, text cell, const char *format) {
@@ -32,6 +35,7 @@ void moment_instant(number *out, const moment *when) {
     /* The readers keep a fraction far shorter than the limit. */
     (void)number_set_digits(out, (text){"", 0}, when->fraction, 0);
     number_add(out, out, &whole);
+    number_add(out, out, &when->counted_fraction);
 }
 
 static void spell_two_digits(char *out, int value) {

@@ -11,14 +11,17 @@ typedef struct moment {
     int year;
     int month;
     int day;
-    int second;    /* since midnight; 0 if no time was written */
-    int zone;      /* seconds ahead of UTC; 0 if no zone was written */
-    text fraction; /* the digits of the fraction of a second, borrowed from the cell */
+    int second; /* since midnight; 0 if no time was written */
+    int zone;   /* seconds ahead of UTC; 0 if no zone was written */
+    bool has_zone;
+    text fraction;           /* the digits of the fraction of a second, borrowed from the cell */
+    number counted_fraction; /* or that fraction itself, inline, where the cell is a count */
 } moment;
 
 /*
- * Reads a cell by `format` (strptime's, and %f for a fraction), or else as ISO 8601. `format` may
- * be NULL. Spaces around the cell are ignored. False if it is neither, or there is no such day.
+ * Reads a cell by `format`, or else as ISO 8601. The format is strptime's with %f for a fraction,
+ * or "excel", "epoch", "epoch_ms" or "epoch_us", or NULL. Spaces around the cell are ignored. False
+ * if it is neither, or there is no such day.
  */
 bool moment_read(moment *out, text cell, const char *format);
 /* Makes the input error, NOWHERE, for a cell that could not be read; gives false. */

@@ -1,5 +1,6 @@
 /* Reads dates and times by a strptime format. */
 #include "core/value/calendar.h"
+#include "core/value/numeral_plain.h"
 #include "core/value/scan.h"
 
 #include <locale.h>
@@ -44,26 +45,35 @@ const char *moment_format_flaw(const char *format) {
     return NULL;
 }
 
+/* A directive that is read here, and taken out of the format. */
+typedef struct own_directive {
+    char letter;
+    size_t offset;
+} own_directive;
+
 /* A format as strptime can take it. */
 typedef struct plain_format {
     char directives[SPELLING_SIZE];
-    bool has_fraction;
-    size_t fraction_at; /* where %f stood */
-    bool counts_seconds;
+    own_directive own[2];
+    size_t own_count;
 } plain_format;
 
-/* strptime lacks %f. It also skips any name for %Z, so that only UTC can be read rightly. */
+/*
+ * strptime lacks %f, and gives %s in the machine's own zone. It also skips any name for %Z, so that
+ * only UTC can be read rightly.
+ */
 static bool make_plain(plain_format *out, const char *format, const char *name_of_utc) {
     size_t length = 0;
     while (*format != '\0') {
         text piece = {format, format[0] == '%' && format[1] != '\0' ? 2 : 1};
         format += piece.length;
-        if (text_is(piece, "%f")) {
-            out->has_fraction = true;
-            out->fraction_at = length;
+        if (text_is(piece, "%f") || text_is(piece, "%s")) {
+            if (out->own_count == sizeof out->own / sizeof *out->own) {
+                return false;
+            }
+            out->own[out->own_count++] = (own_directive){piece.bytes[1], length};
             continue;
         }
-        out->counts_seconds = out->counts_seconds || text_is(piece, "%s");
         piece = text_is(piece, "%Z") ? text_of(name_of_utc) : piece;
         if (length + piece.length >= SPELLING_SIZE) {
             return false;
@@ -87,20 +97,28 @@ static char *parse_in_c_locale(const char *spelling, const char *directives, str
     return end;
 }
 
-/* Moves the digits that %f stands for from the copy of the cell to the moment. */
-static bool cut_fraction(char *spelling, text cell, plain_format *format, moment *out) {
+/* Takes a directive's digits out of the copy of the cell, and gives them as they lie in the cell.
+ */
+static text cut_digits(char *spelling, text cell, plain_format *format, size_t offset) {
     struct tm fields;
-    char next = format->directives[format->fraction_at];
-    format->directives[format->fraction_at] = '\0';
-    char *digits = parse_in_c_locale(spelling, format->directives, &fields);
-    format->directives[format->fraction_at] = next;
-    if (digits == NULL) {
-        return false;
+    char next = format->directives[offset];
+    format->directives[offset] = '\0';
+    char *start = parse_in_c_locale(spelling, format->directives, &fields);
+    format->directives[offset] = next;
+    if (start == NULL) {
+        return text_of("");
     }
-    text rest = text_after(cell, (size_t)(digits - spelling));
-    out->fraction = take_digits(&rest);
-    memmove(digits, digits + out->fraction.length, rest.length + 1);
-    return out->fraction.length > 0;
+    text rest = text_after(cell, cell.length - strlen(start));
+    text digits = take_digits(&rest);
+    memmove(start, start + digits.length, rest.length + 1);
+    return digits;
+}
+
+/* With %z, the day and time are those of that zone. */
+static bool count_seconds(moment *out, text digits) {
+    number seconds = {0};
+    return numeral_read_plain(digits, '.', true, &seconds) &&
+           moment_set_clock(out, seconds.digits + out->zone);
 }
 
 /* strptime would take the 24 of 09/03/24 as a whole %Y. */
@@ -123,9 +141,16 @@ bool moment_read_format(moment *out, text cell, const char *format) {
     memcpy(spelling, cell.bytes, cell.length);
     spelling[cell.length] = '\0';
     *out = (moment){0};
-    if (!make_plain(&plain, format, strstr(spelling, "GMT") != NULL ? "GMT" : "UTC") ||
-        (plain.has_fraction && !cut_fraction(spelling, cell, &plain, out))) {
+    if (!make_plain(&plain, format, strstr(spelling, "GMT") != NULL ? "GMT" : "UTC")) {
         return false;
+    }
+    text seconds = {0};
+    for (const own_directive *own = plain.own; own < plain.own + plain.own_count; own++) {
+        text *digits = own->letter == 's' ? &seconds : &out->fraction;
+        *digits = cut_digits(spelling, cell, &plain, own->offset);
+        if (digits->length == 0) {
+            return false;
+        }
     }
     struct tm fields;
     const char *end = parse_in_c_locale(spelling, plain.directives, &fields);
@@ -138,12 +163,6 @@ bool moment_read_format(moment *out, text cell, const char *format) {
     out->day = fields.tm_mday;
     out->second = fields.tm_hour * 3600 + fields.tm_min * 60 + fields.tm_sec;
     out->zone = (int)fields.tm_gmtoff;
-    if (plain.counts_seconds && moment_day_exists(out)) {
-        /* strptime gives %s in the machine's own zone. */
-        int64_t seconds = moment_day_number(out) * SECONDS_PER_DAY + out->second - out->zone;
-        moment_set_day(out, seconds / SECONDS_PER_DAY);
-        out->second = (int)(seconds % SECONDS_PER_DAY);
-        out->zone = 0;
-    }
-    return moment_day_exists(out);
+    out->has_zone = (directives_in(format) & set_of("szZ")) != 0;
+    return seconds.length > 0 ? count_seconds(out, seconds) : moment_day_exists(out);
 }

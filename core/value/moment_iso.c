@@ -109,6 +109,7 @@ static bool read_time(text rest, moment *out) {
     }
     /* 24:00:00 is the end of the day. */
     bool within_day = out->second + (out->fraction.length > 0) <= SECONDS_PER_DAY;
+    out->has_zone = rest.length > 0;
     return parts > 0 && within_day && (rest.length == 0 || read_zone(rest, &out->zone));
 }
 

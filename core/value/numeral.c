@@ -2,8 +2,6 @@
 
 #include "core/value/scan.h"
 
-#include <utf8proc.h>
-
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define NARROW_NO_BREAK_SPACE "\xe2\x80\xaf"
 #define THIN_SPACE "\xe2\x80\x89"
@@ -19,6 +17,8 @@ typedef struct numeral_parts {
     text fraction;
     char point; /* 0 if there is none */
     int exponent;
+    bool negative;
+    currency unit;
 } numeral_parts;
 
 static size_t add_digits(text *rest, uint64_t *digits) {
@@ -141,58 +141,79 @@ static bool take_unsigned(text *rest, numeral_style style, const numeral_marks *
            take_exponent(rest, &parts->exponent);
 }
 
-/* Any of Unicode's currency signs, and a dollar's country, as in US$ and R$. */
-static bool take_currency(text *rest) {
-    size_t letters = 0;
-    while (letters < 2 && letters < rest->length && rest->bytes[letters] >= 'A' &&
-           rest->bytes[letters] <= 'Z') {
-        letters++;
-    }
-    text sign = text_after(*rest, letters);
-    utf8proc_int32_t code = 0;
-    utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)sign.bytes,
-                                             (utf8proc_ssize_t)sign.length, &code);
-    if (size <= 0 || utf8proc_category(code) != UTF8PROC_CATEGORY_SC ||
-        (letters > 0 && code != '$')) {
-        return false;
-    }
-    *rest = text_after(sign, (size_t)size);
+/* An amount may have both a sign and a code that fits it, as in $5 USD. */
+static void take_currencies(text *rest, numeral_parts *parts, size_t *count) {
     skip_spaces(rest);
-    return true;
+    for (currency unit = take_currency(rest); unit != NO_CURRENCY; unit = take_currency(rest)) {
+        parts->unit = currency_meet(parts->unit, unit);
+        ++*count;
+        skip_spaces(rest);
+    }
 }
 
-/* The currency sign may stand on either side of the amount, and of its sign or brackets. */
-static bool take_money(text *rest, const numeral_marks *marks, numeral_parts *parts,
-                       bool *negative) {
-    bool has_currency = take_currency(rest);
+static bool take_minus(text *rest) {
+    return take_char(rest, '-') || take_text(rest, text_of(MINUS_SIGN));
+}
+
+/* The E of 5EUR starts no exponent. */
+static bool take_amount(text *rest, const numeral_marks *marks, numeral_parts *parts) {
+    text amount = {rest->bytes, 0};
+    for (; amount.length < rest->length; amount.length++) {
+        text ahead = text_after(*rest, amount.length);
+        if (ahead.bytes[0] == 'E' && take_currency(&ahead) != NO_CURRENCY) {
+            break;
+        }
+    }
+    size_t after = rest->length - amount.length;
+    bool taken = take_unsigned(&amount, NUMERAL_MONEY, marks, parts);
+    *rest = (text){amount.bytes, amount.length + after};
+    return taken;
+}
+
+/* The currency may stand on either side of the amount, and of its sign or brackets. */
+static bool take_money(text *rest, const numeral_marks *marks, numeral_parts *parts) {
+    size_t currencies = 0;
+    take_currencies(rest, parts, &currencies);
     bool bracketed = take_char(rest, '(');
-    *negative = bracketed || take_text(rest, text_of(MINUS_SIGN)) || take_sign(rest);
-    skip_spaces(rest);
-    has_currency = has_currency || take_currency(rest);
-    if (!take_unsigned(rest, NUMERAL_MONEY, marks, parts)) {
+    parts->negative = bracketed || take_minus(rest);
+    bool is_signed = parts->negative || take_char(rest, '+');
+    take_currencies(rest, parts, &currencies);
+    if (!take_amount(rest, marks, parts)) {
         return false;
     }
-    skip_spaces(rest);
-    has_currency = has_currency || take_currency(rest);
+    take_currencies(rest, parts, &currencies);
     if (bracketed && !take_char(rest, ')')) {
         return false;
     }
-    skip_spaces(rest);
-    if (!has_currency) {
-        take_currency(rest);
-    }
-    return true;
+    parts->negative |= !is_signed && take_minus(rest);
+    take_currencies(rest, parts, &currencies);
+    return parts->unit != MIXED_CURRENCIES && currencies <= 1U + is_currency_code(parts->unit);
+}
+
+bool spells_code(text cell) {
+    text rest = text_trim(cell);
+    bool has_start = take_char(&rest, '+') || (take_digits(&rest).length > 0 &&
+                                               (take_char(&rest, 'E') || take_char(&rest, 'e')));
+    return has_start && take_digits(&rest).length > 0 && rest.length == 0;
+}
+
+/* Those who write $ or £ group by commas. */
+static bool may_be_grouped(const numeral_parts *parts, text cell) {
+    bool is_english = memchr(cell.bytes, '$', cell.length) != NULL ||
+                      memmem(cell.bytes, cell.length, "£", strlen("£")) != NULL;
+    return parts->fraction.length == 3 && parts->exponent == 0 && parts->whole.length >= 1 &&
+           parts->whole.length <= 3 && parts->whole.bytes[0] != '0' &&
+           (parts->point == '.' || is_english);
 }
 
 numeral_reading numeral_read_any(number *out, text cell, numeral_style style,
-                                 const numeral_marks *marks) {
+                                 const numeral_marks *marks, numeral_details *details) {
     text rest = text_trim(cell);
-    if (rest.length == 0) {
+    if (rest.length == 0 || (style == NUMERAL_AUTO && marks->codes_are_text && spells_code(rest))) {
         return NUMERAL_NONE;
     }
-    numeral_parts parts = {0};
-    bool negative = style != NUMERAL_MONEY && take_sign(&rest);
-    bool taken = style == NUMERAL_MONEY ? take_money(&rest, marks, &parts, &negative)
+    numeral_parts parts = {.negative = style != NUMERAL_MONEY && take_sign(&rest)};
+    bool taken = style == NUMERAL_MONEY ? take_money(&rest, marks, &parts)
                                         : take_unsigned(&rest, style, marks, &parts);
     if (!taken || rest.length > 0) {
         return NUMERAL_NONE;
@@ -201,8 +222,11 @@ numeral_reading numeral_read_any(number *out, text cell, numeral_style style,
         number_clear(out);
         return NUMERAL_TOO_LONG;
     }
-    if (negative) {
+    if (parts.negative) {
         number_negate(out, out);
+    }
+    if (details != NULL) {
+        *details = (numeral_details){parts.unit, may_be_grouped(&parts, cell)};
     }
     if (parts.point == 0) {
         return NUMERAL_WHOLE;
@@ -211,9 +235,9 @@ numeral_reading numeral_read_any(number *out, text cell, numeral_style style,
 }
 
 static bool reads_as(text cell, numeral_style style, decimal_mark decimal, text thousands) {
-    const numeral_marks marks = {decimal, thousands};
+    const numeral_marks marks = {.decimal = decimal, .thousands = thousands};
     number value = {0};
-    bool found = numeral_found(numeral_read_any(&value, cell, style, &marks));
+    bool found = numeral_found(numeral_read(&value, cell, style, &marks));
     number_clear(&value);
     return found;
 }
@@ -235,6 +259,22 @@ bool needs_money_type(text cell) {
            !reads_with_some_grouping(cell, NUMERAL_NUMBER);
 }
 
+/* Listing an amount among the blanks would discard it. */
+static const char *remedy_for_words(text cell) {
+    bool has_digit = false;
+    for (size_t i = 0; i < cell.length; i++) {
+        has_digit |= is_digit(cell.bytes[i]);
+    }
+    if (!has_digit || cell.bytes[0] == '#') {
+        return "; if it stands for no value, list it in the view's \"blanks\"";
+    }
+    if (text_has_extension(text_trim(cell), "DR") || text_has_extension(text_trim(cell), "CR")) {
+        return "; turn the mark into a sign with \"define\", as in "
+               "replace(replace(amount, 'DR', '-'), 'CR', '') under the type money";
+    }
+    return "; correct it, or take the number out of it with \"define\" and replace or extract";
+}
+
 static const char *remedy_for(text cell, numeral_style style, const numeral_marks *marks) {
     if (reads_with_some_grouping(cell, style)) {
         return "; say what its marks mean with the view's \"thousands\" and \"decimal\"";
@@ -247,7 +287,7 @@ static const char *remedy_for(text cell, numeral_style style, const numeral_mark
     if (needs_money_type(cell)) {
         return "; a column of \"type\": \"money\" reads such amounts";
     }
-    return "; if it stands for no value, list it in the view's \"blanks\"";
+    return remedy_for_words(cell);
 }
 
 bool fail_numeral(shf_error *error, numeral_reading reading, text cell, numeral_style style,

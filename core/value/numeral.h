@@ -2,12 +2,13 @@
 #ifndef CORE_VALUE_NUMERAL_H
 #define CORE_VALUE_NUMERAL_H
 
+#include "core/value/currency.h"
 #include "core/value/numeral_plain.h"
 
 typedef enum numeral_style {
     NUMERAL_AUTO,   /* 007 is not a numeral */
     NUMERAL_NUMBER, /* 007 is 7 */
-    NUMERAL_MONEY   /* also a currency sign, any usual grouping mark, and (12.00) for -12 */
+    NUMERAL_MONEY   /* also a currency, any usual grouping mark, and (12.00) or 12.00- for -12 */
 } numeral_style;
 
 typedef enum decimal_mark {
@@ -19,7 +20,8 @@ typedef enum decimal_mark {
 /* How a file writes numbers. Zeroed, it has a decimal point and no grouping. */
 typedef struct numeral_marks {
     decimal_mark decimal;
-    text thousands; /* borrowed; may be empty. It must stand between groups of digits */
+    text thousands;      /* borrowed; may be empty. It must stand between groups of digits */
+    bool codes_are_text; /* in the style auto, +4412 and 12E3 are no numerals */
 } numeral_marks;
 
 typedef enum numeral_reading {
@@ -34,9 +36,17 @@ static inline bool numeral_found(numeral_reading reading) {
     return reading >= NUMERAL_WHOLE;
 }
 
-/* The general case of numeral_read, which is the one to call. */
+typedef struct numeral_details {
+    currency unit;
+    bool may_be_grouped; /* its decimal mark could as well group thousands, as in 1.500 */
+} numeral_details;
+
+/* The general case of numeral_read. `details` may be NULL. */
 numeral_reading numeral_read_any(number *out, text cell, numeral_style style,
-                                 const numeral_marks *marks);
+                                 const numeral_marks *marks, numeral_details *details);
+
+/* Whether it is a plus before digits, or digits on both sides of an E. */
+bool spells_code(text cell);
 
 /* Spaces and tabs around the cell are ignored. `out` is a valid number before and after. */
 static inline numeral_reading numeral_read(number *out, text cell, numeral_style style,
@@ -46,7 +56,7 @@ static inline numeral_reading numeral_read(number *out, text cell, numeral_style
         numeral_read_plain(cell, comma ? ',' : '.', style != NUMERAL_AUTO, out)) {
         return out->scale == 0 ? NUMERAL_WHOLE : comma ? NUMERAL_WITH_COMMA : NUMERAL_WITH_POINT;
     }
-    return numeral_read_any(out, cell, style, marks);
+    return numeral_read_any(out, cell, style, marks, NULL);
 }
 
 /* Whether it is an amount with a currency sign or brackets, which no other style reads. */

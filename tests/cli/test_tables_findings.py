@@ -133,11 +133,11 @@ def test_dates_roll_up_by_min_and_max_only(cli):
     assert 'use "min" or "max"' in cli.refusal(question)
 
 
-def test_where_guards_a_definition_and_sees_the_blanks_of_another(cli):
+def test_where_guards_a_definition_and_sees_another(cli):
     question = inline([{"id": 1, "x": 4, "s": "a"}, {"id": 2, "x": 0, "s": " NA"}],
                       [{"id": 1, "v": 0.25, "big": "true"}])
     question["views"][0].update(define={"v": "1 / x", "t": "trim(s)", "big": "x > 3"},
-                                blanks=["NA"], where="not is_blank(t)")
+                                where="t != 'NA'")
     report = cli.check(question)
     assert (report["verdict"], report["counts"]["checked_overlaps"]) == ("compatible", 2)
 

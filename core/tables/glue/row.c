@@ -78,8 +78,9 @@ static void write_number(joiner *self, size_t column, text spelling) {
     }
 }
 
-static bool holds_numbers(const column_rule *rule) {
-    return rule->type == COLUMN_NUMBER || rule->type == COLUMN_MONEY;
+/* As against nan, or an amount with its currency. */
+static bool is_bare_number(const column_rule *rule, text spelling) {
+    return is_number_type(rule->type) && is_digit(spelling.bytes[spelling.length - 1]);
 }
 
 /* A folded key column has a slot, to keep the view's own spelling. NULL if there is none. */
@@ -107,9 +108,9 @@ static bool start_row(joiner *self, shf_error *error) {
             const cell *spelled = key_cell_of(plan, &self->holders[i], column);
             part = spelled == NULL ? part : text_trim(cell_text(*spelled));
         }
-        if (part.length == 0) {
+        if (plan->keys_tell_empty ? key_part_is_null(part) : part.length == 0) {
             write_blank(self, column);
-        } else if (holds_numbers(rule)) {
+        } else if (part.length > 0 && is_bare_number(rule, part)) {
             write_number(self, column, part);
         } else {
             write_text(self, column, part);
@@ -163,9 +164,9 @@ static bool write_amount(joiner *self, size_t column, cell item, const cell_valu
     return true;
 }
 
-static bool is_truth_or_container(text literal) {
-    return text_is(literal, "true") || text_is(literal, "false") ||
-           text_starts_with(literal, "[") || text_starts_with(literal, "{");
+static bool is_truth(cell item) {
+    return item.form == CELL_LITERAL &&
+           (text_is(cell_text(item), "true") || text_is(cell_text(item), "false"));
 }
 
 /* Whether a value of an `auto` column is text that the default dialect would read as a number. */
@@ -184,7 +185,9 @@ static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error 
         write_text(self, column, cell_value_spell(rule, value, &self->room));
     } else if (value->type == VALUE_NUMBER) {
         return write_amount(self, column, item, value, error);
-    } else if (item.form == CELL_LITERAL && is_truth_or_container(cell_text(item))) {
+    } else if (value->json.bytes != NULL || rule->type == COLUMN_BOOLEAN) {
+        return write_value_or_text(self, column, cell_value_spell(rule, value, &self->room), error);
+    } else if (is_truth(item)) {
         return write_value_or_text(self, column, cell_text(item), error);
     } else {
         writer_of(self)->counts.retyped += item.length == 0 || is_numeral_text(rule, value);

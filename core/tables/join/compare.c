@@ -143,6 +143,8 @@ static bool read_values(joiner *self, size_t column, shf_error *error) {
             match_fraction(self, i);
         }
     }
+    cell_values_reconcile(&self->plan->columns[column], self->values, self->claim_count,
+                          &self->room);
     return true;
 }
 

@@ -9,7 +9,12 @@ static datum *describe_key(joiner *self, entry *item) {
     datum *parts = datum_add_list(&item->pool, at, "key");
     text rest = self->key;
     for (size_t i = 0; i < self->plan->key_count; i++) {
-        datum_add_text(&item->pool, parts, NULL, key_next_part(self->plan, &rest));
+        text part = key_next_part(self->plan, &rest);
+        if (key_part_is_null(part)) {
+            datum_add_null(&item->pool, parts, NULL);
+        } else {
+            datum_add_text(&item->pool, parts, NULL, part);
+        }
     }
     return at;
 }

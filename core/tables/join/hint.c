@@ -29,8 +29,8 @@ typedef struct remedy {
 
 static const numeral_marks WITH_COMMA = {.decimal = DECIMAL_COMMA};
 static const numeral_marks WITH_POINT = {.decimal = DECIMAL_POINT};
-static const numeral_marks GROUPED_BY_COMMAS = {DECIMAL_POINT, {",", 1}};
-static const numeral_marks GROUPED_BY_POINTS = {DECIMAL_COMMA, {".", 1}};
+static const numeral_marks GROUPED_BY_COMMAS = {.decimal = DECIMAL_POINT, .thousands = {",", 1}};
+static const numeral_marks GROUPED_BY_POINTS = {.decimal = DECIMAL_COMMA, .thousands = {".", 1}};
 
 /* In order of preference. Part files hold these by number, so a change needs a new part version. */
 static const remedy REMEDIES[] = {
@@ -118,6 +118,7 @@ static bool serves(const remedy *change, column_rule rule, const styled_cell *ce
         }
         claims += values[claims].type != VALUE_BLANK || !change->unknown_blanks;
     }
+    cell_values_reconcile(&rule, values, claims, room);
     number gap = {0};
     bool has_gap = false;
     const tolerance exact = {0};

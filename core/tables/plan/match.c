@@ -11,6 +11,7 @@ static bool add_candidate(matching *match, text name, column_fate fate, shf_erro
     }
     column_rule rule = {.name = arena_copy(&match->plan->pool, name),
                         .type = fate == FATE_KEY ? COLUMN_TEXT : COLUMN_AUTO,
+                        .is_key = fate == FATE_KEY,
                         .blank_is_unknown = match->tables->blank_is_unknown};
     match->candidates[match->count++] = (column_candidate){.rule = rule, .fate = fate};
     return arena_check(&match->plan->pool, error);

@@ -31,6 +31,7 @@ static bool lay_out_views(table_plan *plan, const table_problem *tables, shf_err
         return false;
     }
     plan->key_count = tables->key.count;
+    plan->keys_tell_empty = true;
     plan->keys_only = tables->has_compare && tables->compare.count == 0;
     for (; plan->view_count < tables->view_count; plan->view_count++) {
         view_plan *view = &plan->views[plan->view_count];
@@ -40,6 +41,7 @@ static bool lay_out_views(table_plan *plan, const table_problem *tables, shf_err
         view->source_count = source_count_of(view->stated);
         plan->source_count += view->source_count;
         plan->whole_view_count += !view->partial;
+        plan->keys_tell_empty &= view->stated->style.empty_is_text;
     }
     return true;
 }
@@ -49,6 +51,7 @@ static void describe_dialect(buffer *out, const dialect *style) {
     wire_put_integer(out, style->format.marks.decimal);
     wire_put_text(out, style->format.marks.thousands);
     wire_put_text(out, text_of(date_format == NULL ? "" : date_format));
+    wire_put_text(out, text_of(style->zone == NULL ? "" : time_zone_name(style->zone)));
     wire_put_integer(out, style->empty_is_text);
     wire_put_integer(out, style->blank_count);
     for (size_t i = 0; i < style->blank_count; i++) {
@@ -129,8 +132,11 @@ static bool finish_sources(table_plan *plan, result *found, shf_error *error) {
         const view_plan *view = &plan->views[source->view];
         source->first_chunk = plan->chunk_count;
         plan->chunk_count += source->chunk_count;
-        source->first_marks =
-            arena_allocate(&plan->pool, 2 * view->term_count, sizeof *source->first_marks);
+        if (source->style.format.marks.decimal == DECIMAL_EITHER) {
+            source->mark_count = MARK_KINDS * view->term_count;
+            source->first_marks =
+                arena_allocate(&plan->pool, source->mark_count, sizeof *source->first_marks);
+        }
         ok = arena_check(&plan->pool, error) &&
              classify(plan, source, &classes, &description, error) &&
              warn_of_source(view, source, found, error);

@@ -57,6 +57,7 @@ typedef struct table_plan {
     size_t column_count;
     size_t key_count;
     bool keys_only;
+    bool keys_tell_empty; /* from a blank, since every view does */
     /* For glue, nothing is tolerated, and columns that one view alone has are carried along. */
     bool gluing;
     arena pool;

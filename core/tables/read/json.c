@@ -300,6 +300,7 @@ static bool add_row(row_cursor *cursor, const json_node *object, position at, sh
         }
         if (json_type_of(value) != JSON_NULL) {
             cell_form form = json_type_of(value) == JSON_STRING ? CELL_WRITTEN : CELL_LITERAL;
+            form = json_is_container(value) ? CELL_NESTED : form;
             cells[field] = (cell){spelling.bytes, (uint32_t)spelling.length, form};
         }
     }

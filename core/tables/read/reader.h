@@ -56,6 +56,8 @@ typedef struct table_reader {
 
     /* These may be NULL. The first gives a cell's place more closely than by its line. */
     position (*locate)(const row_cursor *cursor, size_t row, uint32_t field);
+    /* False if no row of the batch has the field. */
+    bool (*has_field)(const row_cursor *cursor, uint32_t field);
     void (*clear_cursor)(row_cursor *cursor);
     void (*close)(table_source *source);
 

@@ -44,6 +44,7 @@ bool source_open(table_source *source, const source_request *request, shf_error 
     const table_view *view = request->view;
     table_format format = view->rows != NULL ? TABLE_JSON : view->format;
     source->style = view->style;
+    source->style.literal.date_format = view->style.format.date_format;
     source->shown = view->files.count == 0
                         ? view->name.bytes
                         : request->problem->inputs[view->files.items[request->file]].shown;

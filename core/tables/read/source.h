@@ -20,6 +20,16 @@ typedef struct source_counts {
     _Atomic uint64_t first_short_row; /* see note_first */
 } source_counts;
 
+/* What the decimal marks in a column show. */
+enum {
+    MARK_POINT,
+    MARK_COMMA,
+    MARK_CLEAR, /* it cannot be one that groups thousands */
+    MARK_DOUBTFUL,
+    MARK_DOUBTFUL_MONEY,
+    MARK_KINDS
+};
+
 typedef struct table_source {
     size_t view;
     const char *shown;
@@ -55,8 +65,9 @@ typedef struct table_source {
     uint32_t shape_class;   /* within one, equal rows make equal claims */
 
     source_counts counts;
-    /* For each term, the first row with a decimal point, then with a comma; see note_first. */
+    /* If it allows either decimal mark, MARK_KINDS for each term: the first row; see note_first. */
     _Atomic uint64_t *first_marks;
+    size_t mark_count;
 } table_source;
 
 /* Keeps the least `origin` that it is given, plus 1, so that 0 means none. */

@@ -1,6 +1,8 @@
 #include "core/tables/scan/batch.h"
 
 static const column_rule AS_WRITTEN = {.type = COLUMN_TEXT};
+/* By its address, it marks a nested value on its way through an expression. */
+static const cell_format NESTED_FORMAT = {0};
 
 static void leave_view(batch_of_rows *rows) {
     for (size_t term = 0; rows->terms != NULL && term < rows->view->term_count; term++) {
@@ -49,20 +51,23 @@ void batch_clear(batch_of_rows *rows) {
     cursor_clear(&rows->cursor);
 }
 
-static cell_form form_of_text(const expr_value *value) {
+static cell_form form_of_text(const dialect *style, const expr_value *value) {
     if (value->format == &COMPUTED_DATE) {
         return CELL_ISO_DATE;
     }
-    return value->format == &PLAIN_DIALECT.format ? CELL_LITERAL : CELL_WRITTEN;
+    if (value->format == &NESTED_FORMAT && value->type == EXPR_CELL) {
+        return CELL_NESTED;
+    }
+    return value->format == &style->literal ? CELL_LITERAL : CELL_WRITTEN;
 }
 
-static cell spell_value(const expr_value *value, workspace *room) {
+static cell spell_value(const dialect *style, const expr_value *value, workspace *room) {
     if (value->type == EXPR_BLANK) {
         return BLANK_CELL;
     }
     if (value->type == EXPR_TEXT || value->type == EXPR_CELL) {
         return (cell){value->text.length == 0 ? "" : value->text.bytes,
-                      (uint32_t)value->text.length, form_of_text(value)};
+                      (uint32_t)value->text.length, form_of_text(style, value)};
     }
     expr_value_write(workspace_begin(room), value);
     text spelling = workspace_keep(room);
@@ -70,14 +75,38 @@ static cell spell_value(const expr_value *value, workspace *room) {
                   value->type == EXPR_NUMBER ? CELL_COMPUTED : CELL_LITERAL};
 }
 
+/* Of computed values, only empty text is blank by its spelling. */
+static void read_computed(batch_of_rows *rows, uint32_t term, const column_rule *rule,
+                          const uint32_t *chosen, size_t count, cell *out) {
+    const dialect *style = &rows->cursor.source->style;
+    const dialect without_blanks = {.empty_is_text = style->empty_is_text};
+    for (size_t i = 0; i < count; i++) {
+        out[i] =
+            spell_value(style, &rows->terms[term].values[chosen[i] - rows->first], &rows->room);
+        if (out[i].form != CELL_BLANK) {
+            out[i] = cell_of(rule, &without_blanks, cell_text(out[i]), out[i].form);
+        }
+    }
+}
+
+bool batch_may_fill(const batch_of_rows *rows, uint32_t term) {
+    if (term >= rows->view->own_count) {
+        return true;
+    }
+    const table_source *source = rows->cursor.source;
+    uint32_t field = source->field_of[term];
+    return field != NO_COLUMN &&
+           (source->reader->has_field == NULL || source->reader->has_field(&rows->cursor, field));
+}
+
 static void read_term(batch_of_rows *rows, uint32_t term, const column_rule *rule,
                       const uint32_t *chosen, size_t count, cell *out) {
     const table_source *source = rows->cursor.source;
     if (term >= rows->view->own_count) {
-        for (size_t i = 0; i < count; i++) {
-            out[i] = spell_value(&rows->terms[term].values[chosen[i] - rows->first], &rows->room);
-        }
-    } else if (source->field_of[term] == NO_COLUMN) {
+        read_computed(rows, term, rule, chosen, count, out);
+        return;
+    }
+    if (source->field_of[term] == NO_COLUMN) {
         for (size_t i = 0; i < count; i++) {
             out[i] = BLANK_CELL;
         }
@@ -116,7 +145,7 @@ static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_e
     return true;
 }
 
-/* For cells that may each have a format of their own, and for results that `blanks` may name. */
+/* For cells that may each have a format of their own. */
 static bool offer_values(batch_of_rows *rows, uint32_t term, size_t count, shf_error *error) {
     term_state *state = &rows->terms[term];
     if (state->copies == NULL) {
@@ -127,18 +156,14 @@ static bool offer_values(batch_of_rows *rows, uint32_t term, size_t count, shf_e
     }
     cell items[BATCH_ROWS];
     read_term(rows, term, &AS_WRITTEN, rows->in_order + rows->first, count, items);
+    const dialect *style = &rows->cursor.source->style;
     for (size_t i = 0; i < count; i++) {
-        cell item = items[i];
-        const dialect *style =
-            item.form == CELL_WRITTEN ? &rows->cursor.source->style : &PLAIN_DIALECT;
-        if (item.form == CELL_BLANK) {
-            state->copies[i] = (expr_value){0};
-        } else if (term >= rows->view->own_count) {
-            state->copies[i] = state->values[i];
-        } else {
-            state->copies[i] =
-                (expr_value){.type = EXPR_CELL, .text = cell_text(item), .format = &style->format};
-        }
+        const cell_format *format =
+            items[i].form == CELL_WRITTEN ? &style->format : &style->literal;
+        state->copies[i] =
+            (expr_value){.type = items[i].form == CELL_BLANK ? EXPR_BLANK : EXPR_CELL,
+                         .text = cell_text(items[i]),
+                         .format = items[i].form == CELL_NESTED ? &NESTED_FORMAT : format};
     }
     rows->inputs[term] = (cell_column){.values = state->copies};
     return true;
@@ -187,9 +212,7 @@ static bool apply_filter(batch_of_rows *rows, size_t count, bool *keep, shf_erro
     bool ok = offer_own_inputs(rows, rows->view->filter, count, error);
     for (size_t i = 0; ok && i < input_count; i++) {
         if (inputs[i] >= rows->view->own_count) {
-            ok = compute(rows, inputs[i], count, NULL, error) &&
-                 (rows->cursor.source->style.blank_count == 0 ||
-                  offer_values(rows, inputs[i], count, error));
+            ok = compute(rows, inputs[i], count, NULL, error);
         }
     }
     const cell_rows given = {count, rows->inputs};

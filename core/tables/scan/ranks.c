@@ -3,8 +3,8 @@
  * sends the other ranks the records that they will join.
  *
  * A rank that starts inside a file guesses where its first row starts, and counts lines from 0. At
- * the end the ranks compare notes. If a guess was wrong, or there is an input error to place, every
- * rank reads everything instead and keeps its own share.
+ * the end the ranks compare notes. If a guess was wrong, or there is an input error to place, or a
+ * key holds a currency, every rank reads everything instead and keeps its own share.
  */
 #include "core/tables/scan/scan.h"
 
@@ -112,13 +112,16 @@ static bool scan_in_waves(const rank_exchange *self, bool *sound, shf_error *err
 
 static void write_notes(buffer *out, const scan *shared, bool sound) {
     const table_plan *plan = &shared->job->plan;
+    for (size_t i = 0; i < plan->column_count; i++) {
+        sound = sound && shared->key_currencies[i] == NO_CURRENCY;
+    }
     wire_put_integer(out, sound);
     wire_put_integer(out, shared->first_offset);
     wire_put_integer(out, shared->baton.offset);
     wire_put_integer(out, shared->baton.line);
     for (size_t i = 0; i < plan->source_count; i++) {
         const table_source *source = &plan->sources[i];
-        for (size_t k = 0; k < 2 * plan->views[source->view].term_count; k++) {
+        for (size_t k = 0; k < source->mark_count; k++) {
             if (source->first_marks[k] != 0) {
                 wire_put_integer(out, i);
                 wire_put_integer(out, k);
@@ -127,16 +130,11 @@ static void write_notes(buffer *out, const scan *shared, bool sound) {
     }
 }
 
-/* Whether no column has both decimal marks, with those that a rank saw. */
-static bool add_marks(const table_plan *plan, wire_reader *in) {
-    bool consistent = true;
+static void add_marks(const table_plan *plan, wire_reader *in) {
     while (in->rest.length > 0) {
         _Atomic uint64_t *marks = plan->sources[wire_get_integer(in)].first_marks;
-        uint64_t mark = wire_get_integer(in);
-        marks[mark] = 1;
-        consistent &= marks[mark ^ 1] == 0;
+        marks[wire_get_integer(in)] = 1;
     }
-    return consistent;
 }
 
 /* Sets the segments, and tells whether each rank began where the one before it ended. */
@@ -163,9 +161,9 @@ static bool read_notes(const rank_exchange *self) {
         }
         offset = wire_get_integer(&in);
         line += wire_get_integer(&in);
-        fits &= add_marks(&job->plan, &in);
+        add_marks(&job->plan, &in);
     }
-    return fits;
+    return fits && marks_are_settled(&job->plan);
 }
 
 static bool compare_notes(const rank_exchange *self, bool sound, bool *done, shf_error *error) {

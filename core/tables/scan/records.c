@@ -212,7 +212,7 @@ static bool pack_rows(scanner *self, shf_error *error) {
 static const expr_value *computed_numbers(const scanner *self, const view_slot *slot) {
     const batch_of_rows *rows = &self->rows;
     if (slot->term < rows->view->own_count || slot->word == ROLLUP_COUNT ||
-        self->source->style.blank_count > 0 || is_time_type(slot->reading.type)) {
+        (slot->reading.type != COLUMN_NUMBER && slot->reading.type != COLUMN_MONEY)) {
         return NULL;
     }
     const expr_value *values = rows->terms[slot->term].values;
@@ -272,8 +272,17 @@ static bool add_cells(scanner *self, size_t index, rollup_group *const *groups, 
         } else if (!scanner_read_cell(self, slot->term, rows->kept[i], cells[i], &slot->reading,
                                       error)) {
             return false;
+        } else if (self->value.type != VALUE_NUMBER) {
+            self->failed_term = slot->term;
+            error_set_input(error, NOWHERE,
+                            "\"%.*s\" is not a finite number, so there is no %s; if it stands for "
+                            "no value, list it in the view's \"blanks\"",
+                            TEXT_ARG(cell_text(cells[i])), ROLLUP_NAMES[slot->word]);
+            return fail_in_column(&slot->reading, error);
         } else if (!total_add(running, slot->word, &self->value.amount, 1, error)) {
             return fail_in_column(&slot->reading, error);
+        } else if (self->value.unit != NO_CURRENCY) {
+            total_add_currency(running, self->value.unit);
         }
     }
     return true;

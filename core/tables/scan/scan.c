@@ -7,36 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static text name_of_term(const view_plan *view, size_t term) {
-    return term < view->own_count ? column_set_name(&view->names, (uint32_t)term)
-                                  : view->stated->definitions[term - view->own_count].name;
-}
-
-/* Fails at the first row before `limit` that brings a second decimal mark into its column. */
-static bool check_marks(const table_job *job, uint64_t limit, shf_error *error) {
-    bool ok = true;
-    for (size_t i = 0; i < job->plan.source_count; i++) {
-        const table_source *source = &job->plan.sources[i];
-        const view_plan *view = &job->plan.views[source->view];
-        for (size_t term = 0; term < view->term_count; term++) {
-            uint64_t point = source->first_marks[2 * term] - 1;
-            uint64_t comma = source->first_marks[2 * term + 1] - 1;
-            uint64_t later = point > comma ? point : comma;
-            if (later < limit) {
-                limit = later;
-                ok =
-                    fail_input(error, position_at(job, later),
-                               "the column \"%.*s\" has a decimal point on line %" PRIu64
-                               " and a decimal comma on line %" PRIu64 "; set the view's "
-                               "\"decimal\", and its \"thousands\" if the other mark groups digits",
-                               TEXT_ARG(name_of_term(view, term)), line_in_segment(point),
-                               line_in_segment(comma));
-            }
-        }
-    }
-    return ok;
-}
-
 static bool scan_alone(scan *shared, shf_error *error) {
     table_job *job = shared->job;
     for (size_t i = 0; i < job->plan.source_count; i++) {
@@ -53,7 +23,7 @@ static bool scan_alone(scan *shared, shf_error *error) {
             failed_at = shared->scanners[i]->failed_at;
         }
     }
-    return check_marks(job, failed_at, error) && ok && scan_flush_totals(shared, error);
+    return marks_refuse_both(job, failed_at, error) && ok && scan_flush_totals(shared, error);
 }
 
 static bool tally_source(table_job *job, const table_source *source, shf_error *error) {
@@ -84,10 +54,22 @@ static void forget_counts(table_plan *plan) {
     for (size_t i = 0; i < plan->source_count; i++) {
         table_source *source = &plan->sources[i];
         source->counts = (source_counts){0};
-        for (size_t k = 0; k < 2 * plan->views[source->view].term_count; k++) {
+        for (size_t k = 0; k < source->mark_count; k++) {
             source->first_marks[k] = 0;
         }
     }
+}
+
+/* Keys drop their currencies, so that $5 finds 5. True if that has now proved to lose something. */
+static bool keep_mixed_currencies(const scan *shared) {
+    table_plan *plan = &shared->job->plan;
+    bool changed = false;
+    for (size_t i = 0; i < plan->column_count; i++) {
+        if (shared->key_currencies[i] == MIXED_CURRENCIES && !plan->columns[i].keeps_currency) {
+            plan->columns[i].keeps_currency = changed = true;
+        }
+    }
+    return changed;
 }
 
 static bool scan_once(table_job *job, bool exchanges, bool *done, shf_error *error) {
@@ -99,7 +81,10 @@ static bool scan_once(table_job *job, bool exchanges, bool *done, shf_error *err
                    .exchanges = exchanges,
                    .baton = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0, 0, 0, false},
                    .scanners = allocate(job->threads, sizeof(scanner *), error)};
-    if (shared.scanners == NULL) {
+    shared.key_currencies =
+        arena_allocate(&job->plan.pool, job->plan.column_count, sizeof *shared.key_currencies);
+    if (shared.scanners == NULL || !arena_check(&job->plan.pool, error)) {
+        free(shared.scanners);
         return false;
     }
     *done = !exchanges;
@@ -113,6 +98,7 @@ static bool scan_once(table_job *job, bool exchanges, bool *done, shf_error *err
         }
     }
     free(shared.scanners);
+    *done = *done && !keep_mixed_currencies(&shared);
     /* Where every part reads every row, only the first counts them. */
     bool counts = *done && (exchanges || job->options->part == 0);
     for (size_t i = 0; ok && counts && i < job->plan.source_count; i++) {
@@ -129,9 +115,12 @@ bool job_scan(table_job *job, shf_error *error) {
                                    job->plan.source_count + (has_team ? options->part_count : 0),
                                    sizeof *job->segments);
     bool done = false;
-    bool ok = arena_check(&job->plan.pool, error) &&
-              (!has_team || scan_once(job, true, &done, error)) &&
-              (done || scan_once(job, false, &done, error));
+    bool ok =
+        arena_check(&job->plan.pool, error) && (!has_team || scan_once(job, true, &done, error));
+    while (ok && !done) {
+        ok = scan_once(job, false, &done, error);
+    }
+    ok = ok && marks_report_doubts(job, error);
     uint64_t rows = 0;
     for (size_t i = 0; i < job->plan.source_count; i++) {
         rows += job->plan.sources[i].counts.rows + job->plan.sources[i].counts.dropped_rows;

@@ -37,7 +37,8 @@ typedef struct scan {
     size_t first_offset; /* where it took its first row to start */
     size_t wave;         /* the chunk of task 0 */
     relay baton;
-    struct scanner **scanners; /* for each thread; made by that thread */
+    _Atomic currency *key_currencies; /* for each column that names a row, those met in it */
+    struct scanner **scanners;        /* for each thread; made by that thread */
 } scan;
 
 typedef struct scanner {
@@ -81,9 +82,18 @@ bool scanner_flush_totals(scanner *self, shf_error *error);
 /* Puts the records that a rank sent into their partitions. */
 bool scanner_receive(scanner *self, size_t sender, text records, shf_error *error);
 
-/* cells.c. In a semicolon file, notes the decimal marks of the columns that are read. */
+/* marks.c. In a semicolon file, these note the decimal marks of a batch, or of a computed cell. */
 void scanner_note_marks(scanner *self);
-/* Reads a cell into `value`. The input errors of these two have no position. */
+void scanner_note_mark(scanner *self, uint32_t term, size_t row, cell item,
+                       const column_rule *rule);
+/* Fails at the first row before `limit` that brings a second decimal mark into its column. */
+bool marks_refuse_both(const table_job *job, uint64_t limit, shf_error *error);
+/* Of marks that may group thousands: an error for money, else a warning. */
+bool marks_report_doubts(const table_job *job, shf_error *error);
+/* Whether neither of those two would have anything to say. */
+bool marks_are_settled(const table_plan *plan);
+
+/* cells.c. Reads a cell into `value`. The input errors of these two have no position. */
 bool scanner_read_cell(scanner *self, uint32_t term, size_t row, cell item, const column_rule *rule,
                        shf_error *error);
 bool scanner_check_cells(scanner *self, shf_error *error);

@@ -11,8 +11,16 @@
 /* Zeroed, it stands for no rows. It owns its number. */
 typedef struct total {
     number amount;
-    uint64_t count; /* of the cells that were not blank */
+    /* Of the cells that were not blank. The currency lies above it, to keep a total small. */
+    uint64_t count;
 } total;
+
+enum {
+    TOTAL_COUNT_BITS = 64 - CURRENCY_BITS
+};
+
+/* Call it after adding the amount. A mix is refused when the totals of a key are merged. */
+void total_add_currency(total *running, currency unit);
 
 static inline bool total_is_sum(rollup_word word) {
     return word == ROLLUP_SUM || word == ROLLUP_MEAN;

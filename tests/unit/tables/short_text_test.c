@@ -24,7 +24,7 @@ START_TEST(short_decimals_are_read_as_the_general_reader_reads_them) {
         number general = {0};
         bool is_short = read_short_decimal(bytes, length, &quick.digits, &quick.scale);
         bool is_numeral = numeral_found(
-            numeral_read_any(&general, (text){bytes, length}, NUMERAL_NUMBER, &marks));
+            numeral_read_any(&general, (text){bytes, length}, NUMERAL_NUMBER, &marks, NULL));
         if (is_short != (is_numeral && length <= 8) ||
             (is_short && !number_equal(&quick, &general))) {
             ck_abort_msg("the readers differ on %.*s", (int)length, bytes);

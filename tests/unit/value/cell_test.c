@@ -53,7 +53,8 @@ static const struct {
 };
 
 START_TEST(numerals) {
-    const numeral_marks marks = {NUMERALS[_i].decimal, text_of(NUMERALS[_i].thousands)};
+    const numeral_marks marks = {.decimal = NUMERALS[_i].decimal,
+                                 .thousands = text_of(NUMERALS[_i].thousands)};
     number value = {0};
     numeral_reading reading =
         numeral_read(&value, text_of(NUMERALS[_i].cell), NUMERALS[_i].style, &marks);
@@ -80,7 +81,7 @@ START_TEST(the_quick_reader_agrees_with_the_general_one) {
         number quick = {0};
         number general = {0};
         wrong += numeral_read(&quick, cell, style, &marks) !=
-                     numeral_read_any(&general, cell, style, &marks) ||
+                     numeral_read_any(&general, cell, style, &marks, NULL) ||
                  !number_equal(&quick, &general);
         number_clear(&quick);
         number_clear(&general);

@@ -1,0 +1,12 @@
+/* In a table, a binary float stands for the shortest decimal that reads back as it. */
+#ifndef CORE_VALUE_SHORTEST_H
+#define CORE_VALUE_SHORTEST_H
+
+#include "core/value/number.h"
+
+/* The width is SHF_FLOAT32 or SHF_FLOAT64, and the value is a finite one of that width. */
+void number_set_shortest(number *out, double value, shf_dtype width);
+/* Rounds to the nearest float, and sets that one's decimal. False if it is past the range. */
+bool number_round_to_float(number *value, shf_dtype width);
+
+#endif
