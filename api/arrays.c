@@ -11,6 +11,11 @@ shf_status shf_arrays_set_shape(shf_problem *arrays, const int64_t *shape,
     shf_error seen;
     bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) &&
               arrays_set_shape(arrays, shape, boundary, rank, &seen);
+    ok = ok && api_record(arrays,
+                          (builder_call){
+                              __func__, .bytes = {bytes_of_list(shape, rank, sizeof *shape),
+                                                  bytes_of_list(boundary, rank, sizeof *boundary)}},
+                          &seen);
     return api_built(arrays, ok, &seen, error);
 }
 
@@ -20,6 +25,7 @@ shf_status shf_arrays_set_partial(shf_problem *arrays, bool partial, shf_error *
     if (ok) {
         arrays_edit(arrays)->partial = partial;
     }
+    ok = ok && api_record(arrays, (builder_call){__func__, .numbers = {partial}}, &seen);
     return api_built(arrays, ok, &seen, error);
 }
 
@@ -27,6 +33,7 @@ shf_status shf_arrays_set_nodata(shf_problem *arrays, const char *nodata, shf_er
     shf_error seen;
     bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(nodata, "nodata", &seen) &&
               arrays_set_nodata(arrays, text_of(nodata), &seen);
+    ok = ok && api_record(arrays, (builder_call){__func__, .strings = {nodata}}, &seen);
     return api_built(arrays, ok, &seen, error);
 }
 
@@ -39,6 +46,7 @@ shf_status shf_arrays_set_floats(shf_problem *arrays, const char *meaning, shf_e
     if (ok) {
         arrays_edit(arrays)->by_bits = choice == 1;
     }
+    ok = ok && api_record(arrays, (builder_call){__func__, .strings = {meaning}}, &seen);
     return api_built(arrays, ok, &seen, error);
 }
 
@@ -50,6 +58,7 @@ shf_status shf_arrays_compare(shf_problem *arrays, const char *tensor, shf_error
         model->has_compare = true;
         ok = arrays_add_rule(arrays, &model->compare, (name_rule){.glob = text_of(tensor)}, &seen);
     }
+    ok = ok && api_record(arrays, (builder_call){__func__, .strings = {tensor}}, &seen);
     return api_built(arrays, ok, &seen, error);
 }
 
@@ -58,6 +67,7 @@ shf_status shf_arrays_ignore(shf_problem *arrays, const char *glob, shf_error *e
     bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(glob, "glob", &seen) &&
               arrays_add_rule(arrays, &arrays_edit(arrays)->ignore,
                               (name_rule){.glob = text_of(glob)}, &seen);
+    ok = ok && api_record(arrays, (builder_call){__func__, .strings = {glob}}, &seen);
     return api_built(arrays, ok, &seen, error);
 }
 
@@ -67,6 +77,8 @@ shf_status shf_arrays_add_sharded(shf_problem *arrays, const char *glob, size_t 
     bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(glob, "glob", &seen) &&
               arrays_add_rule(arrays, &arrays_edit(arrays)->sharded,
                               (name_rule){.glob = text_of(glob), .axis = axis}, &seen);
+    ok = ok &&
+         api_record(arrays, (builder_call){__func__, .strings = {glob}, .numbers = {axis}}, &seen);
     return api_built(arrays, ok, &seen, error);
 }
 
@@ -82,6 +94,10 @@ shf_status shf_arrays_add_file(shf_problem *arrays, const char *name, const char
                              &seen);
     }
     free(found.items);
+    ok = ok && api_record(arrays,
+                          (builder_call){__func__, .strings = {name, path},
+                                         .bytes = {bytes_of_list(origin, rank, sizeof *origin)}},
+                          &seen);
     return api_built(arrays, ok, &seen, error);
 }
 
@@ -99,7 +115,8 @@ static bool add_buffer(shf_problem *arrays, text name, const shf_array *given, s
             return false;
         }
     }
-    return arrays_add_memory(arrays, view, &array, error);
+    return arrays_add_memory(arrays, view, &array, error) &&
+           history_add_array(&arrays->history, name.bytes, &array, error);
 }
 
 shf_status shf_arrays_add_buffer(shf_problem *arrays, const char *view, const shf_array *array,

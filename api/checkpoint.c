@@ -43,7 +43,7 @@ bool checkpoint_run(job *work, report **whole, shf_error *error) {
     part piece = {.count = work->problem->kind->divides ? CHECKPOINT_PARTS : 1};
     /* Several problems can share a folder, and a changed one replaces its own parts. */
     digest name;
-    bool ok = job_expect_source(work, error) && job_identity(work, &piece.identity, error) &&
+    bool ok = job_expect_source(work, error) && job_identity(work, true, &piece.identity, error) &&
               digest_of(text_of(work->problem->source.file), &name, error) &&
               make_folder(folder, error);
     size_t resumed = 0;
@@ -63,5 +63,6 @@ bool checkpoint_run(job *work, report **whole, shf_error *error) {
     if (ok && *whole != NULL) {
         datum_add_count(&(*whole)->found.pool, (*whole)->backend, "parts_resumed", resumed);
     }
-    return ok && job_note_inputs(work, *whole, error);
+    /* Resumed parts speak for the files only as they were when they were hashed. */
+    return ok && fingerprints_hold(&work->inputs, error) && job_note_inputs(work, *whole, error);
 }

@@ -14,6 +14,7 @@ shf_context *shf_context_create(void) {
     }
     *context = (shf_context){
         .isa = machine_best_instruction_set(),
+        .digest = DIGEST_NONE,
         .max_findings = DEFAULT_LISTED,
         .max_witnesses = DEFAULT_LISTED,
         .devices = device_pool_create(),
@@ -63,6 +64,18 @@ void shf_context_set_oracle(shf_context *context, shf_oracle oracle) {
 
 void shf_context_set_digests(shf_context *context, bool wanted) {
     context->digests = wanted;
+}
+
+shf_status shf_context_set_digest(shf_context *context, const char *name, shf_error *error) {
+    shf_error seen;
+    size_t chosen = DIGEST_NONE;
+    bool ok = api_expect(context, "context", &seen) &&
+              (name == NULL ||
+               choose_word(text_of(name), DIGEST_NAMES, "digest", NOWHERE, &chosen, &seen));
+    if (ok) {
+        context->digest = (digest_kind)chosen;
+    }
+    return api_status(ok, &seen, error);
 }
 
 void shf_context_set_timings(shf_context *context, bool wanted) {

@@ -1,6 +1,7 @@
 #ifndef API_CONTEXT_H
 #define API_CONTEXT_H
 
+#include "core/base/digest.h"
 #include "core/result/budget.h"
 #include "hip/backend.h"
 #include "reports/baseline.h"
@@ -23,6 +24,7 @@ struct shf_context {
     bool max_findings_chosen;
     bool max_witnesses_chosen;
     bool digests;
+    digest_kind digest; /* DIGEST_NONE: each problem's own */
     bool timings;
     bool generators;
 

@@ -13,6 +13,8 @@ shf_status shf_documents_add_file(shf_problem *documents, const char *name, cons
               api_expect(path, "path", &seen) &&
               problem_add_input(documents, text_of(path), NOWHERE, &view.input, &seen) &&
               documents_add_view(documents, text_of(name == NULL ? path : name), view, &seen);
+    ok = ok &&
+         api_record(documents, (builder_call){__func__, .strings = {name, path, pointer}}, &seen);
     return api_built(documents, ok, &seen, error);
 }
 
@@ -23,6 +25,8 @@ shf_status shf_documents_add_buffer(shf_problem *documents, const char *name, co
     bool ok = api_expect_kind(documents, &DOCUMENTS_KIND, &seen) &&
               api_expect(name, "name", &seen) && api_expect(json, "json", &seen) &&
               documents_add_view(documents, text_of(name), view, &seen);
+    ok = ok && api_record(documents,
+                          (builder_call){__func__, .strings = {name}, .bytes = {view.json}}, &seen);
     return api_built(documents, ok, &seen, error);
 }
 
@@ -30,5 +34,6 @@ shf_status shf_documents_ignore(shf_problem *documents, const char *glob, shf_er
     shf_error seen;
     bool ok = api_expect_kind(documents, &DOCUMENTS_KIND, &seen) &&
               api_expect(glob, "glob", &seen) && documents_ignore(documents, text_of(glob), &seen);
+    ok = ok && api_record(documents, (builder_call){__func__, .strings = {glob}}, &seen);
     return api_built(documents, ok, &seen, error);
 }

@@ -37,7 +37,9 @@ static void drop_digests(report *done) {
     for (datum *input = datum_first(done->inputs); input != NULL; input = input->next) {
         datum *sum = datum_get(input, "sha256");
         if (sum != NULL) {
-            sum->type = SHF_FIELD_NULL;
+            /* Any other digest follows it. */
+            *sum = (datum){.type = SHF_FIELD_NULL, .name = sum->name};
+            input->last = sum;
         }
     }
 }

@@ -3,6 +3,7 @@
  *
  *     shf_error seen;
  *     bool ok = api_expect_kind(site, &SITE_KIND, &seen) && site_add_open(site, ..., &seen);
+ *     ok = ok && api_record(site, (builder_call){__func__, .strings = {open}}, &seen);
  *     return api_built(site, ok, &seen, error);
  */
 #ifndef API_HANDLES_H
@@ -14,6 +15,11 @@
 shf_status api_status(bool ok, const shf_error *seen, shf_error *error);
 /* The same for a builder: a failure also keeps the problem from being checked. */
 shf_status api_built(shf_problem *problem, bool ok, const shf_error *seen, shf_error *error);
+
+/* Every builder that has succeeded records its call, by which ranks compare their problems. */
+static inline bool api_record(shf_problem *problem, builder_call call, shf_error *error) {
+    return history_add_call(&problem->history, call, error);
+}
 
 /* Refuses NULL, a problem of another kind, and one whose building failed. */
 bool api_expect_kind(const shf_problem *problem, const problem_kind *kind, shf_error *error);

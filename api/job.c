@@ -4,8 +4,6 @@
 #include "core/base/wire.h"
 #include "core/result/warnings.h"
 
-#include <stdlib.h>
-
 enum {
     MOST_THREADS = 1024
 };
@@ -38,20 +36,27 @@ static void choose_options(job *work) {
 }
 
 static bool take_fingerprints(job *work, bool hashed, shf_error *error) {
-    shf_problem *problem = work->problem;
+    const digest_kind chosen = work->context->digest;
     uint64_t started = clock_nanoseconds();
-    work->prints = fingerprints_take(problem, hashed, &work->options, error);
-    if (work->prints == NULL) {
+    if (!fingerprints_take(&work->inputs, work->problem, &work->options, error)) {
         return false;
     }
-    work->print_count = problem->input_count;
-    work->options.prints = work->prints;
+    work->options.prints = work->inputs.prints;
     uint64_t bytes = 0;
-    for (size_t i = 0; hashed && i < work->print_count; i++) {
-        bytes += work->prints[i].size;
+    if (hashed) {
+        fingerprints_hash(&work->inputs, chosen == DIGEST_NONE ? work->problem->digest : chosen);
+        for (size_t i = 0; i < work->inputs.count; i++) {
+            bytes += work->inputs.prints[i].size;
+        }
     }
-    bool ok = !hashed || digest_of(problem->source.source, &work->problem_sum, error);
     timings_record(&work->clock, STAGE_READ, started, bytes);
+    return true;
+}
+
+static bool wait_for_digests(job *work, shf_error *error) {
+    uint64_t started = clock_nanoseconds();
+    bool ok = fingerprints_wait(&work->inputs, error);
+    timings_record(&work->clock, STAGE_READ, started, 0);
     return ok;
 }
 
@@ -70,9 +75,9 @@ bool job_begin(job *work, const shf_context *context, shf_problem *problem, bool
 }
 
 void job_end(job *work) {
+    fingerprints_clear(&work->inputs);
     tolerance_clear(&work->options.allowed);
     output_file_close(&work->output);
-    free(work->prints);
 }
 
 bool job_expect_source(const job *work, shf_error *error) {
@@ -83,12 +88,12 @@ bool job_expect_source(const job *work, shf_error *error) {
 
 bool job_note_inputs(const job *work, report *done, shf_error *error) {
     arena *pool = &done->found.pool;
-    const char **paths = arena_allocate(pool, work->print_count + 1, sizeof *paths);
+    const char **paths = arena_allocate(pool, work->inputs.count + 1, sizeof *paths);
     if (paths == NULL) {
         return fail_memory(error);
     }
     size_t count = 0;
-    for (; count < work->print_count; count++) {
+    for (; count < work->inputs.count; count++) {
         paths[count] = arena_copy(pool, text_of(work->problem->inputs[count].path)).bytes;
     }
     if (done->problem_file != NULL) {
@@ -99,11 +104,33 @@ bool job_note_inputs(const job *work, report *done, shf_error *error) {
     return arena_check(pool, error);
 }
 
-static void list_input(report *done, const char *shown, const digest *sum) {
+static void list_input(report *done, const char *shown, digest_kind kind, const digest *sum) {
     arena *pool = &done->found.pool;
     datum *input = datum_add_record(pool, done->inputs, NULL);
     datum_add_string(pool, input, "file", shown);
-    datum_add_string(pool, input, "sha256", sum->hex[0] == '\0' ? NULL : sum->hex);
+    datum_add_string(pool, input, "sha256", kind == DIGEST_SHA256 ? sum->hex : NULL);
+    if (kind == DIGEST_XXH128) {
+        datum_add_string(pool, input, "xxh128", sum->hex);
+    }
+}
+
+static bool list_inputs(job *work, report *done, shf_error *error) {
+    const shf_problem *problem = work->problem;
+    const digest_kind kind = work->inputs.kind;
+    if (done->problem_file != NULL) {
+        digest sum = {0};
+        if (kind != DIGEST_NONE && !digest_with(kind, problem->source.source, &sum, error)) {
+            return false;
+        }
+        list_input(done, done->problem_file, kind, &sum);
+    }
+    if (!wait_for_digests(work, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < work->inputs.count; i++) {
+        list_input(done, problem->inputs[i].shown, kind, &work->inputs.prints[i].sum);
+    }
+    return fingerprints_hold(&work->inputs, error);
 }
 
 static bool describe_problem(const job *work, report *done, shf_error *error) {
@@ -122,10 +149,6 @@ static bool describe_problem(const job *work, report *done, shf_error *error) {
 
     if (problem->source.file != NULL) {
         done->problem_file = arena_copy(pool, text_of(problem->source.file)).bytes;
-        list_input(done, done->problem_file, &work->problem_sum);
-    }
-    for (size_t i = 0; i < work->print_count; i++) {
-        list_input(done, problem->inputs[i].shown, &work->prints[i].sum);
     }
     return warnings_add_all(&done->found.warnings, &problem->warnings, error) &&
            job_note_inputs(work, done, error);
@@ -147,8 +170,7 @@ bool job_run(job *work, const char *command, job_step step, const void *detail, 
     bool ok = describe_problem(work, *done, error) &&
               device_session_begin(context->devices, context->backend, context->oracle,
                                    &work->options, &session, error) &&
-              step(work, detail, *done, error) &&
-              fingerprints_hold(work->problem, work->prints, work->options.threads, error);
+              step(work, detail, *done, error) && list_inputs(work, *done, error);
     if (ok) {
         device_session_describe(session, &work->options, found, &found->pool, (*done)->backend);
     }
@@ -156,7 +178,7 @@ bool job_run(job *work, const char *command, job_step step, const void *detail, 
     return ok && arena_check(&found->pool, error);
 }
 
-static bool check_step(job *work, const void *detail, report *done, shf_error *error) {
+bool job_check_step(job *work, const void *detail, report *done, shf_error *error) {
     (void)detail;
     const problem_kind *kind = work->problem->kind;
     if (!kind->divides && work->options.part > 0) {
@@ -168,14 +190,14 @@ static bool check_step(job *work, const void *detail, report *done, shf_error *e
 bool job_check_share(job *work, size_t index, size_t count, report **share, shf_error *error) {
     work->options.part = index;
     work->options.part_count = count;
-    return job_run(work, "check", check_step, NULL, share, error);
+    return job_run(work, "check", job_check_step, NULL, share, error);
 }
 
-static void put_inputs(const job *work, buffer *out) {
-    for (size_t i = 0; i < work->print_count; i++) {
+static void put_inputs(const job *work, bool with_digests, buffer *out) {
+    for (size_t i = 0; i < work->inputs.count; i++) {
         wire_put_text(out, text_of(work->problem->inputs[i].shown));
-        wire_put_integer(out, work->prints[i].size);
-        wire_put_text(out, text_of(work->prints[i].sum.hex));
+        wire_put_integer(out, work->inputs.prints[i].size);
+        wire_put_text(out, text_of(with_digests ? work->inputs.prints[i].sum.hex : ""));
     }
 }
 
@@ -201,10 +223,13 @@ static void put_options(const job *work, buffer *out) {
     }
 }
 
-bool job_identity(const job *work, run_identity *identity, shf_error *error) {
+bool job_identity(job *work, bool with_digests, run_identity *identity, shf_error *error) {
+    if (with_digests && !wait_for_digests(work, error)) {
+        return false;
+    }
     buffer inputs = {0};
     buffer options = {0};
-    put_inputs(work, &inputs);
+    put_inputs(work, with_digests, &inputs);
     put_options(work, &options);
     digest *facets = identity->facets;
     bool ok = buffer_check(&inputs, error) && buffer_check(&options, error) &&

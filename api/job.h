@@ -15,9 +15,7 @@ typedef struct job {
     timings clock;
     progress meter;
     output_file output;
-    fingerprint *prints;
-    size_t print_count;
-    digest problem_sum; /* empty if it was not hashed */
+    fingerprint_set inputs;
 } job;
 
 /* Call job_end afterwards, even if it fails. */
@@ -31,11 +29,12 @@ typedef bool (*job_step)(job *work, const void *detail, report *done, shf_error 
 /* Gives a report that is not concluded yet; the caller destroys it, even on failure. */
 bool job_run(job *work, const char *command, job_step step, const void *detail, report **done,
              shf_error *error);
+bool job_check_step(job *work, const void *detail, report *done, shf_error *error);
 /* Checks share `index` of `count`. */
 bool job_check_share(job *work, size_t index, size_t count, report **share, shf_error *error);
 
-/* What the parts of this run must have in common. */
-bool job_identity(const job *work, run_identity *identity, shf_error *error);
+/* What the parts of this run must have in common. Digests of the inputs have to be waited for. */
+bool job_identity(job *work, bool with_digests, run_identity *identity, shf_error *error);
 /* Refuses a problem that was built by calls: a stored part could not tell it from another. */
 bool job_expect_source(const job *work, shf_error *error);
 /* Tells a report which files were read, which a decoded part does not know. */

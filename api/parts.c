@@ -27,8 +27,8 @@ shf_status shf_check_part(const shf_context *context, shf_problem *problem, size
     part piece = {.index = part_number - 1, .count = part_count};
     bool ok = api_expect(out, "out", &seen) && check_part_number(part_number, part_count, &seen) &&
               job_begin(&work, context, problem, true, &seen) && job_expect_source(&work, &seen) &&
-              job_identity(&work, &piece.identity, &seen) &&
               job_check_share(&work, piece.index, piece.count, &piece.share, &seen) &&
+              job_identity(&work, true, &piece.identity, &seen) &&
               refuse_overwriting_input(piece.share, out, &seen) && part_write(out, &piece, &seen);
     report_destroy(piece.share);
     job_end(&work);

@@ -3,6 +3,7 @@
 #include "core/problem/load.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static bool read_options(const shf_load_options *given, load_request *request, shf_error *error) {
     shf_load_options options = {0};
@@ -26,12 +27,14 @@ static bool read_options(const shf_load_options *given, load_request *request, s
 static bool load_file(const char *path, load_request request, shf_problem **problem,
                       shf_error *error) {
     input_file file;
-    if (!input_file_open(&file, path, path, error)) {
+    if (!input_file_read(&file, path, path, error)) {
         return false;
     }
     /* A pipe such as /dev/fd/63 has no folder of its own. */
+    struct stat status;
+    bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
     const char *slash =
-        file.mapped && !text_starts_with(text_of(path), "/dev/") ? strrchr(path, '/') : NULL;
+        is_regular && !text_starts_with(text_of(path), "/dev/") ? strrchr(path, '/') : NULL;
     request.shown = path;
     request.folder = (text){path, slash == NULL ? 0 : (size_t)(slash - path) + 1};
     return problem_load(KINDS, &file, &request, problem, error);
@@ -106,6 +109,7 @@ shf_status shf_problem_set_name(shf_problem *problem, const char *name, shf_erro
         problem->name = arena_copy(&problem->pool, text_of(name)).bytes;
         ok = arena_check(&problem->pool, &seen);
     }
+    ok = ok && api_record(problem, (builder_call){__func__, .strings = {name}}, &seen);
     return api_built(problem, ok, &seen, error);
 }
 

@@ -1,11 +1,7 @@
 /* One check shared between ranks: each is a part, and the parts travel as messages. */
-#include "core/problem/ranks.h"
+#include "api/agreement.h"
 #include "api/finish.h"
 #include "api/handles.h"
-#include "api/job.h"
-#include "core/base/memory.h"
-
-#include <stdlib.h>
 
 static bool join(team *ranks, shf_team *transport, const shf_team *given, shf_error *error) {
     *ranks = (team){0};
@@ -21,44 +17,11 @@ static bool join(team *ranks, shf_team *transport, const shf_team *given, shf_er
     return team_start(ranks, transport, error);
 }
 
-/* Sends one message to every rank. `heard` gets theirs, for team_release and free. */
-static bool tell_all(team *ranks, text message, shf_bytes **heard, shf_error *error) {
-    size_t count = ranks->transport->rank_count;
-    text *copies = allocate(count, sizeof *copies, error);
-    *heard = allocate(count, sizeof **heard, error);
-    bool ok = copies != NULL && *heard != NULL;
-    for (size_t rank = 0; ok && rank < count; rank++) {
-        copies[rank] = message;
-    }
-    ok = ok && team_exchange(ranks, copies, *heard, error);
-    free(copies);
-    if (!ok) {
-        free(*heard);
-    }
-    return ok;
-}
-
-static bool agree_on_identity(team *ranks, const run_identity *own, shf_error *error) {
-    shf_bytes *heard = NULL;
-    if (!tell_all(ranks, (text){(const char *)own, sizeof *own}, &heard, error)) {
-        return false;
-    }
-    const char *difference = "a different release of sheafcheck";
-    if (heard[0].length == sizeof *own) {
-        difference = identity_difference(heard[0].data, own);
-    }
-    team_release(ranks, heard);
-    free(heard);
-    return difference == NULL ||
-           fail_input(error, NOWHERE, "rank 0 and rank %zu have %s; every rank needs the same",
-                      ranks->transport->rank, difference);
-}
-
 static bool gather_parts(team *ranks, const part *own, report **whole, shf_error *error) {
     buffer message = {0};
     shf_bytes *heard = NULL;
-    bool ok =
-        part_encode(&message, own, error) && tell_all(ranks, buffer_text(&message), &heard, error);
+    bool ok = part_encode(&message, own, error) &&
+              team_tell_all(ranks, buffer_text(&message), &heard, error);
     buffer_clear(&message);
     if (!ok) {
         return false;
@@ -70,9 +33,14 @@ static bool gather_parts(team *ranks, const part *own, report **whole, shf_error
              part_merge(whole, &piece, error);
         report_destroy(piece.share);
     }
-    team_release(ranks, heard);
-    free(heard);
+    team_forget(ranks, heard);
     return ok;
+}
+
+static bool agree_and_check(job *work, const void *identity, report *done, shf_error *error) {
+    team *ranks = work->options.team;
+    return (ranks == NULL || ranks_hold_the_same(work, ranks, identity, error)) &&
+           job_check_step(work, NULL, done, error);
 }
 
 static bool check_together(job *work, team *ranks, report **whole, shf_error *error) {
@@ -82,9 +50,10 @@ static bool check_together(job *work, team *ranks, report **whole, shf_error *er
     }
     part own = {.index = ranks->transport->rank, .count = ranks->transport->rank_count};
     work->options.team = own.count > 1 ? ranks : NULL;
-    bool ok = job_identity(work, &own.identity, error) &&
-              agree_on_identity(ranks, &own.identity, error) &&
-              job_check_share(work, own.index, own.count, &own.share, error) &&
+    work->options.part = own.index;
+    work->options.part_count = own.count;
+    bool ok = job_identity(work, false, &own.identity, error) &&
+              job_run(work, "check", agree_and_check, &own.identity, &own.share, error) &&
               gather_parts(ranks, &own, whole, error) && job_note_inputs(work, *whole, error);
     report_destroy(own.share);
     return ok;

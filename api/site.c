@@ -29,6 +29,7 @@ shf_status shf_site_set_ring(shf_problem *site_problem, const char *ring_name, s
     shf_error seen;
     bool ok = expect_site(site_problem, &seen) && api_expect(ring_name, "ring", &seen) &&
               site_set_ring(site_problem->body, text_of(ring_name), &seen);
+    ok = ok && api_record(site_problem, (builder_call){__func__, .strings = {ring_name}}, &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -36,6 +37,7 @@ shf_status shf_site_add_open(shf_problem *site_problem, const char *open, shf_er
     shf_error seen;
     bool ok = expect_site(site_problem, &seen) && api_expect(open, "open", &seen) &&
               site_add_open(site_problem->body, text_of(open), &seen);
+    ok = ok && api_record(site_problem, (builder_call){__func__, .strings = {open}}, &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -45,6 +47,9 @@ shf_status shf_site_set_dimension(shf_problem *site_problem, const char *open, s
     uint32_t id = 0;
     bool ok = expect_site(site_problem, &seen) && find_open(site_problem, open, &id, &seen) &&
               site_state_dimension(site_problem->body, id, dimension, 0, &seen);
+    ok = ok &&
+         api_record(site_problem,
+                    (builder_call){__func__, .strings = {open}, .numbers = {dimension}}, &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -58,6 +63,11 @@ shf_status shf_site_add_simplex(shf_problem *site_problem, const uint64_t *verti
     }
     ok = ok && site_sort_simplex(sorted, count, &seen) &&
          site_add_simplex(site_problem->body, sorted, count, &seen);
+    ok = ok &&
+         api_record(
+             site_problem,
+             (builder_call){__func__, .bytes = {bytes_of_list(vertices, count, sizeof *vertices)}},
+             &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -81,6 +91,10 @@ shf_status shf_site_add_pick_map(shf_problem *site_problem, const char *map, con
     for (size_t row = 0; ok && row < count; row++) {
         ok = site_map_pick(pick, row, indices[row], &seen);
     }
+    ok = ok && api_record(site_problem,
+                          (builder_call){__func__, .strings = {map},
+                                         .bytes = {bytes_of_list(indices, count, sizeof *indices)}},
+                          &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -113,6 +127,13 @@ shf_status shf_site_add_matrix_map(shf_problem *site_problem, const char *map, s
               site_map_fix_input(matrix, columns, &seen) &&
               expect_list(entries, rows * columns, "entries", &seen) &&
               fill_matrix(site_problem->body, matrix, entries, offset, &seen);
+    ok = ok && api_record(site_problem,
+                          (builder_call){__func__, .strings = {map}, .numbers = {rows, columns},
+                                         .list = entries, .list_count = rows * columns},
+                          &seen);
+    ok = ok &&
+         api_record(site_problem,
+                    (builder_call){.list = offset, .list_count = offset == NULL ? 0 : rows}, &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -136,6 +157,10 @@ shf_status shf_site_add_expr_map(shf_problem *site_problem, const char *map,
     bool ok = added != NULL && expect_list(expressions, count, "expressions", &seen) &&
               check_dimension_limit(count, &seen) &&
               compile_map(site_problem->body, added, expressions, count, &seen);
+    ok = ok && api_record(site_problem,
+                          (builder_call){__func__, .strings = {map}, .list = expressions,
+                                         .list_count = count},
+                          &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -153,6 +178,8 @@ shf_status shf_site_add_restriction(shf_problem *site_problem, const char *from,
               find_open(site_problem, to, &listed.to, &seen) &&
               find_map(site_problem->body, map, &listed.map, &seen) &&
               site_add_restriction(site_problem->body, listed, &seen);
+    ok =
+        ok && api_record(site_problem, (builder_call){__func__, .strings = {from, to, map}}, &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -166,6 +193,9 @@ shf_status shf_site_add_intersection(shf_problem *site_problem, const char *firs
               find_open(site_problem, second, &listed.of[1], &seen) &&
               (intersection == NULL || find_open(site_problem, intersection, &listed.is, &seen)) &&
               site_add_intersection(site_problem->body, listed, &seen);
+    ok =
+        ok && api_record(site_problem,
+                         (builder_call){__func__, .strings = {first, second, intersection}}, &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -180,6 +210,10 @@ shf_status shf_site_add_cover(shf_problem *site_problem, const char *target,
     for (size_t i = 0; ok && i < count; i++) {
         ok = find_open(site_problem, members[i], &added[i].open, &seen);
     }
+    ok = ok && api_record(site_problem,
+                          (builder_call){__func__, .strings = {target}, .list = members,
+                                         .list_count = count},
+                          &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -203,6 +237,10 @@ shf_status shf_site_set_section(shf_problem *site_problem, const char *open,
     for (size_t i = 0; ok && i < count; i++) {
         ok = parse(values[i], &section[i], &seen) && admit(site_problem->body, &section[i], &seen);
     }
+    ok = ok && api_record(
+                   site_problem,
+                   (builder_call){__func__, .strings = {open}, .list = values, .list_count = count},
+                   &seen);
     return api_built(site_problem, ok, &seen, error);
 }
 
@@ -215,5 +253,9 @@ shf_status shf_site_set_section_int64(shf_problem *site_problem, const char *ope
         number_set_int64(&section[i], values[i]);
         ok = admit(site_problem->body, &section[i], &seen);
     }
+    ok = ok && api_record(site_problem,
+                          (builder_call){__func__, .strings = {open},
+                                         .bytes = {bytes_of_list(values, count, sizeof *values)}},
+                          &seen);
     return api_built(site_problem, ok, &seen, error);
 }

@@ -23,6 +23,7 @@ shf_status shf_tables_add_key(shf_problem *tables, const char *column, shf_error
     shf_error seen;
     bool ok = expect_tables(tables, column, "column", &seen) &&
               tables_add_name(tables, &body_of(tables)->key, stated(column), &seen);
+    ok = ok && api_record(tables, (builder_call){__func__, .strings = {column}}, &seen);
     return api_built(tables, ok, &seen, error);
 }
 
@@ -34,6 +35,7 @@ shf_status shf_tables_compare(shf_problem *tables, const char *column, shf_error
         ok = column == NULL ||
              tables_add_name(tables, &body_of(tables)->compare, stated(column), &seen);
     }
+    ok = ok && api_record(tables, (builder_call){__func__, .strings = {column}}, &seen);
     return api_built(tables, ok, &seen, error);
 }
 
@@ -41,6 +43,7 @@ shf_status shf_tables_ignore(shf_problem *tables, const char *glob, shf_error *e
     shf_error seen;
     bool ok = expect_tables(tables, glob, "glob", &seen) &&
               tables_add_name(tables, &body_of(tables)->ignore, stated(glob), &seen);
+    ok = ok && api_record(tables, (builder_call){__func__, .strings = {glob}}, &seen);
     return api_built(tables, ok, &seen, error);
 }
 
@@ -50,6 +53,7 @@ shf_status shf_tables_set_partial(shf_problem *tables, bool partial, shf_error *
     if (ok) {
         body_of(tables)->partial = partial;
     }
+    ok = ok && api_record(tables, (builder_call){__func__, .numbers = {partial}}, &seen);
     return api_built(tables, ok, &seen, error);
 }
 
@@ -62,6 +66,7 @@ shf_status shf_tables_set_blank(shf_problem *tables, const char *meaning, shf_er
     if (ok) {
         body_of(tables)->blank_is_unknown = chosen != 0;
     }
+    ok = ok && api_record(tables, (builder_call){__func__, .strings = {meaning}}, &seen);
     return api_built(tables, ok, &seen, error);
 }
 
@@ -78,6 +83,7 @@ shf_status shf_tables_set_column(shf_problem *tables, const char *column, const 
     column_options *made = ok ? tables_add_column(tables, stated(column), &seen) : NULL;
     ok = made != NULL && tables_read_column(&document, document.nodes, made, &seen);
     json_document_clear(&document);
+    ok = ok && api_record(tables, (builder_call){__func__, .strings = {column, options}}, &seen);
     return api_built(tables, ok, &seen, error);
 }
 
@@ -99,6 +105,8 @@ shf_status shf_tables_add_file(shf_problem *tables, const char *name, const char
     bool ok = expect_tables(tables, path, "path", &seen);
     table_view *view = ok ? add_view(tables, name == NULL ? path : name, options, &seen) : NULL;
     ok = view != NULL && problem_add_inputs(tables, text_of(path), NOWHERE, &view->files, &seen);
+    ok =
+        ok && api_record(tables, (builder_call){__func__, .strings = {name, path, options}}, &seen);
     return api_built(tables, ok, &seen, error);
 }
 
@@ -111,5 +119,10 @@ shf_status shf_tables_add_buffer(shf_problem *tables, const char *name, const vo
     if (view != NULL) {
         view->memory = (text){length == 0 ? "" : bytes, length};
     }
-    return api_built(tables, view != NULL, &seen, error);
+    const int64_t extent = (int64_t)length;
+    const shf_array lent = {.data = bytes, .dtype = SHF_UINT8, .rank = 1, .shape = &extent};
+    ok = view != NULL &&
+         api_record(tables, (builder_call){__func__, .strings = {options}}, &seen) &&
+         history_add_array(&tables->history, name, &lent, &seen);
+    return api_built(tables, ok, &seen, error);
 }

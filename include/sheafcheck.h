@@ -102,8 +102,10 @@ void shf_context_set_max_findings(shf_context *context, size_t limit);
 void shf_context_set_max_witnesses(shf_context *context, size_t limit);
 void shf_context_set_backend(shf_context *context, shf_backend choice);
 void shf_context_set_oracle(shf_context *context, shf_oracle oracle);
-/* Whether results give the SHA-256 of each input file (default false). */
+/* Whether results give a digest of each input file (default false). */
 void shf_context_set_digests(shf_context *context, bool wanted);
+/* "sha256" or "xxh128". NULL, the default, is sha256 for version 1 problems, and else xxh128. */
+shf_status shf_context_set_digest(shf_context *context, const char *name, shf_error *error);
 /* Whether results give the time of each stage (default false). */
 void shf_context_set_timings(shf_context *context, bool wanted);
 /* Whether shf_cohomology lists representative cocycles (default false). */
@@ -372,7 +374,10 @@ typedef struct shf_team {
  * SHF_OK.
  */
 shf_status shf_team_agree(const shf_team *team, shf_status status, shf_error *error);
-/* Every rank calls this with the same problem and options, and gets the same result or error. */
+/*
+ * Every rank calls this with the same problem and options, and gets the same result or error. Ranks
+ * whose problems, files or buffers differ get SHF_BAD_INPUT, so each check hashes every buffer.
+ */
 shf_status shf_check_together(const shf_context *context, shf_problem *problem,
                               const shf_team *team, shf_result **result, shf_error *error);
 

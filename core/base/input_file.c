@@ -51,7 +51,7 @@ static bool read_to_end(input_file *file, int descriptor, const char *shown, shf
     return true;
 }
 
-static bool map_or_read(input_file *file, int descriptor, const char *shown, shf_error *error) {
+bool input_file_from(input_file *file, int descriptor, const char *shown, shf_error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0) {
         return fail_reading(error, shown, errno);
@@ -67,7 +67,11 @@ static bool map_or_read(input_file *file, int descriptor, const char *shown, shf
     return true;
 }
 
-bool input_file_open(input_file *file, const char *path, const char *shown, shf_error *error) {
+typedef bool descriptor_reader(input_file *file, int descriptor, const char *shown,
+                               shf_error *error);
+
+static bool open_with(descriptor_reader *take, input_file *file, const char *path,
+                      const char *shown, shf_error *error) {
     *file = (input_file){0};
     if (strcmp(path, "-") == 0) {
         return read_to_end(file, STDIN_FILENO, shown, error);
@@ -76,9 +80,17 @@ bool input_file_open(input_file *file, const char *path, const char *shown, shf_
     if (descriptor < 0) {
         return fail_reading(error, shown, errno);
     }
-    bool ok = map_or_read(file, descriptor, shown, error);
+    bool ok = take(file, descriptor, shown, error);
     close(descriptor);
     return ok;
+}
+
+bool input_file_open(input_file *file, const char *path, const char *shown, shf_error *error) {
+    return open_with(input_file_from, file, path, shown, error);
+}
+
+bool input_file_read(input_file *file, const char *path, const char *shown, shf_error *error) {
+    return open_with(read_to_end, file, path, shown, error);
 }
 
 void input_file_close(input_file *file) {

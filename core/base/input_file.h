@@ -12,6 +12,10 @@ typedef struct input_file {
 
 /* "-" is standard input. Messages call the file `shown`. No descriptor stays open. */
 bool input_file_open(input_file *file, const char *path, const char *shown, shf_error *error);
+/* The same for a descriptor, which stays open. */
+bool input_file_from(input_file *file, int descriptor, const char *shown, shf_error *error);
+/* Reads it and does not map it, so that it cannot change afterwards. */
+bool input_file_read(input_file *file, const char *path, const char *shown, shf_error *error);
 /* Accepts a zeroed file. */
 void input_file_close(input_file *file);
 

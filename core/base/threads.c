@@ -3,7 +3,6 @@
 #include "core/base/memory.h"
 #include "core/base/order.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -20,16 +19,16 @@ typedef struct task_queue {
     atomic_bool stopped;
 } task_queue;
 
-typedef struct worker {
+typedef struct task_thread {
     task_queue *queue;
     size_t index;
     pthread_t thread;
     size_t failed_task; /* SIZE_MAX if none */
     shf_error error;
-} worker;
+} task_thread;
 
 static void *work_through_queue(void *argument) {
-    worker *self = argument;
+    task_thread *self = argument;
     task_queue *queue = self->queue;
     while (!atomic_load(&queue->stopped)) {
         size_t task = atomic_fetch_add(&queue->next, 1);
@@ -44,17 +43,22 @@ static void *work_through_queue(void *argument) {
     return NULL;
 }
 
-/* Gives the number of workers that run, the caller included. Fewer than asked only costs time. */
-static size_t start_workers(worker *workers, size_t count) {
+bool start_thread(pthread_t *thread, void *(*work)(void *), void *argument) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    bool started = pthread_create(thread, &attributes, work, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+/* Gives the number of workers that run, the caller included. Fewer than asked only costs time. */
+static size_t start_workers(task_thread *workers, size_t count) {
     size_t running = 1;
-    while (running < count && pthread_create(&workers[running].thread, &attributes,
-                                             work_through_queue, &workers[running]) == 0) {
+    while (running < count &&
+           start_thread(&workers[running].thread, work_through_queue, &workers[running])) {
         running++;
     }
-    pthread_attr_destroy(&attributes);
     return running;
 }
 
@@ -68,7 +72,7 @@ bool run_tasks(size_t threads, size_t task_count, task_function work, void *shar
         }
         return ok;
     }
-    worker *workers = allocate(count, sizeof *workers, error);
+    task_thread *workers = allocate(count, sizeof *workers, error);
     if (workers == NULL) {
         return false;
     }
@@ -81,7 +85,7 @@ bool run_tasks(size_t threads, size_t task_count, task_function work, void *shar
     size_t running = start_workers(workers, count);
     work_through_queue(&workers[0]);
 
-    const worker *first_failed = &workers[0];
+    const task_thread *first_failed = &workers[0];
     for (size_t i = 1; i < running; i++) {
         pthread_join(workers[i].thread, NULL);
         if (workers[i].failed_task < first_failed->failed_task) {

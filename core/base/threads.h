@@ -4,6 +4,8 @@
 
 #include "core/base/error.h"
 
+#include <pthread.h>
+
 /* `worker` is below the thread count, and no two running tasks share one. */
 typedef bool (*task_function)(void *shared, size_t task, size_t worker, shf_error *error);
 
@@ -13,5 +15,8 @@ typedef bool (*task_function)(void *shared, size_t task, size_t worker, shf_erro
  */
 bool run_tasks(size_t threads, size_t task_count, task_function work, void *shared,
                shf_error *error);
+
+/* False if the system gives no thread; the caller then does the work itself. */
+bool start_thread(pthread_t *thread, void *(*work)(void *), void *argument);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/documents/merge.h"
+#include "core/problem/shared_files.h"
 
 #include <stdlib.h>
 
@@ -19,12 +20,26 @@ static void destroy(void *body) {
     }
 }
 
+static bool warn_of_shared_files(const document_set *documents, const run *options, result *found,
+                                 shf_error *error) {
+    shared_files seen = {.options = options, .found = found};
+    bool ok = true;
+    for (size_t i = 0; ok && i < documents->names.count; i++) {
+        const document_view *view = &documents->views[i];
+        ok = view->source != DOCUMENT_IN_FILE ||
+             shared_files_note(&seen, i, view->input, view->pointer, error);
+    }
+    shared_files_clear(&seen);
+    return ok;
+}
+
 static bool compare(shf_problem *problem, run *options, const size_t *preference, buffer *merged,
                     result *found, shf_error *error) {
     const document_set *documents = problem->body;
     open_documents opened = {0};
     options->fallback_reason = "documents are compared on the CPU";
     bool ok = result_set_views(found, documents->names.names, documents->names.count, error) &&
+              warn_of_shared_files(documents, options, found, error) &&
               documents_open(&opened, problem, options, error);
     uint64_t started = clock_nanoseconds();
     document_walk walk = {

@@ -1,71 +1,140 @@
 #include "core/problem/fingerprint.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/base/threads.h"
 #include "core/formats/spool.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <sys/mman.h>
 
-typedef struct fingerprinting {
-    shf_problem *problem;
-    bool hashed;
-    uint64_t stream_memory;
-    fingerprint *prints;
-} fingerprinting;
+enum {
+    HASHED_AT_ONCE = 8 << 20
+};
 
 static bool take_one(void *shared, size_t index, size_t worker, shf_error *error) {
     (void)worker;
-    fingerprinting *work = shared;
-    problem_input *input = &work->problem->inputs[index];
-    fingerprint *print = &work->prints[index];
+    fingerprint_set *set = shared;
+    problem_input *input = &set->problem->inputs[index];
+    fingerprint *print = &set->prints[index];
+    print->input = input;
     struct stat status;
     if (strcmp(input->path, "-") != 0 && stat(input->path, &status) == 0 &&
         S_ISREG(status.st_mode)) {
-        print->is_regular = true;
-        print->size = (uint64_t)status.st_size;
-        print->modified = status.st_mtim;
-        print->identity[0] = status.st_dev;
-        print->identity[1] = status.st_ino;
-        return !work->hashed || digest_of_file(input->path, input->shown, &print->sum, error);
+        if (input->shaped_problem && !file_stamp_matches(&input->stamp, &status)) {
+            return fail_input(error, (position){.file = input->shown},
+                              "it changed after the problem was loaded; load the problem again");
+        }
+        input->stamp = file_stamp_of(&status);
+        input_file_close(&input->stream);
+        /* Those of /proc state no size, and may differ each time that they are read. */
+        print->is_regular = status.st_size > 0;
     }
-    if (input->stream.contents.bytes == NULL &&
-        !spool_stream(&input->stream, input->path, input->shown, work->stream_memory, error)) {
+    if (!print->is_regular && input->stream.contents.bytes == NULL &&
+        !spool_stream(&input->stream, input->path, input->shown, set->options->memory / 16,
+                      error)) {
         return false;
     }
-    print->size = input->stream.contents.length;
-    return !work->hashed || digest_of(input->stream.contents, &print->sum, error);
+    print->size = print->is_regular ? input->stamp.size : input->stream.contents.length;
+    return true;
 }
 
-fingerprint *fingerprints_take(shf_problem *problem, bool hashed, const run *options,
-                               shf_error *error) {
-    fingerprinting work = {problem, hashed, options->memory / 16,
-                           allocate(problem->input_count, sizeof(fingerprint), error)};
-    if (work.prints != NULL &&
-        !run_tasks(options->threads, problem->input_count, take_one, &work, error)) {
-        free(work.prints);
-        return NULL;
+bool fingerprints_take(fingerprint_set *set, shf_problem *problem, const run *options,
+                       shf_error *error) {
+    *set = (fingerprint_set){.problem = problem, .options = options, .kind = DIGEST_NONE};
+    set->prints = allocate(problem->input_count, sizeof *set->prints, error);
+    if (set->prints == NULL) {
+        return false;
     }
-    return work.prints;
+    set->count = problem->input_count;
+    problem->is_running = true;
+    return run_tasks(options->threads, set->count, take_one, set, error);
 }
 
-static bool check_one(void *shared, size_t index, size_t worker, shf_error *error) {
+static void hash_contents(fingerprint_set *set, const input_file *file, hasher *sum) {
+    for (text rest = file->contents; rest.length > 0 && !atomic_load(&set->cancelled);) {
+        text piece = {rest.bytes, smaller(rest.length, HASHED_AT_ONCE)};
+        hasher_add(sum, piece);
+        if (file->mapped && rest.length > piece.length) {
+            /* So that a large file does not count against the memory of the process. */
+            (void)madvise((void *)piece.bytes, piece.length, MADV_DONTNEED);
+        }
+        rest = text_after(rest, piece.length);
+    }
+}
+
+static bool hash_one(void *shared, size_t index, size_t worker, shf_error *error) {
     (void)worker;
-    const fingerprinting *work = shared;
-    const problem_input *input = &work->problem->inputs[index];
-    const fingerprint *print = &work->prints[index];
-    struct stat status;
-    if (!print->is_regular ||
-        (stat(input->path, &status) == 0 && (uint64_t)status.st_size == print->size &&
-         status.st_mtim.tv_sec == print->modified.tv_sec &&
-         status.st_mtim.tv_nsec == print->modified.tv_nsec)) {
+    fingerprint_set *set = shared;
+    input_file file = {0};
+    hasher sum = {0};
+    if (atomic_load(&set->cancelled)) {
         return true;
     }
-    return fail_run(error, "%s: it changed while it was being checked; run again", input->shown);
+    bool ok = problem_open_input(set->problem, index, &file, error) &&
+              hasher_start(&sum, set->kind, set->options->isa, error);
+    if (ok) {
+        hash_contents(set, &file, &sum);
+        ok = hasher_finish(&sum, &set->prints[index].sum, error);
+    }
+    hasher_clear(&sum);
+    input_file_close(&file);
+    return ok;
 }
 
-bool fingerprints_hold(shf_problem *problem, fingerprint *prints, size_t threads,
-                       shf_error *error) {
-    fingerprinting work = {.problem = problem, .prints = prints};
-    return run_tasks(threads, problem->input_count, check_one, &work, error);
+static void *hash_all(void *shared) {
+    fingerprint_set *set = shared;
+    shf_error error;
+    if (!run_tasks(set->options->threads, set->count, hash_one, set, &error)) {
+        set->failure = error;
+    }
+    return NULL;
+}
+
+void fingerprints_hash(fingerprint_set *set, digest_kind kind) {
+    set->kind = kind;
+    for (size_t i = 0; i < set->count; i++) {
+        file_stamp_settle(&set->problem->inputs[i].stamp);
+    }
+    set->is_hashing =
+        set->options->threads > 1 && set->count > 0 && start_thread(&set->thread, hash_all, set);
+    if (!set->is_hashing) {
+        hash_all(set);
+    }
+}
+
+bool fingerprints_wait(fingerprint_set *set, shf_error *error) {
+    if (set->is_hashing) {
+        pthread_join(set->thread, NULL);
+        set->is_hashing = false;
+    }
+    if (set->failure.status != SHF_OK) {
+        *error = set->failure;
+    }
+    return set->failure.status == SHF_OK;
+}
+
+static bool hold_one(void *shared, size_t index, size_t worker, shf_error *error) {
+    (void)worker;
+    const fingerprint_set *set = shared;
+    const problem_input *input = &set->problem->inputs[index];
+    struct stat status;
+    return !set->prints[index].is_regular ||
+           (stat(input->path, &status) == 0 && file_stamp_matches(&input->stamp, &status)) ||
+           fail_changed_input(input, error);
+}
+
+bool fingerprints_hold(fingerprint_set *set, shf_error *error) {
+    return run_tasks(set->options->threads, set->count, hold_one, set, error);
+}
+
+void fingerprints_clear(fingerprint_set *set) {
+    shf_error ignored;
+    atomic_store(&set->cancelled, true);
+    fingerprints_wait(set, &ignored);
+    if (set->problem != NULL) {
+        set->problem->is_running = false;
+    }
+    free(set->prints);
+    set->prints = NULL;
 }

@@ -1,24 +1,48 @@
-/* The digests of what a problem reads, and a watch that it does not change meanwhile. */
+/*
+ * What a run reads: a stamp of each input, and its digest. The bytes that are hashed must be the
+ * bytes that are compared, yet thousands of files cannot all stay open. So every opening, for
+ * either purpose, is held to one stamp, and at the end each path must still have it. A run calls:
+ *
+ *     fingerprints_take     stamps the files, and reads pipes to their end
+ *     fingerprints_hash     starts hashing them beside the check, if digests are wanted
+ *     fingerprints_wait     before it needs a digest
+ *     fingerprints_hold     after the last read, and before anything is kept or shown
+ *     fingerprints_clear
+ */
 #ifndef CORE_PROBLEM_FINGERPRINT_H
 #define CORE_PROBLEM_FINGERPRINT_H
 
 #include "core/problem/problem.h"
 #include "core/problem/run.h"
 
-#include <time.h>
+#include <pthread.h>
 
 typedef struct fingerprint {
+    const problem_input *input;
     digest sum; /* empty if it was not hashed */
     uint64_t size;
-    bool is_regular;
-    struct timespec modified;
-    uint64_t identity[2]; /* its device and inode */
+    bool is_regular; /* it is read from its path, and has a stamp */
 } fingerprint;
 
-/* One for each input, after reading any pipe to its end. The caller frees them; NULL on failure. */
-fingerprint *fingerprints_take(shf_problem *problem, bool hashed, const run *options,
-                               shf_error *error);
-/* Fails if an input's size or time is no longer what it was. */
-bool fingerprints_hold(shf_problem *problem, fingerprint *prints, size_t threads, shf_error *error);
+/* It must stay where it began. A zeroed set can be cleared. */
+typedef struct fingerprint_set {
+    shf_problem *problem;
+    const run *options;
+    fingerprint *prints; /* one for each input */
+    size_t count;
+    digest_kind kind;
+
+    pthread_t thread;
+    bool is_hashing; /* the thread has not been joined */
+    atomic_bool cancelled;
+    shf_error failure; /* of the hashing */
+} fingerprint_set;
+
+bool fingerprints_take(fingerprint_set *set, shf_problem *problem, const run *options,
+                       shf_error *error);
+void fingerprints_hash(fingerprint_set *set, digest_kind kind);
+bool fingerprints_wait(fingerprint_set *set, shf_error *error);
+bool fingerprints_hold(fingerprint_set *set, shf_error *error);
+void fingerprints_clear(fingerprint_set *set);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include "core/base/memory.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -149,13 +151,62 @@ bool problem_add_inputs(shf_problem *problem, text pattern, position at, input_l
     return ok;
 }
 
+bool fail_changed_input(const problem_input *input, shf_error *error) {
+    return fail_run(error, "%s: it changed while it was being checked; run again", input->shown);
+}
+
+static bool check_stamp(const shf_problem *problem, problem_input *input, int descriptor,
+                        shf_error *error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) {
+        return fail_reading(error, input->shown, errno);
+    }
+    if (problem->is_running || input->shaped_problem) {
+        return file_stamp_matches(&input->stamp, &status) || fail_changed_input(input, error);
+    }
+    if (S_ISREG(status.st_mode)) {
+        input->stamp = file_stamp_of(&status);
+        input->shaped_problem = true;
+    }
+    return true;
+}
+
+bool problem_open_descriptor(shf_problem *problem, size_t index, int *descriptor,
+                             shf_error *error) {
+    problem_input *input = &problem->inputs[index];
+    *descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
+    if (*descriptor < 0) {
+        return fail_reading(error, input->shown, errno);
+    }
+    if (!check_stamp(problem, input, *descriptor, error)) {
+        close(*descriptor);
+        *descriptor = -1;
+    }
+    return *descriptor >= 0;
+}
+
+static bool open_afresh(shf_problem *problem, size_t index, input_file *file, shf_error *error) {
+    const problem_input *input = &problem->inputs[index];
+    if (strcmp(input->path, "-") == 0) {
+        return input_file_open(file, input->path, input->shown, error);
+    }
+    int descriptor = -1;
+    if (!problem_open_descriptor(problem, index, &descriptor, error)) {
+        return false;
+    }
+    bool ok = input_file_from(file, descriptor, input->shown, error);
+    close(descriptor);
+    return ok;
+}
+
 bool problem_open_input(shf_problem *problem, size_t index, input_file *file, shf_error *error) {
     problem_input *input = &problem->inputs[index];
+    *file = (input_file){0};
     if (input->stream.contents.bytes == NULL) {
-        if (!input_file_open(file, input->path, input->shown, error)) {
+        if (!open_afresh(problem, index, file, error)) {
             return false;
         }
-        if (file->mapped) {
+        if (file->mapped || problem->is_running) {
             return true;
         }
         input->stream = *file;

@@ -9,7 +9,7 @@
 void problem_take_defaults(shf_problem *problem, int64_t version) {
     problem->waived = version == 1 ? VERSION_1_WAIVERS : 0;
     problem->lists_by_order = version > 1;
-    problem->fast_digest = version > 1;
+    problem->digest = version == 1 ? DIGEST_SHA256 : DIGEST_XXH128;
     problem->expands_paths = version > 1;
 }
 
@@ -43,6 +43,7 @@ void problem_destroy(shf_problem *problem) {
     free(problem->inputs);
     name_table_clear(&problem->input_paths);
     name_table_clear(&problem->warnings);
+    history_clear(&problem->history);
     variables_clear(&problem->settings);
     tolerance_clear(&problem->allowed);
     json_document_clear(&problem->source);

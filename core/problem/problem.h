@@ -3,21 +3,25 @@
 #define CORE_PROBLEM_PROBLEM_H
 
 #include "core/base/digest.h"
+#include "core/base/file_stamp.h"
 #include "core/base/input_file.h"
 #include "core/base/names.h"
 #include "core/base/timings.h"
 #include "core/base/variables.h"
 #include "core/compare/judge.h"
 #include "core/problem/allow.h"
+#include "core/problem/history.h"
 
 #define PROBLEM_FORMAT_VERSION 1
 #define LATEST_PROBLEM_VERSION 2
 
 /* A file that a problem reads. The strings live as long as the problem. */
 typedef struct problem_input {
-    const char *shown; /* as the problem names it: for reports and messages */
-    const char *path;  /* as the system finds it */
-    input_file stream; /* what a pipe held, since it can be read only once */
+    const char *shown;   /* as the problem names it: for reports and messages */
+    const char *path;    /* as the system finds it */
+    input_file stream;   /* what a pipe held, since it can be read only once */
+    file_stamp stamp;    /* of a regular file; see fingerprint.h */
+    bool shaped_problem; /* it was read in loading, so later runs keep that stamp */
 } problem_input;
 
 struct shf_problem {
@@ -32,7 +36,7 @@ struct shf_problem {
     /* All that the format version decides; see problem_take_defaults. */
     waiver_set waived;   /* with those that the problem adds */
     bool lists_by_order; /* a document's lists are matched by index, not as one value */
-    bool fast_digest;    /* inputs are identified by xxh128, not SHA-256 */
+    digest_kind digest;  /* what identifies inputs */
     bool expands_paths;  /* ${NAME} in a path stands for a setting */
 
     /* The problem file, which stays parsed so that kinds can borrow from it; else zeroed. */
@@ -46,9 +50,11 @@ struct shf_problem {
     name_table input_paths;
     name_table warnings; /* from loading it; every result gets them */
 
-    bool broken;   /* a builder failed, so it must not be checked */
-    timings clock; /* of loading; a check continues from it */
-    arena pool;    /* also for what a kind keeps as long as the problem */
+    build_history history;
+    bool is_running; /* its inputs have their stamps */
+    bool broken;     /* a builder failed, so it must not be checked */
+    timings clock;   /* of loading; a check continues from it */
+    arena pool;      /* also for what a kind keeps as long as the problem */
 };
 
 bool problem_create(const struct problem_kind *kind, shf_problem **problem, shf_error *error);
@@ -92,9 +98,13 @@ bool problem_add_some_inputs(shf_problem *problem, text pattern, position at, pa
 
 /*
  * The bytes of an input, until input_file_close. Regular files may be opened from any thread
- * and any number of times; a pipe is read at its first opening and then kept.
+ * and any number of times; a pipe is read at its first opening and then kept. Inputs are opened
+ * only through these two, which refuse any file but the one that the run has stamped.
  */
 bool problem_open_input(shf_problem *problem, size_t index, input_file *file, shf_error *error);
+/* For a regular file. The caller closes the descriptor, which is -1 after a failure. */
+bool problem_open_descriptor(shf_problem *problem, size_t index, int *descriptor, shf_error *error);
+bool fail_changed_input(const problem_input *input, shf_error *error);
 
 /* Gives the field "views". Only a problem with no file may lack it, and leave it to the builders.
  */

@@ -77,3 +77,27 @@ bool team_exchange(team *ranks, const text *outgoing, shf_bytes *incoming, shf_e
     }
     return true;
 }
+
+bool team_tell_all(team *ranks, text message, shf_bytes **heard, shf_error *error) {
+    size_t count = ranks->transport->rank_count;
+    text *copies = allocate(count, sizeof *copies, error);
+    *heard = allocate(count, sizeof **heard, error);
+    bool ok = copies != NULL && *heard != NULL;
+    for (size_t rank = 0; ok && rank < count; rank++) {
+        copies[rank] = message;
+    }
+    ok = ok && team_exchange(ranks, copies, *heard, error);
+    free(copies);
+    if (!ok) {
+        free(*heard);
+        *heard = NULL;
+    }
+    return ok;
+}
+
+void team_forget(const team *ranks, shf_bytes *heard) {
+    if (heard != NULL) {
+        team_release(ranks, heard);
+        free(heard);
+    }
+}

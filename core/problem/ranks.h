@@ -22,6 +22,10 @@ bool team_exchange(team *ranks, const text *outgoing, shf_bytes *incoming, shf_e
 /* Frees what an exchange delivered. */
 void team_release(const team *ranks, shf_bytes *incoming);
 
+/* Sends one message to every rank. `heard` gets theirs, for team_forget; NULL on failure. */
+bool team_tell_all(team *ranks, text message, shf_bytes **heard, shf_error *error);
+void team_forget(const team *ranks, shf_bytes *heard);
+
 /* Whether every rank is `ok`. If not, all get the error of the lowest rank that failed. */
 bool team_agree(team *ranks, bool ok, shf_error *error);
 

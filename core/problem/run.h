@@ -46,6 +46,8 @@ typedef struct run {
 /* Filters on the device if it takes the batch, else on the CPU. Any thread may call it. */
 bool run_filter(const run *options, const batch *work, filter_answer *answer, shf_error *error);
 
+bool fail_without_device(shf_error *error);
+
 /* Work to come and work done, in any one unit, for the progress line. Any thread may call them. */
 void run_expect(const run *options, uint64_t amount);
 void run_advance(const run *options, uint64_t amount);

@@ -36,12 +36,19 @@ static void state_findings(report *done, datum *sentences) {
     }
 }
 
-static void state_digests(report *done, datum *sentences) {
+static void state_digests(report *done, datum *sentences, datum *non_claims) {
+    arena *pool = &done->found.pool;
     size_t count = datum_count(done->inputs);
-    if (datum_text(datum_get(datum_first(done->inputs), "sha256")).length > 0) {
-        datum_add_format(&done->found.pool, sentences, NULL,
-                         "Recorded the SHA-256 digest%s of %zu input file%s.", plural_ending(count),
-                         count, plural_ending(count));
+    bool is_fast = datum_get(datum_first(done->inputs), "xxh128") != NULL;
+    if (is_fast || datum_text(datum_get(datum_first(done->inputs), "sha256")).length > 0) {
+        datum_add_format(pool, sentences, NULL, "Recorded the %s digest%s of %zu input file%s.",
+                         is_fast ? "xxh128" : "SHA-256", plural_ending(count), count,
+                         plural_ending(count));
+    }
+    if (is_fast) {
+        datum_add_string(pool, non_claims, NULL,
+                         "An xxh128 digest identifies a file but is no proof against tampering; "
+                         "--digest sha256 gives one that is.");
     }
 }
 
@@ -64,7 +71,7 @@ void evidence_state(report *done) {
     }
     append_copies(pool, evidence, done->found.evidence);
     append_copies(pool, non_claims, done->found.non_claims);
-    state_digests(done, evidence);
+    state_digests(done, evidence, non_claims);
     datum_add_string(pool, non_claims, NULL,
                      "The program that wrote this report is tested, not proved.");
 }

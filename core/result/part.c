@@ -9,16 +9,17 @@ static const char ANY_VERSION[] = "sheafcheck part ";
 static const char THIS_VERSION[] = "sheafcheck part 2\n";
 static const char FIRST_VERSION[] = "sheafcheck part 1\n";
 
+const char *const FACET_DIFFERENCES[FACET_COUNT] = {
+    [FACET_ENGINE] = "a different release of sheafcheck",
+    [FACET_PROBLEM] = "a different problem file",
+    [FACET_INPUTS] = "different input data",
+    [FACET_OPTIONS] = "different options (tolerance, listing limits, reference or baseline)",
+};
+
 const char *identity_difference(const run_identity *a, const run_identity *b) {
-    static const char *const PHRASES[FACET_COUNT] = {
-        [FACET_ENGINE] = "a different release of sheafcheck",
-        [FACET_PROBLEM] = "a different problem file",
-        [FACET_INPUTS] = "different input data",
-        [FACET_OPTIONS] = "different options (tolerance, listing limits, reference or baseline)",
-    };
     for (size_t facet = 0; facet < FACET_COUNT; facet++) {
         if (strcmp(a->facets[facet].hex, b->facets[facet].hex) != 0) {
-            return PHRASES[facet];
+            return FACET_DIFFERENCES[facet];
         }
     }
     return NULL;

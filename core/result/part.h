@@ -14,6 +14,8 @@ typedef enum identity_facet {
     FACET_COUNT
 } identity_facet;
 
+extern const char *const FACET_DIFFERENCES[FACET_COUNT];
+
 typedef struct run_identity {
     digest facets[FACET_COUNT];
 } run_identity;

@@ -1,6 +1,7 @@
 /* Arrays in device memory, through the public interface. */
 #include "tests/gpu/memory.h"
 #include "tests/unit/support/support.h"
+#include "tests/unit/support/team.h"
 
 #include <stdlib.h>
 
@@ -153,7 +154,33 @@ START_TEST(the_cpu_back_end_refuses_device_memory) {
 }
 END_TEST
 
+START_TEST(ranks_must_hold_the_same_on_their_devices) {
+    static simulation states[2];
+    test_rank ranks[2];
+    for (size_t i = 0; i < 2; i++) {
+        begin(&states[i]);
+        shf_problem *problem = pose(&states[i], SHF_HOST, i == 0 ? SHF_HOST : SHF_DEVICE);
+        ranks[i] = (test_rank){.context = states[i].context, .problem = problem};
+    }
+    check_as_team(ranks, 2);
+    for (size_t i = 0; i < 2; i++) {
+        ck_assert_msg(shf_result_passes(ranks[i].result), "%s", ranks[i].error.message);
+        shf_result_destroy(ranks[i].result);
+    }
+    simulation *last = &states[1];
+    last->tiles[1][5][0] += 3;
+    heap_queue_write(&last->heaps[1], last->on_device[1], last->tiles[1], sizeof last->tiles[1]);
+    check_as_team(ranks, 2);
+    for (size_t i = 0; i < 2; i++) {
+        assert_error(&ranks[i].error, SHF_BAD_INPUT, "different values in a buffer");
+        shf_problem_destroy(ranks[i].problem);
+        end(&states[i]);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, ranks_must_hold_the_same_on_their_devices);
     tcase_add_loop_test(tests, each_time_step_is_checked_on_its_stream, 0, 3);
     tcase_add_test(tests, the_per_thread_stream_is_ordered_by_the_null_stream);
     tcase_add_test(tests, the_cpu_back_end_refuses_device_memory);

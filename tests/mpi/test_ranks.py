@@ -75,6 +75,18 @@ def test_ranks_must_agree_on_the_run(cli, other, says):
     assert (done.returncode, done.stdout) == (2, "") and says in done.stderr
 
 
+@pytest.mark.parametrize("value, status", [(1, 0), (2, 2)])
+def test_ranks_with_their_own_copies_must_hold_the_same_bytes(cli, value, status):
+    for name in ("first/a.csv", "first/b.csv", "second/a.csv"):
+        cli.write(name, "id,v\n1,1\n")
+    cli.write("second/b.csv", f"id,v\n1,{value}\n")
+    command = [PROGRAM, "tables", "a.csv", "b.csv", "--key", "id"]
+    done = mpirun(cli, "-n", 1, "-wdir", cli.folder / "first", *command, ":",
+                  "-n", 1, "-wdir", cli.folder / "second", *command)
+    assert done.returncode == status, done.stderr
+    assert ('different input data in "b.csv"' in done.stderr) == (status == 2)
+
+
 def test_a_rank_that_dies_leaves_no_verdict(cli):
     cli.write("problem.json", samples.tables(cli, rows=50))
     os.mkfifo(cli.folder / "never.json")

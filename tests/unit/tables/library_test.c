@@ -1,12 +1,9 @@
 /* Tables through the public builders: from memory, checked twice, and by a team of threads. */
 #include "core/base/buffer.h"
 #include "tests/unit/support/support.h"
-
-#include <pthread.h>
-#include <stdlib.h>
+#include "tests/unit/support/team.h"
 
 enum {
-    MOST_RANKS = 5,
     ROWS = 12000
 };
 
@@ -67,59 +64,18 @@ START_TEST(wrong_options_are_refused) {
 }
 END_TEST
 
-typedef struct post_office {
-    size_t count;
-    pthread_barrier_t barrier;
-    const shf_bytes *outgoing[MOST_RANKS];
-} post_office;
-
-typedef struct rank {
-    post_office *office;
-    size_t index;
-    shf_problem *tables;
-    shf_result *result;
-    shf_error error;
-} rank;
-
-static bool exchange(void *user, const shf_bytes *outgoing, shf_bytes *incoming) {
-    rank *self = user;
-    self->office->outgoing[self->index] = outgoing;
-    pthread_barrier_wait(&self->office->barrier);
-    for (size_t other = 0; other < self->office->count; other++) {
-        shf_bytes sent = self->office->outgoing[other][self->index];
-        incoming[other] = (shf_bytes){malloc(sent.length + 1), sent.length};
-        if (sent.length > 0) {
-            memcpy(incoming[other].data, sent.data, sent.length);
-        }
-    }
-    pthread_barrier_wait(&self->office->barrier);
-    return true;
-}
-
-static void *check_as_rank(void *argument) {
-    rank *self = argument;
-    shf_team team = {sizeof team, self->index, self->office->count, exchange, self};
-    shf_context *context = shf_context_create();
-    shf_context_set_threads(context, 1 + self->index % 2);
-    shf_check_together(context, self->tables, &team, &self->result, &self->error);
-    shf_context_destroy(context);
-    return NULL;
-}
-
 /* The last rank's error, or its report up to the back end, which counts the ranks. */
 static void check_together(size_t count, text first, text second, const char *options,
                            buffer *out) {
-    post_office office = {.count = count};
-    rank ranks[MOST_RANKS];
-    pthread_t threads[MOST_RANKS];
-    pthread_barrier_init(&office.barrier, NULL, count);
+    test_rank ranks[MOST_RANKS];
     for (size_t i = 0; i < count; i++) {
-        ranks[i] = (rank){&office, i, two_tables(first, second, options), NULL, {0}};
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, check_as_rank, &ranks[i]), 0);
+        ranks[i] = (test_rank){.context = shf_context_create(),
+                               .problem = two_tables(first, second, options)};
+        shf_context_set_threads(ranks[i].context, 1 + i % 2);
     }
+    check_as_team(ranks, count);
     for (size_t i = 0; i < count; i++) {
         char *report = NULL;
-        pthread_join(threads[i], NULL);
         if (ranks[i].result != NULL) {
             ck_assert_int_eq(shf_render(&ranks[i].result, 1, SHF_FORMAT_JSON, &report, NULL),
                              SHF_OK);
@@ -128,10 +84,8 @@ static void check_together(size_t count, text first, text second, const char *op
         out->length = 0;
         buffer_add_string(out, report == NULL ? ranks[i].error.message : report);
         shf_free(report);
-        shf_result_destroy(ranks[i].result);
-        shf_problem_destroy(ranks[i].tables);
+        test_rank_clear(&ranks[i]);
     }
-    pthread_barrier_destroy(&office.barrier);
 }
 
 /* The first and last rows of a long table, and something that its report must say. */
