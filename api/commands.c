@@ -51,7 +51,7 @@ static bool read_glue_options(shf_glue_options *options, const shf_glue_options 
 }
 
 /* Gluing and cohomology are exact, whatever tolerance the problem has. */
-static bool run_exactly(job *work, const char *command, job_step step, const void *detail,
+static bool run_exactly(job *work, const command_traits *command, job_step step, const void *detail,
                         shf_result **out, shf_error *error) {
     report *done = NULL;
     tolerance_clear(&work->options.allowed);
@@ -79,7 +79,7 @@ shf_status shf_glue(const shf_context *context, shf_problem *problem, const shf_
     shf_glue_options options;
     bool ok = finish_prepare(out, &seen) && read_glue_options(&options, given, &seen) &&
               job_begin(&work, context, problem, wants_digests(context), &seen) &&
-              run_exactly(&work, "glue", glue_step, &options, out, &seen) &&
+              run_exactly(&work, &GLUE_COMMAND, glue_step, &options, out, &seen) &&
               release_glued(&work, options.outputs, out, &seen);
     job_end(&work);
     return api_status(ok, &seen, error);
@@ -103,7 +103,7 @@ shf_status shf_cohomology(const shf_context *context, shf_problem *problem, cons
     cohomology_request request = {ring_name, cover};
     bool ok = finish_prepare(out, &seen) && api_expect_kind(problem, &SITE_KIND, &seen) &&
               job_begin(&work, context, problem, wants_digests(context), &seen) &&
-              run_exactly(&work, "cohomology", cohomology_step, &request, out, &seen);
+              run_exactly(&work, &COHOMOLOGY_COMMAND, cohomology_step, &request, out, &seen);
     job_end(&work);
     return api_status(ok, &seen, error);
 }

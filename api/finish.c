@@ -48,7 +48,7 @@ static bool conclude(const shf_context *context, timings *clock, report *done, s
     uint64_t started = clock_nanoseconds();
     result *found = &done->found;
     const problem_kind *kind = NULL;
-    bool is_check = strcmp(done->command, "check") == 0;
+    bool is_check = done->command->is_check;
     if (!problem_choose_kind(KINDS, text_of(done->kind), NOWHERE, &kind, error) ||
         !waivers_conclude(found, error) ||
         (is_check && !result_conclude_coverage(found, done->allow_disjoint, error)) ||
@@ -56,6 +56,7 @@ static bool conclude(const shf_context *context, timings *clock, report *done, s
         !tally_set_sort(&found->tallies, error)) {
         return false;
     }
+    done->traits = kind->traits;
     listing_sort(&found->findings);
     listing_sort(&found->witnesses);
     if ((kind->finish != NULL && !kind->finish(found, error)) ||

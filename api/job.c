@@ -154,8 +154,8 @@ static bool describe_problem(const job *work, report *done, shf_error *error) {
            job_note_inputs(work, done, error);
 }
 
-bool job_run(job *work, const char *command, job_step step, const void *detail, report **done,
-             shf_error *error) {
+bool job_run(job *work, const command_traits *command, job_step step, const void *detail,
+             report **done, shf_error *error) {
     const shf_context *context = work->context;
     *done = report_create(command, context->max_findings, context->max_witnesses, error);
     if (*done == NULL) {
@@ -190,7 +190,7 @@ bool job_check_step(job *work, const void *detail, report *done, shf_error *erro
 bool job_check_share(job *work, size_t index, size_t count, report **share, shf_error *error) {
     work->options.part = index;
     work->options.part_count = count;
-    return job_run(work, "check", job_check_step, NULL, share, error);
+    return job_run(work, &CHECK_COMMAND, job_check_step, NULL, share, error);
 }
 
 static void put_inputs(const job *work, bool with_digests, buffer *out) {

@@ -1,4 +1,13 @@
-/* One command on one problem: it joins the options, the kind, the device and the report. */
+/*
+ * One command on one problem: it joins the options, the kind, the device and the report.
+ *
+ * 1. job_begin chooses the run's options, stamps the inputs, and starts hashing them.
+ * 2. job_run makes a report, opens a device session and calls the command's step. It then waits for
+ *    the digests, and makes sure that no input has changed. Checkpoints repeat it for each part.
+ * 3. Parts and ranks merge their reports (part.h), if they have the same job_identity.
+ * 4. finish_result derives what needs the whole run, and assembles the report.
+ * 5. job_end.
+ */
 #ifndef API_JOB_H
 #define API_JOB_H
 
@@ -27,8 +36,8 @@ void job_end(job *work);
 typedef bool (*job_step)(job *work, const void *detail, report *done, shf_error *error);
 
 /* Gives a report that is not concluded yet; the caller destroys it, even on failure. */
-bool job_run(job *work, const char *command, job_step step, const void *detail, report **done,
-             shf_error *error);
+bool job_run(job *work, const command_traits *command, job_step step, const void *detail,
+             report **done, shf_error *error);
 bool job_check_step(job *work, const void *detail, report *done, shf_error *error);
 /* Checks share `index` of `count`. */
 bool job_check_share(job *work, size_t index, size_t count, report **share, shf_error *error);

@@ -53,7 +53,7 @@ static bool check_together(job *work, team *ranks, report **whole, shf_error *er
     work->options.part = own.index;
     work->options.part_count = own.count;
     bool ok = job_identity(work, false, &own.identity, error) &&
-              job_run(work, "check", agree_and_check, &own.identity, &own.share, error) &&
+              job_run(work, &CHECK_COMMAND, agree_and_check, &own.identity, &own.share, error) &&
               gather_parts(ranks, &own, whole, error) && job_note_inputs(work, *whole, error);
     report_destroy(own.share);
     return ok;

@@ -53,7 +53,7 @@ static void write_verdict_case(report_page *page, const report *done, const repo
     report_page draft = {.out = &written};
     write_text_summary(&draft, done);
     text summary = keep_draft(&page->pool, &draft);
-    open_case(page->out, said->name, text_of(done->command));
+    open_case(page->out, said->name, text_of(done->command->name));
     buffer_add_string(page->out, ">\n");
     if (!report_passes(done)) {
         add_failure(page->out, said->verdict, said->tally, summary);

@@ -83,6 +83,7 @@ static bool glue_arrays(shf_problem *problem, run *options, const shf_glue_optio
 }
 
 const problem_kind ARRAYS_KIND = {.name = "arrays",
+                                  .traits = {.has_filter = true},
                                   .fields = FIELDS,
                                   .divides = true,
                                   .create = create_arrays,

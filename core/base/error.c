@@ -6,21 +6,33 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+/* The public struct cannot grow, so the position lies in the last bytes of its message. */
+enum {
+    MESSAGE_ROOM = SHF_MESSAGE_SIZE - sizeof(position)
+};
+
 /* Takes no memory, since it also reports that there is none. */
-static void store_message(shf_error *error, shf_status status, const char *raw) {
+static void store_message(shf_error *error, shf_status status, position at, const char *raw) {
     text rest = text_of(raw);
     size_t length = 0;
     char escape[ESCAPE_SIZE];
     while (rest.length > 0) {
         text shown = printable_next(&rest, escape);
-        if (length + shown.length >= sizeof error->message) {
+        if (length + shown.length >= MESSAGE_ROOM) {
             break;
         }
         memcpy(error->message + length, shown.bytes, shown.length);
         length += shown.length;
     }
     error->message[length] = '\0';
+    memcpy(error->message + MESSAGE_ROOM, &at, sizeof at);
     error->status = status;
+}
+
+position error_position(const shf_error *error) {
+    position at;
+    memcpy(&at, error->message + MESSAGE_ROOM, sizeof at);
+    return at;
 }
 
 /* Leaves at least half of the message for the cause. */
@@ -49,7 +61,7 @@ void error_set_input(shf_error *error, position at, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(raw + used, sizeof raw - used, format, arguments);
     va_end(arguments);
-    store_message(error, SHF_BAD_INPUT, raw);
+    store_message(error, SHF_BAD_INPUT, at, raw);
 }
 
 void error_set_failure(shf_error *error, const char *format, ...) {
@@ -58,11 +70,11 @@ void error_set_failure(shf_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(raw, sizeof raw, format, arguments);
     va_end(arguments);
-    store_message(error, SHF_FAILED, raw);
+    store_message(error, SHF_FAILED, NOWHERE, raw);
 }
 
 void error_locate(shf_error *error, position at) {
-    if (error->status == SHF_BAD_INPUT) {
+    if (error->status == SHF_BAD_INPUT && (at.file != NULL || at.line > 0)) {
         error_set_input(error, at, "%s", error->message);
     }
 }

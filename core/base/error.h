@@ -32,6 +32,9 @@ void error_set_failure(shf_error *error, const char *format, ...) PRINTF_LIKE(2)
 /* Puts a position in front of an input error that has none. */
 void error_locate(shf_error *error, position at);
 
+/* Where an input error was made. Its `file` may be gone by now: only compare the pointer. */
+position error_position(const shf_error *error);
+
 /* The line and column, in characters, of a byte of a text. It reads all the bytes before it. */
 position position_of(const char *file, text whole, size_t offset);
 

@@ -1,23 +1,8 @@
-/* An error holds its position only as text, so it is read back from there. */
 #include "core/problem/first_error.h"
 
-#include <stdlib.h>
-
 static position position_in(const shf_error *error, const char *file) {
-    const position last = {file, UINT64_MAX, 0};
-    if (file == NULL) {
-        return last;
-    }
-    /* The name as messages write it, with its escapes and its colon. */
-    shf_error start;
-    error_set_input(&start, (position){.file = file}, "%s", "");
-    size_t length = strlen(start.message) - strlen(" ");
-    if (strncmp(error->message, start.message, length) != 0) {
-        return last;
-    }
-    char *rest = NULL;
-    uint64_t line = strtoull(error->message + length, &rest, 10);
-    return *rest == ':' ? (position){file, line, strtoull(rest + 1, NULL, 10)} : last;
+    const position at = error_position(error);
+    return at.file == file && at.line > 0 ? at : (position){file, UINT64_MAX, 0};
 }
 
 static bool comes_before(const shf_error *a, const shf_error *b, const char *file) {

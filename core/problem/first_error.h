@@ -7,11 +7,10 @@
 /*
  * Copies `found` to `kept` if it comes first, and says whether it did. A failure of the run comes
  * before all else, then input errors by their place in `file`, then those with no place in it, and
- * last a zeroed error. `file` may be NULL.
+ * last a zeroed error. `file` is the very string that positions in it point to, or NULL.
  */
 bool keep_first_error(shf_error *kept, const shf_error *found, const char *file);
 
-/* Whether the message starts with this position. */
 bool error_is_at(const shf_error *error, position at);
 
 /* Fields are not read in the order of the file, so all are tried and the first error is kept. */

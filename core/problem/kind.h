@@ -5,9 +5,11 @@
 #include "core/problem/problem.h"
 #include "core/problem/run.h"
 #include "core/result/result.h"
+#include "core/result/traits.h"
 
 typedef struct problem_kind {
     const char *name;
+    kind_traits traits;
     /* Its own top-level fields, ended by NULL. */
     const char *const *fields;
     /* Whether `check` honours run.part. If not, it is run whole for the first part only. */

@@ -1,4 +1,14 @@
-/* Reading a problem file: its version, its kind and the fields that all kinds share. */
+/*
+ * Reading a problem. problem_load parses the JSON, and then takes, in this order:
+ *
+ * 1. "sheafcheck", which becomes defaults (problem_take_defaults) and is not asked again;
+ * 2. "kind", whose table of functions (kind.h) creates the body;
+ * 3. the fields that all kinds share, and the name of every other field;
+ * 4. the kind's own fields, through its `load`, which registers files (problem.h) but reads none.
+ *
+ * Of several errors, the first in the file is given (first_error.h). A run then stamps and hashes
+ * the files (fingerprint.h), and calls the kind's `check` with its options (run.h).
+ */
 #ifndef CORE_PROBLEM_LOAD_H
 #define CORE_PROBLEM_LOAD_H
 

@@ -62,7 +62,7 @@ void evidence_state(report *done) {
     arena *pool = &done->found.pool;
     datum *evidence = datum_add_list(pool, done->fields, "evidence");
     datum *non_claims = datum_add_list(pool, done->fields, "non_claims");
-    if (strcmp(done->command, "cohomology") != 0) {
+    if (done->command->success != NULL) {
         state_comparison(done, evidence);
         state_findings(done, evidence);
         datum_add_string(pool, non_claims, NULL, "Views that agree may still all be wrong.");

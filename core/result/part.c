@@ -118,7 +118,7 @@ bool part_decode(text bytes, const char *shown, part *piece, shf_error *error) {
     }
     piece->index = wire_get_integer(&in);
     piece->count = wire_get_integer(&in);
-    piece->share = report_create("check", 0, 0, error);
+    piece->share = report_create(&CHECK_COMMAND, 0, 0, error);
     unsigned version = text_starts_with(bytes, FIRST_VERSION) ? 1 : 2;
     if (piece->share == NULL || !take_share(&in, version, piece->share, error)) {
         return false;

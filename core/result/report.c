@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-report *report_create(const char *command, size_t max_findings, size_t max_witnesses,
+report *report_create(const command_traits *command, size_t max_findings, size_t max_witnesses,
                       shf_error *error) {
     report *done = allocate(1, sizeof *done, error);
     if (done == NULL) {
@@ -30,7 +30,7 @@ report *report_create(const char *command, size_t max_findings, size_t max_witne
 }
 
 report *report_create_unchecked(const char *name, const shf_error *cause, shf_error *error) {
-    report *done = report_create("check", 0, 0, error);
+    report *done = report_create(&CHECK_COMMAND, 0, 0, error);
     if (done == NULL) {
         return NULL;
     }
@@ -105,7 +105,7 @@ static void add_gaps(report *done) {
     result *found = &done->found;
     datum_add_exact(&found->pool, done->fields, "max_gap",
                     found->without_gaps ? NULL : &found->max_gap);
-    if (strcmp(done->kind, "site") == 0) {
+    if (done->traits.has_restrictions) {
         bool has_radius = found->has_radius && !found->without_gaps;
         datum_add_exact(&found->pool, done->fields, "consistency_radius",
                         has_radius ? &found->radius : NULL);
@@ -216,7 +216,7 @@ bool report_assemble(report *done, shf_error *error) {
     datum *fields = done->fields = datum_new_record(pool);
     datum_add_integer(pool, fields, "sheafcheck_report", REPORT_FORMAT_VERSION);
     datum_add_string(pool, fields, "version", SHF_VERSION);
-    datum_add_string(pool, fields, "command", done->command);
+    datum_add_string(pool, fields, "command", done->command->name);
     datum_add_string(pool, fields, "kind", done->kind);
     datum_add_string(pool, fields, "name", done->name);
     if (done->description != NULL) {

@@ -3,13 +3,15 @@
 #define CORE_RESULT_REPORT_H
 
 #include "core/result/result.h"
+#include "core/result/traits.h"
 
 #define REPORT_FORMAT_VERSION 1
 
 typedef struct shf_result {
     result found; /* finished: its listings are sorted */
-    const char *command;
+    const command_traits *command;
     const char *kind;
+    kind_traits traits; /* the kind's; a part stores only its name */
     const char *name;
     const char *description;  /* NULL if there is none */
     const char *problem_file; /* NULL if there is none */
@@ -43,8 +45,8 @@ typedef struct shf_result {
     datum *timings; /* NULL unless they were asked for */
 } report;
 
-/* NULL on failure. `command` is borrowed. Its listings keep what the report is to show. */
-report *report_create(const char *command, size_t max_findings, size_t max_witnesses,
+/* NULL on failure. Its listings keep what the report is to show. */
+report *report_create(const command_traits *command, size_t max_findings, size_t max_witnesses,
                       shf_error *error);
 /* Stands for a problem that got no verdict. NULL on failure. */
 report *report_create_unchecked(const char *name, const shf_error *cause, shf_error *error);

@@ -21,10 +21,6 @@ static void assume(report *done, datum *assumptions, const char *how_it_was_met)
     datum_add_string(&done->found.pool, assumptions, NULL, how_it_was_met);
 }
 
-static bool is_kind(const report *done, const char *kind) {
-    return strcmp(done->kind, kind) == 0;
-}
-
 static text tolerance_half(const report *done, const char *half) {
     return datum_text(datum_get(done->tolerance, half));
 }
@@ -64,7 +60,7 @@ static void cite_judge(report *done) {
     if (has_order && datum_get(done->tolerance, "ulp") == NULL) {
         cite_extremes(done);
     }
-    if (!has_order || !is_kind(done, "site")) {
+    if (!has_order || !done->traits.has_restrictions) {
         cite_representative(done);
     }
 }
@@ -96,8 +92,8 @@ static bool agrees_exactly(const report *done) {
         datum_get(done->found.sections, "overridden") != NULL) {
         return false;
     }
-    if (is_kind(done, "tables")) {
-        return strcmp(done->command, "glue") == 0;
+    if (done->traits.omits_some_gaps) {
+        return done->command->glues;
     }
     return number_sign(&done->found.max_gap) == 0;
 }
@@ -129,19 +125,19 @@ static void cite_certificate(report *done) {
 }
 
 void theorems_cite(report *done) {
-    if (strcmp(done->command, "cohomology") == 0) {
+    if (done->command->success == NULL) {
         return;
     }
-    if (is_kind(done, "site")) {
+    if (done->traits.has_restrictions) {
         cite_propagation(done);
     }
     if (done->found.checked_overlaps > 0) {
         cite_judge(done);
-        if (!is_kind(done, "documents")) {
+        if (done->traits.has_filter) {
             cite_filter(done);
         }
         cite_merge(done);
-        if (!is_kind(done, "site")) {
+        if (!done->traits.has_restrictions) {
             cite_gluing_of_functions(done);
         }
     }

@@ -30,6 +30,7 @@ static void destroy(void *body) {
 
 const problem_kind SITE_KIND = {
     .name = "site",
+    .traits = {.has_restrictions = true, .has_filter = true},
     .fields = FIELDS,
     .create = create,
     .load = site_load,

@@ -35,6 +35,7 @@ static const char *const FIELDS[] = {"key",     "compare", "ignore", "blank",
                                      "columns", "partial", "views",  NULL};
 
 const problem_kind TABLES_KIND = {.name = "tables",
+                                  .traits = {.has_filter = true, .omits_some_gaps = true},
                                   .fields = FIELDS,
                                   .divides = true,
                                   .create = tables_create,

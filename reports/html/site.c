@@ -168,7 +168,7 @@ static void draw_node(report_page *page, const diagram_node *open) {
 
 void html_draw_site(report_page *page, const report *done) {
     const datum *graph = datum_get(done->found.figure, "graph");
-    if (graph == NULL && strcmp(done->kind, "site") == 0 && strcmp(done->command, "check") == 0) {
+    if (graph == NULL && done->traits.has_restrictions && done->command->is_check) {
         html_write_note(page->out, text_of("The site has too many opens to be drawn."));
     }
     diagram drawn;

@@ -143,13 +143,13 @@ static void choose_verdict(arena *pool, const report *done, report_headline *sai
     } else if (obstructed) {
         said->verdict = text_of("obstructed");
         said->mood = TONE_BAD;
-    } else if (strcmp(done->command, "cohomology") == 0) {
+    } else if (done->command->success == NULL) {
         text ring = phrase_plain(pool, field_text(done->fields, "ring"));
         said->verdict =
             arena_format(pool, "cohomology%s%s", ring.length > 0 ? " over " : "", ring.bytes);
         said->mood = TONE_PLAIN;
     } else {
-        said->verdict = text_of(strcmp(done->command, "glue") == 0 ? "glued" : "compatible");
+        said->verdict = text_of(done->command->success);
         said->mood = TONE_GOOD;
     }
 }
@@ -161,10 +161,10 @@ void headline_of(arena *pool, const report *done, report_headline *said) {
                               .cut = NO_TEXT};
     choose_verdict(pool, done, said);
     /* Equations can be glued without any overlap. */
-    if (strcmp(done->command, "check") == 0 || done->found.checked_overlaps > 0) {
+    if (done->command->is_check || done->found.checked_overlaps > 0) {
         say(said, describe_extent(pool, done));
     }
-    if (strcmp(done->command, "glue") == 0) {
+    if (done->command->glues) {
         describe_gluing(pool, done, said);
     }
     const datum *backend = datum_get(done->fields, "backend");

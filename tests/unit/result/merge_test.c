@@ -12,7 +12,7 @@ enum {
 static shf_error error;
 
 static report *empty_report(size_t limit) {
-    report *done = report_create("check", limit, limit, &error);
+    report *done = report_create(&CHECK_COMMAND, limit, limit, &error);
     ck_assert_ptr_nonnull(done);
     text names[VIEWS];
     for (size_t view = 0; view < VIEWS; view++) {
