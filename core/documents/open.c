@@ -2,61 +2,110 @@
 
 #include "core/base/memory.h"
 #include "core/base/threads.h"
+#include "core/formats/file_format.h"
 #include "core/formats/json_fields.h"
+#include "core/formats/text_source.h"
+#include "core/formats/yaml/yaml.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+
+static bool parse_file(parsed_source *source, shf_error *error) {
+    const char *named = file_format_of(text_of(source->shown))->name;
+    bool is_by_name = source->view->format == DOCUMENT_BY_NAME;
+    if (source->view->format == DOCUMENT_YAML ||
+        (is_by_name && named != NULL && strcmp(named, "yaml") == 0)) {
+        return yaml_read(&source->json, source->shown, source->file.contents, &source->octal,
+                         error);
+    }
+    if (json_parse(&source->json, source->shown, source->file.contents, error)) {
+        return true;
+    }
+    if (is_by_name && named == NULL && error->status == SHF_BAD_INPUT) {
+        shf_error cause = *error;
+        error_set_input(error, NOWHERE, "%s; if it is YAML, set \"format\": \"yaml\" on the view",
+                        cause.message);
+    }
+    return false;
+}
 
 static bool parse_source(void *shared, size_t task, size_t worker, shf_error *error) {
     (void)worker;
     open_documents *opened = shared;
     parsed_source *source = &opened->sources[task];
-    if (source->view->source == DOCUMENT_IN_BUFFER) {
-        return json_parse(&source->json, source->shown, source->view->json, error);
+    const document_view *view = source->view;
+    if (view->source == DOCUMENT_IN_BUFFER) {
+        return json_parse(&source->json, source->shown, view->json, error);
     }
-    return problem_open_input(opened->problem, source->view->input, &source->file, error) &&
-           json_parse(&source->json, source->shown, source->file.contents, error);
+    const text_decoding how = {.shown = source->shown,
+                               .encoding = view->encoding.length > 0 ? view->encoding.bytes : NULL,
+                               .memory = opened->memory};
+    return problem_open_input(opened->problem, view->input, &source->file, error) &&
+           text_source_decode(&source->file, &how, error) && parse_file(source, error);
 }
 
-/* `parsed_inputs` has one item for each of the problem's inputs. */
-static json_document *source_for(open_documents *opened, size_t index,
-                                 json_document **parsed_inputs) {
+/* `of_input` has one item for each of the problem's inputs. */
+static bool choose_source(open_documents *opened, size_t index, parsed_source **of_input,
+                          shf_error *error) {
     shf_problem *problem = opened->problem;
     const document_set *documents = problem->body;
     const document_view *view = &documents->views[index];
     if (view->source == DOCUMENT_IN_PROBLEM) {
-        return &problem->source;
+        opened->views[index].json = &problem->source;
+        return true;
     }
-    if (view->source == DOCUMENT_IN_FILE && parsed_inputs[view->input] != NULL) {
-        return parsed_inputs[view->input];
+    bool is_file = view->source == DOCUMENT_IN_FILE;
+    parsed_source *source = is_file ? of_input[view->input] : NULL;
+    if (source == NULL) {
+        source = &opened->sources[opened->source_count++];
+        source->view = view;
+        source->shown =
+            is_file ? problem->inputs[view->input].shown : documents->names.names[index].bytes;
     }
-    parsed_source *source = &opened->sources[opened->source_count++];
-    source->view = view;
-    source->shown = documents->names.names[index].bytes;
-    if (view->source == DOCUMENT_IN_FILE) {
-        source->shown = problem->inputs[view->input].shown;
-        parsed_inputs[view->input] = &source->json;
+    if (is_file) {
+        of_input[view->input] = source;
     }
-    return &source->json;
+    opened->views[index].json = &source->json;
+    return (view->format == source->view->format &&
+            text_equal(view->encoding, source->view->encoding)) ||
+           fail_input(error, (position){.file = source->shown},
+                      "two views read this file; give them the same \"format\" and \"encoding\"");
 }
 
 static bool list_sources(open_documents *opened, shf_error *error) {
     opened->views = allocate(opened->view_count, sizeof *opened->views, error);
     opened->sources = allocate(opened->view_count, sizeof *opened->sources, error);
-    json_document **parsed_inputs =
-        allocate(opened->problem->input_count, sizeof(json_document *), error);
-    bool ok = opened->views != NULL && opened->sources != NULL && parsed_inputs != NULL;
+    parsed_source **of_input =
+        allocate(opened->problem->input_count, sizeof(parsed_source *), error);
+    bool ok = opened->views != NULL && opened->sources != NULL && of_input != NULL;
     for (size_t i = 0; ok && i < opened->view_count; i++) {
-        opened->views[i].json = source_for(opened, i, parsed_inputs);
+        ok = choose_source(opened, i, of_input, error);
     }
-    free(parsed_inputs);
+    free(of_input);
     return ok;
 }
 
-bool documents_open(open_documents *opened, shf_problem *problem, const run *options,
+static bool warn_of_sources(const open_documents *opened, result *found, shf_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < opened->source_count; i++) {
+        position at = opened->sources[i].octal;
+        ok = at.file == NULL ||
+             result_warn(
+                 found, error, "leading_zero",
+                 "The integer at %s:%" PRIu64 " has a leading zero. It was read as decimal, as "
+                 "in YAML 1.2, though older readers take it for octal; write 0o644 for that, "
+                 "or use quotes.",
+                 at.file, at.line);
+    }
+    return ok;
+}
+
+bool documents_open(open_documents *opened, shf_problem *problem, const run *options, result *found,
                     shf_error *error) {
     const document_set *documents = problem->body;
     uint64_t started = clock_nanoseconds();
-    *opened = (open_documents){.problem = problem, .view_count = documents->names.count};
+    *opened = (open_documents){
+        .problem = problem, .memory = options->memory, .view_count = documents->names.count};
     if (opened->view_count == 0) {
         return fail_input(error, (position){.file = problem->source.file},
                           "there are no views, so there is nothing to compare; list the documents "
@@ -81,7 +130,7 @@ bool documents_open(open_documents *opened, shf_problem *problem, const run *opt
             return false;
         }
     }
-    return true;
+    return warn_of_sources(opened, found, error);
 }
 
 void documents_close(open_documents *opened) {

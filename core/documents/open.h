@@ -4,6 +4,7 @@
 
 #include "core/documents/documents.h"
 #include "core/problem/run.h"
+#include "core/result/result.h"
 
 /* A file or a buffer. Views of one file share it. */
 typedef struct parsed_source {
@@ -11,6 +12,7 @@ typedef struct parsed_source {
     const char *shown;
     input_file file;
     json_document json;
+    position octal; /* see yaml_read */
 } parsed_source;
 
 typedef struct open_view {
@@ -20,14 +22,15 @@ typedef struct open_view {
 
 typedef struct open_documents {
     shf_problem *problem;
+    uint64_t memory;
     open_view *views;
     size_t view_count;
     parsed_source *sources;
     size_t source_count;
 } open_documents;
 
-/* Call documents_close afterwards, even if this fails. */
-bool documents_open(open_documents *opened, shf_problem *problem, const run *options,
+/* `found` has its views, and gets warnings. Call documents_close afterwards, even if this fails. */
+bool documents_open(open_documents *opened, shf_problem *problem, const run *options, result *found,
                     shf_error *error);
 void documents_close(open_documents *opened);
 

@@ -2,64 +2,64 @@
 
 #include "core/base/memory.h"
 #include "core/compare/json_sameness.h"
+#include "core/documents/hints.h"
+#include "core/documents/lists.h"
+#include "core/documents/summary.h"
 #include "core/formats/json_fields.h"
 #include "core/formats/json_write.h"
-#include "core/result/finding.h"
+#include "core/problem/prefer.h"
 
 #include <stdlib.h>
 
-/* What a closer look at a place finds. */
-typedef struct closer_look {
+/* The claims at a place, read for their values where their spellings differ. */
+typedef struct document_place {
+    document_walk *walk;
+    size_t first;
+    const list_rule *rule;
     size_t claim_count;
+    view_claim *claims;
     number *numbers;
+    bool *is_number;
     spread bounds; /* of the bare numbers */
     number gap;
-    name_table values;  /* the distinct canonical texts */
-    uint32_t *value_of; /* for each claim */
-} closer_look;
+    name_table values; /* the distinct canonical texts */
+} document_place;
 
-/* An object claims only that it is one. */
-static void write_claim(buffer *out, const json_node *node) {
-    if (json_type_of(node) == JSON_OBJECT) {
-        buffer_add_string(out, "{}");
+/* What the walk goes into claims only that it is an object, or a list. */
+static void write_sort(buffer *out, const json_node *node) {
+    json_write_tag(out, node);
+    buffer_add_string(out, json_type_of(node) == JSON_OBJECT ? "{}" : "[]");
+}
+
+static void add_value(const document_place *place, entry *item, datum *record,
+                      const json_node *node) {
+    buffer *spelling = &place->walk->scratch;
+    spelling->length = 0;
+    if (is_walked(node, place->rule)) {
+        write_sort(spelling, node);
     } else {
-        json_write_compact(out, node);
+        json_write_compact(spelling, node);
     }
+    datum_add_text(&item->pool, record, "value", buffer_text(spelling));
 }
 
-static void add_value(document_walk *walk, entry *item, datum *record, const json_node *node) {
-    walk->scratch.length = 0;
-    write_claim(&walk->scratch, node);
-    datum_add_text(&item->pool, record, "value", buffer_text(&walk->scratch));
-}
-
-static void add_place(const document_walk *walk, entry *item) {
-    datum *at = datum_add_record(&item->pool, item->record, "at");
-    datum_add_text(&item->pool, at, "pointer", buffer_text(&walk->pointer));
-}
-
-/* Findings and witnesses keep the order in which the walk meets them. */
-static text order_of(document_walk *walk, uint64_t turn) {
-    walk->scratch.length = 0;
-    order_add_count(&walk->scratch, turn);
-    return buffer_text(&walk->scratch);
-}
-
-static bool count_claims(document_walk *walk, size_t first, size_t *count, shf_error *error) {
+static bool count_claims(document_place *place, shf_error *error) {
+    document_walk *walk = place->walk;
     result *found = walk->found;
     found->checked_overlaps++;
-    for (size_t i = first; i != NO_HOLDER; i = walk->holders[i].next, ++*count) {
+    for (size_t i = place->first; i != NO_HOLDER; i = walk->holders[i].next) {
+        place->claim_count++;
         const document_holder *held = &walk->holders[i];
         view_coverage *coverage = &found->coverage[held->view];
         coverage->claims++;
         coverage->compared++;
         coverage->met = true;
-        result_link_views(found, held->view, walk->holders[first].view);
+        result_link_views(found, held->view, walk->holders[place->first].view);
         uint64_t turn = found->restriction_witnesses++;
         if (turn < found->witnesses.limit) {
-            entry item = witness_begin(found, held->view, order_of(walk, turn));
-            add_place(walk, &item);
-            add_value(walk, &item, item.record, held->node);
+            entry item = witness_begin(found, held->view, walk_order(walk, turn));
+            walk_add_place(walk, &item);
+            add_value(place, &item, item.record, held->node);
             if (!listing_take(&found->witnesses, &item, error)) {
                 return false;
             }
@@ -77,93 +77,128 @@ static bool all_written_alike(const document_walk *walk, size_t first) {
     return true;
 }
 
-static bool look_at_claim(document_walk *walk, const document_holder *held, closer_look *look,
-                          size_t index, shf_error *error) {
-    const json_document *json = walk->opened->views[held->view].json;
-    if (json_type_of(held->node) == JSON_NUMBER) {
-        if (!json_read_number(json, held->node, "a number", &look->numbers[index], error)) {
+static bool write_canonical(const document_place *place, const document_holder *held, buffer *out,
+                            shf_error *error) {
+    const json_document *json = place->walk->opened->views[held->view].json;
+    if (is_walked(held->node, place->rule)) {
+        write_sort(out, held->node);
+        return true;
+    }
+    if (json_type_of(held->node) == JSON_LIST && place->rule->matching == LIST_AS_SET) {
+        return list_write_as_set(out, json, held->node, error);
+    }
+    return json_write_canonical(out, json, held->node, error);
+}
+
+static bool read_claim(document_place *place, const document_holder *held, size_t index,
+                       shf_error *error) {
+    document_walk *walk = place->walk;
+    place->claims[index].view = (uint32_t)held->view;
+    place->is_number[index] = json_type_of(held->node) == JSON_NUMBER;
+    if (place->is_number[index]) {
+        if (!json_read_number(walk->opened->views[held->view].json, held->node, "a number",
+                              &place->numbers[index], error)) {
             return false;
         }
-        spread_add(&look->bounds, &look->numbers[index]);
+        spread_add(&place->bounds, &place->numbers[index]);
     }
     walk->scratch.length = 0;
-    if (json_type_of(held->node) != JSON_OBJECT &&
-        !json_write_canonical(&walk->scratch, json, held->node, error)) {
-        return false;
-    }
-    return buffer_check(&walk->scratch, error) &&
-           name_table_add(&look->values, buffer_text(&walk->scratch), &look->value_of[index],
+    return write_canonical(place, held, &walk->scratch, error) &&
+           buffer_check(&walk->scratch, error) &&
+           name_table_add(&place->values, buffer_text(&walk->scratch), &place->claims[index].value,
                           error);
 }
 
-static bool look_closer(document_walk *walk, size_t first, closer_look *look, shf_error *error) {
-    look->numbers = allocate(look->claim_count, sizeof *look->numbers, error);
-    look->value_of = allocate(look->claim_count, sizeof *look->value_of, error);
-    bool ok = look->numbers != NULL && look->value_of != NULL;
-    for (size_t i = first, index = 0; ok && i != NO_HOLDER; i = walk->holders[i].next) {
-        ok = look_at_claim(walk, &walk->holders[i], look, index++, error);
+static bool read_claims(document_place *place, shf_error *error) {
+    const document_holder *holders = place->walk->holders;
+    place->claims = allocate(place->claim_count, sizeof *place->claims, error);
+    place->numbers = allocate(place->claim_count, sizeof *place->numbers, error);
+    place->is_number = allocate(place->claim_count, sizeof *place->is_number, error);
+    bool ok = place->claims != NULL && place->numbers != NULL && place->is_number != NULL;
+    for (size_t i = place->first, index = 0; ok && i != NO_HOLDER; i = holders[i].next) {
+        ok = read_claim(place, &holders[i], index++, error);
     }
     return ok;
 }
 
-static void closer_look_clear(closer_look *look) {
-    for (size_t i = 0; look->numbers != NULL && i < look->claim_count; i++) {
-        number_clear(&look->numbers[i]);
+static void place_clear(document_place *place) {
+    for (size_t i = 0; place->numbers != NULL && i < place->claim_count; i++) {
+        number_clear(&place->numbers[i]);
     }
-    free(look->numbers);
-    free(look->value_of);
-    number_clear(&look->gap);
-    name_table_clear(&look->values);
+    free(place->claims);
+    free(place->numbers);
+    free(place->is_number);
+    number_clear(&place->gap);
+    name_table_clear(&place->values);
 }
 
-static void add_values(document_walk *walk, size_t first, const closer_look *look, entry *item) {
-    datum **groups = arena_allocate(&item->pool, look->values.count, sizeof(datum *));
+static void add_values(const document_place *place, entry *item) {
+    const document_walk *walk = place->walk;
+    datum **groups = arena_allocate(&item->pool, place->values.count, sizeof(datum *));
     size_t index = 0;
-    for (size_t i = first; groups != NULL && i != NO_HOLDER; i = walk->holders[i].next) {
-        datum **group = &groups[look->value_of[index++]];
+    for (size_t i = place->first; groups != NULL && i != NO_HOLDER; i = walk->holders[i].next) {
+        datum **group = &groups[place->claims[index++].value];
         if (*group == NULL) {
             *group = finding_add_value(item);
-            add_value(walk, item, *group, walk->holders[i].node);
+            add_value(place, item, *group, walk->holders[i].node);
         }
         finding_add_view(walk->found, item, *group, walk->holders[i].view);
     }
 }
 
-static bool has_string(const document_walk *walk, size_t first) {
-    for (size_t i = first; i != NO_HOLDER; i = walk->holders[i].next) {
-        if (json_type_of(walk->holders[i].node) == JSON_STRING) {
-            return true;
-        }
+static bool numbers_agree(const void *user, size_t claim, size_t other) {
+    const document_place *place = user;
+    if (!place->is_number[claim] || !place->is_number[other]) {
+        return false;
     }
-    return false;
+    spread both = {0};
+    number gap = {0};
+    spread_add(&both, &place->numbers[claim]);
+    spread_add(&both, &place->numbers[other]);
+    bool agrees = judge_spread(&both, place->walk->allowed, &gap);
+    number_clear(&gap);
+    return agrees;
 }
 
-static bool report_mismatch_at(document_walk *walk, size_t first, const closer_look *look,
-                               shf_error *error) {
-    result *found = walk->found;
-    text order = order_of(walk, found->by_kind[OBSTRUCTION_MISMATCH]++);
-    if (!finding_wanted(found, OBSTRUCTION_MISMATCH, order)) {
-        return true;
-    }
-    entry item = finding_begin(found, OBSTRUCTION_MISMATCH, order);
-    add_place(walk, &item);
-    datum_add_exact(&item.pool, item.record, "gap", look->bounds.count < 2 ? NULL : &look->gap);
-    add_values(walk, first, look, &item);
-    for (size_t i = first; i != NO_HOLDER; i = walk->holders[i].next) {
-        const document_holder *held = &walk->holders[i];
-        json_document *json = walk->opened->views[held->view].json;
-        item.pool.failed |= !json_index_positions(json, error);
-        finding_add_provenance(found, &item, held->view, json_position(json, held->node));
+static bool is_non_finite(const json_node *node) {
+    return strcmp(json_tag(node), "!!float") == 0;
+}
+
+static void describe_mismatch(const document_place *place, const number *gap, entry *item) {
+    document_walk *walk = place->walk;
+    walk_add_place(walk, item);
+    datum_add_exact(&item->pool, item->record, "gap", gap);
+    add_values(place, item);
+    size_t other = NO_HOLDER;
+    for (size_t i = place->first, index = 0; i != NO_HOLDER; i = walk->holders[i].next, index++) {
+        walk_add_source(walk, item, walk->holders[i].view, walk->holders[i].node);
+        other = other == NO_HOLDER && place->claims[index].value > 0 ? i : other;
     }
     text pointer = buffer_text(&walk->pointer);
-    datum_add_format(&item.pool, item.record, "message",
-                     "%zu views give %zu different values at %s%.*s.", look->claim_count,
-                     look->values.count, pointer.length == 0 ? "the root" : "", TEXT_ARG(pointer));
-    if (look->bounds.count > 0 && has_string(walk, first)) {
-        datum_add_string(&item.pool, item.record, "hint",
-                         "A number never equals a string, even one that spells it.");
+    datum_add_format(&item->pool, item->record, "message",
+                     "%zu views give %zu different values at %s%.*s.", place->claim_count,
+                     place->values.count, pointer.length == 0 ? "the root" : "", TEXT_ARG(pointer));
+    hint_at_mismatch(walk, item, place->first, other, place->rule);
+}
+
+static bool report_mismatch_at(const document_place *place, shf_error *error) {
+    document_walk *walk = place->walk;
+    result *found = walk->found;
+    const place_claims claims = {place->claims, place->claim_count, numbers_agree, place};
+    if (!document_summary_count(found, &claims, error)) {
+        return false;
     }
-    return finding_keep(found, &item, error);
+    mismatch_rank rank = {.gap = place->bounds.count < 2 ? NULL : &place->gap,
+                          .order = walk_order(walk, found->by_kind[OBSTRUCTION_MISMATCH]++)};
+    for (size_t i = place->first; i != NO_HOLDER; i = walk->holders[i].next) {
+        rank.non_finite |= is_non_finite(walk->holders[i].node);
+    }
+    if (!mismatch_wanted(found, &rank)) {
+        return true;
+    }
+    entry item = finding_begin(found, OBSTRUCTION_MISMATCH, rank.order);
+    describe_mismatch(place, rank.gap, &item);
+    return mismatch_keep(found, &rank, &item, error);
 }
 
 static size_t find_preferred(const document_walk *walk, size_t first) {
@@ -178,41 +213,41 @@ static size_t find_preferred(const document_walk *walk, size_t first) {
     return preferred;
 }
 
-static bool settle_or_report(document_walk *walk, size_t first, const closer_look *look,
-                             size_t *chosen, shf_error *error) {
-    size_t preferred = find_preferred(walk, first);
+static bool settle_or_report(const document_place *place, size_t *chosen, shf_error *error) {
+    document_walk *walk = place->walk;
+    size_t preferred = find_preferred(walk, place->first);
     if (preferred == NO_HOLDER) {
-        return report_mismatch_at(walk, first, look, error);
+        return report_mismatch_at(place, error);
     }
     *chosen = preferred;
     entry item;
     if (!overridden_begin_next(walk->found, &item)) {
         return true;
     }
-    add_place(walk, &item);
+    walk_add_place(walk, &item);
     datum_add_text(&item.pool, item.record, "view",
                    walk->found->view_names[walk->holders[preferred].view]);
-    add_values(walk, first, look, &item);
+    add_values(place, &item);
     return listing_take(&walk->found->overridden, &item, error);
 }
 
-bool judge_overlap(document_walk *walk, size_t first, size_t *chosen, shf_error *error) {
-    closer_look look = {0};
+bool judge_overlap(document_walk *walk, size_t first, const list_rule *rule, size_t *chosen,
+                   shf_error *error) {
+    document_place place = {.walk = walk, .first = first, .rule = rule};
     *chosen = first;
-    if (!count_claims(walk, first, &look.claim_count, error)) {
+    if (!count_claims(&place, error)) {
         return false;
     }
     if (all_written_alike(walk, first)) {
         return true;
     }
-    bool ok = look_closer(walk, first, &look, error);
+    bool ok = read_claims(&place, error);
     if (ok) {
-        bool numbers_agree = judge_spread(&look.bounds, walk->allowed, &look.gap);
-        bool agrees =
-            look.bounds.count == look.claim_count ? numbers_agree : look.values.count == 1;
-        result_raise_gap(walk->found, &look.gap);
-        ok = agrees || settle_or_report(walk, first, &look, chosen, error);
+        bool is_within = judge_spread(&place.bounds, walk->allowed, &place.gap);
+        bool agrees = place.bounds.count == place.claim_count ? is_within : place.values.count == 1;
+        result_raise_gap(walk->found, &place.gap);
+        ok = agrees || settle_or_report(&place, chosen, error);
     }
-    closer_look_clear(&look);
+    place_clear(&place);
     return ok;
 }

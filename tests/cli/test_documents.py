@@ -17,7 +17,8 @@ def test_a_mismatch_gives_each_file_and_line(cli):
     assert [(source["file"], source["line"], source["column"])
             for source in finding["provenance"]] == [
         ("settings/web.json", 3, 41), ("settings/worker.json", 3, 41), (str(SERVICES), 9, 48)]
-    assert [warning["kind"] for warning in report["warnings"]] == ["ignored_pointers"]
+    assert [warning["kind"] for warning in report["warnings"]] == ["ignored_pointers",
+                                                                   "missing_fields"]
 
 
 def test_a_glob_gives_a_view_for_each_file(cli):

@@ -80,6 +80,7 @@ def written_by(*arguments: str) -> Iterator[bytes]:
 def main() -> None:
     seeds = {
         "json": (path.read_bytes() for path in sorted(ROOT.glob("fixtures/*/*.json"))),
+        "yaml": (path.read_bytes() for path in sorted(ROOT.glob("fixtures/*/*/*.yaml"))),
         "problem": problems(), "csv": tables(), "expression": expressions(), "npy": npy_files(),
         "safetensors": safetensors_files(), "store": store_entries(),
         "part": (part[:-DIGEST_LENGTH] for part in written_by("--part", "1/1", "--out", "out")),
