@@ -143,6 +143,7 @@ static bool describe_problem(const job *work, report *done, shf_error *error) {
     if (problem->description.length > 0) {
         done->description = arena_copy(pool, problem->description).bytes;
     }
+    done->folder = arena_copy(pool, text_of(problem->folder)).bytes;
     done->found.reference_name = work->context->reference;
     datum_add_exact(pool, done->tolerance, "abs", &work->options.allowed.absolute);
     datum_add_exact(pool, done->tolerance, "rel", &work->options.allowed.relative);

@@ -5,9 +5,26 @@
 #include "reports/prose/summary_tables.h"
 #include "reports/writers.h"
 
-#define MOST_ROWS 50
+/* A pull-request comment holds so many characters. */
+#define LONGEST_COMMENT 65536
 /* Findings past these are folded away. */
 #define OPEN_FINDINGS 15
+
+#define MOST_OF_A_GROUP 8
+#define LONGEST_FAILURE 300
+
+typedef struct detail_level {
+    size_t rows;     /* of a table */
+    size_t findings; /* of a problem */
+    bool evidence;
+    bool passing_problems;
+} detail_level;
+
+/* The first at which the report fits is used. */
+static const detail_level LEVELS[] = {
+    {50, 100, true, true},  {50, 100, false, true}, {20, 30, false, true},
+    {10, 10, false, false}, {3, 3, false, false},
+};
 
 static bool is_letter(char character) {
     return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
@@ -46,7 +63,8 @@ static void add_prose(buffer *out, text phrase) {
 
 /* A code span where every Markdown reader treats it alike, else the same in HTML. */
 static void add_code(buffer *out, text phrase) {
-    if (phrase.length > 0 && strpbrk(phrase.bytes, "`|<") == NULL) {
+    if (phrase.length > 0 && strpbrk(phrase.bytes, "`|<") == NULL &&
+        strstr(phrase.bytes, "##") == NULL) {
         buffer_format(out, "`%s`", phrase.bytes);
     } else if (phrase.length > 0) {
         buffer_add_string(out, "<code>");
@@ -159,17 +177,16 @@ static void write_finding(report_page *page, const datum *finding, const datum *
     page_release(page, &pool);
 }
 
-static void write_findings(report_page *page, const report *done, const report_headline *said) {
+static void write_listing(report_page *page, const datum *findings) {
     static const char HEAD[] = "\n| finding | at | who says what | gap |\n"
                                "| --- | --- | --- | --: |\n";
     size_t written = 0;
     const datum *above = NULL;
-    for (const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
-         finding != NULL; finding = finding->next) {
+    for (const datum *finding = datum_first(findings); finding != NULL; finding = finding->next) {
         if (written == OPEN_FINDINGS) {
             buffer_format(
                 page->out, "\n<details><summary>%s</summary>\n",
-                phrase_counted(&page->pool, said->listed - written, "more finding").bytes);
+                phrase_counted(&page->pool, datum_count(findings) - written, "more finding").bytes);
         }
         buffer_add_string(page->out, written == 0 || written == OPEN_FINDINGS ? HEAD : "");
         write_finding(page, finding, above);
@@ -177,7 +194,26 @@ static void write_findings(report_page *page, const report *done, const report_h
         written++;
     }
     buffer_add_string(page->out, written > OPEN_FINDINGS ? "\n</details>\n" : "");
-    add_paragraph(page->out, said->cut);
+}
+
+static void write_findings(report_page *page, const report *done, size_t most) {
+    arena *pool = &page->pool;
+    const datum *listed = selection_listing(pool, done);
+    uint64_t shown = 0;
+    if (listed != NULL && (done->lists_in_full || datum_count(listed) <= most)) {
+        buffer_add_string(page->out,
+                          selection_count(listed) > FEW_FINDINGS ? "\n### Findings\n" : "");
+        write_listing(page, listed);
+        shown = selection_count(listed);
+    } else {
+        finding_group *groups = selection_of(pool, done, MOST_OF_A_GROUP);
+        selection_trim(pool, groups, most);
+        write_tables(page->out, summary_tables_selection(pool, done, groups));
+        for (; groups != NULL; groups = groups->next) {
+            shown += selection_count(groups->findings);
+        }
+    }
+    add_paragraph(page->out, headline_cut(pool, done, shown));
 }
 
 static void write_verdict(buffer *out, const char *level, const report_headline *said) {
@@ -193,7 +229,7 @@ static void write_verdict(buffer *out, const char *level, const report_headline 
     }
 }
 
-static void write_problem(report_page *page, const report *done) {
+static void write_problem(report_page *page, const report *done, const detail_level *level) {
     arena *pool = &page->pool;
     report_headline said;
     headline_of(pool, done, &said);
@@ -201,24 +237,84 @@ static void write_problem(report_page *page, const report *done) {
     for (size_t i = 0; i < said.sentence_count; i++) {
         add_paragraph(page->out, said.sentences[i]);
     }
-    write_findings(page, done, &said);
-    write_tables(page->out, summary_tables_answers(pool, done, MOST_ROWS));
-    write_tables(page->out, summary_tables_stale(pool, done));
-    write_tables(page->out, summary_tables_warnings(pool, done));
-    buffer_add_string(page->out, "\n<details><summary>Evidence</summary>\n");
-    write_tables(page->out, summary_tables_summaries(pool, done, MOST_ROWS));
-    write_tables(page->out, summary_tables_evidence(pool, done, MOST_ROWS));
-    buffer_add_string(page->out, "\n</details>\n");
+    if (result_obstructions(&done->found) > FEW_FINDINGS) {
+        add_paragraph(page->out, said.culprit);
+        add_paragraph(page->out, said.worst);
+        write_tables(page->out, summary_tables_summaries(pool, done, level->rows));
+    }
+    write_findings(page, done, level->findings);
+    size_t most = done->lists_in_full ? SIZE_MAX : level->rows;
+    write_tables(page->out, summary_tables_answers(pool, done, level->rows));
+    write_tables(page->out, summary_tables_some_stale(pool, done, most));
+    write_tables(page->out, summary_tables_some_warnings(pool, done, most));
+    if (level->evidence) {
+        buffer_add_string(page->out, "\n<details><summary>Evidence</summary>\n");
+        write_tables(page->out, summary_tables_evidence(pool, done, level->rows));
+        buffer_add_string(page->out, "\n</details>\n");
+    }
 }
 
-void write_markdown_report(report_page *page, const report_set *run) {
+static const char CUT_TO_FIT[] = "\nCut to fit a comment; the HTML and JSON reports have more.\n";
+
+/* It gives up once it has passed `limit` bytes. */
+static void write_run(report_page *page, const report_set *run, const detail_level *level,
+                      size_t limit) {
     if (is_several(run)) {
         report_headline said;
         headline_of_all(&page->pool, run, &said);
         write_verdict(page->out, "#", &said);
+        write_tables(page->out, summary_tables_failures(&page->pool, run));
     }
-    for (size_t i = 0; i < run->count; i++) {
-        buffer_add_string(page->out, is_several(run) ? "\n" : "");
-        write_problem(page, run->reports[i]);
+    for (size_t i = 0; i < run->count && page->out->length <= limit; i++) {
+        if (level->passing_problems || !is_several(run) || !report_passes(run->reports[i])) {
+            buffer_add_string(page->out, is_several(run) ? "\n" : "");
+            write_problem(page, run->reports[i], level);
+        }
     }
+    buffer_add_string(page->out, level->evidence ? "" : CUT_TO_FIT);
+}
+
+static text shorten(arena *pool, text phrase) {
+    buffer out = {0};
+    phrase_add_shortened(&out, phrase, LONGEST_FAILURE);
+    return phrase_keep(pool, &out);
+}
+
+/* What fits whatever the run: its verdict, and as many of the failed problems as there is room for.
+ */
+static void write_failures_only(report_page *page, const report_set *run, size_t limit) {
+    buffer *out = page->out;
+    report_headline said;
+    headline_of_all(&page->pool, run, &said);
+    write_verdict(out, "#", &said);
+    buffer_add_char(out, '\n');
+    const prose_table *failures = summary_tables_failures(&page->pool, run);
+    for (size_t row = 0; failures != NULL && row < failures->rows; row++) {
+        size_t start = out->length;
+        buffer_add_string(out, "- ");
+        add_code(out, shorten(&page->pool, prose_table_row(failures, row)[0]));
+        buffer_add_string(out, ": ");
+        add_prose(out, shorten(&page->pool, prose_table_row(failures, row)[1]));
+        buffer_add_char(out, '\n');
+        if (out->length + sizeof CUT_TO_FIT > limit) {
+            out->length = start;
+            break;
+        }
+    }
+    buffer_add_string(out, CUT_TO_FIT);
+}
+
+void write_markdown_report(report_page *page, const report_set *run) {
+    size_t start = page->out->length;
+    /* Bytes are counted, and no text has more characters than bytes. */
+    size_t limit =
+        run->count > 0 && run->reports[0]->lists_in_full ? SIZE_MAX : start + LONGEST_COMMENT;
+    for (size_t i = 0; i < sizeof LEVELS / sizeof *LEVELS; i++) {
+        write_run(page, run, &LEVELS[i], limit);
+        if (page->out->length <= limit) {
+            return;
+        }
+        page->out->length = start;
+    }
+    write_failures_only(page, run, limit);
 }

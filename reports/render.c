@@ -1,6 +1,7 @@
 #include "reports/render.h"
 
 #include "core/base/memory.h"
+#include "core/base/printable.h"
 #include "reports/writers.h"
 
 #include <stdlib.h>
@@ -8,16 +9,39 @@
 typedef struct writer {
     void (*write)(report_page *page, const report_set *run);
     bool lists_coverage;
+    const char *escaped_hash; /* NULL if the writer escapes it itself */
 } writer;
 
 static const writer WRITERS[] = {
-    [SHF_FORMAT_TEXT] = {write_text_report, false},
-    [SHF_FORMAT_COLOUR_TEXT] = {write_text_report, false},
-    [SHF_FORMAT_JSON] = {write_json_report, true},
-    [SHF_FORMAT_MARKDOWN] = {write_markdown_report, true},
-    [SHF_FORMAT_HTML] = {write_html_report, true},
-    [SHF_FORMAT_JUNIT] = {write_junit_report, false},
+    [SHF_FORMAT_TEXT] = {write_text_report, false, "\\u0023"},
+    [SHF_FORMAT_COLOUR_TEXT] = {write_text_report, false, "\\u0023"},
+    [SHF_FORMAT_JSON] = {write_json_report, true, "\\u0023"},
+    [SHF_FORMAT_MARKDOWN] = {write_markdown_report, true, NULL},
+    [SHF_FORMAT_HTML] = {write_html_report, true, "&#35;"},
+    [SHF_FORMAT_JUNIT] = {write_junit_report, false, "&#35;"},
 };
+
+/* Any format may be printed to a log. Users' text and a writer's may meet to make a command. */
+static void disarm_ci_commands(buffer *out, const char *escaped_hash) {
+    buffer safe = {0};
+    text rest = buffer_text(out);
+    text whole = rest;
+    const char *hash = memchr(whole.bytes, '#', whole.length);
+    while (hash != NULL) {
+        text from_hash = text_after(whole, (size_t)(hash - whole.bytes));
+        if (starts_with_ci_command(from_hash)) {
+            buffer_add_bytes(&safe, rest.bytes, rest.length - from_hash.length);
+            buffer_add_string(&safe, escaped_hash);
+            rest = text_after(from_hash, 1);
+        }
+        hash = memchr(hash + 1, '#', from_hash.length - 1);
+    }
+    if (rest.length < whole.length) {
+        buffer_add(&safe, rest);
+        buffer_clear(out);
+        *out = safe;
+    }
+}
 
 bool render_reports(buffer *out, report *const *reports, size_t count, shf_format format,
                     shf_error *error) {
@@ -41,6 +65,9 @@ bool render_reports(buffer *out, report *const *reports, size_t count, shf_forma
     report_page page = {.out = out, .colour = format == SHF_FORMAT_COLOUR_TEXT};
     if (ok) {
         chosen->write(&page, &run);
+    }
+    if (ok && chosen->escaped_hash != NULL) {
+        disarm_ci_commands(out, chosen->escaped_hash);
     }
     ok = ok && arena_check(&page.pool, error) && buffer_check(out, error);
     arena_clear(&page.pool);

@@ -16,8 +16,15 @@ static void store_message(shf_error *error, shf_status status, position at, cons
     text rest = text_of(raw);
     size_t length = 0;
     char escape[ESCAPE_SIZE];
+    bool is_indented = true; /* so far, only what could be a space */
     while (rest.length > 0) {
+        bool is_command =
+            starts_with_ci_command(rest) || (is_indented && text_starts_with(rest, "::"));
         text shown = printable_next(&rest, escape);
+        is_indented &= text_is(shown, " ") || (unsigned char)shown.bytes[0] >= 0x80;
+        if (is_command) {
+            shown = text_of(text_is(shown, "#") ? "\\u0023" : "\\u003a");
+        }
         if (length + shown.length >= MESSAGE_ROOM) {
             break;
         }

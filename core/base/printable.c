@@ -37,3 +37,15 @@ text printable_next(text *rest, char escape[ESCAPE_SIZE]) {
     *rest = text_after(*rest, character.length);
     return steers_terminal(code) ? escape_of(code, escape) : character;
 }
+
+bool starts_with_ci_command(text rest) {
+    if (!text_starts_with(rest, "##")) {
+        return false;
+    }
+    size_t end = 2;
+    while (end < rest.length && (rest.bytes[end] | 0x20) >= 'a' &&
+           (rest.bytes[end] | 0x20) <= 'z') {
+        end++;
+    }
+    return end < rest.length && rest.bytes[end] == '[';
+}

@@ -57,6 +57,19 @@ bool datum_remove(datum *record, const char *name) {
     return false;
 }
 
+void datum_truncate(datum *container, size_t count) {
+    if (datum_count(container) <= count) {
+        return;
+    }
+    datum **link = &container->first;
+    container->last = NULL;
+    for (size_t i = 0; i < count; i++) {
+        container->last = *link;
+        link = &(*link)->next;
+    }
+    *link = NULL;
+}
+
 static datum *add(arena *pool, datum *parent, const char *name, shf_field_type type) {
     datum *value = make(pool, type);
     datum_attach(parent, name == NULL ? NULL : arena_copy(pool, text_of(name)).bytes, value);
@@ -194,6 +207,22 @@ int64_t datum_integer(const datum *value) {
     errno = 0;
     int64_t integer = strtoll(value->spelling.bytes, NULL, 10);
     return errno == 0 ? integer : 0;
+}
+
+bool datum_equal(const datum *a, const datum *b) {
+    if (a == NULL || b == NULL || a->type != b->type) {
+        return a == b;
+    }
+    if (!is_container(a)) {
+        return a->type == SHF_FIELD_BOOL ? a->truth == b->truth
+                                         : text_equal(datum_text(a), datum_text(b));
+    }
+    for (a = a->first, b = b->first; a != NULL && b != NULL; a = a->next, b = b->next) {
+        if ((a->name != NULL && strcmp(a->name, b->name) != 0) || !datum_equal(a, b)) {
+            return false;
+        }
+    }
+    return a == b;
 }
 
 static void write_items(buffer *out, const datum *container) {

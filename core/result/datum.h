@@ -52,6 +52,8 @@ datum *datum_add_copy(arena *pool, datum *parent, const char *name, const datum 
 void datum_attach(datum *parent, const char *name, datum *value);
 /* False if the record has no such member. */
 bool datum_remove(datum *record, const char *name);
+/* Keeps only the first `count` items. */
+void datum_truncate(datum *container, size_t count);
 
 /* The readers accept NULL and a datum of another type, and then give NULL, "" or 0. */
 datum *datum_get(const datum *record, const char *name);
@@ -60,6 +62,8 @@ datum *datum_next(const datum *item);
 size_t datum_count(const datum *container);
 text datum_text(const datum *value);
 int64_t datum_integer(const datum *value);
+/* Whether they hold the same, in the same order. NULL equals only NULL. */
+bool datum_equal(const datum *a, const datum *b);
 
 /* On one line, without spaces. */
 void datum_write_json(buffer *out, const datum *value);

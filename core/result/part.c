@@ -40,6 +40,7 @@ static void put_share(buffer *out, const report *share) {
     wire_put_text(out, text_of(share->kind));
     put_optional(out, share->name);
     put_optional(out, share->description);
+    put_optional(out, share->folder);
     put_optional(out, share->problem_file);
     wire_put_integer(out, share->allow_disjoint);
     wire_put_integer(out, share->max_findings);
@@ -55,6 +56,7 @@ static bool take_share(wire_reader *in, unsigned version, report *share, shf_err
     share->kind = arena_copy(pool, wire_get_text(in)).bytes;
     share->name = take_optional(in, pool);
     share->description = version == 1 ? NULL : take_optional(in, pool);
+    share->folder = version == 1 ? NULL : take_optional(in, pool);
     share->problem_file = take_optional(in, pool);
     share->allow_disjoint = wire_get_integer(in) != 0;
     share->max_findings = wire_get_integer(in);

@@ -15,6 +15,7 @@ typedef struct shf_result {
     const char *name;
     const char *description;  /* NULL if there is none */
     const char *problem_file; /* NULL if there is none */
+    const char *folder;       /* what its files are relative to; may be NULL */
     const char **input_paths; /* so that no output is written over an input */
     size_t input_count;
     bool allow_disjoint;

@@ -3,6 +3,7 @@
 #include "reports/prose/contrast.h"
 
 #define MOST_VIEWS_OF_A_VALUE 3
+#define MOST_VIEWS_IN_A_LINE 2
 #define MOST_LOOSE_SOURCES 6
 #define WIDE_LINE 120
 
@@ -12,7 +13,7 @@ _Static_assert(CONTRAST_MOST_VALUES *(MOST_VIEWS_OF_A_VALUE + 1) + MOST_LOOSE_SO
 
 static finding_text_line *add_line(finding_text *told) {
     finding_text_line *line = &told->lines[told->line_count++];
-    *line = (finding_text_line){NO_TEXT, NO_TEXT, NO_TEXT, NO_TEXT, false};
+    *line = (finding_text_line){NO_TEXT, NO_TEXT, NO_TEXT, NO_TEXT, 0, false};
     return line;
 }
 
@@ -109,6 +110,14 @@ static bool sources_match_values(const datum *finding) {
     return group == NULL && source == NULL;
 }
 
+/* An unmatched row's values are numbers of copies. */
+static text word_value(arena *pool, const finding_text *told, text shown) {
+    if (!text_is(told->kind, "unmatched_row")) {
+        return shown;
+    }
+    return arena_format(pool, "%s %s", shown.bytes, text_is(shown, "1") ? "copy" : "copies");
+}
+
 /* `own_source` is NULL if the sources must be looked up by view. */
 static void tell_group(arena *pool, const datum *finding, const datum *group,
                        const datum *own_source, text shown, finding_text *told) {
@@ -121,6 +130,7 @@ static void tell_group(arena *pool, const datum *finding, const datum *group,
         const datum *source =
             own_source != NULL ? own_source : only_source(finding, datum_text(view));
         line->continues = i > 0;
+        line->holders = count;
         line->value = line->continues ? NO_TEXT : shown;
         if (source != NULL) {
             describe_source(pool, finding, source, datum_get(group, "value"), line);
@@ -131,6 +141,7 @@ static void tell_group(arena *pool, const datum *finding, const datum *group,
     if (listed < count) {
         finding_text_line *line = add_line(told);
         line->continues = true;
+        line->holders = count;
         line->remark =
             arena_format(pool, "and %s", phrase_counted(pool, count - listed, "more view").bytes);
     }
@@ -150,7 +161,7 @@ static void tell_values(arena *pool, const datum *finding, finding_text *told) {
     const datum *source =
         sources_match_values(finding) ? datum_first(datum_get(finding, "provenance")) : NULL;
     for (size_t i = 0; i < count; i++, group = group->next) {
-        tell_group(pool, finding, group, source, shown[i], told);
+        tell_group(pool, finding, group, source, word_value(pool, told, shown[i]), told);
         source = source != NULL ? source->next : NULL;
     }
     size_t left = datum_count(groups) - count;
@@ -179,9 +190,9 @@ static void tell_loose_sources(arena *pool, const datum *finding, finding_text *
 
 static void tell_further_fields(arena *pool, const datum *finding, finding_text *told) {
     /* A message, where there is one, also tells the last three. */
-    static const char *const TOLD[] = {"kind",     "at",         "cover",   "gap",
-                                       "values",   "provenance", "message", "hint",
-                                       "accepted", "views",      "count",   "reason"};
+    static const char *const TOLD[] = {"kind",       "at",      "cover", "gap",      "values",
+                                       "provenance", "message", "hint",  "accepted", "twin",
+                                       FOLDED_FIELD, "views",   "count", "reason"};
     const size_t told_count = sizeof TOLD / sizeof TOLD[0];
     size_t skipped = datum_get(finding, "message") != NULL ? told_count : told_count - 3;
     for (const datum *field = datum_first(finding);
@@ -226,6 +237,40 @@ void finding_text_of(arena *pool, const datum *finding, const datum *above, find
         tell_loose_sources(pool, finding, told);
     }
     tell_further_fields(pool, finding, told);
+}
+
+static void add_claim(buffer *out, const finding_text_line *line) {
+    bool has_both = line->view.length > 0 && line->source.length > 0;
+    buffer_format(out, "%s%s%s%s%s%s", line->value.bytes, line->value.length > 0 ? " in " : "",
+                  line->view.bytes, has_both ? " (" : "", line->source.bytes, has_both ? ")" : "");
+    if (line->view.length + line->source.length == 0) {
+        buffer_add(out, line->remark);
+    }
+}
+
+text finding_text_line_up(arena *pool, const finding_text *told) {
+    buffer out = {0};
+    buffer_add(&out, told->message);
+    for (size_t i = 0; i < told->line_count; i++) {
+        const finding_text_line *line = &told->lines[i];
+        bool is_crowd = line->holders > MOST_VIEWS_IN_A_LINE;
+        if (is_crowd && line->continues) {
+            continue;
+        }
+        if (i > 0) {
+            buffer_add_string(&out, line->value.length > 0 ? "; " : ", ");
+        } else if (out.length > 0) {
+            buffer_add_string(&out, line->value.length > 0 ? " " : " See ");
+        }
+        add_claim(&out, line);
+        if (is_crowd) {
+            buffer_format(&out, " and %s more", phrase_count(pool, line->holders - 1).bytes);
+        }
+    }
+    for (size_t i = 0; i < told->note_count; i++) {
+        buffer_format(&out, "%s%s", out.length > 0 ? "; " : "", told->notes[i].bytes);
+    }
+    return phrase_keep(pool, &out);
 }
 
 text finding_text_title(arena *pool, const finding_text *told) {

@@ -6,6 +6,8 @@
 
 #define FINDING_MOST_LINES 40
 #define FINDING_MOST_NOTES 8
+/* On a finding that stands for several: how many more. See selection.h. */
+#define FOLDED_FIELD "folded"
 
 /* Any of these may be empty. */
 typedef struct finding_text_line {
@@ -13,6 +15,7 @@ typedef struct finding_text_line {
     text view;  /* empty if `source` starts with the view's name */
     text source;
     text remark;    /* its spelling, the rows of a roll-up, a path, or how many were left out */
+    size_t holders; /* of `value` */
     bool continues; /* whether it holds the value of the line above */
 } finding_text_line;
 
@@ -35,6 +38,8 @@ typedef struct finding_text {
  */
 void finding_text_of(arena *pool, const datum *finding, const datum *above, finding_text *told);
 
+/* All but its kind, place, gap and hint, on one line: "150 in a.csv:3; 149 in b.csv:2". */
+text finding_text_line_up(arena *pool, const finding_text *told);
 /* "mismatch at /db/port". */
 text finding_text_title(arena *pool, const finding_text *told);
 

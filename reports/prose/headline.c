@@ -1,5 +1,7 @@
 #include "reports/prose/headline.h"
 
+#include "reports/prose/culprit.h"
+
 static const char *const NOUNS[OBSTRUCTION_KIND_COUNT][2] = {
     [OBSTRUCTION_INVALID_COVER] = {"fault in a cover", "faults in covers"},
     [OBSTRUCTION_INVALID_OVERLAP] = {"invalid overlap", "invalid overlaps"},
@@ -36,13 +38,16 @@ static void say(report_headline *said, text sentence) {
     said->sentences[said->sentence_count++] = sentence;
 }
 
-static text describe_tally(arena *pool, const result *found) {
+text headline_count(arena *pool, obstruction_kind kind, uint64_t count) {
+    return arena_format(pool, "%s %s", phrase_count(pool, count).bytes, NOUNS[kind][count != 1]);
+}
+
+text headline_tally(arena *pool, const result *found) {
     buffer out = {0};
-    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
-        uint64_t count = found->by_kind[kind];
-        if (count > 0) {
-            buffer_format(&out, "%s%s %s", out.length > 0 ? ", " : "",
-                          phrase_count(pool, count).bytes, NOUNS[kind][count != 1]);
+    for (obstruction_kind kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        if (found->by_kind[kind] > 0) {
+            buffer_format(&out, "%s%s", out.length > 0 ? ", " : "",
+                          headline_count(pool, kind, found->by_kind[kind]).bytes);
         }
     }
     return phrase_keep(pool, &out);
@@ -96,15 +101,37 @@ static text describe_baseline(arena *pool, const report *done) {
     if (done->found.by_kind[OBSTRUCTION_NOTHING_COMPARED] > 0) {
         buffer_add_string(&out, " A baseline never accepts nothing_compared.");
     }
+    if (done->found.by_kind[OBSTRUCTION_UNCOMPARED_ARRAY] > 0) {
+        buffer_add_string(&out, " A baseline never accepts uncompared_array.");
+    }
     return phrase_keep(pool, &out);
+}
+
+static text describe_budget(arena *pool, const report *done) {
+    uint64_t mismatches = report_new_count(done, OBSTRUCTION_MISMATCH);
+    const char *outcome = done->within_budget ? "is met, so the run passes" : "is exceeded";
+    if (result_obstructions(&done->found) - done->accepted > mismatches) {
+        outcome = "excuses no other kind of obstruction";
+    }
+    return arena_format(pool, "The limit on mismatches (%s) %s.", done->budget, outcome);
+}
+
+text headline_cut(arena *pool, const report *done, uint64_t shown) {
+    uint64_t total = result_obstructions(&done->found);
+    if (shown >= total) {
+        return NO_TEXT;
+    }
+    return arena_format(
+        pool, "Listed %s of %s; --max-findings all or --report FILE.csv lists every one.",
+        phrase_count(pool, shown).bytes, phrase_counted(pool, total, "obstruction").bytes);
 }
 
 static void describe_gluing(arena *pool, const report *done, report_headline *said) {
     int64_t overridden = datum_integer(datum_get(done->fields, "overridden_count"));
     if (overridden > 0) {
-        say(said, arena_format(pool, "The preferred views settled %s %s.",
-                               phrase_count(pool, (uint64_t)overridden).bytes,
-                               NOUNS[OBSTRUCTION_MISMATCH][overridden != 1]));
+        say(said,
+            arena_format(pool, "The preferred views settled %s.",
+                         headline_count(pool, OBSTRUCTION_MISMATCH, (uint64_t)overridden).bytes));
     }
     const datum *freedom = datum_get(done->fields, "freedom");
     if (freedom != NULL && datum_integer(freedom) == 0) {
@@ -135,10 +162,14 @@ static text describe_cpu(arena *pool, const datum *backend) {
     return arena_format(pool, "Ran on the CPU%s%s.", reason.length > 0 ? ": " : "", reason.bytes);
 }
 
+static const char *excuse_of(bool by_baseline_alone) {
+    return by_baseline_alone ? "obstructed, all accepted" : "obstructed, within the limit";
+}
+
 static void choose_verdict(arena *pool, const report *done, report_headline *said) {
     bool obstructed = result_obstructions(&done->found) > 0;
     if (obstructed && report_passes(done)) {
-        said->verdict = text_of("obstructed, all accepted");
+        said->verdict = text_of(excuse_of(result_obstructions(&done->found) == done->accepted));
         said->mood = TONE_ACCEPTED;
     } else if (obstructed) {
         said->verdict = text_of("obstructed");
@@ -156,9 +187,10 @@ static void choose_verdict(arena *pool, const report *done, report_headline *sai
 
 void headline_of(arena *pool, const report *done, report_headline *said) {
     *said = (report_headline){.name = phrase_plain(pool, text_of(done->name)),
-                              .tally = describe_tally(pool, &done->found),
+                              .tally = headline_tally(pool, &done->found),
                               .listed = datum_count(datum_get(done->fields, "obstructions")),
-                              .cut = NO_TEXT};
+                              .culprit = culprit_sentence(pool, done),
+                              .worst = culprit_worst(pool, done)};
     choose_verdict(pool, done, said);
     /* Equations can be glued without any overlap. */
     if (done->command->is_check || done->found.checked_overlaps > 0) {
@@ -176,12 +208,10 @@ void headline_of(arena *pool, const report *done, report_headline *said) {
     if (done->has_baseline) {
         say(said, describe_baseline(pool, done));
     }
-    uint64_t total = result_obstructions(&done->found);
-    if (said->listed < total) {
-        said->cut = arena_format(pool, "Listed %s of %s; --max-findings all lists every one.",
-                                 phrase_count(pool, said->listed).bytes,
-                                 phrase_counted(pool, total, "obstruction").bytes);
+    if (done->budget != NULL && result_obstructions(&done->found) > done->accepted) {
+        say(said, describe_budget(pool, done));
     }
+    said->cut = headline_cut(pool, done, said->listed);
 }
 
 static void add_share(buffer *out, size_t count, const char *words) {
@@ -193,20 +223,25 @@ static void add_share(buffer *out, size_t count, const char *words) {
 void headline_of_all(arena *pool, const report_set *run, report_headline *said) {
     size_t failed = 0;
     size_t obstructed = 0;
+    size_t limited = 0;
     for (size_t i = 0; i < run->count; i++) {
         failed += !report_passes(run->reports[i]);
         obstructed += result_obstructions(&run->reports[i]->found) > 0;
+        limited += run->reports[i]->within_budget &&
+                   report_new_count(run->reports[i], OBSTRUCTION_MISMATCH) > 0;
     }
     *said = (report_headline){.name = phrase_counted(pool, run->count + run->unchecked, "problem"),
                               .verdict = text_of("compatible"),
                               .mood = TONE_GOOD,
                               .tally = NO_TEXT,
+                              .culprit = NO_TEXT,
+                              .worst = NO_TEXT,
                               .cut = NO_TEXT};
     if (failed > 0 || run->unchecked > 0) {
         said->verdict = text_of(failed > 0 ? "obstructed" : "incomplete");
         said->mood = TONE_BAD;
     } else if (obstructed > 0) {
-        said->verdict = text_of("obstructed, all accepted");
+        said->verdict = text_of(excuse_of(limited == 0));
         said->mood = TONE_ACCEPTED;
     } else {
         return;
@@ -214,7 +249,8 @@ void headline_of_all(arena *pool, const report_set *run, report_headline *said) 
     buffer out = {0};
     add_share(&out, run->unchecked, "could not be checked");
     add_share(&out, failed, "obstructed");
-    add_share(&out, obstructed - failed, "accepted");
+    add_share(&out, limited, "within the limit");
+    add_share(&out, obstructed - failed - limited, "accepted");
     add_share(&out, run->count - obstructed, "compatible");
     said->tally = phrase_keep(pool, &out);
 }

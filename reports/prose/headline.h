@@ -5,7 +5,9 @@
 #include "reports/prose/phrase.h"
 #include "reports/report_set.h"
 
-#define HEADLINE_MOST_SENTENCES 6
+#define HEADLINE_MOST_SENTENCES 8
+/* With more findings than this, a summary helps. */
+#define FEW_FINDINGS 5
 
 typedef enum tone {
     TONE_PLAIN, /* no verdict, as for cohomology */
@@ -18,7 +20,9 @@ typedef struct report_headline {
     text name;
     text verdict; /* "compatible", "obstructed", "glued", ... */
     tone mood;
-    text tally; /* "3 mismatches, 1 missing row"; may be empty */
+    text tally;   /* "3 mismatches, 1 missing row"; may be empty */
+    text culprit; /* see culprit.h; both may be empty */
+    text worst;
     text sentences[HEADLINE_MOST_SENTENCES];
     size_t sentence_count;
     size_t listed; /* findings */
@@ -26,6 +30,12 @@ typedef struct report_headline {
 } report_headline;
 
 void headline_of(arena *pool, const report *done, report_headline *said);
+/* "3 missing rows". */
+text headline_count(arena *pool, obstruction_kind kind, uint64_t count);
+/* "3 mismatches, 1 missing row". */
+text headline_tally(arena *pool, const result *found);
+/* What was left out if `shown` obstructions were, and how to see it; empty if nothing was. */
+text headline_cut(arena *pool, const report *done, uint64_t shown);
 /* The name, verdict, mood and tally of several problems together. */
 void headline_of_all(arena *pool, const report_set *run, report_headline *said);
 

@@ -12,6 +12,7 @@
 #define LONGEST_VALUE 100
 #define MOST_ITEMS 12
 #define MOST_NAMES 6
+#define MOST_CELLS 7
 
 text phrase_keep(arena *pool, buffer *written) {
     text kept = arena_copy(pool, buffer_text(written));
@@ -276,6 +277,10 @@ text phrase_place(arena *pool, const datum *at) {
             add_key(pool, &out, part);
         } else if (text_is(name, "array")) {
             add_element(pool, &out, part, datum_get(at, "index"));
+        } else if (text_is(name, "row") && part->type == SHF_FIELD_RECORD) {
+            buffer_add_string(&out, "row (");
+            add_items(pool, &out, part, ", ", MOST_CELLS);
+            buffer_add_char(&out, ')');
         } else if (text_is(name, "pointer")) {
             bool is_root = datum_text(part).length == 0;
             buffer_add(&out, is_root ? text_of("the root") : phrase_value(pool, part));

@@ -1,6 +1,8 @@
 #include "reports/prose/summary_tables.h"
 
+#include "core/base/order.h"
 #include "reports/prose/finding_text.h"
+#include "reports/prose/headline.h"
 
 static prose_table *chain(prose_table *const *tables, size_t count) {
     prose_table *first = NULL;
@@ -89,41 +91,85 @@ prose_table *summary_tables_answers(arena *pool, const report *done, size_t most
     return chain(tables, sizeof tables / sizeof(prose_table *));
 }
 
-prose_table *summary_tables_summaries(arena *pool, const report *done, size_t most) {
-    prose_table *first = NULL;
-    prose_table **end = &first;
-    for (const datum *list = datum_first(datum_get(done->fields, "summary")); list != NULL;
-         list = list->next) {
-        if (strcmp(list->name, "pairs") == 0 || strcmp(list->name, "worst") == 0) {
-            continue;
-        }
-        text title = arena_format(pool, "Summary of %s", phrase_label(pool, list->name).bytes);
-        *end = prose_table_of_records(pool, title, list, most);
-        if (*end != NULL) {
-            end = &(*end)->next;
-        }
+static text title_of_kind(arena *pool, const report *done, const finding_group *first) {
+    uint64_t total = report_new_count(done, first->kind);
+    uint64_t shown = 0;
+    size_t subjects = 0;
+    size_t left_out = 0;
+    for (const finding_group *group = first; group != NULL && group->kind == first->kind;
+         group = group->next) {
+        shown += selection_count(group->findings);
+        subjects++;
+        left_out += datum_first(group->findings) == NULL;
     }
-    return first;
-}
-
-static text describe_recorded(arena *pool, const finding_text *told) {
     buffer out = {0};
-    for (size_t i = 0; i < told->line_count; i++) {
-        const finding_text_line *line = &told->lines[i];
-        const char *separator = line->continues ? ", " : "; ";
-        buffer_format(&out, "%s%s%s%s%s", i > 0 ? separator : "", line->value.bytes,
-                      line->value.length > 0 ? " in " : "", line->view.bytes, line->remark.bytes);
-    }
-    for (size_t i = 0; i < told->note_count; i++) {
-        buffer_format(&out, "%s%s", out.length > 0 ? "; " : "", told->notes[i].bytes);
+    buffer_format(&out, "%s%s", done->has_baseline ? "New: " : "",
+                  headline_count(pool, first->kind, total).bytes);
+    if (shown < total && subjects > 1) {
+        buffer_format(&out, "; the worst of each %s", first->subject->name);
+        if (left_out > 0) {
+            buffer_format(&out, ", for %zu of %zu", subjects - left_out, subjects);
+        }
+    } else if (shown < total) {
+        buffer_add_string(&out, first->is_ranked ? "; the worst" : "; the first");
     }
     return phrase_keep(pool, &out);
 }
 
+static prose_table *table_of_kind(arena *pool, const report *done, const finding_group *first) {
+    size_t rows = 0;
+    for (const finding_group *group = first; group != NULL && group->kind == first->kind;
+         group = group->next) {
+        rows += datum_count(group->findings);
+    }
+    prose_table *table = prose_table_new(pool, title_of_kind(pool, done, first), 3, rows);
+    if (table == NULL) {
+        return NULL;
+    }
+    table->styles[1] = CELL_NUMBER;
+    table->styles[2] = CELL_PROSE;
+    table->headers[2] = text_of(first->kind == OBSTRUCTION_MISMATCH ? "who says what" : "what");
+    text *cell = table->cells;
+    for (const finding_group *group = first; group != NULL && group->kind == first->kind;
+         group = group->next) {
+        for (const datum *item = datum_first(group->findings); item != NULL; item = item->next) {
+            finding_text told;
+            finding_text_of(pool, item, NULL, &told);
+            *cell++ = told.place;
+            *cell++ = told.gap;
+            *cell++ = finding_text_line_up(pool, &told);
+            table->headers[0] = told.place.length > 0 ? text_of("at") : table->headers[0];
+            table->headers[1] = told.gap.length > 0 ? text_of("gap") : table->headers[1];
+            if (table->note.length == 0 && told.hint.length > 0) {
+                table->note =
+                    arena_format(pool, "hint%s%s: %s", told.place.length > 0 ? " for " : "",
+                                 told.place.bytes, told.hint.bytes);
+            }
+        }
+    }
+    return table;
+}
+
+prose_table *summary_tables_selection(arena *pool, const report *done,
+                                      const finding_group *groups) {
+    prose_table *tables[OBSTRUCTION_KIND_COUNT] = {0};
+    const finding_group *above = NULL;
+    for (; groups != NULL; above = groups, groups = groups->next) {
+        if (above == NULL || above->kind != groups->kind) {
+            tables[groups->kind] = table_of_kind(pool, done, groups);
+        }
+    }
+    return chain(tables, OBSTRUCTION_KIND_COUNT);
+}
+
 prose_table *summary_tables_stale(arena *pool, const report *done) {
+    return summary_tables_some_stale(pool, done, SIZE_MAX);
+}
+
+prose_table *summary_tables_some_stale(arena *pool, const report *done, size_t most) {
     const datum *entries = datum_get(done->fields, "stale");
-    prose_table *table =
-        prose_table_new(pool, text_of("Stale baseline entries"), 3, datum_count(entries));
+    prose_table *table = prose_table_new(pool, text_of("Stale baseline entries"), 3,
+                                         smaller(datum_count(entries), most));
     if (table == NULL) {
         return NULL;
     }
@@ -131,13 +177,13 @@ prose_table *summary_tables_stale(arena *pool, const report *done) {
     table->headers[1] = text_of("at");
     table->headers[2] = text_of("recorded");
     size_t row = 0;
-    for (const datum *item = datum_first(entries); item != NULL; item = item->next) {
+    for (const datum *item = datum_first(entries); row < table->rows; item = item->next) {
         finding_text told;
         finding_text_of(pool, item, NULL, &told);
         text *cells = prose_table_row(table, row++);
         cells[0] = told.kind;
         cells[1] = told.place;
-        cells[2] = describe_recorded(pool, &told);
+        cells[2] = finding_text_line_up(pool, &told);
     }
     text cut = row < done->stale ? arena_format(pool, "Listed %zu of %s. ", row,
                                                 phrase_count(pool, done->stale).bytes)
@@ -149,6 +195,70 @@ prose_table *summary_tables_stale(arena *pool, const report *done) {
 
 prose_table *summary_tables_warnings(arena *pool, const report *done) {
     return prose_table_of_sentences(pool, text_of("Warnings"), datum_get(done->fields, "warnings"));
+}
+
+prose_table *summary_tables_some_warnings(arena *pool, const report *done, size_t most) {
+    const datum *all = datum_get(done->fields, "warnings");
+    size_t spare = most;
+    const datum *above = NULL;
+    /* They are sorted by kind. */
+    for (const datum *warning = datum_first(all); warning != NULL; warning = warning->next) {
+        spare -= spare > 0 && !datum_equal(datum_get(warning, "kind"), datum_get(above, "kind"));
+        above = warning;
+    }
+    datum *kept = datum_new_list(pool);
+    above = NULL;
+    for (const datum *warning = datum_first(all); warning != NULL; warning = warning->next) {
+        bool repeats_kind = datum_equal(datum_get(warning, "kind"), datum_get(above, "kind"));
+        if (!repeats_kind || spare > 0) {
+            datum_add_copy(pool, kept, NULL, warning);
+            spare -= repeats_kind;
+        }
+        above = warning;
+    }
+    prose_table *table = prose_table_of_sentences(pool, text_of("Warnings"), kept);
+    if (table != NULL && table->rows < datum_count(all)) {
+        table->note = arena_format(
+            pool, "The JSON report has %s of these kinds.",
+            phrase_counted(pool, datum_count(all) - table->rows, "more warning").bytes);
+    }
+    return table;
+}
+
+static text name_with_file(arena *pool, const report *done) {
+    text name = phrase_plain(pool, text_of(done->name));
+    if (done->problem_file == NULL || strcmp(done->problem_file, done->name) == 0) {
+        return name;
+    }
+    return arena_format(pool, "%s (%s)", name.bytes,
+                        phrase_plain(pool, text_of(done->problem_file)).bytes);
+}
+
+prose_table *summary_tables_failures(arena *pool, const report_set *run) {
+    size_t count = run->failure_count;
+    for (size_t i = 0; i < run->count; i++) {
+        count += !report_passes(run->reports[i]);
+    }
+    prose_table *table = prose_table_new(pool, text_of("Failed"), 2, count);
+    if (table == NULL) {
+        return NULL;
+    }
+    table->headers[0] = text_of("problem");
+    table->headers[1] = text_of("why");
+    table->styles[1] = CELL_PROSE;
+    text *cell = table->cells;
+    for (size_t i = 0; i < run->failure_count; i++) {
+        *cell++ = name_with_file(pool, run->failures[i]);
+        *cell++ = arena_format(pool, "could not be checked: %s",
+                               phrase_plain(pool, text_of(run->failures[i]->failure)).bytes);
+    }
+    for (size_t i = 0; i < run->count; i++) {
+        if (!report_passes(run->reports[i])) {
+            *cell++ = name_with_file(pool, run->reports[i]);
+            *cell++ = headline_tally(pool, &run->reports[i]->found);
+        }
+    }
+    return table;
 }
 
 prose_table *summary_tables_timings(arena *pool, const report *done) {

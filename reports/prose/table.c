@@ -31,7 +31,8 @@ static bool is_one_of(const char *name, const char *const *names) {
 }
 
 static bool is_magnitude(const datum *field) {
-    return is_one_of(field->name, (const char *const[]){"gap", "max_gap", "seconds", NULL});
+    return is_one_of(field->name,
+                     (const char *const[]){"gap", "max_gap", "relative", "ULPs", "seconds", NULL});
 }
 
 static bool is_prose(const datum *field) {
@@ -112,7 +113,7 @@ static text describe_field(arena *pool, const datum *field) {
     if (text_is(name, "value")) {
         return phrase_value(pool, field);
     }
-    if (field->type == SHF_FIELD_NULL || text_is(name, "worst")) {
+    if (field->type == SHF_FIELD_NULL) {
         return NO_TEXT;
     }
     if (is_magnitude(field)) {
@@ -146,27 +147,6 @@ static text describe_field(arena *pool, const datum *field) {
     return is_empty_list ? NO_TEXT : phrase_value(pool, field);
 }
 
-static bool has_mismatches(const datum *record) {
-    return datum_integer(datum_get(record, "mismatches")) > 0;
-}
-
-/* Fills `kept` with `count` of the records, in their order. */
-static void choose_records(const datum *records, const datum **kept, size_t count) {
-    size_t others = count;
-    for (const datum *record = datum_first(records); record != NULL; record = record->next) {
-        others -= others > 0 && has_mismatches(record);
-    }
-    size_t taken = 0;
-    for (const datum *record = datum_first(records); taken < count; record = record->next) {
-        if (has_mismatches(record)) {
-            kept[taken++] = record;
-        } else if (others > 0) {
-            kept[taken++] = record;
-            others--;
-        }
-    }
-}
-
 /* One example of each field that has something to show, in the order of the first record. */
 static size_t choose_columns(arena *pool, const datum *const *records, size_t count,
                              const datum **columns) {
@@ -198,7 +178,10 @@ prose_table *prose_table_of_records(arena *pool, text title, const datum *record
     if (kept == NULL) {
         return NULL;
     }
-    choose_records(records, kept, rows);
+    const datum *record = datum_first(records);
+    for (size_t row = 0; row < rows; row++, record = record->next) {
+        kept[row] = record;
+    }
     const datum *columns[MOST_COLUMNS];
     size_t column_count = choose_columns(pool, kept, rows, columns);
     prose_table *table = prose_table_new(pool, title, column_count, rows);

@@ -25,10 +25,7 @@ typedef struct prose_table {
 
 /* Cells and headers start empty. */
 prose_table *prose_table_new(arena *pool, text title, size_t columns, size_t rows);
-/*
- * A column for each field of the records. Of more than `most` records, those with "mismatches" are
- * kept first.
- */
+/* A column for each field of the first `most` records. */
 prose_table *prose_table_of_records(arena *pool, text title, const datum *records, size_t most);
 /* A row for each field that is not null. */
 prose_table *prose_table_of_fields(arena *pool, text title, const datum *record);

@@ -60,6 +60,23 @@ def test_cases_have_distinct_names(cli):
     assert len(names) == len(set(names)) > 2
 
 
+def test_problems_of_one_name_have_distinct_suites_and_cases(cli):
+    root = junit(cli, disagreements(2), disagreements(2), disagreements(2, "demo (2)"))
+    assert len({suite.get("name") for suite in root}) == 3
+    assert len({case.get("name") for case in root.iter("testcase")}) == 9
+
+
+@pytest.mark.parametrize("absolute", [False, True])
+def test_paths_are_relative_to_the_working_folder(cli, absolute):
+    cli.write("data/a.csv", "id,v\n1,5\n")
+    cli.write("data/b.csv", "id,v\n1,7\n")
+    cli.write("checks/p.json", problem("tables", key=["id"], views=[
+        {"file": "../data/a.csv"}, {"file": "../data/b.csv"}]))
+    path = cli.folder.resolve() / "checks/p.json" if absolute else "checks/p.json"
+    root = ElementTree.fromstring(cli.run("check", path, "--format", "junit").stdout)
+    assert root[0][1].get("file") == "data/a.csv"
+
+
 @pytest.mark.parametrize("word", AWKWARD)
 def test_users_text_stays_text(cli, word):
     (suite,) = junit(cli, awkward(word))

@@ -46,13 +46,22 @@ def test_the_evidence_is_all_there_and_folded(cli):
     assert [sentence for sentence in expected if sentence not in words(evidence)] == []
 
 
-def test_a_full_listing_fits_in_a_comment_and_says_what_was_cut(cli):
-    source = markdown(cli, disagreements(500))
-    assert len(source) < 65536
-    page = rendered(source)
-    assert len(page.findall("table/tbody/tr")) == 15
+def test_a_long_listing_is_folded_and_says_what_was_cut(cli):
+    page = rendered(markdown(cli, disagreements(500), options=["--max-findings", 100]))
+    assert len(page.findall("table")[-1].findall("tbody/tr")) == 15
     assert len(page.find("details").findall("table/tbody/tr")) == 85
     assert "Listed 100 of 500 obstructions; --max-findings all" in words(page)
+
+
+@pytest.mark.parametrize("problems, findings, padding", [
+    (1, 100, 1000), (30, 100, 0), (400, 6, 0), (1, 1, 70000), (300, 1, 400)])
+def test_it_fits_in_a_comment_and_names_the_first_failure(cli, problems, findings, padding):
+    stated = [documents(*({f"{i}{'x' * min(padding, 1000)}": f"{side}{'*' * 90}"
+                           for i in range(findings)} for side in "ab"),
+                        name=f"case{number}" + "|" * padding) for number in range(problems)]
+    source = markdown(cli, *stated)
+    assert len(source) <= 65536
+    assert "case0" in words(rendered(source)) and "obstructed" in source.splitlines()[0]
 
 
 def test_several_problems_get_one_verdict_on_top(cli):

@@ -96,7 +96,7 @@ def test_crowds_of_views_and_values_are_counted(cli):
 
 def test_a_cut_listing_says_so_and_ends_with_the_verdict(cli):
     lines = shown(cli, disagreements(12), "--max-findings", 10).splitlines()
-    assert "Listed 10 of 12 obstructions; --max-findings all lists every one." in lines
+    assert lines[-3].startswith("Listed 10 of 12 obstructions; --max-findings all")
     assert lines[0] == lines[-1] == "demo: obstructed (12 mismatches)"
 
 
@@ -105,7 +105,7 @@ def test_a_long_summary_keeps_the_columns_that_have_mismatches(cli):
     other = {**row, **{f"c{i}": 1 for i in range(54, 60)}}
     views = [{"name": "a", "rows": [row]}, {"name": "b", "rows": [other]}]
     summary = shown(cli, problem("tables", key=["id"], views=views)).split("Summary of columns")[1]
-    assert re.search(r"c59 +1 +1 +1\n", summary) and "40 more rows" in summary
+    assert re.search(r"c59 +1 +1 +1\n", summary) and "c00" not in summary
 
 
 def test_hints_warnings_and_timings_are_shown(cli):
@@ -118,10 +118,11 @@ def test_hints_warnings_and_timings_are_shown(cli):
     assert "Ran on the CPU" in text and re.search(r"\n  judge +\d+\.\d+ ", text)
 
 
-def test_several_problems_end_with_one_verdict(cli):
+def test_several_problems_end_with_one_verdict_and_those_that_failed(cli):
     files = [cli.write("good.json", disagreements(0)), cli.write("bad.json", disagreements(1))]
     assert cli.run("check", *files).stdout.endswith(
-        "\n2 problems: obstructed (1 obstructed, 1 compatible)\n")
+        "\n2 problems: obstructed (1 obstructed, 1 compatible)\n\nFailed\n"
+        "  problem          why\n  demo (bad.json)  1 mismatch\n")
     report = cli.report("check", *files)
     assert [report["verdict"]] + [part["verdict"] for part in report["reports"]] == [
         "obstructed", "compatible", "obstructed"]

@@ -1,0 +1,238 @@
+#include "reports/prose/culprit.h"
+
+#include "reports/prose/finding_text.h"
+#include "reports/prose/headline.h"
+#include "reports/prose/selection.h"
+
+/* The pairs of views that one view is in, or is not in. */
+typedef struct pair_survey {
+    size_t count;
+    const tally *most;
+    const tally *second;
+} pair_survey;
+
+static const char *name_of(arena *pool, const result *found, uint64_t view) {
+    datum name = {.type = SHF_FIELD_TEXT, .spelling = found->view_names[view]};
+    return phrase_value(pool, &name).bytes;
+}
+
+static uint64_t partner_of(const tally *pair, size_t view) {
+    return pair->key.subject == view ? pair->key.detail : pair->key.subject;
+}
+
+static const char *count_pair(arena *pool, const tally *pair) {
+    return headline_count(pool, OBSTRUCTION_MISMATCH, pair->count).bytes;
+}
+
+static pair_survey survey_pairs(const result *found, size_t view, bool with_view) {
+    pair_survey seen = {0};
+    for (size_t i = 0; i < found->pairs.count; i++) {
+        const tally *pair = &found->pairs.tallies[i];
+        if ((pair->key.subject == view || pair->key.detail == view) != with_view) {
+            continue;
+        }
+        seen.count++;
+        if (seen.most == NULL || pair->count > seen.most->count) {
+            seen.second = seen.most;
+            seen.most = pair;
+        } else if (seen.second == NULL || pair->count > seen.second->count) {
+            seen.second = pair;
+        }
+    }
+    return seen;
+}
+
+/* The view that takes part in a quarter more disagreements than any other; else SIZE_MAX. */
+static size_t find_outlier(arena *pool, const result *found) {
+    uint64_t *sums = arena_allocate(pool, found->view_count, sizeof *sums);
+    if (sums == NULL) {
+        return SIZE_MAX;
+    }
+    for (size_t i = 0; i < found->pairs.count; i++) {
+        const tally *pair = &found->pairs.tallies[i];
+        sums[pair->key.subject] += pair->count;
+        sums[pair->key.detail] += pair->key.detail == pair->key.subject ? 0 : pair->count;
+    }
+    size_t top = 0;
+    for (size_t view = 1; view < found->view_count; view++) {
+        top = sums[view] > sums[top] ? view : top;
+    }
+    for (size_t view = 0; view < found->view_count; view++) {
+        if (view != top && sums[top] - sums[view] <= sums[view] / 4) {
+            return SIZE_MAX;
+        }
+    }
+    return top;
+}
+
+static void blame_outlier(arena *pool, buffer *out, const result *found, size_t view) {
+    pair_survey own = survey_pairs(found, view, true);
+    pair_survey others = survey_pairs(found, view, false);
+    uint64_t partner = partner_of(own.most, view);
+    buffer_format(
+        out, "The likely culprit is %s: it differs from %s at %s", name_of(pool, found, view),
+        partner == view ? "itself" : name_of(pool, found, partner), count_pair(pool, own.most));
+    if (own.count == 2) {
+        buffer_format(out, " and from %s at %s", name_of(pool, found, partner_of(own.second, view)),
+                      phrase_count(pool, own.second->count).bytes);
+    } else if (own.count > 2) {
+        buffer_format(out, ", and from %zu more views", own.count - 1);
+    }
+    if (others.count > 0) {
+        buffer_format(out, "; no two others differ at more than %s",
+                      phrase_count(pool, others.most->count).bytes);
+    } else if (found->view_count > 2) {
+        buffer_add_string(out, "; no two others differ");
+    }
+    buffer_add_char(out, '.');
+}
+
+static void blame_from_reference(arena *pool, buffer *out, const result *found, pair_survey seen) {
+    buffer_format(out, "The likely culprit is %s: it differs from the reference %s at %s",
+                  name_of(pool, found, partner_of(seen.most, found->reference)),
+                  name_of(pool, found, found->reference), count_pair(pool, seen.most));
+    if (seen.count > 1) {
+        buffer_format(out, "; next is %s, at %s",
+                      name_of(pool, found, partner_of(seen.second, found->reference)),
+                      phrase_count(pool, seen.second->count).bytes);
+    }
+    buffer_add_char(out, '.');
+}
+
+static void blame_mismatches(arena *pool, buffer *out, const result *found) {
+    pair_survey against_reference = survey_pairs(found, found->reference, true);
+    if (against_reference.count > 0) {
+        blame_from_reference(pool, out, found, against_reference);
+        return;
+    }
+    size_t outlier = find_outlier(pool, found);
+    if (outlier != SIZE_MAX && outlier != found->reference) {
+        blame_outlier(pool, out, found, outlier);
+        return;
+    }
+    pair_survey all = survey_pairs(found, SIZE_MAX, false);
+    const char *first = name_of(pool, found, all.most->key.subject);
+    const char *second = name_of(pool, found, all.most->key.detail);
+    if (all.count == 1) {
+        buffer_format(out, "No majority says whether %s or %s is right.", first, second);
+    } else {
+        buffer_format(out, "No one view stands out; %s and %s differ most, at %s.", first, second,
+                      count_pair(pool, all.most));
+    }
+}
+
+/* The kinds whose "views" lack something, and what a view then lacks. */
+static const struct {
+    obstruction_kind kind;
+    const char *noun;
+} LOSSES[] = {
+    {OBSTRUCTION_MISSING_FILE, "file"},     {OBSTRUCTION_MISSING_ARRAY, "array"},
+    {OBSTRUCTION_MISSING_COLUMN, "column"}, {OBSTRUCTION_MISSING_FIELD, "field"},
+    {OBSTRUCTION_MISSING_ROW, "row"},
+};
+#define LOSS_COUNT (sizeof LOSSES / sizeof *LOSSES)
+
+typedef struct view_losses {
+    uint64_t counts[LOSS_COUNT];
+    uint64_t total;
+} view_losses;
+
+/* Gives whether the counts are whole, and not those of a sample. */
+static bool count_losses(arena *pool, const report *done, const name_table *names, size_t loss,
+                         view_losses *views) {
+    obstruction_kind kind = LOSSES[loss].kind;
+    const datum *row = datum_first(datum_get(datum_get(done->fields, "summary"), "views"));
+    if (kind == OBSTRUCTION_MISSING_ROW && done->accepted_by_kind[kind] == 0) {
+        for (size_t view = 0; row != NULL && view < names->count; row = row->next, view++) {
+            views[view].counts[loss] = (uint64_t)datum_integer(datum_get(row, "missing_rows"));
+        }
+        return true;
+    }
+    const listing *samples = &done->found.samples[kind];
+    for (size_t i = 0; i < samples->count; i++) {
+        const datum *finding = packed_record(&samples->entries[i], pool);
+        for (const datum *name = datum_first(datum_get(finding, "views")); name != NULL;
+             name = name->next) {
+            uint32_t view = name_table_find(names, datum_text(name));
+            if (view != NO_NAME) {
+                views[view].counts[loss]++;
+            }
+        }
+    }
+    return samples->count == report_new_count(done, kind);
+}
+
+static void blame_losses(arena *pool, buffer *out, const report *done, const name_table *names) {
+    view_losses *views = arena_allocate(pool, names->count, sizeof *views);
+    bool is_whole[LOSS_COUNT];
+    if (views == NULL) {
+        return;
+    }
+    for (size_t loss = 0; loss < LOSS_COUNT; loss++) {
+        is_whole[loss] = count_losses(pool, done, names, loss, views);
+    }
+    size_t top = 0;
+    size_t lackers = 0;
+    for (size_t view = 0; view < names->count; view++) {
+        for (size_t loss = 0; loss < LOSS_COUNT; loss++) {
+            views[view].total += views[view].counts[loss];
+        }
+        lackers += views[view].total > 0;
+        top = views[view].total > views[top].total ? view : top;
+    }
+    if (lackers == 0) {
+        return;
+    }
+    buffer_format(out, "%sView %s lacks", out->length > 0 ? " " : "",
+                  name_of(pool, &done->found, top));
+    const char *separator = " ";
+    for (size_t loss = 0; loss < LOSS_COUNT; loss++) {
+        if (views[top].counts[loss] > 0) {
+            buffer_format(out, "%s%s%s", separator, is_whole[loss] ? "" : "at least ",
+                          phrase_counted(pool, views[top].counts[loss], LOSSES[loss].noun).bytes);
+            separator = " and ";
+        }
+    }
+    if (lackers > 1) {
+        buffer_format(out, "; %s lack%s some too",
+                      phrase_counted(pool, lackers - 1, "other view").bytes,
+                      lackers == 2 ? "s" : "");
+    }
+    buffer_add_char(out, '.');
+}
+
+text culprit_sentence(arena *pool, const report *done) {
+    const result *found = &done->found;
+    if (result_obstructions(found) == done->accepted) {
+        return NO_TEXT;
+    }
+    buffer out = {0};
+    /* Pairs count accepted mismatches too, and so could blame a view for what is known. */
+    if (found->pairs.count > 0 && !found->from_version_1 &&
+        done->accepted_by_kind[OBSTRUCTION_MISMATCH] == 0) {
+        blame_mismatches(pool, &out, found);
+    }
+    name_table names = {0};
+    for (size_t view = 0; view < found->view_count; view++) {
+        uint32_t id = 0;
+        shf_error ignored;
+        pool->failed |= !name_table_add(&names, found->view_names[view], &id, &ignored);
+    }
+    if (names.count == found->view_count) {
+        blame_losses(pool, &out, done, &names);
+    }
+    name_table_clear(&names);
+    return phrase_keep(pool, &out);
+}
+
+text culprit_worst(arena *pool, const report *done) {
+    const datum *worst = selection_worst(pool, done);
+    if (worst == NULL) {
+        return NO_TEXT;
+    }
+    finding_text told;
+    finding_text_of(pool, worst, NULL, &told);
+    return arena_format(pool, "The worst%s mismatch is at %s: %s.",
+                        done->has_baseline ? " new" : "", told.place.bytes,
+                        finding_text_line_up(pool, &told).bytes);
+}
