@@ -2,6 +2,7 @@
 #include "hip/backend.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "hip/compile/generate.h"
 #include "hip/oracle/evidence.h"
 #include "hip/run/host_copy.h"
@@ -20,6 +21,7 @@ typedef enum refusal {
     TOO_LITTLE_WORK,
     HOST_DATA,
     FULL_ORACLE,
+    TOO_MANY_SUSPECTS,
     UNUSABLE,
     NO_REFUSAL
 } refusal;
@@ -29,6 +31,7 @@ static const char *const REFUSALS[UNUSABLE] = {
     "too little work to repay starting a device",
     "too little work for each byte: the CPU reads host data faster than it can be uploaded",
     "the full oracle would repeat all of the device's work; use --oracle sample",
+    "the device found so many suspects that the CPU checked every place",
 };
 
 struct device_session {
@@ -63,8 +66,9 @@ static refusal try_device(device_session *session, const batch *work) {
     const oracle *checker = &session->checker;
     turn now;
     kernel filter;
-    if (session->reason == UNUSABLE ||
-        !turn_begin(&now, checker->devices, work, checker->options->clock, &session->unusable)) {
+    size_t count = 1;
+    if (session->reason == UNUSABLE || !turn_begin(&now, checker->devices, work, &count,
+                                                   checker->options->clock, &session->unusable)) {
         return UNUSABLE;
     }
     bool loaded = load_filter_kernel(&now, work, &filter, &session->unusable);
@@ -77,7 +81,7 @@ static bool session_takes(void *state, const batch *work) {
     if (work->program != NULL && !generate_takes(work->program)) {
         return false;
     }
-    if (session->choice == SHF_BACKEND_HIP || has_device_operand(work)) {
+    if (session->choice == SHF_BACKEND_HIP || device_operand_count(work) > 0) {
         return true;
     }
     pthread_mutex_lock(&session->lock);
@@ -92,45 +96,128 @@ static bool session_takes(void *state, const batch *work) {
     return reason == NO_REFUSAL;
 }
 
-static bool filter_and_confirm(device_session *session, const box *shape, filter_answer *answer,
-                               shf_error *error) {
+/* The batches of one turn. Each has two copies: the oracle's sample, then the caller's elements. */
+typedef struct filtered_group {
+    filtered_box *boxes;
+    host_copy *copies;
+    size_t count;
+    arena pool;
+} filtered_group;
+
+static bool choose_elements(const filtered_box *each, arena *pool, host_copy *copy,
+                            shf_error *error) {
+    const batch *work = each->shape.work;
+    filter_answer *answer = each->answer;
+    const size_t leading = smaller(work->leading_places, each->shape.places);
+    const size_t count = answer->suspect_count + answer->has_widest + leading;
+    if (!work->wants_elements || count == 0) {
+        return true;
+    }
+    uint64_t *places = arena_allocate(pool, count, sizeof *places);
+    answer->column_bytes = host_copy_column_bytes(work, count);
+    if (!arena_check(pool, error) ||
+        !reserve(&answer->elements, &answer->element_capacity,
+                 work->operand_count * answer->column_bytes, 1, error)) {
+        return false;
+    }
+    *copy = (host_copy){
+        &each->shape, {.places = places, .count = count}, answer->elements, answer->column_bytes};
+    for (size_t i = 0; i < answer->suspect_count; i++) {
+        *places++ = answer->suspects[i];
+    }
+    if (answer->has_widest) {
+        *places++ = answer->widest;
+    }
+    for (size_t i = 0; i < leading; i++) {
+        *places++ = i;
+    }
+    return true;
+}
+
+static bool filter_group(turn *now, const oracle *checker, const batch *works,
+                         filter_answer *answers, filtered_group *group, shf_error *error) {
+    group->boxes = arena_allocate(&group->pool, group->count, sizeof *group->boxes);
+    group->copies = arena_allocate(&group->pool, 2 * group->count, sizeof *group->copies);
+    bool ok = arena_check(&group->pool, error);
+    uint64_t all_places = 0;
+    for (size_t i = 0; ok && i < group->count; i++) {
+        filter_answer_reset(&answers[i]);
+        group->boxes[i].answer = &answers[i];
+        ok = box_init(&group->boxes[i].shape, &works[i], &group->pool, error);
+        all_places += group->boxes[i].shape.places;
+    }
+    ok = ok && launch_filters(now, group->boxes, group->count, error);
+    for (size_t i = 0; ok && i < group->count; i++) {
+        const filtered_box *each = &group->boxes[i];
+        host_copy *pair = &group->copies[2 * i];
+        pair[0].shape = pair[1].shape = &each->shape;
+        ok = answers[i].gave_up || (oracle_choose(checker, &each->shape, each->answer, all_places,
+                                                  &group->pool, &pair[0], error) &&
+                                    choose_elements(each, &group->pool, &pair[1], error));
+    }
+    return ok && host_copies_fill(now, group->copies, 2 * group->count, error);
+}
+
+static bool confirm_group(device_session *session, const filtered_group *group, shf_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < group->count; i++) {
+        const filtered_box *each = &group->boxes[i];
+        uint64_t covered = 0;
+        if (!each->answer->gave_up && !oracle_confirm(&session->checker, &group->copies[2 * i],
+                                                      each->answer, &covered, error)) {
+            return false;
+        }
+        pthread_mutex_lock(&session->lock);
+        if (each->answer->gave_up && session->reason < TOO_MANY_SUSPECTS) {
+            session->reason = TOO_MANY_SUSPECTS;
+        }
+        ok = evidence_add(&session->seen, each, covered, error);
+        pthread_mutex_unlock(&session->lock);
+    }
+    return ok;
+}
+
+static bool is_empty(const batch *work) {
+    return work->operand_count == 0 || batch_places(work) == 0;
+}
+
+static bool session_filter_all(void *state, const batch *works, size_t count,
+                               filter_answer *answers, shf_error *error) {
+    device_session *session = state;
     const oracle *checker = &session->checker;
-    turn now;
-    launch_record ran;
-    uint64_t covered = 0;
-    if (!turn_begin(&now, checker->devices, shape->work, checker->options->clock, error)) {
-        return false;
+    bool ok = true;
+    for (size_t done = 0; ok && done < count;) {
+        filtered_group group = {.count = count - done};
+        turn now;
+        ok = turn_begin(&now, checker->devices, works + done, &group.count, checker->options->clock,
+                        error);
+        if (ok) {
+            ok = filter_group(&now, checker, works + done, answers + done, &group, error);
+            turn_end(&now, ok);
+        }
+        ok = ok && confirm_group(session, &group, error);
+        arena_clear(&group.pool);
+        done += group.count;
     }
-    bool ok = launch_filter(&now, shape, answer, &ran, error);
-    turn_end(&now, ok);
-    if (!ok || !oracle_confirm(checker, shape, answer, &covered, error)) {
-        return false;
-    }
-    pthread_mutex_lock(&session->lock);
-    ok = evidence_add(&session->seen, shape->work, &ran, covered, error);
-    pthread_mutex_unlock(&session->lock);
     return ok;
 }
 
 static bool session_filter(void *state, const batch *work, filter_answer *answer,
                            shf_error *error) {
-    *answer =
-        (filter_answer){.suspects = answer->suspects, .suspect_capacity = answer->suspect_capacity};
-    if (work->operand_count == 0 || batch_places(work) == 0) {
-        return true;
-    }
-    box shape;
-    bool ok = box_init(&shape, work, error) && filter_and_confirm(state, &shape, answer, error);
-    box_clear(&shape);
-    return ok;
+    filter_answer_reset(answer);
+    return is_empty(work) || session_filter_all(state, work, 1, answer, error);
 }
 
-static bool session_fetch(void *state, const batch *work, const uint64_t *places, size_t count,
-                          uint64_t *bits, shf_error *error) {
+static bool session_fetch(void *state, const batch *work, uint64_t first, size_t count,
+                          unsigned char *out, size_t column_bytes, shf_error *error) {
     const oracle *checker = &((device_session *)state)->checker;
-    return work->operand_count == 0 ||
-           fetch_elements(checker->devices, work, (selection){.places = places, .count = count},
-                          bits, checker->options->clock, error);
+    arena pool = {0};
+    box shape;
+    const host_copy copy = {&shape, {.first = first, .count = count}, out, column_bytes};
+    bool ok = box_init(&shape, work, &pool, error) &&
+              host_copy_fetch(checker->devices, &copy, checker->options->clock, error);
+    arena_clear(&pool);
+    return ok;
 }
 
 static uint64_t overhead_nanoseconds(const timings *clock) {
@@ -167,8 +254,11 @@ bool device_session_begin(device_pool *devices, shf_backend choice, shf_oracle e
         return false;
     }
     fresh->choice = choice;
-    fresh->table = (backend){
-        .takes = session_takes, .filter = session_filter, .fetch = session_fetch, .state = fresh};
+    fresh->table = (backend){.takes = session_takes,
+                             .filter = session_filter,
+                             .filter_all = session_filter_all,
+                             .fetch = session_fetch,
+                             .state = fresh};
     /* Each check of a simulation's time steps samples other places. */
     fresh->checker = (oracle){.extent = extent,
                               .seed = atomic_fetch_add(&devices->sessions, 1),
@@ -194,7 +284,7 @@ static const char *fallback_reason(const device_session *session, const run *opt
 
 void device_session_describe(const device_session *session, const run *options, const result *found,
                              arena *pool, datum *record) {
-    if (session->seen.kernel_count == 0) {
+    if (session->seen.overlaps == 0) {
         evidence_describe_cpu(fallback_reason(session, options), pool, record);
     } else {
         evidence_describe(&session->seen, &session->checker, found->checked_overlaps, pool, record);

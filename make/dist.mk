@@ -17,7 +17,8 @@ $(DIST)/lib/$(SONAME): $(LIBRARY_OBJECTS)
 	$(DIST_LINK) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(LIBS)
 	ln -sf $(SONAME) $(@D)/libsheafcheck.so
 
-$(DIST)/tests/bench: $(BUILD)/tests/gpu/bench.o $(BUILD)/tests/gpu/memory.o $(BUILD)/libinternal.a
+$(DIST)/tests/bench: $(addprefix $(BUILD)/tests/gpu/,bench.o replicas.o memory.o) \
+		$(BUILD)/libinternal.a
 	@mkdir -p $(@D)
 	$(DIST_LINK) -o $@ $^ $(LIBS)
 

@@ -19,13 +19,16 @@ EMULATOR_SOURCES := $(addprefix tests/emulator/,devices.c faults.c memory.c modu
 EMULATOR_HEADERS := $(wildcard tests/emulator/*.h) hip/driver_calls.h hip/platforms.h \
 	hip/kernels/arguments.h
 
-$(BUILD)/emulator/libamdhip64.so.7: $(EMULATOR_SOURCES) $(EMULATOR_HEADERS)
+$(BUILD)/emulator/libamdhip64.so.7: $(EMULATOR_SOURCES)
+$(BUILD)/instant/libamdhip64.so.7: $(addprefix tests/emulator/,devices.c faults.c instant.c)
+STAND_IN_DRIVERS := $(BUILD)/emulator/libamdhip64.so.7 $(BUILD)/instant/libamdhip64.so.7
+$(STAND_IN_DRIVERS): $(EMULATOR_HEADERS)
 	@mkdir -p $(@D)
 	$(EMULATOR_CC) $(LANGUAGE) $(CODE) $(WARNINGS) $(WERROR) -O2 -g -shared -Wl,-Bsymbolic -o $@ \
-		$(EMULATOR_SOURCES) -ldl
+		$(filter %.c,$^) -ldl
 	ln -sf $(@F) $(@D)/libcuda.so.1
 
-emulator: $(BUILD)/emulator/libamdhip64.so.7
+emulator: $(STAND_IN_DRIVERS)
 
 # The tests in tests/gpu run on any device; those in tests/emulator need the emulator.
 GPU_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/gpu/*_test.c)))
@@ -33,7 +36,8 @@ EMULATOR_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/emulator/*_t
 GPU_TEST_PARTS = $(addprefix $(BUILD)/tests/,gpu/rig.o gpu/memory.o unit/libsupport.a) \
 	$(BUILD)/libinternal.a
 GPU_BENCH := $(BUILD)/tests/gpu/bench
-GPU_BENCH_PARTS = $(GPU_BENCH).o $(BUILD)/tests/gpu/memory.o $(BUILD)/libinternal.a
+HOST_SHARE := $(BUILD)/tests/emulator/host_share
+GPU_BENCH_PARTS = $(addprefix $(BUILD)/tests/gpu/,replicas.o memory.o) $(BUILD)/libinternal.a
 KERNELS_TEST := $(BUILD)/tests/kernels/programs_test
 
 # Check's macros convert freely between integer types.
@@ -43,12 +47,13 @@ $(addsuffix .o,$(GPU_TESTS) $(EMULATOR_TESTS) $(KERNELS_TEST) $(BUILD)/tests/gpu
 $(GPU_TESTS) $(EMULATOR_TESTS) $(KERNELS_TEST): %: %.o $(GPU_TEST_PARTS)
 	$(LINK) -o $@ $^ $(UNIT_LIBS) $(LIBS)
 
-$(GPU_BENCH): $(GPU_BENCH_PARTS)
+$(GPU_BENCH) $(HOST_SHARE): %: %.o $(GPU_BENCH_PARTS)
 	$(LINK) -o $@ $^ $(LIBS)
 
 EMULATE = SHEAFCHECK_BUILD=$(abspath $(BUILD)) tests/emulator/run
 
-test-emulator: $(BUILD)/tests/faults/sweep
+bench: $(HOST_SHARE)
+test-emulator: $(BUILD)/tests/faults/sweep $(HOST_SHARE)
 test-emulator: emulator $(BUILD)/sheafcheck $(GPU_TESTS) $(EMULATOR_TESTS) ## the device back end, on the emulator
 	$(EMULATE) $(BUILD)/sheafcheck kernels build --arch gfx90a
 	$(EMULATE) --wave 64 tests/gpu/run-tests $(GPU_TESTS) $(EMULATOR_TESTS)

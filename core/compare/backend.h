@@ -42,6 +42,11 @@ typedef struct batch {
      * fails and all are equal.
      */
     const struct program *program;
+
+    /* Only a device heeds these. */
+    uint64_t most_suspects;  /* past so many it gives up; 0 means no limit */
+    bool wants_elements;     /* see filter_answer */
+    uint64_t leading_places; /* how many of the first places are wanted too */
 } batch;
 
 /* The caller owns `suspects`, which a filter grows with reserve(); it can be reused. */
@@ -52,19 +57,38 @@ typedef struct filter_answer {
     uint64_t nan_places; /* cleared places at which every operand is NaN */
     bool has_widest;     /* whether a cleared place has a gap above 0 */
     uint64_t widest;     /* a cleared place whose exact gap no other cleared place exceeds */
+
+    bool gave_up; /* nothing was cleared, and the rest is empty */
+    /*
+     * Columns, as `fetch` fills them, of the elements at the suspects, then at the widest place,
+     * then at the leading ones. The caller owns them too.
+     */
+    unsigned char *elements;
+    size_t element_capacity;
+    size_t column_bytes;
 } filter_answer;
+
+/* Empties it, but keeps its memory. */
+static inline void filter_answer_reset(filter_answer *answer) {
+    *answer = (filter_answer){.suspects = answer->suspects,
+                              .suspect_capacity = answer->suspect_capacity,
+                              .elements = answer->elements,
+                              .element_capacity = answer->element_capacity};
+}
 
 /* Any thread may call these. `filter` overwrites all of `answer` but its capacity. */
 typedef struct backend {
     bool (*takes)(void *state, const batch *work);
     bool (*filter)(void *state, const batch *work, filter_answer *answer, shf_error *error);
+    /* The CPU lacks the next two. This filters many batches, none empty, in one launch. */
+    bool (*filter_all)(void *state, const batch *works, size_t count, filter_answer *answers,
+                       shf_error *error);
     /*
-     * Copies elements out of device or host memory; NULL for the CPU. bits[i * operand_count + k]
-     * gets operand k at places[i], zero-extended, in this machine's byte order. NULL `places`
-     * stands for 0 to count - 1.
+     * Copies places `first` to `first + count - 1` out of device or host memory. Operand k goes to
+     * out + k * column_bytes, dense and in this machine's byte order.
      */
-    bool (*fetch)(void *state, const batch *work, const uint64_t *places, size_t count,
-                  uint64_t *bits, shf_error *error);
+    bool (*fetch)(void *state, const batch *work, uint64_t first, size_t count, unsigned char *out,
+                  size_t column_bytes, shf_error *error);
     void *state;
 } backend;
 

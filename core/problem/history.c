@@ -110,22 +110,14 @@ static bool add_device_elements(hasher *sum, const batch *whole, const backend *
     const uint64_t total = batch_places(whole);
     const size_t step = smaller(total, FETCHED_AT_ONCE);
     const size_t width = dtype_size(whole->operands->dtype);
-    uint64_t *places = allocate(2 * step, sizeof *places, error);
-    bool ok = places != NULL;
+    unsigned char *elements = allocate(step, width, error);
+    bool ok = elements != NULL;
     for (uint64_t first = 0; ok && first < total; first += step) {
         const size_t count = smaller(step, total - first);
-        uint64_t *bits = places + step;
-        for (size_t i = 0; i < count; i++) {
-            places[i] = first + i;
-        }
-        ok = device->fetch(device->state, whole, places, count, bits, error);
-        /* The places have served, so their room takes the elements as they would lie in memory. */
-        for (size_t i = 0; ok && i < count; i++) {
-            element_store((unsigned char *)places + i * width, width, bits[i]);
-        }
-        hasher_add(sum, (text){(const char *)places, count * width});
+        ok = device->fetch(device->state, whole, first, count, elements, count * width, error);
+        hasher_add(sum, (text){(const char *)elements, count * width});
     }
-    free(places);
+    free(elements);
     return ok;
 }
 

@@ -17,6 +17,10 @@ static const char COMMON_SOURCE[] =
 #include "hip/kernels/waves.hip.inc"
     ;
 static const char FILTER_SOURCE[] =
+#include "hip/kernels/places.hip.inc"
+/* Packs leave some places to those. */
+#include "hip/kernels/packs.hip.inc"
+/* The kernels use both. */
 #include "hip/kernels/filter.hip.inc"
     ;
 static const char GATHER_SOURCE[] =
@@ -33,6 +37,11 @@ static bool is_distinct_filter(size_t dtype, size_t rule) {
     return rule != KERNEL_BITS || dtype >= KERNEL_FLOAT16;
 }
 
+bool filter_measures_gaps(const batch *work) {
+    return work->program == NULL && !work->rule.by_bits &&
+           (work->rule.absolute > 0 || work->rule.relative > 0);
+}
+
 size_t standard_kernel_for(const batch *work) {
     size_t dtype = work->operands[0].dtype;
     for (size_t k = 1; k < work->operand_count; k++) {
@@ -43,7 +52,7 @@ size_t standard_kernel_for(const batch *work) {
     size_t rule = KERNEL_EQUAL;
     if (work->rule.by_bits) {
         rule = is_distinct_filter(dtype, KERNEL_BITS) ? KERNEL_BITS : KERNEL_EQUAL;
-    } else if (work->rule.absolute > 0 || work->rule.relative > 0) {
+    } else if (filter_measures_gaps(work)) {
         rule = KERNEL_TOLERANCE;
     }
     return dtype * KERNEL_RULE_COUNT + rule;

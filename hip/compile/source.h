@@ -21,6 +21,8 @@ typedef struct module_source {
     buffer kernels; /* their names, each followed by a line end */
 } module_source;
 
+/* Whether the batch's filter clears places whose values differ. */
+bool filter_measures_gaps(const batch *work);
 /* The filter for a batch that has no program. */
 size_t standard_kernel_for(const batch *work);
 void standard_kernel_name(size_t kernel, char name[KERNEL_NAME_SIZE]);

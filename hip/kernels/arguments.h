@@ -8,7 +8,8 @@ typedef long long i64;
 enum {
     KERNEL_BLOCK = 256,
     KERNEL_LEAST_WAVE = 32,
-    KERNEL_PACK_BYTES = 16
+    KERNEL_PACK_BYTES = 16,
+    KERNEL_MIXED_PACK_PLACES = 4 /* of operands whose dtypes differ, each of at most four bytes */
 };
 
 /* In the order of shf_dtype. */
@@ -47,7 +48,7 @@ typedef struct kernel_operand {
     u64 nodata_bits;
 } kernel_operand;
 
-/* Places `first` to `first + count - 1` of a box, in C order. */
+/* Places `first` to `first + count - 1` of a box, in C order, and the blocks that take them. */
 typedef struct kernel_box {
     u64 rank; /* at least 1 */
     u64 extents;
@@ -55,6 +56,8 @@ typedef struct kernel_box {
     u64 operands;
     u64 first;
     u64 count;
+    u64 first_block; /* it ascends through the jobs of a launch */
+    u64 block_count;
 } kernel_box;
 
 /* The exact gap is `rounded + rest`, so that gaps order as these pairs do. */
@@ -64,30 +67,49 @@ typedef struct kernel_gap {
     u64 place;
 } kernel_gap;
 
-/* It starts zeroed. */
+/* One for each job. It starts zeroed. */
 typedef struct kernel_tally {
-    u64 suspects; /* it keeps counting when the list is full */
+    u64 suspects; /* past most_suspects, the job was given up and the rest means nothing */
     u64 nan_places;
-    u64 gaps;
     u64 greatest_gap_bits;
 } kernel_tally;
 
-typedef struct filter_arguments {
+/* The lengths of the lists that all jobs share. They start at 0. */
+typedef struct kernel_lengths {
+    u64 suspects;
+    u64 gaps;
+} kernel_lengths;
+
+typedef struct filter_job {
     kernel_box box;
-    u64 packed; /* whether 16-byte loads along the last axis are allowed */
+    u64 packed; /* whether a pack can be loaded at once along the last axis */
     double absolute;
     double relative;
+    u64 ulp_limit; /* two floats also agree if they are fewer steps of `ulp_dtype` apart */
+    u64 ulp_dtype;
+    u64 most_suspects;
+    u64 base; /* is added to its places in the shared lists, which tells the jobs apart */
     u64 tally;
-    u64 suspects; /* the address of a list of places, which is filled in no order */
-    u64 suspect_capacity;
-    u64 gaps; /* the address of a list with room for one kernel_gap from each wave */
+} filter_job;
+
+typedef struct filter_arguments {
+    u64 jobs;
+    u64 job_count;
+    u64 lengths;
+    u64 suspects; /* the address of a list of places, filled in no order */
+    u64 gaps;     /* the address of a list with room for one kernel_gap from each wave */
 } filter_arguments;
 
-typedef struct gather_arguments {
+typedef struct gather_job {
     kernel_box box;
     u64 places; /* the address of `count` places to take instead of the box's own, or 0 */
-    u64 out;    /* each operand's elements in turn, little-endian and without gaps */
+    u64 out;    /* each operand's elements in turn, little-endian and dense */
     u64 column_bytes;
+} gather_job;
+
+typedef struct gather_arguments {
+    u64 jobs;
+    u64 job_count;
 } gather_arguments;
 
 #endif

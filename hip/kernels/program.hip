@@ -32,11 +32,14 @@ struct shf_row {
 // The generated source follows, and defines this.
 SHF_DEVICE bool shf_program_agrees(const shf_row &row);
 
-SHF_KERNEL shf_program(filter_arguments job) {
-    for (u64 start = block_start(); start < job.box.count; start += grid_size()) {
+SHF_KERNEL shf_program(filter_arguments launch) {
+    const filter_job &job = own_job<filter_job>(launch.jobs, launch.job_count);
+    for (u64 start = block_start(job.box); start < job.box.count; start += thread_count(job.box)) {
         u64 offset = start + threadIdx.x;
         shf_row row = {job.box, job.box.first + offset};
         bool unsure = offset < job.box.count && (row.holds_nodata() || !shf_program_agrees(row));
-        list_suspects(job, row.place, unsure ? 1 : 0);
+        if (!list_suspects(launch, job, row.place, unsure ? 1 : 0)) {
+            return;
+        }
     }
 }

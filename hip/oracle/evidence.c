@@ -8,8 +8,10 @@ enum {
     SHARE_DECIMALS = 4
 };
 
-bool evidence_add(evidence *seen, const batch *work, const launch_record *ran,
-                  uint64_t oracle_places, shf_error *error) {
+bool evidence_add(evidence *seen, const filtered_box *filtered, uint64_t oracle_places,
+                  shf_error *error) {
+    const batch *work = filtered->shape.work;
+    const launch_record *ran = &filtered->ran;
     size_t index = 0;
     while (index < seen->kernel_count &&
            seen->kernels[index].ran.filter.function != ran->filter.function) {
@@ -25,8 +27,10 @@ bool evidence_add(evidence *seen, const batch *work, const launch_record *ran,
     }
     use->ran.launches += ran->launches;
     use->ran.grid = ran->grid > use->ran.grid ? ran->grid : use->ran.grid;
-    use->places += batch_places(work);
-    seen->overlaps += work->overlaps != 0 ? work->overlaps : batch_places(work);
+    if (!filtered->answer->gave_up) {
+        use->places += filtered->shape.places;
+        seen->overlaps += work->overlaps != 0 ? work->overlaps : filtered->shape.places;
+    }
     seen->oracle_places += oracle_places;
     return true;
 }

@@ -7,16 +7,18 @@
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/value/dtype_exact.h"
 #include "hip/compile/generate.h"
-#include "hip/run/host_copy.h"
 
 #include <stdlib.h>
 
 enum {
     SAMPLE_SHARE = 256,
     LEAST_SAMPLE = 256,
-    MOST_SAMPLE = 1024
+    MOST_SAMPLE = 1024, /* of one box, and about as many of all that are filtered together */
+    LEAST_SHARED_SAMPLE = 4,
+    COPY_BYTES = 4 << 20
 };
 
 typedef struct totals {
@@ -30,7 +32,7 @@ typedef struct audit {
     totals cpu_totals;
     totals device_totals;
     /* These serve one part of the box after another. */
-    host_copy copy;
+    arena pool;
     filter_answer cpu;
     filter_answer device;
 } audit;
@@ -185,55 +187,112 @@ static bool restrict_answer(audit *state, selection chosen, shf_error *error) {
     return true;
 }
 
-static bool audit_copies(audit *state, const box *shape, selection chosen, shf_error *error) {
-    const oracle *checker = state->checker;
-    size_t step = host_copy_limit(shape->work);
-    bool ok = true;
-    for (size_t at = 0; ok && at < chosen.count; at += step) {
-        selection some = selection_part(chosen, at, step);
-        box part = {0};
-        ok = host_copy_fill(&state->copy, checker->devices, shape, some, checker->options->clock,
-                            error) &&
-             restrict_answer(state, some, error) && box_init(&part, &state->copy.work, error) &&
-             audit_part(state, &part, &state->device, error);
-        box_clear(&part);
+static bool audit_copy(audit *state, const host_copy *copy, shf_error *error) {
+    batch work = *copy->shape->work;
+    operand *operands = arena_allocate(&state->pool, work.operand_count, sizeof *operands);
+    int64_t *widths = arena_allocate(&state->pool, work.operand_count, sizeof *widths);
+    if (!arena_check(&state->pool, error)) {
+        return false;
     }
+    for (size_t k = 0; k < work.operand_count; k++) {
+        widths[k] = (int64_t)dtype_size(work.operands[k].dtype);
+        operands[k] = work.operands[k];
+        operands[k].data = copy->out + k * copy->column_bytes;
+        operands[k].strides = &widths[k];
+        operands[k].swapped = false;
+        operands[k].on_device = false;
+    }
+    const int64_t extent = (int64_t)copy->chosen.count;
+    work.rank = 1;
+    work.extents = &extent;
+    work.operands = operands;
+    box part;
+    bool ok = restrict_answer(state, copy->chosen, error) &&
+              box_init(&part, &work, &state->pool, error) &&
+              audit_part(state, &part, &state->device, error);
+    arena_reset(&state->pool);
     return ok;
 }
 
-static size_t sample_size(const oracle *checker, uint64_t places) {
-    if (checker->extent == SHF_ORACLE_FULL || places <= LEAST_SAMPLE) {
-        return places;
-    }
-    uint64_t share = places / SAMPLE_SHARE;
-    return share < LEAST_SAMPLE ? LEAST_SAMPLE : share > MOST_SAMPLE ? MOST_SAMPLE : share;
-}
-
-/* One seeded place from each of `count` equal stretches; the widest gap stands for its own. */
-static void draw_sample(const audit *state, uint64_t places, uint64_t *sample, size_t count) {
-    const filter_answer *whole = state->whole;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t low = (uint64_t)((uint128)places * i / count);
-        uint64_t length = (uint64_t)((uint128)places * (i + 1) / count) - low;
-        const uint64_t key[] = {state->checker->seed, places, i};
-        bool holds_widest = whole->has_widest && whole->widest - low < length;
-        sample[i] = holds_widest ? whole->widest
-                                 : low + hash_text((text){(const char *)key, sizeof key}) % length;
-    }
-}
-
-static bool audit_places(audit *state, const box *shape, size_t count, shf_error *error) {
-    if (count < shape->places) {
-        uint64_t sample[MOST_SAMPLE];
-        draw_sample(state, shape->places, sample, count);
-        return audit_copies(state, shape, (selection){.places = sample, .count = count}, error);
-    }
+static bool audit_everything(audit *state, const box *shape, shf_error *error) {
+    const batch *work = shape->work;
     /* The CPU reads host arrays where they lie, which also checks the copies that were uploaded. */
-    if (has_device_operand(shape->work) ||
-        (shape->work->program != NULL && shape->work->rank != 1)) {
-        return audit_copies(state, shape, (selection){.count = count}, error);
+    if (device_operand_count(work) == 0 && (work->program == NULL || work->rank == 1)) {
+        return audit_part(state, shape, state->whole, error);
     }
-    return audit_part(state, shape, state->whole, error);
+    const oracle *checker = state->checker;
+    const selection whole = {.count = shape->places};
+    const size_t step =
+        smaller(COPY_BYTES / sizeof(uint64_t) / work->operand_count + 1, whole.count);
+    host_copy copy = {.shape = shape, .column_bytes = host_copy_column_bytes(work, step)};
+    copy.out = allocate(work->operand_count, copy.column_bytes, error);
+    bool ok = copy.out != NULL;
+    for (size_t at = 0; ok && at < whole.count; at += step) {
+        copy.chosen = selection_part(whole, at, step);
+        ok = host_copy_fetch(checker->devices, &copy, checker->options->clock, error) &&
+             audit_copy(state, &copy, error);
+    }
+    free(copy.out);
+    return ok;
+}
+
+static size_t sample_size(uint64_t places, uint64_t all_places) {
+    const uint64_t alone = larger(LEAST_SAMPLE, smaller(places / SAMPLE_SHARE, MOST_SAMPLE));
+    const uint64_t share = (uint64_t)((double)places / (double)all_places * MOST_SAMPLE);
+    return smaller(places, smaller(alone, larger(share, LEAST_SHARED_SAMPLE)));
+}
+
+/* One seeded place from each of `count` stretches; the widest gap stands for its own. */
+static void draw_sample(uint64_t seed, const filter_answer *answer, uint64_t places,
+                        uint64_t *sample, size_t count) {
+    const uint64_t least_length = places / count;
+    const uint64_t longer = places % count;
+    uint64_t low = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t length = least_length + (i < longer);
+        const uint64_t key[] = {seed, low};
+        const uint64_t drawn =
+            (uint64_t)((uint128)hash_text((text){(const char *)key, sizeof key}) * length >> 64);
+        sample[i] =
+            answer->has_widest && answer->widest - low < length ? answer->widest : low + drawn;
+        low += length;
+    }
+}
+
+bool oracle_choose(const oracle *checker, const box *shape, const filter_answer *answer,
+                   uint64_t all_places, arena *pool, host_copy *sample, shf_error *error) {
+    *sample = (host_copy){.shape = shape};
+    if (checker->extent == SHF_ORACLE_FULL) {
+        return true;
+    }
+    const size_t count = sample_size(shape->places, all_places);
+    uint64_t *places = arena_allocate(pool, count, sizeof *places);
+    sample->chosen = (selection){.places = places, .count = count};
+    sample->column_bytes = host_copy_column_bytes(shape->work, count);
+    sample->out = arena_allocate(pool, shape->work->operand_count, sample->column_bytes);
+    if (!arena_check(pool, error)) {
+        return false;
+    }
+    draw_sample(checker->seed, answer, shape->places, places, count);
+    return true;
+}
+
+/* Whether a sample holds the same finite elements in every operand, which any rule clears. */
+static bool is_plainly_equal(const host_copy *sample) {
+    const batch *work = sample->shape->work;
+    const shf_dtype dtype = work->operands[0].dtype;
+    const size_t width = dtype_size(dtype);
+    bool equal = work->program == NULL;
+    for (size_t k = 0; equal && k < work->operand_count; k++) {
+        equal = work->operands[k].dtype == dtype && !work->operands[k].has_nodata &&
+                memcmp(sample->out, sample->out + k * sample->column_bytes,
+                       sample->chosen.count * width) == 0;
+    }
+    for (size_t i = 0; equal && i < sample->chosen.count; i++) {
+        equal =
+            element_classify(dtype, element_load(sample->out + i * width, width)) == ELEMENT_FINITE;
+    }
+    return equal;
 }
 
 static bool compare_totals(const audit *state, bool complete, shf_error *error) {
@@ -247,20 +306,26 @@ static bool compare_totals(const audit *state, bool complete, shf_error *error) 
            fail_disagreement("the widest gap", error);
 }
 
-bool oracle_confirm(const oracle *checker, const box *shape, const filter_answer *answer,
+bool oracle_confirm(const oracle *checker, const host_copy *sample, const filter_answer *answer,
                     uint64_t *covered, shf_error *error) {
+    const box *shape = sample->shape;
+    const bool is_full = checker->extent == SHF_ORACLE_FULL;
+    *covered = is_full ? shape->places : sample->chosen.count;
     if (answer->has_widest &&
         (shape->work->program != NULL || is_suspect(answer, answer->widest))) {
         return fail_disagreement("the widest gap", error);
     }
+    if (!is_full && answer->nan_places == 0 && is_plainly_equal(sample)) {
+        return true;
+    }
     audit state = {.checker = checker, .whole = answer};
     state.device_totals.nan_places = answer->nan_places;
-    *covered = sample_size(checker, shape->places);
-    bool ok = audit_places(&state, shape, *covered, error) &&
-              compare_totals(&state, *covered == shape->places, error);
+    bool ok =
+        (is_full ? audit_everything(&state, shape, error) : audit_copy(&state, sample, error)) &&
+        compare_totals(&state, *covered == shape->places, error);
     number_clear(&state.cpu_totals.widest);
     number_clear(&state.device_totals.widest);
-    host_copy_clear(&state.copy);
+    arena_clear(&state.pool);
     free(state.cpu.suspects);
     free(state.device.suspects);
     return ok;

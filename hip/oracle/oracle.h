@@ -2,7 +2,7 @@
 #ifndef HIP_ORACLE_ORACLE_H
 #define HIP_ORACLE_ORACLE_H
 
-#include "hip/run/device_pool.h"
+#include "hip/run/host_copy.h"
 
 typedef struct oracle {
     shf_oracle extent;
@@ -12,11 +12,16 @@ typedef struct oracle {
 } oracle;
 
 /*
- * Fails if the device cleared a place that it should not have, miscounted the NaNs, or named the
- * wrong widest gap. `covered` gets the number of places that the CPU repeated. It may take turns on
- * the device, so the caller must not hold one.
+ * Sets up, in `pool`, the copy of the places that are to be repeated. `all_places` counts those of
+ * all boxes that were filtered together. The full oracle wants none, and fetches for itself.
  */
-bool oracle_confirm(const oracle *checker, const box *shape, const filter_answer *answer,
+bool oracle_choose(const oracle *checker, const box *shape, const filter_answer *answer,
+                   uint64_t all_places, arena *pool, host_copy *sample, shf_error *error);
+/*
+ * Fails if the device cleared a place that does not agree, or misreported its NaNs or widest gap.
+ * The sample has been filled, and the caller holds no turn. `covered` counts the places repeated.
+ */
+bool oracle_confirm(const oracle *checker, const host_copy *sample, const filter_answer *answer,
                     uint64_t *covered, shf_error *error);
 
 #endif

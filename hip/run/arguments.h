@@ -14,14 +14,16 @@ typedef struct staged_chunk {
 /* The room that a column of a chunk takes: each starts where 16-byte loads can read it. */
 size_t column_bytes(size_t count, size_t width);
 
+/* The room that describe_box takes, at most. */
+size_t description_bytes(const box *shape);
 /*
- * Queues the upload of a zeroed tally and the box's description to CHANNEL_CONTROL, and fills all
- * of `out` but `first` and `count`. With no `chunk`, host operands are left out.
+ * Writes the box's axes and operands to `control` at `*end`, which it moves on, and gives a
+ * kernel_box that lacks only its places and blocks. With no `chunk`, host operands are left out.
  */
-bool describe_box(turn *now, const box *shape, const staged_chunk *chunk, kernel_box *out,
-                  shf_error *error);
+kernel_box describe_box(const box *shape, const staged_chunk *chunk, const channel *control,
+                        size_t *end);
 
-/* Whether a kernel may read the box, once it is staged, 16 bytes at a time. */
-bool allows_packs(const box *shape);
+/* How many places of the box, once it is staged, a thread may load at once; at least 1. */
+size_t pack_places(const box *shape);
 
 #endif

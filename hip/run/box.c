@@ -1,9 +1,6 @@
 #include "hip/run/box.h"
 
-#include "core/base/memory.h"
 #include "core/value/dtype.h"
-
-#include <stdlib.h>
 
 selection selection_part(selection whole, size_t start, size_t count) {
     return (selection){.places = whole.places != NULL ? whole.places + start : NULL,
@@ -11,13 +8,16 @@ selection selection_part(selection whole, size_t start, size_t count) {
                        .count = count < whole.count - start ? count : whole.count - start};
 }
 
-bool has_device_operand(const batch *work) {
+size_t device_operand_count(const batch *work) {
+    size_t count = 0;
     for (size_t k = 0; k < work->operand_count; k++) {
-        if (work->operands[k].on_device) {
-            return true;
-        }
+        count += work->operands[k].on_device;
     }
-    return false;
+    return count;
+}
+
+int64_t *box_strides(const box *shape, size_t operand_index) {
+    return shape->strides + operand_index * (shape->work->rank + 1);
 }
 
 /* Whether, in every operand, one step along the box's last axis is the whole of the new one. */
@@ -25,7 +25,7 @@ static bool continues_last_axis(const box *shape, size_t axis) {
     const batch *work = shape->work;
     for (size_t k = 0; shape->rank > 0 && k < work->operand_count; k++) {
         uint64_t whole = (uint64_t)work->operands[k].strides[axis] * (uint64_t)work->extents[axis];
-        if ((uint64_t)shape->strides[k][shape->rank - 1] != whole) {
+        if ((uint64_t)box_strides(shape, k)[shape->rank - 1] != whole) {
             return false;
         }
     }
@@ -39,19 +39,16 @@ static void add_axis(box *shape, size_t axis) {
     }
     shape->extents[shape->rank - 1] *= (uint64_t)work->extents[axis];
     for (size_t k = 0; k < work->operand_count; k++) {
-        shape->strides[k][shape->rank - 1] = work->operands[k].strides[axis];
+        box_strides(shape, k)[shape->rank - 1] = work->operands[k].strides[axis];
     }
 }
 
-bool box_init(box *shape, const batch *work, shf_error *error) {
+bool box_init(box *shape, const batch *work, arena *pool, shf_error *error) {
     *shape = (box){.work = work, .places = batch_places(work)};
-    shape->strides = allocate(work->operand_count, sizeof *shape->strides, error);
-    shape->routes = allocate(work->operand_count, sizeof *shape->routes, error);
-    if (shape->strides == NULL || shape->routes == NULL) {
+    shape->extents = arena_allocate(pool, work->rank + 1, sizeof *shape->extents);
+    shape->strides = arena_allocate(pool, work->operand_count * (work->rank + 1), sizeof(int64_t));
+    if (!arena_check(pool, error)) {
         return false;
-    }
-    for (size_t k = 0; k < work->operand_count; k++) {
-        route_plan(&shape->routes[k], work, &work->operands[k]);
     }
     for (size_t axis = 0; axis < work->rank; axis++) {
         if (work->extents[axis] != 1) {
@@ -64,26 +61,29 @@ bool box_init(box *shape, const batch *work, shf_error *error) {
     return true;
 }
 
-void box_clear(box *shape) {
-    free(shape->strides);
-    free(shape->routes);
-    *shape = (box){0};
-}
-
 uint64_t box_element(const box *shape, size_t operand_index, uint64_t place) {
-    unsigned char bytes[sizeof(uint64_t)];
-    box_copy(shape, operand_index, (selection){.first = place, .count = 1}, bytes);
-    return element_load(bytes, shape->routes[operand_index].size);
+    const operand *source = &shape->work->operands[operand_index];
+    const int64_t *strides = box_strides(shape, operand_index);
+    const unsigned char *element = source->data;
+    for (size_t axis = shape->rank; axis-- > 0;) {
+        element += (int64_t)(place % shape->extents[axis]) * strides[axis];
+        place /= shape->extents[axis];
+    }
+    const size_t width = dtype_size(source->dtype);
+    const uint64_t bits = element_load(element, width);
+    return source->swapped ? element_swap(bits, width) : bits;
 }
 
 void box_copy(const box *shape, size_t operand_index, selection chosen, unsigned char *out) {
-    const route *way = &shape->routes[operand_index];
-    const unsigned char *data = shape->work->operands[operand_index].data;
+    const operand *source = &shape->work->operands[operand_index];
     if (chosen.places == NULL) {
-        route_gather(way, data, chosen.first, chosen.count, out);
+        route way;
+        route_plan(&way, shape->work, source);
+        route_gather(&way, source->data, chosen.first, chosen.count, out);
         return;
     }
+    const size_t width = dtype_size(source->dtype);
     for (size_t i = 0; i < chosen.count; i++) {
-        route_gather(way, data, chosen.places[i], 1, out + i * way->size);
+        element_store(out + i * width, width, box_element(shape, operand_index, chosen.places[i]));
     }
 }

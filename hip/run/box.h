@@ -2,15 +2,15 @@
 #ifndef HIP_RUN_BOX_H
 #define HIP_RUN_BOX_H
 
+#include "core/base/arena.h"
 #include "core/compare/gather.h"
 
 typedef struct box {
     const batch *work; /* borrowed */
     uint64_t places;   /* numbered as in `work` */
     size_t rank;       /* at least 1 */
-    uint64_t extents[BATCH_MAX_RANK];
-    int64_t (*strides)[BATCH_MAX_RANK]; /* of each operand */
-    route *routes;
+    uint64_t *extents;
+    int64_t *strides; /* see box_strides */
 } box;
 
 /* Some places of a box: those listed, or if `places` is NULL, `count` in a row from `first`. */
@@ -22,11 +22,11 @@ typedef struct selection {
 
 /* At most `count` of them, from number `start` on. */
 selection selection_part(selection whole, size_t start, size_t count);
-bool has_device_operand(const batch *work);
+size_t device_operand_count(const batch *work);
 
-/* Call box_clear afterwards, even if it fails. */
-bool box_init(box *shape, const batch *work, shf_error *error);
-void box_clear(box *shape);
+/* It lives in `pool`. */
+bool box_init(box *shape, const batch *work, arena *pool, shf_error *error);
+int64_t *box_strides(const box *shape, size_t operand_index);
 
 /* These two read a host operand, and give elements in this machine's byte order. */
 uint64_t box_element(const box *shape, size_t operand_index, uint64_t place);

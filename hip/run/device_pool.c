@@ -1,12 +1,14 @@
 #include "hip/run/device_pool.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
 enum {
     LEAST_CHANNEL_BYTES = 1 << 12,
-    MOST_CHUNK_BYTES = 32 << 20,
+    MOST_CHUNK_BYTES = 4 << 20, /* small enough that staging one overlaps sending another */
+    MOST_IDLE_STREAMS = 16,
     MEMORY_SHARE = 16,             /* the caller's own data needs the rest */
     BLOCKS_FOR_MULTIPROCESSOR = 40 /* whole rounds, whether 4, 5 or 8 fit at a time */
 };
@@ -121,34 +123,68 @@ static void *stream_of(const operand *source) {
     return (uintptr_t)source->stream == DRIVER_STREAM_PER_THREAD ? NULL : source->stream;
 }
 
-/* The first device operand's stream orders the work, once the other operands' streams are idle. */
-static bool choose_stream(turn *now, const batch *work, shf_error *error) {
+static bool open_stream(turn *now, shf_error *error) {
     gpu *device = now->device;
-    if (device->stream == NULL &&
-        !driver_check(now->api,
-                      now->api->create_stream(&device->stream, DRIVER_STREAM_NON_BLOCKING),
-                      "create a stream", error)) {
-        return false;
-    }
+    int code = device->stream != NULL
+                   ? 0
+                   : now->api->create_stream(&device->stream, DRIVER_STREAM_NON_BLOCKING);
     now->stream = device->stream;
-    for (size_t k = 0; k < work->operand_count; k++) {
-        void *own = stream_of(&work->operands[k]);
-        if (!work->operands[k].on_device || own == now->stream) {
-            continue;
-        }
-        if (now->stream == device->stream) {
-            now->stream = own;
-        } else if (!driver_check(now->api, now->api->wait(own), "finish an array's stream",
-                                 error)) {
-            return false;
+    return driver_check(now->api, code, "create a stream", error);
+}
+
+/* The first device operand's stream orders the work, once the other operands' streams are idle. */
+static bool choose_stream(turn *now, const batch *works, size_t count, shf_error *error) {
+    void *idle[MOST_IDLE_STREAMS];
+    size_t idle_count = 0;
+    for (const batch *work = works; work < works + count; work++) {
+        for (size_t k = 0; k < work->operand_count; k++) {
+            void *own = stream_of(&work->operands[k]);
+            bool is_ordered = !work->operands[k].on_device || own == now->stream;
+            for (size_t i = 0; !is_ordered && i < smaller(idle_count, MOST_IDLE_STREAMS); i++) {
+                is_ordered = idle[i] == own;
+            }
+            if (is_ordered) {
+                continue;
+            }
+            if (now->stream == now->device->stream) {
+                now->stream = own;
+            } else if (driver_check(now->api, now->api->wait(own), "finish an array's stream",
+                                    error)) {
+                idle[idle_count++ % MOST_IDLE_STREAMS] = own;
+            } else {
+                return false;
+            }
         }
     }
     return true;
 }
 
-static bool enter_device(turn *now, const batch *work, shf_error *error) {
+static bool is_resident(const batch *work) {
+    return device_operand_count(work) == work->operand_count;
+}
+
+static bool find_device(turn *now, const batch *works, size_t *count, int *ordinal,
+                        shf_error *error) {
+    if (!find_ordinal(now->api, works, ordinal, error)) {
+        return false;
+    }
+    size_t taken = 1;
+    for (; is_resident(works) && taken < *count && is_resident(&works[taken]); taken++) {
+        int other = *ordinal;
+        if (!find_ordinal(now->api, &works[taken], &other, error)) {
+            return false;
+        }
+        if (other != *ordinal) {
+            break;
+        }
+    }
+    *count = taken;
+    return true;
+}
+
+static bool enter_device(turn *now, const batch *works, size_t *count, shf_error *error) {
     int ordinal = 0;
-    if (!find_tools(now->devices, error) || !find_ordinal(now->api, work, &ordinal, error)) {
+    if (!find_tools(now->devices, error) || !find_device(now, works, count, &ordinal, error)) {
         return false;
     }
     gpu *device = &now->devices->gpus[ordinal];
@@ -158,18 +194,18 @@ static bool enter_device(turn *now, const batch *work, shf_error *error) {
     if (!device->described || !driver_enter(now->api, &device->facts, &device->context, error)) {
         return false;
     }
-    if (!choose_stream(now, work, error)) {
+    if (!open_stream(now, error) || !choose_stream(now, works, *count, error)) {
         driver_leave(now->api, &device->context);
         return false;
     }
     return true;
 }
 
-bool turn_begin(turn *now, device_pool *devices, const batch *work, timings *clock,
+bool turn_begin(turn *now, device_pool *devices, const batch *works, size_t *count, timings *clock,
                 shf_error *error) {
     *now = (turn){.devices = devices, .api = &devices->api, .clock = clock};
     pthread_mutex_lock(&devices->lock);
-    if (!enter_device(now, work, error)) {
+    if (!enter_device(now, works, count, error)) {
         pthread_mutex_unlock(&devices->lock);
         return false;
     }
@@ -234,10 +270,10 @@ size_t turn_chunk_bytes(const turn *now) {
     return bytes;
 }
 
-unsigned turn_grid(const turn *now, uint64_t threads) {
+uint64_t turn_blocks(const turn *now, uint64_t threads, uint64_t all_threads) {
     int multiprocessors = now->device->facts.multiprocessors;
     uint64_t full =
         (uint64_t)(multiprocessors > 0 ? multiprocessors : 1) * BLOCKS_FOR_MULTIPROCESSOR;
-    uint64_t needed = (threads + KERNEL_BLOCK - 1) / KERNEL_BLOCK;
-    return (unsigned)(needed < full ? needed : full);
+    uint64_t share = (uint64_t)((double)threads / (double)all_threads * (double)full);
+    return smaller((threads + KERNEL_BLOCK - 1) / KERNEL_BLOCK, larger(share, 1));
 }

@@ -20,7 +20,7 @@ typedef struct channel {
 } channel;
 
 typedef enum channel_use {
-    CHANNEL_CONTROL, /* a kernel_tally, then the description of a box */
+    CHANNEL_CONTROL, /* tallies, jobs and the descriptions of their boxes */
     CHANNEL_PLACES,
     CHANNEL_GAPS,
     CHANNEL_DATA, /* host data goes through these two in turn */
@@ -79,10 +79,11 @@ typedef struct turn {
 } turn;
 
 /*
- * A batch with operands in device memory runs on their device and their stream; any other on the
- * first device. Call turn_end only after turn_begin succeeded.
+ * Batches with operands in device memory run on their device and their stream; any other on the
+ * first device. `*count` is lowered to the first batches that can share a launch: those wholly on
+ * one device, or else just one. Call turn_end only after turn_begin succeeded.
  */
-bool turn_begin(turn *now, device_pool *devices, const batch *work, timings *clock,
+bool turn_begin(turn *now, device_pool *devices, const batch *works, size_t *count, timings *clock,
                 shf_error *error);
 /* Unless all went well, it first waits for whatever is still queued. */
 void turn_end(turn *now, bool all_well);
@@ -95,7 +96,7 @@ bool turn_download(turn *now, channel_use use, size_t size, shf_error *error);
 bool turn_wait(turn *now, shf_error *error);
 /* How many bytes of data one channel should carry at a time. */
 size_t turn_chunk_bytes(const turn *now);
-/* How many blocks to launch for this many threads' worth of work. */
-unsigned turn_grid(const turn *now, uint64_t threads);
+/* How many blocks a job of `threads` gets, in a launch that has `all_threads` to run. */
+uint64_t turn_blocks(const turn *now, uint64_t threads, uint64_t all_threads);
 
 #endif

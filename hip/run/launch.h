@@ -1,4 +1,8 @@
-/* Filtering a box on a device. */
+/*
+ * Filtering boxes on a device. Those that lie there go in one round: one upload of their
+ * descriptions, a launch for each kernel among them, and one wait for their tallies and suspects.
+ * A box with host operands takes a round for each chunk, and stages the next chunk meanwhile.
+ */
 #ifndef HIP_RUN_LAUNCH_H
 #define HIP_RUN_LAUNCH_H
 
@@ -12,8 +16,22 @@ typedef struct launch_record {
     uint64_t launches;
 } launch_record;
 
-/* Fills an empty answer. The box has at least one place and one operand. */
-bool launch_filter(turn *now, const box *shape, filter_answer *answer, launch_record *record,
-                   shf_error *error);
+typedef struct filtered_box {
+    box shape;             /* of at least one place and one operand */
+    filter_answer *answer; /* empty at first */
+    launch_record ran;
+
+    /* launch.c keeps these. */
+    selection launched;
+    uint64_t base;
+    uint64_t threads;
+    uint64_t room; /* for further suspects */
+    size_t pack_places;
+    kernel_gap widest;
+    bool is_queued;
+} filtered_box;
+
+/* The boxes are those that the turn began with. */
+bool launch_filters(turn *now, filtered_box *boxes, size_t count, shf_error *error);
 
 #endif

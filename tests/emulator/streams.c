@@ -105,17 +105,19 @@ static void call_kernel(void *argument) {
     }
 }
 
-static void spoil_answer(const filter_arguments *job) {
+static void spoil_answer(const filter_arguments *launch) {
+    const filter_job *job = pointer_to(launch->jobs);
     kernel_tally *tally = pointer_to(job->tally);
+    kernel_lengths *lengths = pointer_to(launch->lengths);
     if (fault_is("wrong-answer")) {
-        tally->suspects = 0;
+        tally->suspects = lengths->suspects = 0;
     } else if (fault_is("wrong-nans")) {
         tally->nan_places++;
     } else if (fault_is("wrong-gap")) {
-        tally->gaps = 0;
+        lengths->gaps = 0;
     } else if (fault_is("stray-suspect")) {
-        tally->suspects = 1;
-        *(u64 *)pointer_to(job->suspects) = job->box.first + job->box.count;
+        tally->suspects = lengths->suspects = 1;
+        *(u64 *)pointer_to(launch->suspects) = job->box.first + job->box.count;
     }
 }
 

@@ -113,7 +113,9 @@ static void draw_box(random_box *drawn, int dtype, device_heap *heap) {
     drawn->extents[0] = 1 + (int64_t)random_below(seed, 4);
     drawn->extents[1] = 1 + (int64_t)random_below(seed, 5);
     drawn->extents[2] = one_in(seed, 2) ? 48 : 1 + (int64_t)random_below(seed, 48);
-    drawn->work = (batch){.rank = RANK,
+    drawn->work = (batch){.wants_elements = true,
+                          .leading_places = 1,
+                          .rank = RANK,
                           .extents = drawn->extents,
                           .operand_count = 2 + random_below(seed, MOST_OPERANDS - 1),
                           .rule = RULES[random_below(seed, dtype == MIXED ? 3 : 4)]};
@@ -133,16 +135,35 @@ static void draw_box(random_box *drawn, int dtype, device_heap *heap) {
     }
 }
 
+static void assert_element(const random_box *drawn, const unsigned char *columns,
+                           size_t column_bytes, size_t row, uint64_t place) {
+    for (size_t k = 0; k < drawn->work.operand_count; k++) {
+        size_t width = dtype_size(drawn->on_host[k].dtype);
+        if (element_load(columns + k * column_bytes + row * width, width) !=
+            drawn->bits[place][k]) {
+            ck_abort_msg("operand %zu is wrong at place %zu", k, (size_t)place);
+        }
+    }
+}
+
 static void assert_fetches(rig *test, const random_box *drawn) {
-    static uint64_t fetched[MOST_PLACES * MOST_OPERANDS];
+    static unsigned char fetched[MOST_OPERANDS][MOST_PLACES * sizeof(uint64_t)];
     const backend *device = test->options.device;
     const filter_answer *answer = &test->answer;
-    size_t operands = drawn->work.operand_count;
-    ck_assert(device->fetch(device->state, &drawn->work, answer->suspects, answer->suspect_count,
-                            fetched, &test->error));
-    for (size_t i = 0; i < answer->suspect_count; i++) {
-        ck_assert_mem_eq(&fetched[i * operands], drawn->bits[answer->suspects[i]],
-                         operands * sizeof *fetched);
+    size_t row = 0;
+    for (; row < answer->suspect_count; row++) {
+        assert_element(drawn, answer->elements, answer->column_bytes, row, answer->suspects[row]);
+    }
+    if (answer->has_widest) {
+        assert_element(drawn, answer->elements, answer->column_bytes, row++, answer->widest);
+    }
+    assert_element(drawn, answer->elements, answer->column_bytes, row, 0);
+    uint64_t first = random_below(drawn->seed, batch_places(&drawn->work));
+    size_t count = batch_places(&drawn->work) - first;
+    ck_assert(device->fetch(device->state, &drawn->work, first, count, fetched[0],
+                            sizeof fetched[0], &test->error));
+    for (size_t i = 0; i < count; i++) {
+        assert_element(drawn, fetched[0], sizeof fetched[0], i, first + i);
     }
 }
 

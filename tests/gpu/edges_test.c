@@ -86,8 +86,8 @@ START_TEST(integers_beyond_a_double_are_left_to_the_judge) {
 }
 END_TEST
 
-/* The emulator is told to be so small that these take many chunks, and overflow the list. */
-START_TEST(long_rows_go_in_chunks_and_slices) {
+/* The emulator is told to be so small that these take many chunks. */
+START_TEST(long_rows_go_in_chunks_or_are_given_up) {
     enum {
         PLACES = 100003
     };
@@ -117,15 +117,68 @@ START_TEST(long_rows_go_in_chunks_and_slices) {
             moved->data = heap_copy(&heap, moved->data, sizeof a);
             moved->on_device = true;
         }
+        row.work.most_suspects = count;
         rig_filter(&test, &row.work);
+        ck_assert(!test.answer.gave_up);
         assert_suspects(&test, planted, count);
+        row.work.most_suspects = count - 1;
+        rig_filter(&test, &row.work);
+        ck_assert(test.answer.gave_up);
     }
     ck_assert_int_eq(datum_integer(rig_evidence(&test, "oracle_places")), 3 * (int64_t)PLACES);
-    ck_assert_uint_ge(test.clock.items[STAGE_UPLOAD], 3 * sizeof a);
-    ck_assert_uint_lt(test.clock.items[STAGE_UPLOAD], 3 * sizeof a + 64);
+    ck_assert_uint_ge(test.clock.items[STAGE_UPLOAD], 6 * sizeof a);
+    ck_assert_uint_lt(test.clock.items[STAGE_UPLOAD], 6 * sizeof a + 128);
     rig_close(&test);
     heap_close(&heap);
     unsetenv("SHEAFCHECK_EMULATOR_MEMORY");
+}
+END_TEST
+
+/* Two dtypes, so two kernels; every third box is given up, and all are of different lengths. */
+START_TEST(many_boxes_share_a_launch_and_keep_their_own_answers) {
+    enum {
+        BOXES = 30,
+        PLACES = 3000
+    };
+    static float a[PLACES];
+    static float b[PLACES];
+    for (size_t i = 0; i < PLACES; i++) {
+        a[i] = (float)i;
+        b[i] = a[i] + (i % 100 == 7 ? 2 : i % 100 == 50 ? (float)i / 4096 : 0);
+    }
+    device_heap heap;
+    rig test;
+    heap_open(&heap, 0);
+    rig_open(&test, SHF_BACKEND_HIP, _i == 0 ? SHF_ORACLE_FULL : SHF_ORACLE_SAMPLE);
+    const unsigned char *copies[] = {heap_copy(&heap, a, sizeof a), heap_copy(&heap, b, sizeof b)};
+    static row_batch rows[BOXES];
+    batch works[BOXES];
+    filter_answer answers[BOXES] = {0};
+    for (size_t i = 0; i < BOXES; i++) {
+        row_begin(&rows[i], 100 * (i + 1), (filter_rule){.absolute = i % 2 == 0 ? 1 : 0});
+        for (size_t k = 0; k < 2; k++) {
+            row_add(&rows[i], i % 2 == 0 ? SHF_FLOAT32 : SHF_INT32, copies[k])->on_device = true;
+        }
+        works[i] = rows[i].work;
+        works[i].most_suspects = i % 3 == 2 ? i : 0;
+    }
+    const backend *device = test.options.device;
+    ck_assert_msg(device->filter_all(device->state, works, BOXES, answers, &test.error), "%s",
+                  test.error.message);
+    for (size_t i = 0; i < BOXES; i++) {
+        ck_assert_int_eq(answers[i].gave_up, i % 3 == 2);
+        ck_assert_uint_eq(answers[i].suspect_count, i % 3 == 2 ? 0 : (i + 1) * (1 + i % 2));
+        if (i % 3 != 2) {
+            ck_assert_uint_eq(answers[i].suspects[0], 7);
+            ck_assert_uint_eq(answers[i].widest, i % 2 == 0 ? 100 * i + 50 : 0);
+        }
+        free(answers[i].suspects);
+    }
+    const datum *kernels = rig_evidence(&test, "kernels");
+    ck_assert_int_eq(datum_integer(datum_get(kernels->first, "launches")), 1);
+    ck_assert_int_eq(datum_integer(datum_get(kernels->first->next, "launches")), 1);
+    rig_close(&test);
+    heap_close(&heap);
 }
 END_TEST
 
@@ -181,7 +234,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, every_narrow_element_equals_its_double);
     tcase_add_test(tests, rounding_never_clears_a_place_past_the_tolerance);
     tcase_add_test(tests, integers_beyond_a_double_are_left_to_the_judge);
-    tcase_add_test(tests, long_rows_go_in_chunks_and_slices);
+    tcase_add_test(tests, long_rows_go_in_chunks_or_are_given_up);
+    tcase_add_loop_test(tests, many_boxes_share_a_launch_and_keep_their_own_answers, 0, 2);
     tcase_add_test(tests, a_box_may_be_empty_or_have_no_axes);
     tcase_add_test(tests, threads_share_a_device);
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void insist(bool ok, const shf_error *error) {
+static void require(bool ok, const shf_error *error) {
     if (!ok) {
         fprintf(stderr, "%s\n", error->message);
         exit(EXIT_FAILURE);
@@ -12,13 +12,13 @@ static void insist(bool ok, const shf_error *error) {
 
 static void enter(device_heap *heap) {
     shf_error error;
-    insist(driver_enter(&heap->api, &heap->facts, &heap->context, &error), &error);
+    require(driver_enter(&heap->api, &heap->facts, &heap->context, &error), &error);
 }
 
 /* The device is current only for the call, so that the library has to choose it for itself. */
 static void leave(device_heap *heap, int code, const char *action) {
     shf_error error;
-    insist(driver_check(&heap->api, code, action, &error), &error);
+    require(driver_check(&heap->api, code, action, &error), &error);
     driver_leave(&heap->api, &heap->context);
 }
 
@@ -30,9 +30,9 @@ static void finish(device_heap *heap) {
 void heap_open(device_heap *heap, int ordinal) {
     shf_error error;
     *heap = (device_heap){0};
-    insist(driver_open_any(&heap->api, &error) &&
-               driver_describe(&heap->api, ordinal, &heap->facts, &error),
-           &error);
+    require(driver_open_any(&heap->api, &error) &&
+                driver_describe(&heap->api, ordinal, &heap->facts, &error),
+            &error);
     enter(heap);
     leave(heap, heap->api.create_stream(&heap->stream, DRIVER_STREAM_NON_BLOCKING),
           "make a stream");

@@ -19,6 +19,7 @@ void rig_close(rig *test) {
     device_session_end(test->session);
     device_pool_destroy(test->devices);
     free(test->answer.suspects);
+    free(test->answer.elements);
     arena_clear(&test->pool);
 }
 

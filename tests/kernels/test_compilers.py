@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 
@@ -46,6 +47,36 @@ def test_every_standard_kernel_compiles(cli, platform, arch):
     assert all(name.encode() in code_object for name in KERNELS)
     assert arch.encode() in code_object
     assert not list(awkward.iterdir())
+
+
+def kernel_source(cli):
+    parts = ["arguments.h", "prelude.hip", "elements.hip", "waves.hip", "places.hip", "packs.hip",
+             "filter.hip", "gather.hip"]
+    filters = [f"SHF_FILTER(filter_{dtype}_{rule}, {dtype}, {rule})\n"
+               for dtype in range(len(DTYPES + FLOATS)) for rule in range(3)]
+    sources = [(ROOT / "hip/kernels" / part).read_text() for part in parts]
+    return cli.write("kernels.hip", "".join(sources + filters)), len(filters) + 1
+
+
+def test_amd_kernels_use_no_scratch_memory_and_no_flat_access(cli):
+    source, count = kernel_source(cli)
+    subprocess.run([find_compiler(cli, "rocm"), "--genco", "-S", "-O3", "-std=c++17",
+                    "-ffp-contract=off", "--offload-arch=gfx90a", source, "-o", "kernels.s"],
+                   cwd=cli.folder, check=True)
+    assembly = (cli.folder / "kernels.s").read_text()
+    for field in ("private_segment_fixed_size", "vgpr_spill_count", "sgpr_spill_count"):
+        assert re.findall(rf"\.{field}: +(\d+)", assembly) == ["0"] * count
+    assert "global_load_dwordx4" in assembly
+    assert not re.search(r"\bflat_(load|store|atomic)", assembly)
+
+
+def test_nvidia_kernels_spill_nothing(cli):
+    source, count = kernel_source(cli)
+    done = subprocess.run([find_compiler(cli, "cuda"), "-x", "cu", "--cubin", "-O3", "-std=c++17",
+                           "--fmad=false", "-arch=sm_90", "-Xptxas", "-v", source],
+                          cwd=cli.folder, check=True, capture_output=True, text=True)
+    frames = re.findall(r"(\d+) bytes stack frame, (\d+) bytes spill", done.stdout + done.stderr)
+    assert frames == [("0", "0")] * count
 
 
 def test_amdclang_serves_where_hipcc_is_gone(cli):

@@ -47,7 +47,7 @@ int main(int count, char **arguments) {
     for (uint64_t seed = 0; ok && seed < EDGE_SEEDS; seed++) {
         edge_batch made;
         edge_batch_make(&made, seed);
-        ok = edge_batch_screen(&made, wants_neon ? ISA_NEON : ISA_PORTABLE, &filter, &error);
+        ok = edge_batch_filter(&made, wants_neon ? ISA_NEON : ISA_PORTABLE, &filter, &error);
         if (ok) {
             printf("%" PRIu64, seed);
             print_answers(&filter);

@@ -22,6 +22,7 @@ void worker_clear(array_worker *worker) {
     mismatch_map_clear(&worker->map);
     free(worker->odd_counts);
     free(worker->answer.suspects);
+    free(worker->answer.elements);
     number_clear(&worker->gap);
     buffer_clear(&worker->order);
 }
@@ -253,10 +254,10 @@ static bool check_on_host(array_worker *worker, shf_error *error) {
     return true;
 }
 
-static bool fetch_witnesses(array_worker *worker, shf_error *error) {
+static bool fetch_witnesses(array_worker *worker, uint64_t start, shf_error *error) {
     slab_reader *reader = &worker->reader;
     const uint64_t step = reader->filter.block_places;
-    for (uint64_t first = 0; worker->lists_witnesses && first < reader->part.places;
+    for (uint64_t first = start; worker->lists_witnesses && first < reader->part.places;
          first += step) {
         uint64_t end = reader->part.places - first < step ? reader->part.places : first + step;
         if (!worker_wants_witnesses(worker, first, end - 1)) {
@@ -273,11 +274,9 @@ static bool fetch_witnesses(array_worker *worker, shf_error *error) {
     return true;
 }
 
-static bool measure_widest(array_worker *worker, shf_error *error) {
+static bool measure_widest(array_worker *worker, const filter_answer *answer, shf_error *error) {
     slab_reader *reader = &worker->reader;
-    if (!reader_fetch(reader, &worker->answer.widest, 1, error)) {
-        return false;
-    }
+    reader_take(reader, answer, answer->suspect_count, 1, &answer->widest);
     cpu_filter_claims(&reader->filter, 1);
     if (!reader_claims(reader, 0, error)) {
         return false;
@@ -288,24 +287,44 @@ static bool measure_widest(array_worker *worker, shf_error *error) {
 }
 
 /* Only the suspects, the widest cleared place and the witnesses come back from the device. */
-static bool check_on_device(array_worker *worker, const batch *work, shf_error *error) {
+static bool take_answer(array_worker *worker, const batch *work, filter_answer *answer,
+                        shf_error *error) {
     slab_reader *reader = &worker->reader;
-    const backend *device = reader->options->device;
-    filter_answer *answer = &worker->answer;
-    if (!device->filter(device->state, work, answer, error)) {
-        return false;
+    if (answer->gave_up) {
+        return check_on_host(worker, error);
     }
+    device_batch_unswap(work, reader, answer);
     worker->full_places += reader->part.places - answer->suspect_count;
     worker->nan_places += reader->work.operand_count > 1 ? answer->nan_places : 0;
     for (size_t done = 0; done < answer->suspect_count; done += reader->count) {
-        size_t rest = answer->suspect_count - done;
-        size_t count = smaller(rest, reader->filter.block_places);
-        if (!reader_fetch(reader, answer->suspects + done, count, error) ||
-            !check_block(worker, error)) {
+        const size_t count = smaller(answer->suspect_count - done, reader->filter.block_places);
+        reader_take(reader, answer, done, count, answer->suspects + done);
+        if (!check_block(worker, error)) {
             return false;
         }
     }
-    return (!answer->has_widest || measure_widest(worker, error)) && fetch_witnesses(worker, error);
+    if (answer->has_widest && !measure_widest(worker, answer, error)) {
+        return false;
+    }
+    if (work->leading_places > 0) {
+        reader_take(reader, answer, answer->suspect_count + answer->has_widest,
+                    work->leading_places, NULL);
+        cpu_filter_claims(&reader->filter, reader->count);
+        if (!worker_list_witnesses(worker, error)) {
+            return false;
+        }
+    }
+    return fetch_witnesses(worker, work->leading_places, error);
+}
+
+static bool check_anywhere(array_worker *worker, shf_error *error) {
+    const backend *device = worker->reader.options->device;
+    device_batch offer;
+    if (!device_batch_offer(&offer, &worker->reader)) {
+        return check_on_host(worker, error);
+    }
+    return device->filter(device->state, &offer.work, &worker->answer, error) &&
+           take_answer(worker, &offer.work, &worker->answer, error);
 }
 
 static bool close_slab(array_worker *worker, shf_error *error) {
@@ -328,7 +347,8 @@ static bool close_slab(array_worker *worker, shf_error *error) {
     return true;
 }
 
-bool worker_check_slab(array_worker *worker, const array_box *box, shf_error *error) {
+bool worker_check_slab(array_worker *worker, const array_box *box, const batch *work,
+                       filter_answer *answer, shf_error *error) {
     slab_reader *reader = &worker->reader;
     if (!turn_to_array(worker, box->array, error) ||
         !reader_open(reader, &reader->plan->arrays[box->array], box->members, box->member_count,
@@ -341,8 +361,7 @@ bool worker_check_slab(array_worker *worker, const array_box *box, shf_error *er
     worker->lists_witnesses = box->member_count > 1;
     worker->lists_mismatches = true;
     worker->lists_overridden = true;
-    device_batch offer;
-    bool ok = device_batch_offer(&offer, reader) ? check_on_device(worker, &offer.work, error)
-                                                 : check_on_host(worker, error);
+    bool ok =
+        answer != NULL ? take_answer(worker, work, answer, error) : check_anywhere(worker, error);
     return ok && close_slab(worker, error);
 }

@@ -41,8 +41,9 @@ bool worker_init(array_worker *worker, const array_plan *plan, const run *option
                  size_t most_members, const result *whole, shf_error *error);
 void worker_clear(array_worker *worker);
 
-/* Checks worker->reader.part, a slice of this box. */
-bool worker_check_slab(array_worker *worker, const array_box *box, shf_error *error);
+/* Checks worker->reader.part, a slice of this box. A device may have answered `work` already. */
+bool worker_check_slab(array_worker *worker, const array_box *box, const batch *work,
+                       filter_answer *answer, shf_error *error);
 /* Moves the figures of the current array into `found`. */
 bool worker_flush(array_worker *worker, shf_error *error);
 

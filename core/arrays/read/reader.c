@@ -7,6 +7,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum {
+    MOST_FETCHED_BYTES = 8 << 20
+};
+
 static double round_up(const number *value) {
     const double below = number_round_down(value);
     number exact = {0};
@@ -54,7 +58,7 @@ void reader_clear(slab_reader *reader) {
     free(reader->columns);
     free(reader->operands);
     free(reader->claims);
-    free(reader->fetched);
+    free(reader->fetched.columns);
     number_clear(&reader->input);
     cpu_filter_clear(&reader->filter);
     file_cache_clear(&reader->files);
@@ -109,6 +113,7 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
     reader->work.rule = reader->device_rule;
     reader->has_expression = false;
     reader->on_device = false;
+    reader->fetched.count = 0;
     reader->is_crowded = count > reader->files.slot_count;
     reader->is_in_place = !reader->is_crowded;
     file_cache_release(&reader->files);
@@ -146,35 +151,49 @@ void reader_drop_pages(slab_reader *reader) {
     }
 }
 
-bool reader_fetch(slab_reader *reader, const uint64_t *places, size_t count, shf_error *error) {
-    const backend *device = reader->options->device;
-    const size_t columns = reader->work.operand_count;
-    reader->listed = places;
-    reader->count = count;
-    if (!reserve(&reader->fetched, &reader->fetched_capacity, count * columns, sizeof(uint64_t),
-                 error) ||
-        !device->fetch(device->state, &reader->work, places, count, reader->fetched, error)) {
-        return false;
-    }
-    for (size_t column = 0; column < columns; column++) {
+static void use_columns(slab_reader *reader, const unsigned char *columns, size_t column_bytes,
+                        size_t row) {
+    for (size_t column = 0; column < reader->work.operand_count; column++) {
         const size_t size = reader->columns[column].way.size;
-        for (size_t at = 0; at < count; at++) {
-            element_store(reader->filter.columns[column].room + at * size, size,
-                          reader->fetched[at * columns + column]);
+        const unsigned char *elements = columns + column * column_bytes + row * size;
+        if (reader->count % GROUP_PLACES == 0) {
+            reader->filter.elements[column] = elements;
+        } else {
+            memcpy(reader->filter.columns[column].room, elements, reader->count * size);
+            cpu_filter_use_room(&reader->filter, column, reader->count);
         }
-        cpu_filter_use_room(&reader->filter, column, count);
     }
-    return true;
 }
 
-static bool fetch_consecutive(slab_reader *reader, shf_error *error) {
-    uint64_t places[BLOCK_PLACES];
-    for (size_t at = 0; at < reader->count; at++) {
-        places[at] = reader->first + at;
+void reader_take(slab_reader *reader, const filter_answer *answer, size_t row, size_t count,
+                 const uint64_t *places) {
+    reader->first = 0;
+    reader->listed = places;
+    reader->count = count;
+    use_columns(reader, answer->elements, answer->column_bytes, row);
+}
+
+/* Each copy is larger than the last, so that a few blocks cost little, and many cost few waits. */
+static bool load_from_device(slab_reader *reader, shf_error *error) {
+    const backend *device = reader->options->device;
+    const size_t columns = reader->work.operand_count;
+    fetched_places *held = &reader->fetched;
+    if (reader->first < held->first || reader->first + reader->count > held->first + held->count) {
+        const size_t block = reader->filter.block_places;
+        const size_t most = MOST_FETCHED_BYTES / sizeof(uint64_t) / columns / block * block;
+        const size_t wanted = larger(block, smaller(8 * held->count, most));
+        held->first = reader->first;
+        held->count = smaller(wanted, reader->part.places - reader->first);
+        if (!reserve(&held->columns, &held->capacity, held->count * columns, sizeof(uint64_t),
+                     error) ||
+            !device->fetch(device->state, &reader->work, held->first, held->count, held->columns,
+                           held->count * sizeof(uint64_t), error)) {
+            held->count = 0;
+            return false;
+        }
     }
-    bool ok = reader_fetch(reader, places, reader->count, error);
-    reader->listed = NULL;
-    return ok;
+    use_columns(reader, held->columns, held->count * sizeof(uint64_t), reader->first - held->first);
+    return true;
 }
 
 /* Copies each column's block, so that its file can be closed before the next is opened. */
@@ -196,7 +215,7 @@ bool reader_load(slab_reader *reader, uint64_t first, shf_error *error) {
     reader->listed = NULL;
     reader->count = smaller(rest, reader->filter.block_places);
     if (reader->on_device) {
-        return fetch_consecutive(reader, error);
+        return load_from_device(reader, error);
     }
     if (reader->is_crowded) {
         return load_crowded(reader, error);

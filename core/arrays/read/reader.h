@@ -31,6 +31,14 @@ typedef struct reader_column {
     int64_t strides[ARRAY_MAX_RANK]; /* in the order of reading */
 } reader_column;
 
+/* A host copy of `count` places from `first` on, of a slab that lies on a device. */
+typedef struct fetched_places {
+    uint64_t first;
+    size_t count;
+    unsigned char *columns;
+    size_t capacity;
+} fetched_places;
+
 typedef struct slab_reader {
     const array_plan *plan;
     const array_model *model;
@@ -61,8 +69,7 @@ typedef struct slab_reader {
     size_t capacity; /* of `columns`, `operands` and `claims` */
     operand *operands;
     int64_t extents[ARRAY_MAX_RANK];
-    uint64_t *fetched;
-    size_t fetched_capacity;
+    fetched_places fetched;
     number input;
 } slab_reader;
 
@@ -78,8 +85,12 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
 void reader_drop_pages(slab_reader *reader);
 /* Puts the next block from `first` on into the filter, without filtering it. */
 bool reader_load(slab_reader *reader, uint64_t first, shf_error *error);
-/* The same for up to filter.block_places chosen places, through the device. They are borrowed. */
-bool reader_fetch(slab_reader *reader, const uint64_t *places, size_t count, shf_error *error);
+/*
+ * Makes a block of rows `row` to `row + count - 1` of a device's elements: at most
+ * filter.block_places, which are the borrowed `places`, or the first ones if that is NULL.
+ */
+void reader_take(slab_reader *reader, const filter_answer *answer, size_t row, size_t count,
+                 const uint64_t *places);
 /* Fills `claims` for one place of the block, after filtering. It fails where an expression does. */
 bool reader_claims(slab_reader *reader, size_t at, shf_error *error);
 

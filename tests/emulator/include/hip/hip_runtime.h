@@ -10,7 +10,7 @@ const emulator_lane *shf_emulator_lane; // the emulator sets it when it loads a 
 
 #define __device__
 #define __global__
-#define __launch_bounds__(threads)
+#define __launch_bounds__(threads, blocks)
 
 #define threadIdx (shf_emulator_lane->thread)
 #define blockIdx (shf_emulator_lane->block)

@@ -1,0 +1,15 @@
+"""A check of device memory waits for the device a fixed number of times."""
+
+import json
+import subprocess
+
+from harness import BUILD, ROOT
+
+
+def test_calls_do_not_grow_with_tensors_or_mismatches():
+    output = subprocess.run([ROOT / "tests/emulator/run", "--instant",
+                             BUILD / "tests/emulator/host_share", "2"],
+                            stdout=subprocess.PIPE, check=True).stdout
+    one, many, different, _ = map(json.loads, output.splitlines())
+    assert [(each["waits"], each["launches"]) for each in (one, many)] == [(2, 2), (2, 2)]
+    assert different["launches"] == 1 and different["waits"] < 10
