@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 #include "core/site/algebra/cells.h"
 #include "core/site/algebra/generators.h"
+#include "core/site/check/figure.h"
 
 #include <stdlib.h>
 
@@ -141,6 +142,18 @@ static bool warn_of_greatest_open(const finite_site *site, result *found, shf_er
                        TEXT_ARG(name));
 }
 
+static bool describe_scope(const sheaf *values, size_t cover, result *found, shf_error *error) {
+    if (cover != SHF_WHOLE_SITE) {
+        text scope = arena_format(&found->pool,
+                                  "Kept only the opens at or below the members of cover %zu, as "
+                                  "--cover asked.",
+                                  cover);
+        datum_add_text(&found->pool, found->evidence, NULL, scope);
+        datum_add_text(&found->pool, found->figure, "scope", scope);
+    }
+    return !values->site->prepared || site_draw(values->site, NULL, values->kept, found, error);
+}
+
 static bool compute(const sheaf *values, bool generators, result *found, shf_error *error) {
     cells complex = {.values = values};
     size_t height = 0;
@@ -185,8 +198,8 @@ bool site_cohomology(shf_problem *problem, run *options, const char *ring_name, 
     buffer name = {0};
     ring_write(&name, &numbers);
     datum_add_text(&found->pool, found->sections, "ring", buffer_text(&name));
-    ok = ok && buffer_check(&name, error) && compute(&values, generators, found, error) &&
-         arena_check(&found->pool, error);
+    ok = ok && buffer_check(&name, error) && describe_scope(&values, cover, found, error) &&
+         compute(&values, generators, found, error) && arena_check(&found->pool, error);
     if (ok && cover == SHF_WHOLE_SITE && !values.is_cellular) {
         ok = warn_of_greatest_open(site, found, error);
     }

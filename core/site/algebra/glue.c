@@ -4,6 +4,7 @@
 #include "core/algebra/solve.h"
 #include "core/base/memory.h"
 #include "core/result/finding.h"
+#include "core/site/algebra/false_equation.h"
 #include "core/site/algebra/glued_file.h"
 #include "core/site/algebra/preference.h"
 #include "core/site/check/check.h"
@@ -114,6 +115,7 @@ static bool report_no_gluing(const site_gluing *state, result *found, shf_error 
     found->by_kind[OBSTRUCTION_NO_GLUING]++;
     datum_add_string(&found->pool, found->evidence, NULL,
                      "Checked the certificate by forming its weighted sum of the equations.");
+    false_equation_draw(&state->values, &state->answer, state->right, found);
     if (!finding_wanted(found, OBSTRUCTION_NO_GLUING, order)) {
         return true;
     }

@@ -123,7 +123,7 @@ bool site_check_settling(shf_problem *problem, run *options, const site_settler 
         job.options.device = NULL;
     }
     ok = ok && check_values(&job, error) && buffer_check(&job.order, error) &&
-         site_draw(site, job.obstructed, found, error);
+         site_draw(site, job.obstructed, NULL, found, error);
     site_walk_clear(&job.walk);
     buffer_clear(&job.order);
     return ok;

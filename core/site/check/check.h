@@ -8,7 +8,8 @@
  *   round_add_cover        for a round of whole covers: propagate.h sends the views down, and
  *   round_collect_claims   mapper.h applies each map to all the values that wait for it
  *   round_compare          the filter, then the judge, on the two ends of each overlap
- *   round_report           propagates again, to recover the claims of the places that are listed
+ *   round_report           propagates again, to recover the claims at mismatches and listed
+ * witnesses
  */
 #ifndef CORE_SITE_CHECK_CHECK_H
 #define CORE_SITE_CHECK_CHECK_H

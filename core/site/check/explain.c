@@ -1,14 +1,21 @@
 /*
- * A round keeps no claims. For the few places that a report lists, the views that reach them are
- * propagated a second time, through only the opens that lead there.
+ * A round keeps no claims. For its mismatches and the listed witnesses, the views that reach them
+ * are propagated a second time, through only the opens that lead there.
  */
 #include "core/site/check/mismatch.h"
 
 #include "core/base/memory.h"
 #include "core/base/order.h"
+#include "core/result/pairs.h"
 
 #include <assert.h>
 #include <stdlib.h>
+
+enum {
+    /* Claims are recovered for pairs until they take about 256 MiB, counted in numbers. */
+    MOST_KEPT_NUMBERS = 1 << 24,
+    CLAIM_NUMBERS = 3
+};
 
 typedef struct kept_claims {
     site_round *round;
@@ -19,29 +26,70 @@ typedef struct kept_claims {
     arena paths;
 } kept_claims;
 
+/* Marks the round's widest mismatches, so that only those need their paths. */
+static void choose_worst(site_round *round) {
+    struct {
+        site_place *place;
+        number gap;
+    } worst[WORST_COUNT + 1] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < round->place_count; i++) {
+        if (!round->places[i].is_mismatch) {
+            continue;
+        }
+        number gap = {0};
+        size_t widest = 0;
+        if (!round->job->found->without_gaps) {
+            judge_place(round->job, &round->places[i], &gap, &widest);
+        }
+        size_t rank = count;
+        for (; rank > 0 && number_compare(&worst[rank - 1].gap, &gap) < 0; rank--) {
+            worst[rank] = worst[rank - 1];
+        }
+        worst[rank].place = &round->places[i];
+        worst[rank].gap = gap;
+        if (count == WORST_COUNT) {
+            number_clear(&worst[WORST_COUNT].gap);
+        } else {
+            count++;
+        }
+    }
+    for (size_t rank = 0; rank < count; rank++) {
+        worst[rank].place->wants_finding = true;
+        number_clear(&worst[rank].gap);
+    }
+}
+
 /* Places come in the order of the report, so the first ones are those that it lists. */
-static void choose_places(site_round *round) {
+static bool choose_places(site_round *round, shf_error *error) {
     site_job *job = round->job;
     const result *found = job->found;
     uint64_t mismatches = found->by_kind[OBSTRUCTION_MISMATCH];
     uint64_t witnesses = found->witnesses.count;
+    bool has_omission = false;
     for (size_t i = 0; i < round->place_count; i++) {
         site_place *place = &round->places[i];
         if (place->claim_count >= 2 && witnesses < found->witnesses.limit) {
             place->wants_witnesses = true;
             witnesses += place->claim_count;
         }
-        if (place->is_mismatch) {
-            place->wants_finding = job->settler != NULL || mismatches++ < found->findings.limit;
-            if (!place->wants_finding) {
-                site_job_count(job, OBSTRUCTION_MISMATCH, place->open);
-            }
+        if (!place->is_mismatch) {
+            continue;
+        }
+        place->wants_finding |= job->settler != NULL || mismatches++ < found->findings.limit;
+        job->kept_numbers += (uint64_t)place->claim_count *
+                             (CLAIM_NUMBERS + job->site->graph.dimension[place->open]);
+        place->counts_pairs = job->kept_numbers <= MOST_KEPT_NUMBERS;
+        has_omission |= !place->counts_pairs;
+        if (!place->wants_finding && !place->counts_pairs) {
+            site_job_count(job, OBSTRUCTION_MISMATCH, place->open);
         }
     }
+    return !has_omission || pairs_warn_of_omission(job->found, error);
 }
 
 static bool is_wanted(const site_place *place) {
-    return place->wants_finding || place->wants_witnesses;
+    return place->counts_pairs || place->wants_finding || place->wants_witnesses;
 }
 
 static bool list_witness(propagation *block, uint32_t index, const site_place *place,
@@ -67,7 +115,8 @@ static bool keep_claim(kept_claims *kept, propagation *block, uint32_t index, sh
     if (!made->is_section) {
         seen.value = number_store_copy(&kept->values, made->value, seen.dimension, error);
     }
-    if (kept->round->places[made->place].claim_count <= MOST_SOURCES) {
+    const site_place *place = &kept->round->places[made->place];
+    if (place->wants_finding && place->claim_count <= MOST_SOURCES) {
         seen.path_length = propagation_trace(block, index);
         uint32_t *path = arena_allocate(&kept->paths, seen.path_length, sizeof *path);
         if (path == NULL) {
@@ -91,7 +140,7 @@ static bool read_block(void *user, propagation *block, shf_error *error) {
             continue;
         }
         if ((place->wants_witnesses && !list_witness(block, i, place, error)) ||
-            (place->wants_finding && !keep_claim(kept, block, i, error))) {
+            ((place->counts_pairs || place->wants_finding) && !keep_claim(kept, block, i, error))) {
             return false;
         }
     }
@@ -158,8 +207,8 @@ static int compare_by_place(const void *first, const void *second) {
 
 bool round_report(site_round *round, shf_error *error) {
     kept_claims kept = {.round = round};
-    choose_places(round);
-    bool ok = propagate_again(&kept, error);
+    choose_worst(round);
+    bool ok = choose_places(round, error) && propagate_again(&kept, error);
     if (ok && kept.count > 0) {
         qsort(kept.claims, kept.count, sizeof *kept.claims, compare_by_place);
     }

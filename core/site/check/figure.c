@@ -1,6 +1,7 @@
 #include "core/site/check/figure.h"
 
-bool site_draw(const finite_site *site, const bool *obstructed, result *found, shf_error *error) {
+bool site_draw(const finite_site *site, const bool *obstructed, const bool *kept, result *found,
+               shf_error *error) {
     if (site->open_count > FIGURE_MAX_OPENS) {
         return true;
     }
@@ -16,6 +17,7 @@ bool site_draw(const finite_site *site, const bool *obstructed, result *found, s
         datum_add_count(pool, node, "level", site->graph.level[open]);
         datum_add_bool(pool, node, "has_section", site_section_of(site, open) != NULL);
         datum_add_bool(pool, node, "obstructed", obstructed != NULL && obstructed[open]);
+        datum_add_bool(pool, node, "left_out", kept != NULL && !kept[open]);
         bool drawn[FIGURE_MAX_OPENS] = {0};
         for (uint32_t i = down->start[open]; i < down->start[open + 1]; i++) {
             uint32_t inner = down->edges[i].open;

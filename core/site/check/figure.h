@@ -7,7 +7,8 @@
 
 #define FIGURE_MAX_OPENS 200
 
-/* Does nothing for a larger site. `obstructed` has one item for each open, or is NULL. */
-bool site_draw(const finite_site *site, const bool *obstructed, result *found, shf_error *error);
+/* Does nothing for a larger site. Each list has one item for each open, or is NULL. */
+bool site_draw(const finite_site *site, const bool *obstructed, const bool *kept, result *found,
+               shf_error *error);
 
 #endif

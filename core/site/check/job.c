@@ -22,21 +22,37 @@ void entry_add_place(const site_job *job, entry *item, uint32_t open) {
     datum_add_text(&item->pool, at, "open", site_open_name(job->site, open, &room));
 }
 
+static entry begin_finding(site_job *job, obstruction_kind kind, text order, uint64_t cover,
+                           uint32_t open) {
+    entry item = finding_begin(job->found, kind, order);
+    shf_error unused;
+    item.pool.failed |= job->order.failed || !json_index_positions(job->source, &unused);
+    if (open != NO_OPEN) {
+        entry_add_place(job, &item, open);
+    }
+    if (job->site->cover_count > 0 && kind != OBSTRUCTION_INVALID_OVERLAP) {
+        datum_add_count(&item.pool, item.record, "cover", cover);
+    }
+    return item;
+}
+
 bool site_job_begin(site_job *job, obstruction_kind kind, finding_rank rank, uint32_t open,
                     entry *item) {
     text order = order_of(job, rank);
     if (!finding_wanted(job->found, kind, order)) {
         return false;
     }
-    *item = finding_begin(job->found, kind, order);
-    shf_error unused;
-    item->pool.failed |= job->order.failed || !json_index_positions(job->source, &unused);
-    if (open != NO_OPEN) {
-        entry_add_place(job, item, open);
+    *item = begin_finding(job, kind, order, rank.cover, open);
+    return true;
+}
+
+bool site_job_begin_mismatch(site_job *job, uint32_t cover, uint32_t open, mismatch_rank *rank,
+                             entry *item) {
+    rank->order = order_of(job, (finding_rank){cover, open, 0});
+    if (!mismatch_wanted(job->found, rank)) {
+        return false;
     }
-    if (job->site->cover_count > 0 && kind != OBSTRUCTION_INVALID_OVERLAP) {
-        datum_add_count(&item->pool, item->record, "cover", rank.cover);
-    }
+    *item = begin_finding(job, OBSTRUCTION_MISMATCH, rank->order, cover, open);
     return true;
 }
 

@@ -15,6 +15,7 @@ typedef struct site_job {
     const site_settler *settler;
     site_walk walk; /* for any stage to use */
     buffer order;
+    uint64_t kept_numbers;             /* a measure of the claims at the mismatches so far */
     bool obstructed[FIGURE_MAX_OPENS]; /* for the picture */
 } site_job;
 
@@ -33,6 +34,9 @@ void site_job_count(site_job *job, obstruction_kind kind, uint32_t open);
  */
 bool site_job_begin(site_job *job, obstruction_kind kind, finding_rank rank, uint32_t open,
                     entry *item);
+/* The same for a mismatch, which may also be among the worst. `rank` comes with its gap. */
+bool site_job_begin_mismatch(site_job *job, uint32_t cover, uint32_t open, mismatch_rank *rank,
+                             entry *item);
 /* The same for a witness, which the caller passes to listing_take. */
 bool site_job_begin_witness(site_job *job, finding_rank rank, uint32_t view, uint32_t open,
                             entry *item);

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/order.h"
+#include "core/result/pairs.h"
 
 #include <stdlib.h>
 
@@ -70,15 +71,44 @@ static void add_sources(const site_job *job, entry *item, const kept_claim *clai
     }
 }
 
-static void describe(const site_job *job, entry *item, const site_place *place,
-                     kept_claim *claims) {
+typedef struct tolerant_claims {
+    const kept_claim *claims;
+    const tolerance *allowed;
+} tolerant_claims;
+
+static bool values_agree(const void *user, size_t claim, size_t other) {
+    const tolerant_claims *place = user;
     number gap = {0};
-    size_t widest = 0;
-    judge_place(job, place, &gap, &widest);
-    datum_add_exact(&item->pool, item->record, "gap", job->found->without_gaps ? NULL : &gap);
+    bool agrees = true;
+    for (size_t i = 0; agrees && i < place->claims->dimension; i++) {
+        spread both = {0};
+        spread_add(&both, &place->claims[claim].value[i]);
+        spread_add(&both, &place->claims[other].value[i]);
+        agrees = judge_spread(&both, place->allowed, &gap);
+    }
     number_clear(&gap);
+    return agrees;
+}
+
+/* The claims are grouped by value. */
+static bool count_pairs(const site_job *job, const kept_claim *claims, size_t count,
+                        shf_error *error) {
+    view_claim *numbered = allocate(count, sizeof *numbered, error);
+    for (size_t i = 0; numbered != NULL && i < count; i++) {
+        bool is_new = claims[i].view == claims[i].leader;
+        numbered[i] = (view_claim){claims[i].view, is_new ? (uint32_t)i : numbered[i - 1].value};
+    }
+    const tolerant_claims values = {claims, &job->options.allowed};
+    const place_claims place = {numbered, count, values_agree, &values};
+    bool ok = numbered != NULL && claims_count_pairs(job->found, &place, error);
+    free(numbered);
+    return ok;
+}
+
+/* `widest` is the coordinate in which they differ most. */
+static void describe(const site_job *job, entry *item, const site_place *place,
+                     const kept_claim *claims, size_t value_count, size_t widest) {
     size_t count = place->claim_count;
-    size_t value_count = group_by_value(claims, count);
     add_values(job, item, place, claims);
     add_sources(job, item, claims, count, value_count);
     text open = entry_open_name(job, item, place->open);
@@ -122,6 +152,23 @@ static bool log_override(site_job *job, const site_place *place, kept_claim *cla
     return listing_take(&job->found->overridden, &item, error);
 }
 
+static bool list_mismatch(site_job *job, const site_place *place, const kept_claim *claims,
+                          size_t value_count, shf_error *error) {
+    number gap = {0};
+    size_t widest = 0;
+    judge_place(job, place, &gap, &widest);
+    mismatch_rank rank = {.gap = job->found->without_gaps ? NULL : &gap};
+    entry item;
+    bool ok = true;
+    if (site_job_begin_mismatch(job, place->cover, place->open, &rank, &item)) {
+        datum_add_exact(&item.pool, item.record, "gap", rank.gap);
+        describe(job, &item, place, claims, value_count, widest);
+        ok = mismatch_keep(job->found, &rank, &item, error);
+    }
+    number_clear(&gap);
+    return ok;
+}
+
 bool report_mismatch(site_job *job, const site_place *place, kept_claim *claims, shf_error *error) {
     uint32_t winner = NO_OPEN;
     if (job->settler != NULL && !ask_settler(job, place, claims, &winner, error)) {
@@ -130,12 +177,8 @@ bool report_mismatch(site_job *job, const site_place *place, kept_claim *claims,
     if (winner != NO_OPEN) {
         return log_override(job, place, claims, winner, error);
     }
-    entry item;
-    finding_rank rank = {place->cover, place->open, 0};
     site_job_count(job, OBSTRUCTION_MISMATCH, place->open);
-    if (!site_job_begin(job, OBSTRUCTION_MISMATCH, rank, place->open, &item)) {
-        return true;
-    }
-    describe(job, &item, place, claims);
-    return finding_keep(job->found, &item, error);
+    size_t value_count = group_by_value(claims, place->claim_count);
+    return (!place->counts_pairs || count_pairs(job, claims, place->claim_count, error)) &&
+           (!place->wants_finding || list_mismatch(job, place, claims, value_count, error));
 }

@@ -20,7 +20,8 @@ typedef struct site_place {
     number *widened;          /* both ends, once they are no longer two of the claims */
     bool starts_with_section; /* its first claim came by identities alone */
     bool is_mismatch;
-    bool wants_finding;
+    bool counts_pairs;
+    bool wants_finding; /* it may be listed, or among the worst */
     bool wants_witnesses;
 } site_place;
 
