@@ -2,6 +2,7 @@
 
 #include "api/handles.h"
 #include "api/kinds.h"
+#include "core/files/kind.h"
 #include "core/problem/load.h"
 #include "core/result/conclude.h"
 #include "core/result/theorems.h"
@@ -47,9 +48,10 @@ static void drop_digests(report *done) {
 static bool conclude(const shf_context *context, timings *clock, report *done, shf_error *error) {
     uint64_t started = clock_nanoseconds();
     result *found = &done->found;
-    const problem_kind *kind = NULL;
+    const problem_kind *kind = &FILES_KIND; /* the one that no problem file can name */
     bool is_check = done->command->is_check;
-    if (!problem_choose_kind(KINDS, text_of(done->kind), NOWHERE, &kind, error) ||
+    if ((strcmp(done->kind, kind->name) != 0 &&
+         !problem_choose_kind(KINDS, text_of(done->kind), NOWHERE, &kind, error)) ||
         !waivers_conclude(found, error) ||
         (is_check && !result_conclude_coverage(found, done->allow_disjoint, error)) ||
         !warnings_add_all(&found->warnings, &context->warnings, error) ||

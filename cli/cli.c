@@ -1,51 +1,64 @@
 #include "cli/cli.h"
 
-#include "cli/devices.h"
+#include "cli/destinations.h"
 #include "cli/help.h"
 #include "cli/ranks.h"
-#include "cli/settings.h"
 #include "cli/terminal.h"
 #include "cli/verdicts.h"
 
 #include <stdio.h>
 
-static bool only_informs(const arguments *parsed) {
-    return parsed->version || option_given(parsed, OPTION_HELP) ||
-           COMMANDS[parsed->command].role == ROLE_INFORMS;
-}
-
 static bool inform(const arguments *parsed, shf_error *error) {
-    if (parsed->version) {
+    if (parsed->wants_version) {
         printf("sheafcheck %s\n", shf_version());
-    } else if (option_given(parsed, OPTION_HELP)) {
-        print_help(parsed->command);
     } else {
-        return run_device_command(parsed, error);
+        print_help(parsed);
     }
     return print_output("", error);
 }
 
-static int dispatch(const arguments *parsed, shf_context *context, const shf_team *team) {
+static bool prepare(invocation *call, shf_error *error) {
+    const arguments *parsed = call->parsed;
+    call->context = shf_context_create();
+    call->outputs = shf_outputs_create();
+    if (call->context == NULL || call->outputs == NULL) {
+        return out_of_memory(error);
+    }
+    return check_destinations(parsed, error) &&
+           shf_request_prepare(parsed->request, call->context, &call->problem_count, error) ==
+               SHF_OK;
+}
+
+static int dispatch(invocation *call, const shf_team *team) {
     shf_error error;
-    if (only_informs(parsed)) {
-        return !rank_speaks(team) || inform(parsed, &error) ? 0 : ranks_fail(team, &error);
+    const command_action *action = call->parsed->request == NULL ? NULL : action_for(call->parsed);
+    if (action != NULL && action->is_shared) {
+        call->team = team;
+    } else if (!rank_speaks(team)) {
+        return 0;
     }
-    if (COMMANDS[parsed->command].role == ROLE_REPORTS || option_given(parsed, OPTION_PART)) {
-        return rank_speaks(team) ? run_problems(parsed, context, NULL) : 0;
+    if (action == NULL) {
+        return inform(call->parsed, &error) ? 0 : ranks_fail(team, &error);
     }
-    return run_problems(parsed, context, team);
+    progress_line line;
+    progress_attach(&line, call->context);
+    if (action->answer != NULL) {
+        return run_problems(call, action, &line);
+    }
+    bool ok = action->perform(call, &error);
+    progress_erase(&line);
+    return ok ? 0 : ranks_fail(team, &error);
 }
 
 int cli_main(int argc, char **argv, const shf_team *team) {
     shf_error error;
     arguments parsed;
-    shf_context *context = shf_context_create();
+    invocation call = {.parsed = &parsed};
     bool ok = arguments_parse(&parsed, argc, argv, &error) &&
-              (context != NULL || out_of_memory(&error)) &&
-              (only_informs(&parsed) || settings_apply(&parsed, context, &error));
-    int status =
-        ranks_agree(team, ok, &error) ? dispatch(&parsed, context, team) : ranks_fail(team, &error);
-    shf_context_destroy(context);
+              (parsed.request == NULL || prepare(&call, &error));
+    int status = ranks_agree(team, ok, &error) ? dispatch(&call, team) : ranks_fail(team, &error);
+    shf_outputs_destroy(call.outputs);
+    shf_context_destroy(call.context);
     arguments_clear(&parsed);
     return status;
 }

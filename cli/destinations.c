@@ -38,34 +38,38 @@ static void resolve(const char *path, char resolved[2 * PATH_MAX]) {
     snprintf(resolved + length, PATH_MAX, "/%s", length == 0 ? path : name);
 }
 
-static bool check_apart(const arguments *parsed, option_id id, option_id other, shf_error *error) {
+static bool check_apart(const arguments *parsed, const char *name, const char *other,
+                        shf_error *error) {
     const char *other_path = option_value(parsed, other);
-    for (size_t i = 0; other_path != NULL && i < parsed->given[id].count; i++) {
+    const char *path = NULL;
+    for (size_t i = 0;
+         other_path != NULL && (path = shf_request_value(parsed->request, name, i)) != NULL; i++) {
         char first[2 * PATH_MAX];
         char second[2 * PATH_MAX];
-        resolve(parsed->given[id].items[i], first);
+        resolve(path, first);
         resolve(other_path, second);
         if (strcmp(first, second) == 0) {
-            return usage_error(error, "%s: --%s and --%s need separate files", other_path,
-                               OPTIONS[id].name, OPTIONS[other].name);
+            return usage_error(error, "%s: --%s and --%s need separate files", other_path, name,
+                               other);
         }
     }
     return true;
 }
 
 static bool check_out(const arguments *parsed, shf_error *error) {
-    bool has_out = option_given(parsed, OPTION_OUT);
-    if (parsed->command == COMMAND_GLUE) {
-        return has_out || usage_error(error, "glue needs --out FILE, where the whole is to go");
+    const char *needs_out = action_for(parsed)->needs_out;
+    bool has_out = option_given(parsed, "out");
+    if (needs_out != NULL) {
+        return has_out || usage_error(error, "%s needs --out FILE, where %s is to go",
+                                      parsed->command->name, needs_out);
     }
-    if (has_out != option_given(parsed, OPTION_PART)) {
+    if (has_out != option_given(parsed, "part")) {
         return usage_error(error,
                            "--part I/N and --out FILE go together; for a report, use --report");
     }
-    if (has_out &&
-        (parsed->operands.count > 1 || option_given(parsed, OPTION_REPORT) ||
-         option_given(parsed, OPTION_BASELINE) || option_given(parsed, OPTION_WRITE_BASELINE) ||
-         option_given(parsed, OPTION_CHECKPOINT))) {
+    if (has_out && (parsed->operand_count > 1 || option_given(parsed, "report") ||
+                    option_given(parsed, "baseline") || option_given(parsed, "write-baseline") ||
+                    option_given(parsed, "checkpoint"))) {
         return usage_error(error,
                            "a part is of one problem, keeps no checkpoint and gives no verdict; "
                            "pass --report and baselines to merge-parts");
@@ -74,14 +78,24 @@ static bool check_out(const arguments *parsed, shf_error *error) {
 }
 
 bool check_destinations(const arguments *parsed, shf_error *error) {
-    const words *reports = &parsed->given[OPTION_REPORT];
-    for (size_t i = 0; i < reports->count; i++) {
+    static const char *const APART[][2] = {
+        {"report", "out"},
+        {"report", "baseline"},
+        {"report", "write-baseline"},
+        {"report", "save-problem"},
+        {"save-problem", "baseline"},
+        {"save-problem", "write-baseline"},
+    };
+    bool ok = true;
+    const char *path = NULL;
+    for (size_t i = 0; ok && (path = shf_request_value(parsed->request, "report", i)) != NULL;
+         i++) {
         shf_format format = SHF_FORMAT_TEXT;
-        if (!report_format(reports->items[i], &format, error)) {
-            return false;
-        }
+        ok = report_format(path, &format, error);
     }
-    return check_out(parsed, error) && check_apart(parsed, OPTION_REPORT, OPTION_OUT, error) &&
-           check_apart(parsed, OPTION_REPORT, OPTION_BASELINE, error) &&
-           check_apart(parsed, OPTION_REPORT, OPTION_WRITE_BASELINE, error);
+    ok = ok && check_out(parsed, error);
+    for (size_t i = 0; ok && i < sizeof APART / sizeof *APART; i++) {
+        ok = check_apart(parsed, APART[i][0], APART[i][1], error);
+    }
+    return ok;
 }

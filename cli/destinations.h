@@ -2,12 +2,11 @@
 #ifndef CLI_DESTINATIONS_H
 #define CLI_DESTINATIONS_H
 
-#include "cli/arguments.h"
+#include "cli/actions.h"
 
 /* By extension. */
 bool report_format(const char *path, shf_format *format, shf_error *error);
-/* Refuses outputs that the command cannot give, or that would replace each other or the baseline.
- */
+/* Refuses outputs that the command cannot give, or that would replace another or the baseline. */
 bool check_destinations(const arguments *parsed, shf_error *error);
 
 #endif

@@ -6,10 +6,10 @@
 
 static bool ask_kernels(const arguments *parsed, shf_format format, char **answer,
                         shf_error *error) {
-    const char *action = parsed->operands.items[0];
-    const char *entry = parsed->operands.count > 1 ? parsed->operands.items[1] : NULL;
-    const char *arch = option_value(parsed, OPTION_ARCH);
-    bool all = option_given(parsed, OPTION_ALL);
+    const char *action = parsed->operands[0];
+    const char *entry = parsed->operand_count > 1 ? parsed->operands[1] : NULL;
+    const char *arch = option_value(parsed, "arch");
+    bool all = option_given(parsed, "all");
     bool building = strcmp(action, "build") == 0;
     bool inspecting = strcmp(action, "inspect") == 0;
     bool pruning = strcmp(action, "prune") == 0;
@@ -32,19 +32,27 @@ static bool ask_kernels(const arguments *parsed, shf_format format, char **answe
     return shf_kernels_list(format, answer, error) == SHF_OK;
 }
 
-bool run_device_command(const arguments *parsed, shf_error *error) {
-    const char *chosen = option_value(parsed, OPTION_FORMAT);
+static bool choose_format(const arguments *parsed, shf_format *format, shf_error *error) {
+    *format = standard_output_format(option_value(parsed, "format"));
+    *format = *format == SHF_FORMAT_COLOUR_TEXT ? SHF_FORMAT_TEXT : *format;
+    return *format == SHF_FORMAT_TEXT || *format == SHF_FORMAT_JSON ||
+           usage_error(error, "%s answers only as text or json", parsed->command->name);
+}
+
+bool list_devices(const invocation *call, shf_error *error) {
     shf_format format = SHF_FORMAT_TEXT;
-    if (chosen != NULL && strcmp(chosen, "json") == 0) {
-        format = SHF_FORMAT_JSON;
-    } else if (chosen != NULL && strcmp(chosen, "text") != 0) {
-        return usage_error(error, "%s answers only as text or json",
-                           COMMANDS[parsed->command].name);
-    }
     char *answer = NULL;
-    bool ok = parsed->command == COMMAND_DEVICES ? shf_devices(format, &answer, error) == SHF_OK
-                                                 : ask_kernels(parsed, format, &answer, error);
-    ok = ok && print_output(answer, error);
+    bool ok = choose_format(call->parsed, &format, error) &&
+              shf_devices(format, &answer, error) == SHF_OK && print_output(answer, error);
+    shf_free(answer);
+    return ok;
+}
+
+bool manage_kernels(const invocation *call, shf_error *error) {
+    shf_format format = SHF_FORMAT_TEXT;
+    char *answer = NULL;
+    bool ok = choose_format(call->parsed, &format, error) &&
+              ask_kernels(call->parsed, format, &answer, error) && print_output(answer, error);
     shf_free(answer);
     return ok;
 }

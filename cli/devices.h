@@ -1,9 +1,10 @@
 #ifndef CLI_DEVICES_H
 #define CLI_DEVICES_H
 
-#include "cli/arguments.h"
+#include "cli/actions.h"
 
 /* The commands `devices` and `kernels`. */
-bool run_device_command(const arguments *parsed, shf_error *error);
+bool list_devices(const invocation *call, shf_error *error);
+bool manage_kernels(const invocation *call, shf_error *error);
 
 #endif

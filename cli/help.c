@@ -29,34 +29,53 @@ static void print_wrapped(int used, int indent, const char *sentence) {
     }
 }
 
+static void print_examples(const shf_command *command) {
+    for (const char *rest = command->examples; *rest != '\0'; rest += *rest == '\n') {
+        int length = (int)strcspn(rest, "\n");
+        printf("  sheafcheck %.*s\n", length, rest);
+        rest += length;
+    }
+}
+
 static void print_overview(void) {
-    printf("sheafcheck: %s\n\nUsage: sheafcheck COMMAND [OPTION...]\n\nCommands:\n", TAGLINE);
-    for (command_id id = 0; id < COMMAND_COUNT; id++) {
-        print_wrapped(printf("  %s", COMMANDS[id].name), SUMMARY_COLUMN, COMMANDS[id].summary);
+    printf("sheafcheck: %s\n\nUsage: sheafcheck COMMAND [OPTION...]\n\n", TAGLINE);
+    print_examples(shf_command_at(SHF_COMMAND_DIFF));
+    printf("\nCommands:\n");
+    const shf_command *command = NULL;
+    for (size_t id = 0; (command = shf_command_at(id)) != NULL; id++) {
+        print_wrapped(printf("  %s", command->name), SUMMARY_COLUMN, command->summary);
     }
     printf("\n`sheafcheck COMMAND --help` lists a command's options; `sheafcheck --version`\n"
            "gives the release.\n");
 }
 
-static void print_command(command_id id) {
-    const command *chosen = &COMMANDS[id];
-    printf("Usage: sheafcheck %s %s [OPTION...]\n", chosen->name, chosen->operands);
-    print_wrapped(0, 2, chosen->summary);
-    printf("\nOptions:\n");
-    for (const option *known = OPTIONS; known < OPTIONS + OPTION_COUNT; known++) {
-        if (option_applies(known, id)) {
-            int used = printf("  --%s %s", known->name, known->value == NULL ? "" : known->value);
-            print_wrapped(used, HELP_COLUMN, known->help);
+static void print_command(const shf_command *command, shf_command_id id) {
+    printf("Usage: sheafcheck %s %s [OPTION...]\n", command->name, command->operands);
+    print_wrapped(0, 2, command->summary);
+    printf("\n");
+    print_examples(command);
+    const char *heading = NULL;
+    const shf_option *option = NULL;
+    for (size_t i = 0; (option = shf_option_at(i)) != NULL; i++) {
+        heading = option->heading != NULL ? option->heading : heading;
+        if (!command_takes(id, option)) {
+            continue;
         }
+        if (heading != NULL) {
+            printf("\n%s:\n", heading);
+            heading = NULL;
+        }
+        int used = printf("  --%s%s%s", option->name, option->value == NULL ? "" : " ",
+                          option->value == NULL ? "" : option->value);
+        print_wrapped(used, HELP_COLUMN, option->help);
     }
-    printf("\nExample:\n  sheafcheck %s\n", chosen->example);
 }
 
-void print_help(command_id id) {
-    if (id == COMMAND_COUNT) {
+void print_help(const arguments *parsed) {
+    if (parsed->command == NULL) {
         print_overview();
     } else {
-        print_command(id);
+        print_command(parsed->command, parsed->id);
     }
     printf("\nExit status:\n");
     print_wrapped(0, 2, EXIT_STATUSES);

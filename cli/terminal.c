@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -41,6 +42,28 @@ void progress_erase(progress_line *line) {
         fprintf(stderr, "\r%*s\r", (int)strlen("checking: 100%"), "");
         line->shown = false;
     }
+}
+
+static bool wants_colour(void) {
+    const char *refused = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    /* Open MPI's launcher gives its ranks a terminal, wherever their output goes in the end. */
+    bool launched = getenv("OMPI_COMM_WORLD_RANK") != NULL;
+    return isatty(STDOUT_FILENO) && !launched && (refused == NULL || *refused == '\0') &&
+           (terminal == NULL || strcmp(terminal, "dumb") != 0);
+}
+
+shf_format standard_output_format(const char *name) {
+    static const char *const NAMES[] = {[SHF_FORMAT_JSON] = "json",
+                                        [SHF_FORMAT_MARKDOWN] = "markdown",
+                                        [SHF_FORMAT_HTML] = "html",
+                                        [SHF_FORMAT_JUNIT] = "junit"};
+    for (shf_format format = SHF_FORMAT_JSON; format <= SHF_FORMAT_JUNIT; format++) {
+        if (name != NULL && strcmp(name, NAMES[format]) == 0) {
+            return format;
+        }
+    }
+    return wants_colour() ? SHF_FORMAT_COLOUR_TEXT : SHF_FORMAT_TEXT;
 }
 
 void print_error(const shf_error *error) {

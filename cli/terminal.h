@@ -13,6 +13,9 @@ typedef struct progress_line {
 void progress_attach(progress_line *line, shf_context *context);
 void progress_erase(progress_line *line);
 
+/* For the value of --format, which may be NULL. */
+shf_format standard_output_format(const char *name);
+
 void print_error(const shf_error *error);
 /* Writes `output` and all that is still buffered. A full disk or closed pipe is a failure. */
 bool print_output(const char *output, shf_error *error);

@@ -2,9 +2,10 @@
 #ifndef CLI_VERDICTS_H
 #define CLI_VERDICTS_H
 
-#include "cli/arguments.h"
+#include "cli/actions.h"
+#include "cli/terminal.h"
 
-/* Prints its own errors and gives the exit status. `team` may be NULL. */
-int run_problems(const arguments *parsed, shf_context *context, const shf_team *team);
+/* Prints its own errors and gives the exit status. */
+int run_problems(const invocation *call, const command_action *action, progress_line *line);
 
 #endif

@@ -484,6 +484,101 @@ shf_status shf_outputs_commit_with(shf_outputs *outputs, shf_last_step step, voi
                                    shf_error *error);
 void shf_outputs_destroy(shf_outputs *outputs);
 
+/* ---- Requests ------------------------------------------------------------------------------- */
+
+/*
+ * A command with its operands and options, spelled as on the command line. The command line itself
+ * and bindings both use it, so an option is parsed and validated in one place:
+ *
+ *     shf_request_create(SHF_COMMAND_DIFF, &request, &error);
+ *     shf_request_add_operand(request, "old.csv", &error);
+ *     shf_request_add_operand(request, "new.csv", &error);
+ *     shf_request_set(request, "key", "id", &error);
+ *     shf_request_prepare(request, context, &count, &error);
+ *     shf_request_check(request, 0, context, NULL, &result, &error);   for each index below count
+ */
+typedef struct shf_request shf_request;
+
+typedef enum shf_command_id {
+    SHF_COMMAND_DIFF,
+    SHF_COMMAND_CHECK,
+    SHF_COMMAND_DOCUMENTS,
+    SHF_COMMAND_TABLES,
+    SHF_COMMAND_ARRAYS,
+    SHF_COMMAND_GLUE,
+    SHF_COMMAND_COHOMOLOGY,
+    SHF_COMMAND_MERGE_PARTS,
+    SHF_COMMAND_DEVICES,
+    SHF_COMMAND_KERNELS
+} shf_command_id;
+
+/* The library owns these two, and later releases may add fields at their ends. */
+typedef struct shf_command {
+    const char *name;
+    const char *operands; /* as a usage line shows them */
+    const char *summary;
+    const char *examples; /* one to a line */
+} shf_command;
+
+typedef struct shf_option {
+    const char *name; /* without its dashes */
+    const char
+        *value; /* a placeholder such as "FILE", or choices between bars; NULL for a switch */
+    uint32_t commands; /* the bit 1 << id of each command that takes it */
+    const char *help;
+    const char *heading; /* of the group that starts with this option, or NULL */
+} shf_option;
+
+/* Each gives NULL past the last. A command's index is its shf_command_id. */
+const shf_command *shf_command_at(size_t index);
+const shf_option *shf_option_at(size_t index);
+/* '_' serves for '-' in a name. The error suggests the nearest name. */
+shf_status shf_option_find(const char *name, const shf_option **option, shf_error *error);
+
+shf_status shf_request_create(shf_command_id command, shf_request **request, shf_error *error);
+void shf_request_destroy(shf_request *request);
+
+/* `value` is NULL for a switch. A list is split at commas, and a later call adds to it. */
+shf_status shf_request_set(shf_request *request, const char *name, const char *value,
+                           shf_error *error);
+/* The same, but a value for a list is one item, whatever it holds. */
+shf_status shf_request_set_item(shf_request *request, const char *name, const char *value,
+                                shf_error *error);
+/* An option's values in turn, from 0, then NULL. A switch that is set has the value "". */
+const char *shf_request_value(const shf_request *request, const char *name, size_t index);
+
+/* A file, glob, folder or SOURCE#PART to compare; for other commands, a problem or part file. */
+shf_status shf_request_add_operand(shf_request *request, const char *typed, shf_error *error);
+/*
+ * Views in memory, which count among the operands. A table's `bytes`, and all that `array` points
+ * to, are borrowed until the request is destroyed. Arrays that are added in a row under one name
+ * are one view.
+ */
+shf_status shf_request_add_table(shf_request *request, const char *name, const void *bytes,
+                                 size_t length, shf_error *error);
+shf_status shf_request_add_document(shf_request *request, const char *name, const char *json,
+                                    size_t length, shf_error *error);
+shf_status shf_request_add_array(shf_request *request, const char *name, const shf_array *array,
+                                 shf_error *error);
+
+/*
+ * Call it once, when the request is whole. It validates the request, applies its options to
+ * `context`, looks at the operands, and gives the number of problems.
+ */
+shf_status shf_request_prepare(shf_request *request, shf_context *context, size_t *count,
+                               shf_error *error);
+/* What to call a problem that could not be checked. */
+const char *shf_request_problem_name(const shf_request *request, size_t index);
+/* Builds or loads a problem, for shf_glue and the like. */
+shf_status shf_request_problem(shf_request *request, size_t index, shf_problem **problem,
+                               shf_error *error);
+/* Checks a problem, together if `team` is not NULL. Where no file stated it, hints name options. */
+shf_status shf_request_check(shf_request *request, size_t index, const shf_context *context,
+                             const shf_team *team, shf_result **result, shf_error *error);
+/* The problem file that says the same as a request whose check gave `result`. */
+shf_status shf_outputs_add_problem(shf_outputs *outputs, shf_request *request,
+                                   const shf_result *result, const char *path, shf_error *error);
+
 /* ---- Devices and the kernel store ----------------------------------------------------------- */
 /* Each gives its answer as SHF_FORMAT_TEXT or SHF_FORMAT_JSON; release it with shf_free. */
 

@@ -19,7 +19,7 @@ FILL_IN = sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' \
 
 all: $(BUILD)/sheafcheck.1 $(BUILD)/sheafcheck.bash
 
-$(BUILD)/cli/manual/write: $(BUILD)/cli/manual/main.o $(BUILD)/cli/options.o
+$(BUILD)/cli/manual/write: $(BUILD)/cli/manual/main.o $(BUILD)/api/request/options.o
 	$(LINK) -o $@ $^
 
 $(BUILD)/sheafcheck.1: $(BUILD)/cli/manual/write

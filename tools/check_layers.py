@@ -15,7 +15,7 @@ LAYERS = [
     ["core/result"],
     ["core/compare"],
     ["core/problem"],
-    ["core/site", "core/documents", "core/tables", "core/arrays", "hip", "reports"],
+    ["core/site", "core/documents", "core/tables", "core/arrays", "core/files", "hip", "reports"],
     ["api"],
 ]
 LEVELS = {folder: level for level, layer in enumerate(LAYERS) for folder in layer}

@@ -1,41 +1,50 @@
 /* Writes the man page or the bash completion from the option table, at build time. */
-#include "cli/options.h"
-#include "sheafcheck.h"
+#include "cli/help.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static void print_roff(const char *sentence) {
     for (; *sentence != '\0'; sentence++) {
-        printf(*sentence == '-' ? "\\%c" : "%c", *sentence);
+        if (*sentence == '\n') {
+            printf("\n.br\nsheafcheck "); /* only examples have several lines */
+        } else {
+            printf(*sentence == '-' ? "\\%c" : "%c", *sentence);
+        }
     }
 }
 
 static void print_man_commands(void) {
     printf(".SH COMMANDS\n");
-    for (const command *known = COMMANDS; known < COMMANDS + COMMAND_COUNT; known++) {
+    const shf_command *known = NULL;
+    for (size_t id = 0; (known = shf_command_at(id)) != NULL; id++) {
         printf(".TP\n\\fB%s\\fR ", known->name);
         print_roff(known->operands);
         printf("\n\\&");
         print_roff(known->summary);
         printf(". For example:\n.br\nsheafcheck ");
-        print_roff(known->example);
+        print_roff(known->examples);
         printf("\n");
     }
 }
 
 static void print_man_options(void) {
     printf(".SH OPTIONS\nThe commands that take an option stand in brackets after it.\n");
-    for (const option *known = OPTIONS; known < OPTIONS + OPTION_COUNT; known++) {
+    const shf_option *known = NULL;
+    for (size_t i = 0; (known = shf_option_at(i)) != NULL; i++) {
+        if (known->heading != NULL) {
+            printf(".SS %s\n", known->heading);
+        }
         printf(".TP\n\\fB\\-\\-");
         print_roff(known->name);
         printf("\\fR %s\n\\&", known->value == NULL ? "" : known->value);
         print_roff(known->help);
         const char *separator = " [";
-        for (command_id id = 0; id < COMMAND_COUNT; id++) {
-            if (option_applies(known, id)) {
-                printf("%s%s", separator, COMMANDS[id].name);
+        for (size_t id = 0; shf_command_at(id) != NULL; id++) {
+            if (command_takes(id, known)) {
+                printf("%s%s", separator, shf_command_at(id)->name);
                 separator = ", ";
             }
         }
@@ -61,8 +70,9 @@ static void print_man_page(void) {
 
 static void print_value_cases(void) {
     printf("    case $previous in\n");
-    for (const option *known = OPTIONS; known < OPTIONS + OPTION_COUNT; known++) {
-        if (known->use == USE_CHOICE) {
+    const shf_option *known = NULL;
+    for (size_t i = 0; (known = shf_option_at(i)) != NULL; i++) {
+        if (known->value != NULL && islower((unsigned char)known->value[0])) {
             printf("    --%s) words='%s' ;;\n", known->name, known->value);
         } else if (known->value != NULL) {
             printf("    --%s) return ;;\n", known->name);
@@ -73,10 +83,11 @@ static void print_value_cases(void) {
 
 static void print_option_cases(void) {
     printf("    if [[ -z $words && $current == -* ]]; then\n        case ${COMP_WORDS[1]} in\n");
-    for (command_id id = 0; id < COMMAND_COUNT; id++) {
-        printf("        %s) words='", COMMANDS[id].name);
-        for (const option *known = OPTIONS; known < OPTIONS + OPTION_COUNT; known++) {
-            if (option_applies(known, id)) {
+    for (size_t id = 0; shf_command_at(id) != NULL; id++) {
+        printf("        %s) words='", shf_command_at(id)->name);
+        const shf_option *known = NULL;
+        for (size_t i = 0; (known = shf_option_at(i)) != NULL; i++) {
+            if (command_takes(id, known)) {
                 printf("--%s ", known->name);
             }
         }
@@ -92,8 +103,8 @@ static void print_completion(void) {
     print_value_cases();
     print_option_cases();
     printf("    if ((COMP_CWORD == 1)); then\n        words='");
-    for (command_id id = 0; id < COMMAND_COUNT; id++) {
-        printf("%s ", COMMANDS[id].name);
+    for (size_t id = 0; shf_command_at(id) != NULL; id++) {
+        printf("%s ", shf_command_at(id)->name);
     }
     printf("--help --version'\n    fi\n"
            "    mapfile -t COMPREPLY < <(compgen -W \"${words//|/ }\" -- \"$current\")\n}\n"

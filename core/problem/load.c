@@ -159,6 +159,7 @@ static bool take_request(shf_problem *problem, const load_request *request, shf_
         problem->source.file = arena_copy(&problem->pool, text_of(request->shown)).bytes;
     }
     problem->folder = arena_copy(&problem->pool, request->folder).bytes;
+    problem->expands_paths |= request->expands_paths;
     bool ok = arena_check(&problem->pool, error);
     for (size_t i = 0; ok && i < request->setting_count; i++) {
         ok = variables_add(&problem->settings, text_of(request->settings[i]), error);

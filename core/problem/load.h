@@ -23,6 +23,7 @@ typedef struct load_request {
     text folder;       /* what paths are relative to */
     const char *const *settings; /* "NAME=VALUE" */
     size_t setting_count;
+    bool expands_paths; /* whatever its version */
 } load_request;
 
 /* Takes `file`, also on failure. */

@@ -91,6 +91,8 @@ typedef struct table_problem {
     stated_list compare;
     stated_list ignore;
     bool has_compare;
+    bool key_may_split;      /* at commas, unless a column has the whole name */
+    bool names_are_optional; /* the key and `columns` are meant for several problems */
     bool partial;
     bool blank_is_unknown;
     column_options *columns;
