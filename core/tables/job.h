@@ -20,6 +20,7 @@ typedef struct segment {
 
 typedef struct table_job {
     table_plan plan;
+    const shf_problem *problem;
     const run *options;
     const csv_kernels *kernels;
     result *found;

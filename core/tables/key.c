@@ -134,7 +134,7 @@ static uint64_t mix(uint64_t value) {
     return value ^ value >> 31;
 }
 
-static uint64_t hash_decimal(int64_t digits, int32_t scale) {
+uint64_t hash_decimal(int64_t digits, int32_t scale) {
     for (; scale > 0 && digits % 10 == 0; scale--) {
         digits /= 10;
     }
@@ -191,25 +191,27 @@ uint64_t key_loose_hash(const table_plan *plan, text key, workspace *room) {
     for (size_t i = 0; i < plan->key_count; i++) {
         text part = plan->key_count == 1 ? key : key_next_part(plan, &key);
         bool is_typed = plan->columns[i].type > COLUMN_TEXT;
-        hash = (hash ^ hash >> 32) * GOLDEN_RATIO +
-               (is_typed ? hash_text(part) : hash_part_loosely(part, room));
+        hash = hash_combine(hash, is_typed ? hash_text(part) : hash_part_loosely(part, room));
     }
     return hash;
 }
 
+void key_part_add_order(buffer *order, text part) {
+    if (part.length == 0 || (part.length < ORDER_TEXT && is_digits(part))) {
+        char *next = buffer_extend(order, 1 + part.length);
+        if (next != NULL) {
+            *next = (char)part.length;
+            memcpy(next + 1, part.bytes, part.length);
+        }
+    } else {
+        buffer_add_char(order, (char)ORDER_TEXT);
+        order_add_text(order, part);
+    }
+}
+
 void key_add_order(buffer *order, const table_plan *plan, text key) {
     for (size_t i = 0; i < plan->key_count; i++) {
-        text part = key_next_part(plan, &key);
-        if (part.length == 0 || (part.length < ORDER_TEXT && is_digits(part))) {
-            char *next = buffer_extend(order, 1 + part.length);
-            if (next != NULL) {
-                *next = (char)part.length;
-                memcpy(next + 1, part.bytes, part.length);
-            }
-        } else {
-            buffer_add_char(order, (char)ORDER_TEXT);
-            order_add_text(order, part);
-        }
+        key_part_add_order(order, key_next_part(plan, &key));
     }
 }
 

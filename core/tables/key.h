@@ -43,9 +43,16 @@ text key_next_part(const table_plan *plan, text *rest);
  * the join, whatever the parts, and a finding can point from one to the other.
  */
 uint64_t key_loose_hash(const table_plan *plan, text key, workspace *room);
+/* The same for 1.5 and 1.50. */
+uint64_t hash_decimal(int64_t digits, int32_t scale);
+
+static inline uint64_t hash_combine(uint64_t earlier, uint64_t next) {
+    return (earlier ^ earlier >> 32) * 0x9e3779b97f4a7c15U + next;
+}
 
 /* Appends bytes that sort as keys do: part by part, whole numbers first and by their length. */
 void key_add_order(buffer *order, const table_plan *plan, text key);
+void key_part_add_order(buffer *order, text part);
 /* As `"a"` or `("a", "b")`, for a message. */
 void key_write(buffer *out, const table_plan *plan, text key);
 

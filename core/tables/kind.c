@@ -6,6 +6,7 @@
 static bool run_job(shf_problem *problem, run *options, table_glue *glue, result *found,
                     shf_error *error) {
     table_job job = {.plan = {.gluing = glue != NULL},
+                     .problem = problem,
                      .options = options,
                      .kernels = csv_kernels_for(options->isa),
                      .found = found};

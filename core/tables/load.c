@@ -341,11 +341,11 @@ static bool load_view(shf_problem *problem, const json_node *node, shf_error *er
 bool tables_load(shf_problem *problem, const json_node *root, shf_error *error) {
     table_problem *tables = problem->body;
     json_document *document = &problem->source;
-    const json_node *key = NULL;
+    const json_node *key = json_get(root, "key");
     const json_node *views = NULL;
     tables->has_compare = json_get(root, "compare") != NULL;
     bool ok =
-        json_index_positions(document, error) && json_require(document, root, "key", &key, error) &&
+        json_index_positions(document, error) &&
         load_names(problem, root, "key", &tables->key, error) &&
         load_names(problem, root, "compare", &tables->compare, error) &&
         load_names(problem, root, "ignore", &tables->ignore, error) &&
@@ -354,9 +354,10 @@ bool tables_load(shf_problem *problem, const json_node *root, shf_error *error) 
         load_columns(problem, json_get(root, "columns"), error) &&
         problem_require_views(problem, &views, error) &&
         (views == NULL || json_expect(document, views, JSON_LIST, "views", error));
-    if (ok && tables->key.count == 0) {
+    if (ok && key != NULL && tables->key.count == 0) {
         return fail_input(error, json_position(document, key),
-                          "\"key\" must name a column; for grand totals, define a constant one");
+                          "\"key\" must name a column; leave it out to match whole rows, or for "
+                          "grand totals define a constant one");
     }
     if (views == NULL) {
         return ok;

@@ -2,7 +2,11 @@
 
 #include "core/base/memory.h"
 #include "core/base/plural.h"
+#include "core/formats/json_write.h"
+#include "core/result/finding.h"
 #include "core/tables/join/hint.h"
+#include "core/tables/join/patterns.h"
+#include "core/tables/twins.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -35,6 +39,9 @@ bool table_summary_start(result *found, const table_plan *plan, shf_error *error
     if (plan->keys_only) {
         datum_add_string(pool, found->non_claims, NULL, "Only keys were checked, and no values.");
     }
+    if (plan->key_count == 0) {
+        datum_add_string(pool, found->non_claims, NULL, "The order of rows was not checked.");
+    }
     if (plan->whole_view_count < plan->view_count) {
         datum_add_string(pool, found->non_claims, NULL,
                          "A partial view may lack any number of rows.");
@@ -58,7 +65,51 @@ static void summarise_columns(const figures *all, datum *summary) {
         datum_add_count(pool, record, "mismatches", count_of(found, TALLY_MISMATCHES, i));
         datum_add_exact(pool, record, "max_gap",
                         overlaps != NULL && overlaps->has_gap ? &overlaps->gap : NULL);
+        if (!found->from_version_1) {
+            patterns_summarise(found, i, count_of(found, TALLY_MISMATCHES, i), record);
+        }
+        mismatch_add_worst(found, i, record);
     }
+}
+
+static void summarise_key(const figures *all, datum *summary) {
+    arena *pool = &all->found->pool;
+    datum *list = datum_add_list(pool, summary, "key");
+    for (size_t i = 0; i < all->key_count && i < all->column_count; i++) {
+        datum_add_text(pool, list, NULL, all->columns[i]);
+    }
+}
+
+/* The first column that had neither a blank nor a repeat among the rows that were sampled. */
+static bool suggest_key(const figures *all, datum *summary, shf_error *error) {
+    result *found = all->found;
+    size_t column = 0;
+    while (column < all->column_count && (count_of(found, TALLY_SAMPLED_CELLS, column) == 0 ||
+                                          count_of(found, TALLY_SAMPLED_REPEATS, column) > 0)) {
+        column++;
+    }
+    if (column == all->column_count) {
+        return true;
+    }
+    uint64_t rows = 0;
+    for (size_t view = 0; view < found->view_count; view++) {
+        rows += count_of(found, TALLY_ROWS, view);
+    }
+    datum_add_text(&found->pool, summary, "suggested_key", all->columns[column]);
+    buffer name = {0};
+    json_write_string(&name, all->columns[column]);
+    bool ok = buffer_check(&name, error) &&
+              (found->by_kind[OBSTRUCTION_UNMATCHED_ROW] == 0 || all->column_count == 1 ||
+               result_warn(found, error, "suggested_key",
+                           "No value of %s repeats in %s. To match rows by it and see which cells "
+                           "differ, set \"key\": [%s].",
+                           buffer_string(&name),
+                           count_of(found, TALLY_SAMPLED_CELLS, column) == rows
+                               ? "any view"
+                               : "the first rows of any view",
+                           buffer_string(&name)));
+    buffer_clear(&name);
+    return ok;
 }
 
 static bool is_dissent(const figures *all, const tally *figure) {
@@ -161,9 +212,11 @@ bool table_summary_finish(result *found, shf_error *error) {
     bool ok = tally_set_sort(&found->tallies, error);
     if (ok) {
         datum *summary = datum_add_record(&found->pool, found->sections, "summary");
+        summarise_key(&all, summary);
         summarise_columns(&all, summary);
         summarise_views(&all, summary);
         summarise_dissents(&all, summary);
+        ok = suggest_key(&all, summary, error) && twins_describe(found, error);
     }
     for (size_t i = 0; ok && i < found->tallies.count; i++) {
         const tally *figure = &found->tallies.tallies[i];

@@ -17,7 +17,11 @@ typedef enum table_topic {
     TALLY_DUPLICATE_KEYS,
     TALLY_DROPPED_ROWS,
     TALLY_COMMENT_LINES,
-    TALLY_SHORT_ROWS /* the example is eight bytes of order, then the first one's place */
+    TALLY_SHORT_ROWS, /* the example is eight bytes of order, then the first one's place */
+    /* With no key, the first rows of each view show which column could be one. */
+    TALLY_SAMPLED_CELLS,
+    TALLY_SAMPLED_REPEATS,
+    TALLY_PATTERNS /* see patterns.h */
 } table_topic;
 
 /* Also reports a failure of the buffer. */

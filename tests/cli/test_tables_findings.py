@@ -41,7 +41,8 @@ def test_a_mismatch_gives_values_gap_and_provenance(cli):
         {"view": "a.csv", "file": "a.csv", "line": 3, "text": "0.30"},
         {"view": "b.csv", "file": "b.csv", "line": 2, "text": "0,31"}]
     assert report["summary"]["columns"] == [
-        {"column": "v", "checked_overlaps": 2, "mismatches": 1, "max_gap": "0.01"}]
+        {"column": "v", "checked_overlaps": 2, "mismatches": 1, "max_gap": "0.01",
+         "worst": [found]}]
     assert [(view["rows"], view["mismatches"]) for view in report["summary"]["views"]] == [
         (3, 0), (2, 0), (2, 1)]
     assert report["summary"]["columns_by_view"] == [

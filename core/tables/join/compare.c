@@ -2,13 +2,6 @@
 #include "core/tables/join/join.h"
 #include "core/tables/summary.h"
 
-static void link_views(joiner *self, size_t view, size_t other) {
-    if (self->views[view].linked_to != other + 1) {
-        self->views[view].linked_to = other + 1;
-        result_link_views(&self->found, view, other);
-    }
-}
-
 static bool may_list(joiner *self, obstruction_kind kind) {
     return finding_wanted(&self->found, kind, (text){self->order.bytes, self->key_order_length});
 }
@@ -17,7 +10,7 @@ static bool may_list_witnesses(const joiner *self) {
     return listing_wants(&self->found.witnesses, (text){self->order.bytes, self->key_order_length});
 }
 
-static bool check_missing_rows(joiner *self, shf_error *error) {
+bool joiner_check_missing_rows(joiner *self, shf_error *error) {
     const table_plan *plan = self->plan;
     size_t whole_holders = 0;
     for (size_t i = 0; i < self->holder_count; i++) {
@@ -62,7 +55,7 @@ static void meet_at_key(joiner *self) {
         if (held->cells != NULL && first != NULL) {
             self->found.coverage[first->view].met = true;
             self->found.coverage[held->view].met = true;
-            link_views(self, held->view, first->view);
+            joiner_link_views(self, held->view, first->view);
         } else if (held->cells != NULL) {
             first = held;
         }
@@ -110,7 +103,7 @@ static inline bool take_claims(joiner *self, size_t column) {
         counts->compared++;
         counts->met |= claims[i].item->form != CELL_BLANK;
         if (i > 0) {
-            link_views(self, claims[i].holder->view, claims[0].holder->view);
+            joiner_link_views(self, claims[i].holder->view, claims[0].holder->view);
             alike = alike && same_spelling(claims[0], claims[i]);
         }
     }
@@ -148,34 +141,26 @@ static bool read_values(joiner *self, size_t column, shf_error *error) {
     return true;
 }
 
-/* The value that more than half of the claimants hold, by Boyer and Moore's vote; else NULL. */
-static const cell_value *majority_of(const cell_value *values, size_t count) {
-    if (count == 2) {
-        return NULL;
-    }
-    const cell_value *leader = values;
-    size_t lead = 0;
-    for (size_t i = 0; i < count; i++) {
-        leader = lead == 0 ? &values[i] : leader;
-        lead = cell_value_equal(leader, &values[i]) ? lead + 1 : lead - 1;
-    }
-    size_t votes = 0;
-    for (size_t i = 0; i < count; i++) {
-        votes += cell_value_equal(leader, &values[i]);
-    }
-    return 2 * votes > count ? leader : NULL;
-}
-
 static bool count_mismatch(joiner *self, size_t column, shf_error *error) {
-    const cell_value *majority = majority_of(self->values, self->claim_count);
-    for (size_t i = 0; i < self->claim_count; i++) {
-        cell_claim made = self->claims[i];
-        self->views[made.holder->view].dissents[made.item - made.holder->cells] +=
-            majority == NULL || !cell_value_equal(majority, &self->values[i]);
-    }
     self->found.by_kind[OBSTRUCTION_MISMATCH]++;
     self->columns[column].mismatches++;
-    return !may_list(self, OBSTRUCTION_MISMATCH) || list_mismatch(self, column, error);
+    return joiner_blame(self, column, error) && list_mismatch(self, column, error);
+}
+
+/* A view that cannot tell empty text from a blank agrees with either. */
+static bool agree_as_empty(const joiner *self) {
+    const cell_claim *empty = self->claims;
+    while (empty < self->claims + self->claim_count - 1 && empty->item->form == CELL_BLANK) {
+        empty++;
+    }
+    bool agree = true;
+    for (size_t i = 0; agree && i < self->claim_count; i++) {
+        cell_claim other = self->claims[i];
+        agree = other.item->form == CELL_BLANK
+                    ? claim_may_be_empty(*empty, other)
+                    : other.item->length == 0 && other.holder->source->style.tells_empty;
+    }
+    return agree;
 }
 
 static bool judge_values(joiner *self, size_t column) {
@@ -188,7 +173,7 @@ static bool judge_values(joiner *self, size_t column) {
         number_compare(&self->gap, &figures->gap) > 0) {
         number_set(&figures->gap, &self->gap);
     }
-    return agree;
+    return agree || agree_as_empty(self);
 }
 
 static bool compare_column(joiner *self, size_t column, bool witnessed, shf_error *error) {
@@ -237,7 +222,7 @@ static void count_shared_claims(joiner *self, uint64_t columns) {
         counts->compared += columns;
         counts->met = true;
         if (i > 0) {
-            link_views(self, self->holders[i].view, self->holders[0].view);
+            joiner_link_views(self, self->holders[i].view, self->holders[0].view);
         }
     }
 }
@@ -301,7 +286,7 @@ bool joiner_compare(joiner *self, shf_error *error) {
     if (self->plan->keys_only) {
         meet_at_key(self);
     }
-    return check_missing_rows(self, error) && check_duplicates(self, error) &&
+    return joiner_check_missing_rows(self, error) && check_duplicates(self, error) &&
            (self->sink == NULL || self->sink->start_row(self, error)) &&
            compare_columns(self, error) && (self->sink == NULL || self->sink->end_row(self, error));
 }
@@ -328,10 +313,10 @@ bool joiner_compare_identical(joiner *self, shf_error *error) {
         counts->claims += claims;
         counts->compared += overlap ? claims : 0;
         if (i > 0 && (claims > 0 || self->plan->keys_only)) {
-            link_views(self, self->holders[i].view, first);
+            joiner_link_views(self, self->holders[i].view, first);
         }
     }
-    return check_missing_rows(self, error);
+    return joiner_check_missing_rows(self, error);
 }
 
 static bool add_unless_zero(joiner *self, tally_key key, uint64_t count, shf_error *error) {
@@ -345,15 +330,10 @@ static bool settle_view(joiner *self, size_t view, shf_error *error) {
         self->columns[plan->views[view].slots[i].column].overlaps += figures->identical_keys;
     }
     self->found.restriction_witnesses += self->found.coverage[view].compared;
-    bool ok = add_unless_zero(self, (tally_key){TALLY_MISSING_ROWS, view, 0}, figures->missing_rows,
-                              error) &&
-              add_unless_zero(self, (tally_key){TALLY_DUPLICATE_KEYS, view, 0},
-                              figures->duplicate_keys, error);
-    for (size_t i = 0; ok && i < plan->views[view].slot_count; i++) {
-        tally_key key = {TALLY_DISSENTS, plan->views[view].slots[i].column, view};
-        ok = add_unless_zero(self, key, figures->dissents[i], error);
-    }
-    return ok;
+    return add_unless_zero(self, (tally_key){TALLY_MISSING_ROWS, view, 0}, figures->missing_rows,
+                           error) &&
+           add_unless_zero(self, (tally_key){TALLY_DUPLICATE_KEYS, view, 0},
+                           figures->duplicate_keys, error);
 }
 
 static bool settle_column(joiner *self, size_t column, shf_error *error) {
@@ -362,7 +342,7 @@ static bool settle_column(joiner *self, size_t column, shf_error *error) {
     if (overlaps == NULL) {
         return false;
     }
-    overlaps->count += figures->overlaps;
+    overlaps->count += figures->overlaps + self->row_overlaps;
     tally_raise_gap(overlaps, &figures->gap);
     self->found.checked_overlaps += figures->overlaps;
     if (!is_time_type(self->plan->columns[column].type)) {
@@ -373,7 +353,10 @@ static bool settle_column(joiner *self, size_t column, shf_error *error) {
 }
 
 bool joiner_settle(joiner *self, shf_error *error) {
-    bool ok = buffer_check(&self->found.scratch, error);
+    self->found.checked_overlaps += self->row_overlaps;
+    bool ok =
+        buffer_check(&self->found.scratch, error) && joiner_settle_blame(self, error) &&
+        waiver_count(&self->found, ALLOW_REPEATED_KEYS, self->repeated_keys, text_of(""), error);
     for (size_t view = 0; ok && view < self->plan->view_count; view++) {
         ok = settle_view(self, view, error);
     }

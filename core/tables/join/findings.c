@@ -1,10 +1,11 @@
 /* Describes findings and witnesses. They are ordered by key, then by column or view. */
+#include "core/formats/json_write.h"
 #include "core/tables/join/join.h"
 #include "core/tables/key.h"
 
 #include <inttypes.h>
 
-static datum *describe_key(joiner *self, entry *item) {
+datum *describe_key(joiner *self, entry *item) {
     datum *at = datum_add_record(&item->pool, item->record, "at");
     datum *parts = datum_add_list(&item->pool, at, "key");
     text rest = self->key;
@@ -113,14 +114,25 @@ static void explain_mismatch(joiner *self, entry *item, size_t column) {
     }
 }
 
+static bool has_non_finite(const joiner *self, size_t column) {
+    bool found = false;
+    for (size_t i = 0; i < self->claim_count; i++) {
+        found |= cell_value_is_non_finite(&self->plan->columns[column], &self->values[i]);
+    }
+    return found;
+}
+
 bool list_mismatch(joiner *self, size_t column, shf_error *error) {
-    text order = joiner_order(self, column, 0);
-    if (!finding_wanted(&self->found, OBSTRUCTION_MISMATCH, order)) {
+    const mismatch_rank rank = {.subject = column,
+                                .non_finite = has_non_finite(self, column),
+                                .gap = self->has_gap ? &self->gap : NULL,
+                                .order = joiner_order(self, column, 0)};
+    if (!mismatch_wanted(&self->found, &rank)) {
         return true;
     }
-    entry item = finding_begin(&self->found, OBSTRUCTION_MISMATCH, order);
+    entry item = finding_begin(&self->found, OBSTRUCTION_MISMATCH, rank.order);
     describe_place(self, &item, column);
-    datum_add_exact(&item.pool, item.record, "gap", self->has_gap ? &self->gap : NULL);
+    datum_add_exact(&item.pool, item.record, "gap", rank.gap);
     describe_values(self, &item, column);
     for (size_t i = 0; i < self->claim_count; i++) {
         const key_holder *held = self->claims[i].holder;
@@ -130,7 +142,7 @@ bool list_mismatch(joiner *self, size_t column, shf_error *error) {
         }
     }
     explain_mismatch(self, &item, column);
-    return finding_keep(&self->found, &item, error);
+    return mismatch_keep(&self->found, &rank, &item, error);
 }
 
 bool list_witnesses(joiner *self, size_t column, shf_error *error) {
@@ -147,28 +159,6 @@ bool list_witnesses(joiner *self, size_t column, shf_error *error) {
         }
     }
     return true;
-}
-
-bool list_duplicate_key(joiner *self, const key_holder *twice, shf_error *error) {
-    text order = joiner_order(self, twice->view, 0);
-    if (!finding_wanted(&self->found, OBSTRUCTION_DUPLICATE_KEY, order)) {
-        return true;
-    }
-    entry item = finding_begin(&self->found, OBSTRUCTION_DUPLICATE_KEY, order);
-    describe_key(self, &item);
-    finding_add_view(&self->found, &item, item.record, twice->view);
-    datum_add_count(&item.pool, item.record, "count", twice->row_count);
-    for (size_t i = 0; i < twice->row_count && i < MOST_ROWS_SHOWN; i++) {
-        finding_add_provenance(&self->found, &item, twice->view,
-                               position_at(self->job, twice->duplicates[i].row.origin));
-    }
-    datum_add_format(&item.pool, item.record, "message",
-                     "\"%.*s\" has %" PRIu64 " rows with this key, and so claims nothing there.",
-                     TEXT_ARG(self->found.view_names[twice->view]), twice->row_count);
-    datum_add_string(
-        &item.pool, item.record, "hint",
-        "Add the column that tells these rows apart to \"key\", or combine them with \"rollup\".");
-    return finding_keep(&self->found, &item, error);
 }
 
 static bool has_local_date(const joiner *self) {
@@ -195,12 +185,11 @@ static void hint_at_missing_row(joiner *self, entry *item, size_t view) {
         remedy_write(hint, near.remedy, self->plan->columns[near.column].name);
         buffer_add_string(hint, " (\"partial\" would only hide it)");
     } else {
-        buffer_format(hint,
-                      "If \"%.*s\" may lack rows, set \"partial\": true on it (with no problem "
-                      "file, pass --partial)",
-                      TEXT_ARG(self->found.view_names[view]));
+        buffer_add_string(hint, "If the view may lack rows, set \"partial\": true on view ");
+        json_write_string(hint, self->found.view_names[view]);
+        buffer_add_string(hint, "; any rows that it lost would then go unchecked");
         buffer_add_string(hint, has_local_date(self)
-                                    ? "; if the views spell dates differently, give the column "
+                                    ? ". If the views spell dates differently, give the column "
                                       "\"type\": \"date\" and the view a \"date_format\""
                                     : "");
     }

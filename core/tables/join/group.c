@@ -2,6 +2,7 @@
 #include "core/tables/join/join.h"
 #include "core/tables/key.h"
 #include "core/tables/scan/total.h"
+#include "core/tables/whole_row.h"
 
 #include <stdlib.h>
 
@@ -61,7 +62,7 @@ static inline cell field_cell(const split_row *row, uint32_t term, const column_
 }
 
 static bool read_key(joiner *self, const split_row *fields, const uint32_t *terms, text *key,
-                     shf_error *error) {
+                     workspace *room, shf_error *error) {
     const table_plan *plan = self->plan;
     for (size_t i = 0; i < plan->key_count; i++) {
         cell part = field_cell(fields, terms[i], &plan->columns[i]);
@@ -72,12 +73,13 @@ static bool read_key(joiner *self, const split_row *fields, const uint32_t *term
         self->key_cells[i] = part;
     }
     size_t failed_part = 0;
-    return key_make(plan, fields->style, self->key_cells, key, &failed_part, &self->room, error);
+    return key_make(plan, fields->style, self->key_cells, key, &failed_part, room, error);
 }
 
 /* Sets the row's key, and `cells` too unless that is NULL. It does not read a roll-up's totals. */
-__attribute__((flatten)) static bool
-read_row(joiner *self, keyed_row *row, const table_source *source, cell *cells, shf_error *error) {
+__attribute__((flatten)) static bool read_row(joiner *self, keyed_row *row,
+                                              const table_source *source, cell *cells,
+                                              workspace *room, shf_error *error) {
     const table_plan *plan = self->plan;
     const view_plan *view = &plan->views[source->view];
     const view_slot *slots = view->slots;
@@ -94,11 +96,31 @@ read_row(joiner *self, keyed_row *row, const table_source *source, cell *cells, 
     size_t count =
         self->job->kernels->split_row(body, source->syntax.delimiter, self->ends, needed);
     const split_row fields = {body.bytes,       self->ends,     count,
-                              source->field_of, &source->style, &self->room.pool};
+                              source->field_of, &source->style, &room->pool};
     for (size_t i = 0; i < slot_count; i++) {
         cells[i] = field_cell(&fields, slots[i].term, &slots[i].reading);
     }
-    return read_key(self, &fields, view->key_terms, &row->key, error);
+    return plan->key_count == 0 || read_key(self, &fields, view->key_terms, &row->key, room, error);
+}
+
+bool joiner_read_row(joiner *self, keyed_row *row, workspace *room, shf_error *error) {
+    const table_source *source = source_at(self->job, row->row.origin);
+    cell *cells = self->views[source->view].cells;
+    if (!read_row(self, row, source, cells, room, error)) {
+        return false;
+    }
+    if (self->plan->key_count > 0) {
+        return true;
+    }
+    const row_reading reading = {self->plan, &source->style, room};
+    self->spelled_row.length = 0;
+    for (size_t column = 0; column < self->plan->column_count; column++) {
+        if (!row_add_cell(&self->spelled_row, &reading, column, cells[column], error)) {
+            return false;
+        }
+    }
+    row->key = arena_copy(&room->pool, buffer_text(&self->spelled_row));
+    return buffer_check(&self->spelled_row, error) && arena_check(&room->pool, error);
 }
 
 static bool merge_totals(joiner *self, key_holder *held, key_run records, cell *cells,
@@ -141,37 +163,47 @@ static bool start_key(joiner *self, text key, shf_error *error) {
     return !(self->order.failed || self->room.pool.failed) || fail_memory(error);
 }
 
-static bool take_run(joiner *self, key_run held_rows, shf_error *error) {
+static void find_holders(joiner *self, key_run held_rows) {
+    key_holder *held = NULL;
     self->holder_count = 0;
-    for (size_t first = 0, end = 0; first < held_rows.count; first = end) {
-        keyed_row row = held_rows.rows[first];
-        key_holder *held = &self->holders[self->holder_count++];
-        start_holder(self, held, row.row.origin);
-        while (end < held_rows.count &&
-               source_at(self->job, held_rows.rows[end].row.origin)->view == held->view) {
-            end++;
-        }
-        bool ok = true;
-        cell *cells = self->views[held->view].cells;
-        held->cells = cells;
-        if (held->source->rolls_up) {
-            ok = merge_totals(self, held, (key_run){held_rows.rows + first, end - first}, cells,
-                              error);
-        } else if (end - first == 1) {
-            ok = read_row(self, &row, held->source, cells, error);
-        } else {
+    for (const keyed_row *row = held_rows.rows; row < held_rows.rows + held_rows.count; row++) {
+        if (held == NULL || source_at(self->job, row->row.origin)->view != held->view) {
+            held = &self->holders[self->holder_count++];
+            start_holder(self, held, row->row.origin);
             held->cells = NULL;
-            held->row_count = end - first;
-            for (size_t i = first; i < end; i++) {
-                held->row_count += held_rows.rows[i].row.left_out;
-            }
-            held->duplicates = held_rows.rows + first;
+            held->rows = (key_run){row, 0};
+            held->row_count = 0;
         }
-        if (!ok) {
+        held->rows.count++;
+        held->row_count += 1 + row->row.left_out;
+    }
+}
+
+static bool take_run(joiner *self, key_run held_rows, shf_error *error) {
+    find_holders(self, held_rows);
+    if (!start_key(self, held_rows.rows[0].key, error)) {
+        return false;
+    }
+    if (self->plan->key_count == 0) {
+        return joiner_compare_copies(self, error);
+    }
+    bool is_repeated = false;
+    for (key_holder *held = self->holders; held < self->holders + self->holder_count; held++) {
+        keyed_row row = held->rows.rows[0];
+        cell *cells = self->views[held->view].cells;
+        if (!held->source->rolls_up && held->row_count > 1) {
+            is_repeated = true;
+            continue;
+        }
+        held->cells = cells;
+        if (held->source->rolls_up ? !merge_totals(self, held, held->rows, cells, error)
+                                   : !joiner_read_row(self, &row, &self->room, error)) {
             return false;
         }
     }
-    return start_key(self, held_rows.rows[0].key, error) && joiner_compare(self, error);
+    return is_repeated && allows(self->plan->waived, ALLOW_REPEATED_KEYS) && self->sink == NULL
+               ? joiner_compare_repeated(self, error)
+               : joiner_compare(self, error);
 }
 
 static size_t end_of_run(const keyed_row *rows, size_t count, size_t first) {
@@ -186,7 +218,10 @@ bool joiner_sort_group(joiner *self, size_t count, shf_error *error) {
     keyed_row *rows = self->group;
     sort_by_origin(rows, count);
     for (size_t i = 0; i < count; i++) {
-        if (!read_row(self, &rows[i], source_at(self->job, rows[i].row.origin), NULL, error)) {
+        const table_source *source = source_at(self->job, rows[i].row.origin);
+        if (self->plan->key_count == 0
+                ? !joiner_read_row(self, &rows[i], &self->room, error)
+                : !read_row(self, &rows[i], source, NULL, &self->room, error)) {
             return false;
         }
     }
@@ -215,7 +250,7 @@ static bool take_any_group(joiner *self, size_t count, shf_error *error) {
             runs[self->run_count++] = (key_run){rows + first, end - first};
             first = end;
         }
-        ok = tally_near_keys(self, error);
+        ok = self->plan->key_count == 0 || tally_near_keys(self, error);
         for (self->run = runs; ok && self->run < runs + self->run_count; self->run++) {
             ok = take_run(self, *self->run, error);
         }
@@ -257,7 +292,7 @@ static bool take_one_each(joiner *self, size_t twins, bool *taken, shf_error *er
         }
         cell *cells = self->views[held->view].cells;
         held->cells = cells;
-        if (!read_row(self, &rows[i], held->source, cells, error)) {
+        if (!read_row(self, &rows[i], held->source, cells, &self->room, error)) {
             return false;
         }
         if (i > 0 && !same_text(rows[i].key, rows[0].key)) {
@@ -268,8 +303,25 @@ static bool take_one_each(joiner *self, size_t twins, bool *taken, shf_error *er
     return start_key(self, rows[0].key, error) && joiner_compare(self, error);
 }
 
+/* Rows with one spelling are copies of one row, whatever their cells mean. */
+static bool take_identical_rows(joiner *self, size_t count) {
+    const keyed_row *rows = self->group;
+    uint32_t shape = source_at(self->job, rows[0].row.origin)->shape_class;
+    for (size_t i = 1; i < count; i++) {
+        if (source_at(self->job, rows[i].row.origin)->shape_class != shape ||
+            !same_text(rows[i].row.body, rows[0].row.body)) {
+            return false;
+        }
+    }
+    find_holders(self, (key_run){rows, count});
+    return joiner_take_copies_unseen(self);
+}
+
 static bool take_group(joiner *self, size_t count, shf_error *error) {
     sort_by_origin(self->group, count);
+    if (self->plan->key_count == 0) {
+        return take_identical_rows(self, count) || take_any_group(self, count, error);
+    }
     if (!hold_one_each(self, count)) {
         return take_any_group(self, count, error);
     }
@@ -278,7 +330,7 @@ static bool take_group(joiner *self, size_t count, shf_error *error) {
         twins++;
     }
     if (twins == count) {
-        if (!read_row(self, self->group, self->holders[0].source, NULL, error) ||
+        if (!read_row(self, self->group, self->holders[0].source, NULL, &self->room, error) ||
             !start_key(self, self->group[0].key, error)) {
             return false;
         }

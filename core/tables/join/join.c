@@ -8,6 +8,10 @@
 
 #include <stdlib.h>
 
+enum {
+    MOST_PAIRED_VIEWS = 32
+};
+
 typedef struct join {
     table_job *job;
     const row_sink *sink;
@@ -65,6 +69,9 @@ static bool make_joiner(join *shared, size_t worker, shf_error *error) {
         arena_allocate(pool, widest_source(plan) + 2 * (size_t)CSV_BLOCK, sizeof(uint32_t));
     self->totals = arena_allocate(pool, plan->column_count, sizeof *self->totals);
     self->values = arena_allocate(pool, plan->view_count, sizeof *self->values);
+    if (plan->view_count <= MOST_PAIRED_VIEWS) {
+        self->pairs = arena_allocate(pool, plan->view_count * plan->view_count, sizeof(uint64_t));
+    }
     return arena_check(pool, error) && lay_out_slots(self, error);
 }
 
@@ -82,6 +89,8 @@ static void destroy_joiner(joiner *self) {
     buffer_clear(&self->thinned);
     buffer_clear(&self->order);
     workspace_clear(&self->room);
+    workspace_clear(&self->row_room);
+    buffer_clear(&self->spelled_row);
     arena_clear(&self->pool);
     free(self->rows);
     free(self->numbers);

@@ -6,6 +6,8 @@
  *   partition.c  loads a partition or slice, and groups its rows by hash
  *   group.c      splits a group by key, and finds each view's row there: the key's holders
  *   compare.c    compares the holders, as bytes where that settles it and else by value
+ *   blame.c      at a mismatch, counts who differs from whom; patterns.c, in what way
+ *   multiset.c   compares whole rows, where there is no key or one key names several
  *   findings.c   describes what will be listed, with hints from hint.c and near_keys.c
  */
 #ifndef CORE_TABLES_JOIN_JOIN_H
@@ -14,6 +16,7 @@
 #include "core/result/finding.h"
 #include "core/tables/job.h"
 #include "core/tables/join/hint.h"
+#include "core/tables/join/patterns.h"
 #include "core/tables/join/slices.h"
 
 enum {
@@ -44,9 +47,14 @@ typedef struct key_holder {
     const table_source *source; /* of its first row */
     uint64_t origin;
     uint64_t row_count;
-    const cell *cells; /* for each slot; NULL if it holds the key twice and so claims nothing */
-    const keyed_row *duplicates;
+    const cell *cells; /* for each slot; NULL if it has several rows, or there is no key */
+    key_run rows;      /* where there are no cells; fewer than row_count if some were left out */
 } key_holder;
+
+/* A roll-up makes one row of many. */
+static inline uint64_t copies_of(const key_holder *held) {
+    return held->cells == NULL ? held->row_count : 1;
+}
 
 /* One view's claim at a place. */
 typedef struct cell_claim {
@@ -60,6 +68,7 @@ typedef struct column_figures {
     uint64_t overlaps;
     uint64_t mismatches;
     number gap;
+    pattern_counts *patterns; /* made at the first mismatch */
 } column_figures;
 
 typedef struct view_figures {
@@ -80,9 +89,13 @@ typedef struct joiner {
     result found;
     column_figures *columns;
     view_figures *views;
+    uint64_t *pairs; /* mismatches for each two views; NULL if the views are many */
     uint64_t judged_count;
+    uint64_t row_overlaps;
+    uint64_t repeated_keys;
 
     /* The partition. */
+    const store_partition *stored;
     slice_set sliced;
     buffer loaded;  /* the blocks that were read from disk */
     buffer thinned; /* the rows that are left of earlier blocks */
@@ -99,7 +112,7 @@ typedef struct joiner {
     size_t run_count;
     const key_run *run;
 
-    /* The key. */
+    /* The key; with none, the whole row's spelling. */
     text key;
     buffer order; /* it starts with the key's place in the order of findings */
     size_t key_order_length;
@@ -110,6 +123,8 @@ typedef struct joiner {
     uint32_t *ends;
     struct total *totals;
     workspace room;
+    workspace row_room; /* for one of its rows at a time */
+    buffer spelled_row;
 
     /* The place. */
     const cell_claim *claims;
@@ -143,6 +158,8 @@ bool partition_next_group(joiner *self, size_t first, size_t *size, shf_error *e
 
 /* group.c. Reads the keys of the rows in `group`, and sorts them by key and origin. */
 bool joiner_sort_group(joiner *self, size_t count, shf_error *error);
+/* Sets the row's key, and its view's cells. They may borrow from `room`. */
+bool joiner_read_row(joiner *self, keyed_row *row, workspace *room, shf_error *error);
 /* Checks the rows in `group`. */
 bool joiner_take_group(joiner *self, size_t count, shf_error *error);
 
@@ -153,14 +170,54 @@ bool joiner_compare_identical(joiner *self, shf_error *error);
 /* Moves its figures into its result. */
 bool joiner_settle(joiner *self, shf_error *error);
 
+/* Counts missing_row for the views that are not among the holders. */
+bool joiner_check_missing_rows(joiner *self, shf_error *error);
+
+static inline void joiner_link_views(joiner *self, size_t view, size_t other) {
+    if (self->views[view].linked_to != other + 1) {
+        self->views[view].linked_to = other + 1;
+        result_link_views(&self->found, view, other);
+    }
+}
+
+/* Whether the first claim is empty text, and the second a blank that may have been one. */
+static inline bool claim_may_be_empty(cell_claim empty, cell_claim blank) {
+    return empty.item->length == 0 && empty.item->form != CELL_BLANK &&
+           empty.holder->source->style.tells_empty && blank.item->form == CELL_BLANK &&
+           !blank.holder->source->style.empty_is_text;
+}
+
+/* blame.c. The first counts a mismatch; the second moves the counts into the result. */
+bool joiner_blame(joiner *self, size_t column, shf_error *error);
+bool joiner_settle_blame(joiner *self, shf_error *error);
+
+/* multiset.c. With no key: whether the holders agree, so that the row need not be spelled. */
+bool joiner_take_copies_unseen(joiner *self);
+/* With no key, these check the holders of a row; with one, the holders of a repeated key. */
+bool joiner_compare_copies(joiner *self, shf_error *error);
+bool joiner_compare_repeated(joiner *self, shf_error *error);
+/* Adds a record of each of a holder's rows to a list, within {"view", "row"} if `wrapped`. */
+bool joiner_describe_rows(joiner *self, const key_holder *held, bool wrapped, entry *item,
+                          datum *list, shf_error *error);
+
 /* findings.c. These list what the caller has counted. */
 bool list_mismatch(joiner *self, size_t column, shf_error *error);
 bool list_witnesses(joiner *self, size_t column, shf_error *error);
-bool list_duplicate_key(joiner *self, const key_holder *twice, shf_error *error);
 bool list_missing_row(joiner *self, size_t view, shf_error *error);
-/* Adds "at", and "values" from the claims. */
+/* Each adds "at", and gives it. */
+datum *describe_key(joiner *self, entry *item);
 void describe_place(joiner *self, entry *item, size_t column);
+/* Adds "values" from the claims. */
 void describe_values(joiner *self, entry *item, size_t column);
+
+/* row_findings.c. The same for whole rows. */
+bool list_duplicate_key(joiner *self, const key_holder *twice, shf_error *error);
+bool list_unequal_rows(joiner *self, shf_error *error);
+bool list_unmatched_row(joiner *self, shf_error *error);
+/* `place` is the first bytes of the witnesses' order. */
+bool list_copies(joiner *self, text place, shf_error *error);
+/* Adds the values of a row's spelling to a record, under the names of that view's columns. */
+void describe_row(const joiner *self, size_t view, text row, arena *pool, datum *record);
 
 /* near_keys.c. A key that one option would make equal to another, and that other views hold. */
 typedef struct near_key {

@@ -2,6 +2,7 @@
 #include "core/tables/join/join.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 enum {
     ROWS_AHEAD = 12,
@@ -85,16 +86,31 @@ static bool group_rows(joiner *self, shf_error *error) {
     return true;
 }
 
+static uint64_t first_portion(const joiner *self) {
+    return smaller(self->job->worker_memory / 8, LARGEST_PORTION);
+}
+
+/* Rows that are left out may have to be read again with the whole partition, so few groups qualify.
+ */
+static bool is_heavy(const joiner *self, size_t size) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < size; i++) {
+        bytes += sizeof(held_row) + self->group[i].row.body.length;
+    }
+    return size > MOST_ROWS_SHOWN && bytes > first_portion(self) / 8;
+}
+
 /* Appends the rows of a group that a finding could show. Each counts those left out after it. */
 static bool thin_group(joiner *self, size_t size, buffer *kept, shf_error *error) {
     const keyed_row *rows = self->group;
-    if (size > MOST_ROWS_SHOWN && !joiner_sort_group(self, size, error)) {
+    const bool thins = is_heavy(self, size);
+    if (thins && !joiner_sort_group(self, size, error)) {
         return false;
     }
     size_t repeats = 0;
     for (size_t i = 0; i < size && !kept->failed; i++) {
         const table_source *source = source_at(self->job, rows[i].row.origin);
-        bool repeated = size > MOST_ROWS_SHOWN && i > 0 && !source->rolls_up &&
+        bool repeated = thins && i > 0 && !source->rolls_up &&
                         source->view == source_at(self->job, rows[i - 1].row.origin)->view &&
                         text_equal(rows[i].key, rows[i - 1].key);
         repeats = repeated ? repeats + 1 : 0;
@@ -144,8 +160,8 @@ static bool thin_rows(joiner *self, shf_error *error) {
 }
 
 bool partition_load(joiner *self, const store_partition *list, shf_error *error) {
-    uint64_t portion = self->job->worker_memory / 8;
-    portion = portion < LARGEST_PORTION ? portion : LARGEST_PORTION;
+    uint64_t portion = first_portion(self);
+    self->stored = list;
     self->row_count = 0;
     for (size_t first = 0, end = 0; first < list->count; first = end) {
         for (size_t length = 0; end < list->count && length < portion; end++) {

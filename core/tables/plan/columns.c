@@ -116,6 +116,10 @@ static bool decide_fate(matching *match, size_t index, const column_globs *ignor
     if (column->fate == FATE_ALONE && tables->has_compare && !match->plan->gluing) {
         column->fate = FATE_LEFT_OUT;
     }
+    if (match->plan->key_count == 0 && column->fate == FATE_COMPARED &&
+        column->holders < match->known_views) {
+        column->fate = FATE_PATCHY;
+    }
     const view_plan *view = column->ambiguous_in;
     if (view == NULL || column->fate == FATE_LEFT_OUT) {
         return true;
@@ -247,11 +251,42 @@ static bool make_slots(matching *match, size_t index, shf_error *error) {
     return true;
 }
 
+/* Rows with no key meet by their exact values, so nothing that combines or loosens them can work.
+ */
+static bool require_key_if_needed(const table_plan *plan, const run *options, shf_error *error) {
+    static const char REMEDY[] = "name the columns that tell rows apart: set \"key\": [\"NAME\"]";
+    if (plan->key_count > 0) {
+        return true;
+    }
+    if (plan->gluing || plan->keys_only) {
+        return fail_input(error, NOWHERE, "%s needs a key; %s",
+                          plan->gluing ? "glue" : "checking only keys", REMEDY);
+    }
+    for (const view_plan *view = plan->views; view < plan->views + plan->view_count; view++) {
+        if (view->stated->rolls_up) {
+            error_set_input(error, NOWHERE,
+                            "\"rollup\" needs a key; for grand totals, define a constant one");
+            return fail_in_view(view, view->stated->at, error);
+        }
+    }
+    bool tolerates = !tolerance_is_zero(&options->allowed);
+    for (size_t i = 0; i < plan->column_count; i++) {
+        tolerates |= !tolerance_is_zero(&plan->columns[i].allowed);
+    }
+    return !tolerates || fail_input(error, NOWHERE,
+                                    "a tolerance needs a key, since rows with none are matched by "
+                                    "their exact values; %s (\"#row\" matches by position)",
+                                    REMEDY);
+}
+
 bool plan_choose_columns(table_plan *plan, const shf_problem *problem, const run *options,
                          result *found, shf_error *error) {
     matching match = {.plan = plan, .tables = problem->body};
+    for (size_t i = 0; i < plan->view_count; i++) {
+        match.known_views += plan->views[i].key_terms != NULL;
+    }
     bool ok = matching_make(&match, error) && set_rules(&match, options, error) &&
-              number_columns(&match, error);
+              number_columns(&match, error) && require_key_if_needed(plan, options, error);
     for (size_t i = 0; ok && i < plan->view_count; i++) {
         ok = make_slots(&match, i, error);
     }

@@ -8,6 +8,7 @@ typedef enum column_fate {
     FATE_KEY,
     FATE_COMPARED,
     FATE_ALONE,    /* only one view has it */
+    FATE_PATCHY,   /* there is no key, and some view lacks it */
     FATE_LEFT_OUT, /* by `ignore` or `compare` */
 } column_fate;
 
@@ -34,7 +35,8 @@ typedef struct matching {
     column_candidate *candidates;
     size_t count;
     size_t capacity;
-    size_t listed; /* how many come from `key` and `compare` */
+    size_t known_views; /* all but JSON with no rows, which names no columns */
+    size_t listed;      /* how many come from `key` and `compare` */
     offer **offers;
     column_set others;
     column_set all;

@@ -12,9 +12,6 @@ static size_t source_count_of(const table_view *view) {
 }
 
 static bool lay_out_views(table_plan *plan, const table_problem *tables, shf_error *error) {
-    if (tables->key.count == 0) {
-        return fail_input(error, NOWHERE, "tables need a key: the columns that name a row");
-    }
     if (tables->view_count == 0) {
         return fail_input(error, NOWHERE, "there are no views to check");
     }
@@ -152,6 +149,7 @@ static bool finish_sources(table_plan *plan, result *found, shf_error *error) {
 bool plan_make(table_plan *plan, shf_problem *problem, const run *options, result *found,
                shf_error *error) {
     const table_problem *tables = problem->body;
+    plan->waived = problem->waived;
     bool ok = lay_out_views(plan, tables, error) &&
               result_set_views(found, tables->view_names.names, tables->view_count, error);
     for (size_t i = 0; ok && i < plan->view_count; i++) {

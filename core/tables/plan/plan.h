@@ -55,7 +55,8 @@ typedef struct table_plan {
 
     column_rule *columns; /* the key's, then the compared ones */
     size_t column_count;
-    size_t key_count;
+    size_t key_count; /* 0 if the views are multisets of rows */
+    waiver_set waived;
     bool keys_only;
     bool keys_tell_empty; /* from a blank, since every view does */
     /* For glue, nothing is tolerated, and columns that one view alone has are carried along. */

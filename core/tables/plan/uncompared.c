@@ -71,7 +71,7 @@ static bool expect_columns_of(column_account *self, size_t index, shf_error *err
         column_candidate *column = &match->candidates[given->candidate];
         self->strict_holders[given->candidate] += is_strict;
         bool is_expected = match->tables->has_compare
-                               ? column->fate == FATE_COMPARED
+                               ? column->fate == FATE_COMPARED || column->fate == FATE_PATCHY
                                : column->fate != FATE_KEY && column->fate != FATE_LEFT_OUT &&
                                      !is_ingredient(view, name, is_read);
         if (is_expected && column->expected_by == NULL) {
@@ -205,6 +205,27 @@ static bool check_columns_of(column_account *self, size_t index, shf_error *erro
     return list_missing_columns(self, index, error);
 }
 
+static bool is_obstruction(const column_account *self, size_t candidate) {
+    return self->match->candidates[candidate].expected_by != NULL &&
+           self->strict_holders[candidate] < self->strict_views;
+}
+
+/* Two views could differ in such a column, and nothing would say so. */
+static bool refuse_patchy_columns(const column_account *self, shf_error *error) {
+    for (size_t i = 0; i < self->match->count; i++) {
+        const column_candidate *column = &self->match->candidates[i];
+        if (column->fate == FATE_PATCHY && !is_obstruction(self, i)) {
+            return fail_input(error, NOWHERE,
+                              "with no key, a column must be in every view to be compared, and "
+                              "\"%.*s\" is only in %zu; give a key, or to leave it unchecked set "
+                              "\"ignore\": [\"%.*s\"]",
+                              TEXT_ARG(column->rule.name), column->holders,
+                              TEXT_ARG(column->rule.name));
+        }
+    }
+    return true;
+}
+
 /* Adds the view's columns of that fate, less those that are renamed or are an obstruction. */
 static bool collect_names(const column_account *self, size_t index, column_fate fate,
                           name_table *names, shf_error *error) {
@@ -214,8 +235,7 @@ static bool collect_names(const column_account *self, size_t index, column_fate 
         const offer *given = &self->match->offers[index][name];
         const column_candidate *column =
             given->withheld ? NULL : &self->match->candidates[given->candidate];
-        bool is_missed = column != NULL && column->expected_by != NULL &&
-                         self->strict_holders[given->candidate] < self->strict_views;
+        bool is_missed = column != NULL && is_obstruction(self, given->candidate);
         bool is_renamed = name < view->own_count && view->renamed[name];
         uint32_t id = 0;
         if ((column == NULL ? FATE_LEFT_OUT : column->fate) == fate && !is_missed && !is_renamed) {
@@ -283,6 +303,7 @@ bool matching_report_uncompared(matching *match, const shf_problem *problem, con
     for (size_t i = 0; ok && i < view_count; i++) {
         ok = expect_columns_of(&self, i, error);
     }
+    ok = ok && refuse_patchy_columns(&self, error);
     for (size_t i = 0; ok && i < view_count; i++) {
         ok = (options->part > 0 || check_columns_of(&self, i, error)) &&
              warn_of_lone_columns(&self, i, error);

@@ -137,8 +137,8 @@ static bool make_keys(scanner *self, shf_error *error) {
     return true;
 }
 
-static bool send_chosen_rows(scanner *self, const uint64_t *hashes, const uint32_t *chosen,
-                             size_t count, shf_error *error) {
+static bool send_chosen_rows(scanner *self, const uint32_t *chosen, size_t count,
+                             shf_error *error) {
     const batch_of_rows *rows = &self->rows;
     const csv_index index = rows->cursor.index;
     /* The join reads up to a block past a row, so the last rows of a file are copied. */
@@ -150,7 +150,7 @@ static bool send_chosen_rows(scanner *self, const uint64_t *hashes, const uint32
         bool may_borrow =
             borrows && whole.bytes + whole.length - (row.bytes + row.length) >= CSV_BLOCK;
         uint64_t origin = origin_at(rows->cursor.segment, rows->cursor.lines[kept]);
-        if (!send_record(self, hashes[chosen[i]], origin, row, may_borrow, error)) {
+        if (!send_record(self, self->hashes[chosen[i]], origin, row, may_borrow, error)) {
             return false;
         }
     }
@@ -161,28 +161,24 @@ static bool send_chosen_rows(scanner *self, const uint64_t *hashes, const uint32
 static bool send_rows(scanner *self, shf_error *error) {
     const table_job *job = self->shared->job;
     batch_of_rows *rows = &self->rows;
-    uint64_t hashes[BATCH_ROWS];
     uint32_t own[BATCH_ROWS];
     uint32_t foreign[BATCH_ROWS];
     size_t own_count = 0;
     size_t foreign_count = 0;
     for (uint32_t i = 0; i < rows->kept_count; i++) {
         size_t partition = 0;
-        hashes[i] = key_loose_hash(&job->plan, self->keys[i], &rows->room);
-        bool is_own = share_of(job, hashes[i], &partition) == job->options->part;
+        bool is_own = share_of(job, self->hashes[i], &partition) == job->options->part;
         __builtin_prefetch(self->writer.blocks[partition].next, 1);
         own[own_count] = i;
         foreign[foreign_count] = i;
         own_count += is_own;
         foreign_count += !is_own;
     }
-    return send_chosen_rows(self, hashes, own, own_count, error) &&
-           (!self->shared->exchanges ||
-            send_chosen_rows(self, hashes, foreign, foreign_count, error));
+    return send_chosen_rows(self, own, own_count, error) &&
+           (!self->shared->exchanges || send_chosen_rows(self, foreign, foreign_count, error));
 }
 
-static bool send_packed(scanner *self, text key, uint64_t origin, shf_error *error) {
-    uint64_t hash = key_loose_hash(&self->shared->job->plan, key, &self->rows.room);
+static bool send_packed(scanner *self, uint64_t hash, uint64_t origin, shf_error *error) {
     return buffer_check(&self->body, error) && arena_check(&self->rows.room.pool, error) &&
            send_copy(self, hash, origin, buffer_text(&self->body), error);
 }
@@ -201,7 +197,7 @@ static bool pack_rows(scanner *self, shf_error *error) {
             pack_cell(&self->body, self->cells[k * rows->cursor.most_rows + i]);
         }
         uint64_t origin = origin_at(rows->cursor.segment, rows->cursor.lines[rows->kept[i]]);
-        if (!send_packed(self, self->keys[i], origin, error)) {
+        if (!send_packed(self, self->hashes[i], origin, error)) {
             return false;
         }
     }
@@ -321,22 +317,32 @@ bool scanner_flush_totals(scanner *self, shf_error *error) {
         for (size_t i = 0; i < table->total_count; i++) {
             total_pack(&self->body, &group->totals[i], &self->rows.room);
         }
-        ok = send_packed(self, key, group->origin, error);
+        uint64_t hash = key_loose_hash(&self->shared->job->plan, key, &self->rows.room);
+        ok = send_packed(self, hash, group->origin, error);
     }
     rollup_table_clear(table);
     return ok;
 }
 
+static bool store_rows(scanner *self, shf_error *error) {
+    const table_plan *plan = &self->shared->job->plan;
+    if (plan->column_count == 0) {
+        return true;
+    }
+    for (size_t i = 0; plan->key_count > 0 && i < self->rows.kept_count; i++) {
+        self->hashes[i] = key_loose_hash(plan, self->keys[i], &self->rows.room);
+    }
+    return self->source->packs ? pack_rows(self, error) : send_rows(self, error);
+}
+
 static bool take_rows(scanner *self, size_t first, size_t count, shf_error *error) {
     batch_of_rows *rows = &self->rows;
+    bool has_key = self->shared->job->plan.key_count > 0;
     self->failed_term = NO_COLUMN;
-    bool ok = batch_evaluate(rows, first, count, error) && make_keys(self, error) &&
-              scanner_check_cells(self, error);
-    if (ok && rows->view->stated->rolls_up) {
-        ok = roll_up(self, error);
-    } else if (ok) {
-        ok = self->source->packs ? pack_rows(self, error) : send_rows(self, error);
-    }
+    bool ok = batch_evaluate(rows, first, count, error) &&
+              (has_key ? make_keys(self, error) : scanner_hash_rows(self, error)) &&
+              scanner_check_cells(self, error) &&
+              (self->source->rolls_up ? roll_up(self, error) : store_rows(self, error));
     return arena_check(&rows->room.pool, error) && ok;
 }
 

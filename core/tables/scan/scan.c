@@ -91,16 +91,18 @@ static bool scan_once(table_job *job, bool exchanges, bool *done, shf_error *err
     run_expect(job->options, job_partition_work(job) << job->partition_bits);
     bool ok = scanner_create(&shared, 0, error) &&
               (exchanges ? scan_together(&shared, done, error) : scan_alone(&shared, error));
+    *done = *done && !keep_mixed_currencies(&shared);
+    /* Where every part reads every row, only the first counts them. */
+    bool counts = *done && (exchanges || job->options->part == 0);
     for (size_t i = 0; i < job->threads; i++) {
         if (shared.scanners[i] != NULL) {
-            ok = ok && store_flush(&shared.scanners[i]->writer, error);
+            ok = ok && store_flush(&shared.scanners[i]->writer, error) &&
+                 (!counts ||
+                  tally_set_merge(&job->found->tallies, &shared.scanners[i]->tallies, error));
             scanner_destroy(shared.scanners[i]);
         }
     }
     free(shared.scanners);
-    *done = *done && !keep_mixed_currencies(&shared);
-    /* Where every part reads every row, only the first counts them. */
-    bool counts = *done && (exchanges || job->options->part == 0);
     for (size_t i = 0; ok && counts && i < job->plan.source_count; i++) {
         ok = tally_source(job, &job->plan.sources[i], error);
     }
@@ -126,5 +128,5 @@ bool job_scan(table_job *job, shf_error *error) {
         rows += job->plan.sources[i].counts.rows + job->plan.sources[i].counts.dropped_rows;
     }
     timings_record(options->clock, STAGE_PARSE, started, rows);
-    return ok;
+    return ok && waiver_count_contents(job->problem, job->found, rows, error);
 }

@@ -55,11 +55,17 @@ typedef struct scanner {
     size_t cell_capacity;
     cell *key_cells;
     text keys[BATCH_ROWS]; /* of the kept rows */
+    uint64_t hashes[BATCH_ROWS];
     cell_value value;
     rollup_table totals;
     buffer body;
     store_writer writer;
     buffer *outboxes; /* for each rank */
+
+    /* With no key, each view's first chunk shows which columns could be one. */
+    bool samples_chunk;
+    name_table sampled_values;
+    tally_set tallies;
 } scanner;
 
 /* scanner.c. It sets the worker's scanner, which needs scanner_destroy even after a failure. */
@@ -92,6 +98,9 @@ bool marks_refuse_both(const table_job *job, uint64_t limit, shf_error *error);
 bool marks_report_doubts(const table_job *job, shf_error *error);
 /* Whether neither of those two would have anything to say. */
 bool marks_are_settled(const table_plan *plan);
+
+/* row_hashes.c. With no key: sets `hashes`, and empty `keys`. An error has no position. */
+bool scanner_hash_rows(scanner *self, shf_error *error);
 
 /* cells.c. Reads a cell into `value`. The input errors of these two have no position. */
 bool scanner_read_cell(scanner *self, uint32_t term, size_t row, cell item, const column_rule *rule,

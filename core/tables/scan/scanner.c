@@ -1,5 +1,6 @@
 /* Gives each thread a scanner, and each scanner its chunks. */
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/base/threads.h"
 #include "core/tables/scan/scan.h"
 
@@ -44,6 +45,8 @@ void scanner_destroy(scanner *self) {
     number_clear(&self->value.amount);
     rollup_table_clear(&self->totals);
     buffer_clear(&self->body);
+    name_table_clear(&self->sampled_values);
+    tally_set_clear(&self->tallies);
     store_writer_clear(&self->writer);
     free(self->outboxes);
     free(self->key_cells);
@@ -51,17 +54,20 @@ void scanner_destroy(scanner *self) {
     free(self);
 }
 
-static bool turn_to_source(scanner *self, table_source *source, shf_error *error) {
+static bool turn_to_chunk(scanner *self, size_t chunk, shf_error *error) {
     const table_job *job = self->shared->job;
+    table_source *source = source_of_chunk(&job->plan, chunk);
     const view_plan *view = &job->plan.views[source->view];
     if (self->rows.view != view && !scanner_flush_totals(self, error)) {
         return false;
     }
     self->totals.total_count = view->slot_count;
     self->source = source;
+    self->samples_chunk = chunk == view->sources[0].first_chunk;
+    name_table_clear(&self->sampled_values);
     self->rows.cursor.segment = (size_t)(source - job->plan.sources);
     self->rows.cursor.segment += self->shared->exchanges ? job->options->part : 0;
-    size_t columns = job->plan.key_count + (source->packs ? view->slot_count : 0);
+    size_t columns = larger(job->plan.key_count, 1) + (source->packs ? view->slot_count : 0);
     return batch_start(&self->rows, view, source, job->options->isa, error) &&
            reserve(&self->cells, &self->cell_capacity, columns * self->rows.cursor.most_rows,
                    sizeof(cell), error);
@@ -71,8 +77,7 @@ static bool read_chunk(void *state, size_t task, size_t worker, shf_error *error
     scan *shared = state;
     size_t chunk = shared->wave + task;
     if ((shared->scanners[worker] == NULL && !scanner_create(shared, worker, error)) ||
-        !turn_to_source(shared->scanners[worker], source_of_chunk(&shared->job->plan, chunk),
-                        error)) {
+        !turn_to_chunk(shared->scanners[worker], chunk, error)) {
         relay_give_up(&shared->baton, chunk);
         return false;
     }
