@@ -8,6 +8,7 @@ typedef struct recorded_finding {
     uint32_t problem;  /* in `problems` */
     uint32_t identity; /* in `identities` */
     uint32_t file;     /* in `files`; NO_NAME unless its problem shares its name with another */
+    const char *start; /* in the file, while that is being read */
     text source;       /* its fields as compact JSON, in `pool` */
 } recorded_finding;
 
@@ -18,6 +19,7 @@ struct baseline {
     recorded_finding *findings; /* in the order of the file */
     size_t count;
     size_t capacity;
+    size_t placed; /* how many know their problem; all of them once it is loaded */
     arena pool;
 };
 

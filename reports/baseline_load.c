@@ -7,6 +7,10 @@
 
 #include <stdlib.h>
 
+enum {
+    ENTRY_DEPTH = 5 /* in the root, "problems", a problem, and its "obstructions" */
+};
+
 static void add_json(arena *pool, datum *parent, const char *name, const json_node *node) {
     json_type type = json_type_of(node);
     if (type == JSON_NULL) {
@@ -30,16 +34,19 @@ static void add_json(arena *pool, datum *parent, const char *name, const json_no
     }
 }
 
-static bool read_finding(baseline *known, const json_document *document, const json_node *node,
-                         recorded_finding origin, shf_error *error) {
-    const json_node *kind = NULL;
-    if (!json_expect(document, node, JSON_OBJECT, "an obstruction", error) ||
-        !json_require(document, node, "kind", &kind, error) ||
-        !json_expect(document, kind, JSON_STRING, "kind", error) ||
-        !reserve(&known->findings, &known->capacity, known->count + 1, sizeof *known->findings,
+/* Entries are taken as they are parsed: their nodes would need three times the file's size. */
+static bool take_entry(void *user, const json_node *node, bool *taken, shf_error *error) {
+    baseline *known = user;
+    const json_node *kind = json_get(node, "kind");
+    *taken = kind != NULL && json_type_of(kind) == JSON_STRING;
+    if (!*taken) {
+        return true;
+    }
+    if (!reserve(&known->findings, &known->capacity, known->count + 1, sizeof *known->findings,
                  error)) {
         return false;
     }
+    recorded_finding origin = {.start = node->bytes};
     arena scratch = {0};
     buffer compact = {0};
     datum *list = datum_new_list(&scratch);
@@ -54,6 +61,22 @@ static bool read_finding(baseline *known, const json_document *document, const j
     arena_clear(&scratch);
     buffer_clear(&compact);
     return ok;
+}
+
+/* Gives the next entry that was taken its problem. Anything that was not taken is at fault. */
+static bool place_entry(baseline *known, const json_document *document, const json_node *node,
+                        recorded_finding origin, shf_error *error) {
+    recorded_finding *next = known->placed < known->count ? &known->findings[known->placed] : NULL;
+    if (next != NULL && next->start == node->bytes) {
+        next->problem = origin.problem;
+        next->file = origin.file;
+        known->placed++;
+        return true;
+    }
+    const json_node *kind = NULL;
+    return json_expect(document, node, JSON_OBJECT, "an obstruction", error) &&
+           json_require(document, node, "kind", &kind, error) &&
+           json_expect(document, kind, JSON_STRING, "kind", error);
 }
 
 bool recorded_unpack(const recorded_finding *recorded, arena *pool, datum *list, shf_error *error) {
@@ -85,7 +108,7 @@ static bool read_problem(baseline *known, const json_document *document, const j
     }
     for (const json_node *item = ok ? json_first(findings) : NULL; ok && item != NULL;
          item = json_next(item)) {
-        ok = read_finding(known, document, item, origin, error);
+        ok = place_entry(known, document, item, origin, error);
     }
     return ok;
 }
@@ -116,10 +139,13 @@ static bool expect_version(const json_document *document, shf_error *error) {
 static bool read_baseline(baseline *known, const json_document *document, shf_error *error) {
     static const char *const FIELDS[] = {"sheafcheck_baseline", "$schema", "problems", NULL};
     const json_node *problems = NULL;
-    bool ok = expect_version(document, error) &&
-              json_expect_fields(document, document->nodes, FIELDS, "a baseline", error) &&
-              json_require(document, document->nodes, "problems", &problems, error) &&
-              json_expect(document, problems, JSON_LIST, "problems", error);
+    text schema;
+    bool ok =
+        expect_version(document, error) &&
+        json_expect_fields(document, document->nodes, FIELDS, "a baseline", error) &&
+        json_read_text(document, json_get(document->nodes, "$schema"), "$schema", &schema, error) &&
+        json_require(document, document->nodes, "problems", &problems, error) &&
+        json_expect(document, problems, JSON_LIST, "problems", error);
     for (const json_node *item = ok ? json_first(problems) : NULL; ok && item != NULL;
          item = json_next(item)) {
         ok = read_problem(known, document, item, error);
@@ -129,8 +155,8 @@ static bool read_baseline(baseline *known, const json_document *document, shf_er
 
 bool baseline_load(const char *path, baseline **known, shf_error *error) {
     input_file file = {0};
-    json_document document = {0};
     *known = allocate(1, sizeof **known, error);
+    json_document document = {.take_depth = ENTRY_DEPTH, .take = take_entry, .user = *known};
     bool ok = *known != NULL && input_file_open(&file, path, path, error) &&
               json_parse(&document, path, file.contents, error) &&
               read_baseline(*known, &document, error);

@@ -53,6 +53,14 @@ typedef struct json_document {
     uint32_t *names; /* working space for finding repeated names */
     size_t name_capacity;
     position *marks; /* from json_index_positions */
+
+    /*
+     * For a text of millions of records. Each object at `take_depth` (the root is at 1) is shown to
+     * `take` as soon as it is whole. If that sets `taken`, the document keeps it as {}.
+     */
+    size_t take_depth;
+    bool (*take)(void *user, const json_node *object, bool *taken, shf_error *error);
+    void *user;
 } json_document;
 
 /* Skips a byte-order mark. Refuses invalid UTF-8, repeated names and text after the end. */

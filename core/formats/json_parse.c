@@ -249,6 +249,20 @@ static inline const char *scan_items(json_scanner *scanner, const char *at, size
     }
 }
 
+static bool offer_object(json_scanner *scanner, size_t index) {
+    json_document *document = scanner->document;
+    json_node *object = &document->nodes[index];
+    bool taken = false;
+    if (!document->take(document->user, object, &taken, scanner->error)) {
+        return false;
+    }
+    if (taken) {
+        *object = (json_node){.bytes = object->bytes, .type = JSON_OBJECT};
+        document->node_count = index + 1;
+    }
+    return true;
+}
+
 /* Fills the newest node. */
 static const char *scan_container(json_scanner *scanner, const char *start, size_t depth) {
     if (depth > JSON_MAX_DEPTH) {
@@ -276,7 +290,8 @@ static const char *scan_container(json_scanner *scanner, const char *start, size
                     .size = (uint32_t)(document->node_count - index - 1),
                     .type = is_object ? JSON_OBJECT : JSON_LIST,
                     .count = (count < JSON_MANY_ITEMS ? count : JSON_MANY_ITEMS) & JSON_MANY_ITEMS};
-    return at;
+    bool is_offered = depth == document->take_depth && is_object && at != NULL;
+    return !is_offered || offer_object(scanner, index) ? at : NULL;
 }
 
 bool json_parse(json_document *document, const char *file, text source, shf_error *error) {

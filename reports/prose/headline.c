@@ -121,6 +121,9 @@ text headline_cut(arena *pool, const report *done, uint64_t shown) {
     if (shown >= total) {
         return NO_TEXT;
     }
+    if (shown == total - done->accepted && !done->lists_in_full) {
+        return text_of("Accepted findings are left out; --max-findings all lists them.");
+    }
     return arena_format(
         pool, "Listed %s of %s; --max-findings all or --report FILE.csv lists every one.",
         phrase_count(pool, shown).bytes, phrase_counted(pool, total, "obstruction").bytes);

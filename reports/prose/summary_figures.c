@@ -160,6 +160,8 @@ prose_table *summary_tables_summaries(arena *pool, const report *done, size_t mo
     while (*end != NULL) {
         end = &(*end)->next;
     }
-    *end = view_table(pool, done, most);
+    if (result_obstructions(&done->found) > done->accepted) {
+        *end = view_table(pool, done, most);
+    }
     return first;
 }
