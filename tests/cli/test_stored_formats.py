@@ -45,3 +45,18 @@ def test_stored_parts_merge(cli, kind):
 def test_a_stored_baseline_accepts_its_findings(cli, kind):
     done = cli.run("check", STORED / f"{kind}.json", "--baseline", STORED / "baseline.json")
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_stored_checkpoint_is_resumed(cli):
+    cli.write("tables.json", (STORED / "tables.json").read_bytes())
+    for part in (STORED / "checkpoint").iterdir():
+        cli.write(f"checkpoint/{part.name}", part.read_bytes())
+    report = cli.report("check", "tables.json", "--checkpoint", "checkpoint")
+    assert report["backend"]["parts_resumed"] == 8
+    assert_finds_the_same(report, "tables")
+    # Some parts are made anew, so no figure that only those have may pass for the whole.
+    for part in sorted((cli.folder / "checkpoint").iterdir())[:3]:
+        part.unlink()
+    report = cli.report("check", "tables.json", "--checkpoint", "checkpoint")
+    assert_finds_the_same(report, "tables")
+    assert "pairs" not in report["summary"] and "worst" not in report["summary"]["columns"][0]
