@@ -99,6 +99,10 @@ void shf_context_set_record_baseline(shf_context *context, bool wanted) {
     context->record_baseline = wanted;
 }
 
+void shf_context_set_record_csv(shf_context *context, bool wanted) {
+    context->record_csv = wanted;
+}
+
 shf_status shf_context_set_tolerance(shf_context *context, const char *absolute,
                                      const char *relative, shf_error *error) {
     shf_error seen;

@@ -34,6 +34,7 @@ struct shf_context {
 
     baseline *known; /* may be NULL */
     bool record_baseline;
+    bool record_csv;
     mismatch_budget budget;
     char *reference;  /* may be NULL */
     char *checkpoint; /* may be NULL */

@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool finish_prepare(shf_result **out, shf_error *error) {
     if (out != NULL) {
@@ -66,6 +67,10 @@ static bool conclude(const shf_context *context, timings *clock, report *done, s
         (is_check && !mismatch_budget_apply(&context->budget, done, error))) {
         return false;
     }
+    if (found->csv.sink != NULL && !csv_sink_finish(&found->csv, result_obstructions(found),
+                                                    &found->findings, done->accepted, error)) {
+        return false;
+    }
     if (!context->digests) {
         drop_digests(done);
     }
@@ -102,4 +107,13 @@ bool refuse_overwriting_input(const report *done, const char *path, shf_error *e
         }
     }
     return true;
+}
+
+bool refuse_overwriting_inputs(report *const *results, size_t count, const char *path,
+                               shf_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count && access(path, F_OK) == 0; i++) {
+        ok = results[i] == NULL || refuse_overwriting_input(results[i], path, error);
+    }
+    return ok;
 }

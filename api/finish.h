@@ -13,5 +13,7 @@ bool finish_result(bool ok, const shf_context *context, timings *clock, report *
 
 /* Refuses an output that is one of the files that the report's run has read. */
 bool refuse_overwriting_input(const report *done, const char *path, shf_error *error);
+bool refuse_overwriting_inputs(report *const *results, size_t count, const char *path,
+                               shf_error *error);
 
 #endif

@@ -16,6 +16,8 @@ static void choose_options(job *work) {
         options->threads = MOST_THREADS;
     }
     options->memory = context->memory > 0 ? context->memory : machine_memory();
+    work->csv_memory = context->record_csv ? options->memory / 4 : 0;
+    options->memory -= work->csv_memory;
     options->isa = context->isa;
     options->cpu = cpu_backend(context->isa);
     options->part_count = 1;
@@ -80,10 +82,19 @@ void job_end(job *work) {
     output_file_close(&work->output);
 }
 
-bool job_expect_source(const job *work, shf_error *error) {
-    return work->problem->source.file != NULL ||
+bool refuse_csv_of_parts(const shf_context *context, shf_error *error) {
+    return !context->record_csv ||
            fail_input(error, NOWHERE,
-                      "parts and checkpoints need a problem that was loaded from JSON");
+                      "parts and checkpoints keep only the listed findings, too few for a CSV "
+                      "report; check in one run, with --memory or on MPI ranks if it is large");
+}
+
+bool job_expect_source(const job *work, shf_error *error) {
+    if (work->problem->source.file == NULL) {
+        return fail_input(error, NOWHERE,
+                          "parts and checkpoints need a problem that was loaded from JSON");
+    }
+    return refuse_csv_of_parts(work->context, error);
 }
 
 bool job_note_inputs(const job *work, report *done, shf_error *error) {
@@ -166,6 +177,13 @@ bool job_run(job *work, const command_traits *command, job_step step, const void
     if (context_keeps_all(context)) {
         found->findings.limit = SHF_ALL;
     }
+    if (context->record_csv) {
+        found->csv = csv_writer_for(csv_sink_create(&work->problem->kind->traits, work->csv_memory,
+                                                    work->options.threads, error));
+        if (found->csv.sink == NULL) {
+            return false;
+        }
+    }
     device_session *session = NULL;
     work->options.fallback_reason = NULL;
     bool ok = describe_problem(work, *done, error) &&
@@ -207,6 +225,7 @@ static void put_options(const job *work, buffer *out) {
     wire_put_integer(out, work->context->max_witnesses);
     wire_put_integer(out, context_keeps_all(work->context));
     wire_put_integer(out, work->problem->allow_disjoint);
+    buffer_add_string(out, work->context->record_csv ? "csv" : "");
     number_write(out, &work->options.allowed.absolute);
     buffer_add_char(out, ' ');
     number_write(out, &work->options.allowed.relative);

@@ -25,6 +25,7 @@ typedef struct job {
     progress meter;
     output_file output;
     fingerprint_set inputs;
+    uint64_t csv_memory; /* taken off the kind's */
 } job;
 
 /* Call job_end afterwards, even if it fails. */
@@ -46,6 +47,7 @@ bool job_check_share(job *work, size_t index, size_t count, report **share, shf_
 bool job_identity(job *work, bool with_digests, run_identity *identity, shf_error *error);
 /* Refuses a problem that was built by calls: a stored part could not tell it from another. */
 bool job_expect_source(const job *work, shf_error *error);
+bool refuse_csv_of_parts(const shf_context *context, shf_error *error);
 /* Tells a report which files were read, which a decoded part does not know. */
 bool job_note_inputs(const job *work, report *done, shf_error *error);
 

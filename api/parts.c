@@ -160,7 +160,8 @@ shf_status shf_merge_parts(const shf_context *context, const char *const *paths,
     uint64_t started = clock_nanoseconds();
     bool ok = finish_prepare(out, &seen) && api_expect(context, "context", &seen) &&
               api_expect(count == 0 ? NULL : paths, "paths", &seen) &&
-              merge_files(paths, count, &whole, &seen) && apply_limits(context, whole, &seen) &&
+              refuse_csv_of_parts(context, &seen) && merge_files(paths, count, &whole, &seen) &&
+              apply_limits(context, whole, &seen) &&
               expect_reference(context, &whole->found, &seen);
     timings_record(&clock, STAGE_PARSE, started, count);
     return api_status(finish_result(ok, context, &clock, whole, out, &seen), &seen, error);

@@ -1,5 +1,6 @@
 /* One check shared between ranks: each is a part, and the parts travel as messages. */
 #include "api/agreement.h"
+#include "api/csv_report.h"
 #include "api/finish.h"
 #include "api/handles.h"
 
@@ -37,6 +38,18 @@ static bool gather_parts(team *ranks, const part *own, report **whole, shf_error
     return ok;
 }
 
+static bool gather_csv(team *ranks, csv_writer *own, report *whole, shf_error *error) {
+    if (own->sink == NULL) {
+        return true;
+    }
+    bool ok = csv_gather(ranks, own, error);
+    if (ranks->transport->rank == 0) {
+        whole->found.csv = *own;
+        *own = (csv_writer){0};
+    }
+    return ok;
+}
+
 static bool agree_and_check(job *work, const void *identity, report *done, shf_error *error) {
     team *ranks = work->options.team;
     return (ranks == NULL || ranks_hold_the_same(work, ranks, identity, error)) &&
@@ -54,7 +67,8 @@ static bool check_together(job *work, team *ranks, report **whole, shf_error *er
     work->options.part_count = own.count;
     bool ok = job_identity(work, false, &own.identity, error) &&
               job_run(work, &CHECK_COMMAND, agree_and_check, &own.identity, &own.share, error) &&
-              gather_parts(ranks, &own, whole, error) && job_note_inputs(work, *whole, error);
+              gather_parts(ranks, &own, whole, error) && job_note_inputs(work, *whole, error) &&
+              gather_csv(ranks, &own.share->found.csv, *whole, error);
     report_destroy(own.share);
     return ok;
 }

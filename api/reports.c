@@ -1,4 +1,5 @@
 /* Rendering results, and writing them to files. */
+#include "api/csv_report.h"
 #include "api/finish.h"
 #include "api/handles.h"
 #include "api/outputs.h"
@@ -15,11 +16,8 @@ static bool expect_results(shf_result *const *results, size_t count, shf_error *
 
 static bool expect_output(shf_result *const *results, size_t count, const char *path,
                           shf_error *error) {
-    bool ok = expect_results(results, count, error) && api_expect(path, "path", error);
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = results[i] == NULL || refuse_overwriting_input(results[i], path, error);
-    }
-    return ok;
+    return expect_results(results, count, error) && api_expect(path, "path", error) &&
+           refuse_overwriting_inputs(results, count, path, error);
 }
 
 shf_status shf_render(shf_result *const *results, size_t count, shf_format format, char **rendered,
@@ -29,9 +27,11 @@ shf_status shf_render(shf_result *const *results, size_t count, shf_format forma
     if (rendered != NULL) {
         *rendered = NULL;
     }
-    bool ok = api_expect(rendered, "rendered", &seen) && expect_results(results, count, &seen) &&
-              render_reports(&written, results, count, format, &seen) &&
-              api_hand_over(&written, rendered, &seen);
+    bool ok =
+        api_expect(rendered, "rendered", &seen) && expect_results(results, count, &seen) &&
+        (format == SHF_FORMAT_CSV ? csv_render(&written, results, count, &seen)
+                                  : render_reports(&written, results, count, format, &seen)) &&
+        api_hand_over(&written, rendered, &seen);
     buffer_clear(&written);
     return api_status(ok, &seen, error);
 }
@@ -62,9 +62,13 @@ shf_status shf_outputs_add_report(shf_outputs *outputs, shf_result *const *resul
                                   shf_format format, const char *path, shf_error *error) {
     shf_error seen;
     buffer written = {0};
-    bool ok = expect_output(results, count, path, &seen) &&
-              render_reports(&written, results, count, format, &seen) &&
-              write_out(outputs, &written, path, &seen);
+    bool ok = expect_output(results, count, path, &seen);
+    if (format == SHF_FORMAT_CSV) {
+        ok = ok && csv_write_files(outputs, results, count, path, &seen);
+    } else {
+        ok = ok && render_reports(&written, results, count, format, &seen) &&
+             write_out(outputs, &written, path, &seen);
+    }
     buffer_clear(&written);
     return api_status(ok, &seen, error);
 }

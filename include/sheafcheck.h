@@ -135,6 +135,8 @@ shf_status shf_context_set_max_mismatches(shf_context *context, const char *limi
  * else its number from 1. NULL turns it off.
  */
 shf_status shf_context_set_reference(shf_context *context, const char *view, shf_error *error);
+/* Whether results spell every finding, as SHF_FORMAT_CSV needs (default false). Parts cannot. */
+void shf_context_set_record_csv(shf_context *context, bool wanted);
 /* Later checks keep finished parts in this folder and resume from them. NULL turns it off. */
 shf_status shf_context_set_checkpoint(shf_context *context, const char *folder, shf_error *error);
 /* Every later result carries this warning of the caller's own. */
@@ -448,7 +450,8 @@ typedef enum shf_format {
     SHF_FORMAT_JSON,
     SHF_FORMAT_MARKDOWN,
     SHF_FORMAT_HTML,
-    SHF_FORMAT_JUNIT
+    SHF_FORMAT_JUNIT,
+    SHF_FORMAT_CSV /* every finding; each of several results gets a file, FILE.NAME.csv */
 } shf_format;
 
 /*

@@ -82,13 +82,14 @@ static bool glue_arrays(shf_problem *problem, run *options, const shf_glue_optio
     return ok;
 }
 
-const problem_kind ARRAYS_KIND = {.name = "arrays",
-                                  .traits = {.has_filter = true},
-                                  .fields = FIELDS,
-                                  .divides = true,
-                                  .create = create_arrays,
-                                  .load = arrays_load,
-                                  .check = check_arrays,
-                                  .glue = glue_arrays,
-                                  .finish = summary_finish,
-                                  .destroy = destroy_arrays};
+const problem_kind ARRAYS_KIND = {
+    .name = "arrays",
+    .traits = {.has_filter = true, .claims_numbers = true, .place_parts = {"array", "index"}},
+    .fields = FIELDS,
+    .divides = true,
+    .create = create_arrays,
+    .load = arrays_load,
+    .check = check_arrays,
+    .glue = glue_arrays,
+    .finish = summary_finish,
+    .destroy = destroy_arrays};

@@ -80,6 +80,7 @@ static bool glue(shf_problem *problem, run *options, const shf_glue_options *req
 
 const problem_kind DOCUMENTS_KIND = {
     .name = "documents",
+    .traits = {.place_parts = {"pointer"}},
     .fields = FIELDS,
     .create = create,
     .load = documents_load,

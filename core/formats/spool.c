@@ -13,13 +13,13 @@ static bool spool_flush(spool *out, shf_error *error) {
     return ok;
 }
 
-static bool flush_if_full(spool *out, shf_error *error) {
+bool spool_flush_if_full(spool *out, shf_error *error) {
     bool full = out->overflow.open || out->pending.length > out->memory;
     return !full || spool_flush(out, error);
 }
 
 char *spool_room(spool *out, shf_error *error) {
-    if (!flush_if_full(out, error)) {
+    if (!spool_flush_if_full(out, error)) {
         return NULL;
     }
     char *room = buffer_extend(&out->pending, SPOOL_STEP);
@@ -51,7 +51,7 @@ void spool_clear(spool *out) {
 
 static bool read_to_end(spool *out, int descriptor, const char *shown, shf_error *error) {
     for (size_t got = SPOOL_STEP; got == SPOOL_STEP;) {
-        if (!flush_if_full(out, error)) {
+        if (!spool_flush_if_full(out, error)) {
             return false;
         }
         size_t before = out->pending.length;

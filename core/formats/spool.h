@@ -19,6 +19,8 @@ typedef struct spool {
 
 /* Room for SPOOL_STEP bytes, or NULL. The caller takes what it did not use off `pending`. */
 char *spool_room(spool *out, shf_error *error);
+/* For a caller that appends to `pending` by itself. */
+bool spool_flush_if_full(spool *out, shf_error *error);
 /* Closes `file`, and puts what was collected in its place. */
 bool spool_finish(spool *out, input_file *file, shf_error *error);
 void spool_clear(spool *out);

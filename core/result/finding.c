@@ -1,5 +1,7 @@
 #include "core/result/finding.h"
 
+#include "core/result/csv_record.h"
+
 #include <endian.h>
 
 /* Findings sort by kind, then by the order that their kind gives. */
@@ -33,7 +35,12 @@ datum *finding_unpack(const packed_entry *packed, arena *pool) {
 
 bool finding_wanted(result *found, obstruction_kind kind, text order) {
     text full = full_order(found, kind, order);
-    return listing_wants(&found->findings, full) || listing_wants(&found->samples[kind], full);
+    return csv_wants_record(&found->csv, kind) || listing_wants(&found->findings, full) ||
+           listing_wants(&found->samples[kind], full);
+}
+
+size_t finding_limit(const result *found) {
+    return found->csv.sink != NULL ? SHF_ALL : found->findings.limit;
 }
 
 static entry begin(text order) {
@@ -51,8 +58,12 @@ entry finding_begin(result *found, obstruction_kind kind, text order) {
 }
 
 bool finding_keep(result *found, entry *item, shf_error *error) {
-    listing *samples = &found->samples[finding_kind(item->order)];
-    if (!item->pool.failed && !listing_offer(samples, item->order, item->record, error)) {
+    const obstruction_kind kind = finding_kind(item->order);
+    bool ok = arena_check(&item->pool, error) &&
+              listing_offer(&found->samples[kind], item->order, item->record, error) &&
+              (!csv_wants_record(&found->csv, kind) ||
+               csv_add_record(&found->csv, kind, text_after(item->order, 1), item, error));
+    if (!ok) {
         arena_clear(&item->pool);
         return false;
     }

@@ -34,6 +34,8 @@ obstruction_kind finding_kind(text order);
 datum *finding_unpack(const packed_entry *packed, arena *pool);
 
 bool finding_wanted(result *found, obstruction_kind kind, text order);
+/* For a kind that meets findings in their order: how many of the first may be wanted. */
+size_t finding_limit(const result *found);
 /* The record starts with its "kind". */
 entry finding_begin(result *found, obstruction_kind kind, text order);
 bool finding_keep(result *found, entry *item, shf_error *error);

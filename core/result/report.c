@@ -51,6 +51,7 @@ report *report_create_unchecked(const char *name, const shf_error *cause, shf_er
 
 void report_destroy(report *done) {
     if (done != NULL) {
+        csv_sink_destroy(done->found.csv.sink);
         result_clear(&done->found);
         worst_set_clear(&done->new_worst);
         free(done);

@@ -45,6 +45,7 @@ bool result_fork(result *share, const result *whole, shf_error *error) {
         .overridden.limit = whole->overridden.limit,
         .view_names = whole->view_names,
         .reference = whole->reference,
+        .csv = csv_writer_for(whole->csv.sink),
     };
     for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
         share->samples[kind].limit = whole->samples[kind].limit;
@@ -60,6 +61,7 @@ void result_clear(result *found) {
     for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
         listing_clear(&found->samples[kind]);
     }
+    csv_writer_clear(&found->csv);
     worst_set_clear(&found->worst);
     tally_set_clear(&found->pairs);
     listing_clear(&found->witnesses);
@@ -98,6 +100,7 @@ bool result_set_views(result *found, const text *names, size_t count, shf_error 
         found->view_names[view] = arena_copy(&found->pool, names[view]);
     }
     return arena_check(&found->pool, error) && start_coverage(found, count, error) &&
+           (found->csv.sink == NULL || csv_sink_set_views(found->csv.sink, names, count, error)) &&
            (found->reference_name == NULL ||
             result_choose_reference(found, text_of(found->reference_name), error));
 }
@@ -191,7 +194,7 @@ bool result_merge(result *whole, result *share, shf_error *error) {
             return false;
         }
     }
-    return buffer_check(&share->scratch, error) &&
+    return buffer_check(&share->scratch, error) && run_writer_flush(&share->csv.run, error) &&
            worst_set_merge(&whole->worst, &share->worst, error) &&
            tally_set_merge(&whole->pairs, &share->pairs, error) &&
            listing_merge(&whole->findings, &share->findings, error) &&

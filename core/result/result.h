@@ -12,6 +12,7 @@
 #ifndef CORE_RESULT_RESULT_H
 #define CORE_RESULT_RESULT_H
 
+#include "core/result/csv_sink.h"
 #include "core/result/listing.h"
 #include "core/result/obstruction.h"
 #include "core/result/tally.h"
@@ -41,6 +42,7 @@ typedef struct result {
     worst_set worst;
     tally_set pairs;     /* see result_count_pair */
     bool from_version_1; /* a part of that format was merged, so the last three are not whole */
+    csv_writer csv;      /* the report owns its sink, which forks share */
     listing witnesses;
     listing overridden; /* the mismatches that `glue --prefer` settled; glue has no parts */
     uint64_t overridden_count;

@@ -5,9 +5,11 @@
 #include <stdbool.h>
 
 typedef struct kind_traits {
-    bool has_restrictions; /* claims come through maps, so there is a consistency radius */
-    bool has_filter;       /* not every overlap goes to the exact judge */
-    bool omits_some_gaps;  /* so a max_gap of 0 does not show that all claims were equal */
+    bool has_restrictions;      /* claims come through maps, so there is a consistency radius */
+    bool has_filter;            /* not every overlap goes to the exact judge */
+    bool omits_some_gaps;       /* so a max_gap of 0 does not show that all claims were equal */
+    bool claims_numbers;        /* and never text */
+    const char *place_parts[3]; /* the fields of a finding's "at", less any key; ended by NULL */
 } kind_traits;
 
 typedef struct command_traits {

@@ -30,7 +30,10 @@ static void destroy(void *body) {
 
 const problem_kind SITE_KIND = {
     .name = "site",
-    .traits = {.has_restrictions = true, .has_filter = true},
+    .traits = {.has_restrictions = true,
+               .has_filter = true,
+               .claims_numbers = true,
+               .place_parts = {"open"}},
     .fields = FIELDS,
     .create = create,
     .load = site_load,

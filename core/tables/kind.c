@@ -35,13 +35,14 @@ static bool glue_tables(shf_problem *problem, run *options, const shf_glue_optio
 static const char *const FIELDS[] = {"key",     "compare", "ignore", "blank",
                                      "columns", "partial", "views",  NULL};
 
-const problem_kind TABLES_KIND = {.name = "tables",
-                                  .traits = {.has_filter = true, .omits_some_gaps = true},
-                                  .fields = FIELDS,
-                                  .divides = true,
-                                  .create = tables_create,
-                                  .load = tables_load,
-                                  .check = check_tables,
-                                  .glue = glue_tables,
-                                  .finish = table_summary_finish,
-                                  .destroy = tables_destroy};
+const problem_kind TABLES_KIND = {
+    .name = "tables",
+    .traits = {.has_filter = true, .omits_some_gaps = true, .place_parts = {"column"}},
+    .fields = FIELDS,
+    .divides = true,
+    .create = tables_create,
+    .load = tables_load,
+    .check = check_tables,
+    .glue = glue_tables,
+    .finish = table_summary_finish,
+    .destroy = tables_destroy};

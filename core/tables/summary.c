@@ -207,6 +207,9 @@ bool table_summary_finish(result *found, shf_error *error) {
         return false;
     }
     for (const datum *name = datum_first(names); name != NULL; name = name->next) {
+        if (all.column_count < all.key_count) {
+            csv_sink_add_key(found->csv.sink, datum_text(name));
+        }
         all.columns[all.column_count++] = datum_text(name);
     }
     bool ok = tally_set_sort(&found->tallies, error);

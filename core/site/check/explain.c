@@ -76,7 +76,7 @@ static bool choose_places(site_round *round, shf_error *error) {
         if (!place->is_mismatch) {
             continue;
         }
-        place->wants_finding |= job->settler != NULL || mismatches++ < found->findings.limit;
+        place->wants_finding |= job->settler != NULL || mismatches++ < finding_limit(found);
         job->kept_numbers += (uint64_t)place->claim_count *
                              (CLAIM_NUMBERS + job->site->graph.dimension[place->open]);
         place->counts_pairs = job->kept_numbers <= MOST_KEPT_NUMBERS;

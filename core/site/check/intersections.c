@@ -256,7 +256,7 @@ bool check_member_pairs(site_job *job, intersection_index *index, const cover_me
                         shf_error *error) {
     const obstruction_kind kind = OBSTRUCTION_MISSING_OVERLAP;
     const site_graph *graph = &job->site->graph;
-    bool list_is_full = job->found->by_kind[kind] >= job->found->findings.limit;
+    bool list_is_full = job->found->by_kind[kind] >= finding_limit(job->found);
     job->found->by_kind[kind] += count_missing(job, index, members);
     for (size_t i = 0; !list_is_full && i < members->count; i++) {
         if (index->related[i] == members->count - 1) {

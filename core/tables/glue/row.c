@@ -1,6 +1,7 @@
 /* Spells the lines of a glued table. */
 #include "core/tables/glue/glue.h"
 
+#include "core/formats/csv_guard.h"
 #include "core/formats/json_write.h"
 #include "core/problem/prefer.h"
 #include "core/tables/key.h"
@@ -21,27 +22,12 @@ static bool reads_as_number(text value, numeral_style style) {
     return numeral_found(reading);
 }
 
-static bool could_run_as_formula(text value) {
-    text start = text_trim(value);
-    bool starts_with_control = value.length > 0 && is_among(value.bytes[0], "\t\r");
-    if (!starts_with_control && !(start.length > 0 && is_among(start.bytes[0], "=+-@"))) {
-        return false;
-    }
-    return !reads_as_number(value, NUMERAL_NUMBER);
-}
-
 void glue_write_text(buffer *out, const table_glue *glue, text value, uint64_t *guarded_count) {
-    if (glue->request->verbatim || !could_run_as_formula(value)) {
+    if (glue->request->verbatim) {
         csv_write_field(out, value);
-        return;
+    } else {
+        *guarded_count += csv_write_guarded(out, value);
     }
-    buffer guarded = {0};
-    buffer_add_char(&guarded, '\'');
-    buffer_add(&guarded, value);
-    csv_write_field(out, buffer_text(&guarded));
-    out->failed |= guarded.failed;
-    buffer_clear(&guarded);
-    ++*guarded_count;
 }
 
 static buffer *start_field(joiner *self, size_t column) {
