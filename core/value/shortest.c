@@ -1,7 +1,7 @@
 #include "core/value/shortest.h"
 
 #include "core/value/dtype_exact.h"
-#include "core/value/scan.h"
+#include "core/value/wide.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    SPELLING_SIZE = 48
+    MOST_NATIVE_FIVES = 30 /* 5^30 times 57 bits fits 128 */
 };
 
 /* digits * 10^exponent */
@@ -19,60 +19,101 @@ typedef struct scaled_digits {
     int exponent;
 } scaled_digits;
 
-/* The locale decides only printf's decimal mark, which is skipped. */
-static scaled_digits nearest_decimal(double magnitude, int digit_count) {
-    char spelling[SPELLING_SIZE];
-    snprintf(spelling, sizeof spelling, "%.*e", digit_count - 1, magnitude);
-    const char *exponent = strrchr(spelling, 'e');
-    scaled_digits found = {0, (int)strtol(exponent + 1, NULL, 10) - (digit_count - 1)};
-    for (const char *next = spelling; next < exponent; next++) {
-        if (is_digit(*next)) {
-            found.digits = found.digits * 10 + (uint64_t)(*next - '0');
-        }
+/* Multiplies by 2^twos / 10^tens. */
+typedef struct rescaling {
+    int twos;
+    int tens;
+} rescaling;
+
+typedef struct quotient {
+    uint64_t floor;
+    bool is_exact;
+} quotient;
+
+static quotient rescale_widely(uint64_t value, rescaling by) {
+    mpz_t top;
+    mpz_t bottom;
+    mpz_init_set_ui(top, 1);
+    mpz_init_set_ui(bottom, 1);
+    mpz_ui_pow_ui(by.tens < 0 ? top : bottom, 10, (unsigned long)abs(by.tens));
+    mpz_ptr doubled = by.twos < 0 ? bottom : top;
+    mpz_mul_2exp(doubled, doubled, (mp_bitcnt_t)abs(by.twos));
+    mpz_mul_ui(top, top, value);
+    mpz_fdiv_qr(top, bottom, top, bottom);
+    const quotient result = {mpz_get_ui(top), mpz_sgn(bottom) == 0};
+    mpz_clears(top, bottom, NULL);
+    return result;
+}
+
+static uint64_t power_of_five(int power) {
+    return (uint64_t)POWERS_OF_TEN[power] >> power;
+}
+
+static quotient rescale(uint64_t value, rescaling by) {
+    if (by.tens >= 0 || by.tens < -MOST_NATIVE_FIVES) {
+        return rescale_widely(value, by);
     }
+    const int fives = -by.tens;
+    const int shift = by.tens - by.twos;
+    const uint128 product =
+        (uint128)value * power_of_five(fives / 2) * power_of_five(fives - fives / 2);
+    return (quotient){(uint64_t)(product >> shift), product >> shift << shift == product};
+}
+
+/*
+ * The decimals that read back lie between the midpoints to the neighbouring floats. Counted in a
+ * unit so fine that some do, digits are dropped for as long as one still does.
+ */
+static scaled_digits shortest_decimal(double magnitude, shf_dtype width) {
+    const dtype_layout *layout = &DTYPE_LAYOUTS[width];
+    const int least_exponent = 1 - (int)layout->bias;
+    const int exponent = ilogb(magnitude) > least_exponent ? ilogb(magnitude) : least_exponent;
+    const int step = exponent - (int)layout->fraction_bits;
+    const uint64_t significand = (uint64_t)ldexp(magnitude, -step);
+    /* Floats lie twice as close below a power of two, and a midpoint reads as the even one. */
+    const bool is_closer_below =
+        significand == UINT64_C(1) << layout->fraction_bits && exponent > least_exponent;
+    const bool owns_midpoints = significand % 2 == 0;
+    const rescaling quarters = {step - 2, (int)floor((step - 2) * log10(2))};
+
+    const quotient below = rescale(4 * significand - (is_closer_below ? 1 : 2), quarters);
+    const quotient above = rescale(4 * significand + 2, quarters);
+    const quotient twice = rescale(8 * significand, quarters);
+    uint64_t low = below.floor + !(below.is_exact && owns_midpoints);
+    uint64_t high = above.floor - (above.is_exact && !owns_midpoints);
+    scaled_digits found = {.exponent = quarters.tens};
+    uint64_t unit = 1;
+    for (; high / 10 >= (low + 9) / 10; unit *= 10, found.exponent++) {
+        high /= 10;
+        low = (low + 9) / 10;
+    }
+    const uint64_t rest = twice.floor % (2 * unit);
+    found.digits = twice.floor / (2 * unit);
+    found.digits += rest > unit || (rest == unit && (!twice.is_exact || found.digits % 2 == 1));
+    found.digits = found.digits < low ? low : found.digits > high ? high : found.digits;
     return found;
 }
 
-static bool reads_back(scaled_digits decimal, double magnitude, shf_dtype width) {
-    char spelling[SPELLING_SIZE];
-    snprintf(spelling, sizeof spelling, "%" PRIu64 "e%d", decimal.digits, decimal.exponent);
-    return (width == SHF_FLOAT32 ? strtof(spelling, NULL) : strtod(spelling, NULL)) == magnitude;
-}
-
-/* Every decimal of this many digits survives the trip through a normal float. */
-static int sure_digits(shf_dtype width) {
-    return width == SHF_FLOAT32 ? FLT_DIG : DBL_DIG;
-}
-
-static scaled_digits shortest_decimal(double magnitude, shf_dtype width) {
-    int unused = 0;
-    bool is_power_of_two = frexp(magnitude, &unused) == 0.5;
-    bool is_normal = magnitude >= (width == SHF_FLOAT32 ? FLT_MIN : DBL_MIN);
-    for (int count = is_normal ? sure_digits(width) : 1;; count++) {
-        scaled_digits decimal = nearest_decimal(magnitude, count);
-        if (count == DBL_DECIMAL_DIG || reads_back(decimal, magnitude, width)) {
-            return decimal;
-        }
-        /* Floats lie closer below a power of two than above, so the next decimal up may serve. */
-        decimal.digits++;
-        if (is_power_of_two && reads_back(decimal, magnitude, width)) {
-            return decimal;
-        }
-    }
-}
-
 void number_set_shortest(number *out, double value, shf_dtype width) {
-    scaled_digits decimal = shortest_decimal(fabs(value), width);
-    char digits[SPELLING_SIZE];
-    snprintf(digits, sizeof digits, "%" PRIu64, decimal.digits);
-    (void)number_set_digits(out, text_of(digits), text_of(""), decimal.exponent);
+    const scaled_digits decimal =
+        value == 0 ? (scaled_digits){0} : shortest_decimal(fabs(value), width);
+    const int64_t digits = value < 0 ? -(int64_t)decimal.digits : (int64_t)decimal.digits;
+    if (decimal.exponent <= 0 && decimal.exponent >= -NUMBER_MAX_SCALE) {
+        number_clear(out);
+        *out = number_decimal(digits, -decimal.exponent);
+        return;
+    }
+    char spelling[24];
+    snprintf(spelling, sizeof spelling, "%" PRIu64, decimal.digits);
+    (void)number_set_digits(out, text_of(spelling), text_of(""), decimal.exponent);
     if (value < 0) {
         number_negate(out, out);
     }
 }
 
 bool number_round_to_float(number *value, shf_dtype width) {
-    int64_t bound = POWERS_OF_TEN[sure_digits(width)];
+    /* Every decimal of this many digits survives the trip through a normal float. */
+    int64_t bound = POWERS_OF_TEN[width == SHF_FLOAT32 ? FLT_DIG : DBL_DIG];
     if (!value->is_big && value->digits < bound && value->digits > -bound) {
         return true;
     }

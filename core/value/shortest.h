@@ -1,4 +1,4 @@
-/* In a table, a binary float stands for the shortest decimal that reads back as it. */
+/* The shortest decimal that reads back as a binary float; of several, the nearest. */
 #ifndef CORE_VALUE_SHORTEST_H
 #define CORE_VALUE_SHORTEST_H
 
