@@ -7,8 +7,8 @@ from typing import Any, Optional
 
 import numpy
 
-from measure import (PLANTED, THREADS, Figure, dataset, show, show_ratio, time_peer,
-                     time_sheafcheck)
+from measure import (PLANTED, THREADS, Figure, checked_command, dataset, show, show_ratio,
+                     time_in_turns, time_peer, time_sheafcheck)
 
 ROWS = 2_000_000
 FILES = ["a.csv", "b.csv", "c.csv"]
@@ -18,6 +18,7 @@ CITIES = ["Oslo", "São Paulo", '"Washington, D.C."', "Zürich", '"Den Haag (""H
 STATUSES = ["active", "closed", "trial", "paused"]
 DAYS = [f"2024-{month:02}-{day:02}" for month in range(1, 13) for day in range(1, 29)]
 BATCH = 100_000
+REPORTING = ["check", "problem.json", "--report", "r.json"]
 
 
 def cells(row: int, extra_cents: int, respelled: bool) -> list[str]:
@@ -43,9 +44,9 @@ def write_export(path: Path, view: int, rows: int, variant: str = "plain") -> No
                 out.write(",".join(cells(row, differs, variant == "respelled")[columns]) + "\n")
 
 
-def write_problem(path: Path, files: list[str]) -> None:
-    path.write_text(json.dumps({"sheafcheck": 1, "kind": "tables", "key": ["id"], "partial": True,
-                                "views": [{"file": name} for name in files]}))
+def write_problem(path: Path, files: list[str], version: int = 2) -> None:
+    path.write_text(json.dumps({"sheafcheck": version, "kind": "tables", "key": ["id"],
+                                "partial": True, "views": [{"file": name} for name in files]}))
 
 
 def exports(name: str, rows: int) -> Path:
@@ -53,27 +54,37 @@ def exports(name: str, rows: int) -> Path:
     def generate(folder: Path) -> None:
         for view, file in enumerate(FILES):
             write_export(folder / file, view, rows)
-        write_problem(folder / "problem.json", FILES)
-    return dataset(name, generate)
+    folder = dataset(name, generate)
+    write_problem(folder / "problem.json", FILES)
+    return folder
 
 
 def variant_of(plain: Path, variant: str) -> Path:
     def generate(folder: Path) -> None:
         write_export(folder / "b.csv", 1, ROWS, variant)
-        write_problem(folder / "problem.json",
-                      [f"../{plain.name}/a.csv", "b.csv", f"../{plain.name}/c.csv"])
-    return dataset(f"replicas-{variant}", generate)
+    folder = dataset(f"replicas-{variant}", generate)
+    write_problem(folder / "problem.json",
+                  [f"../{plain.name}/a.csv", "b.csv", f"../{plain.name}/c.csv"])
+    return folder
+
+
+def duckdb_connection() -> Any:
+    database = importlib.import_module("duckdb").connect()
+    database.execute(f"SET threads = {THREADS}; SET preserve_insertion_order = false")
+    return database
+
+
+def duckdb_table(file: str) -> str:
+    types = ["BIGINT", "VARCHAR", "VARCHAR", "DATE", "INTEGER", "DECIMAL(12, 2)", "VARCHAR"]
+    return (f"read_csv('{file}', header = true, auto_detect = false, escape = '\"', "
+            f"columns = {dict(zip(COLUMNS, types))})")
 
 
 def duckdb_join(memory_limit: Optional[str] = None) -> int:
-    database = importlib.import_module("duckdb").connect()
-    database.execute(f"SET threads = {THREADS}; SET preserve_insertion_order = false")
+    database = duckdb_connection()
     if memory_limit is not None:
         database.execute(f"SET memory_limit = '{memory_limit}'")
-    types = ["BIGINT", "VARCHAR", "VARCHAR", "DATE", "INTEGER", "DECIMAL(12, 2)", "VARCHAR"]
-    declared = dict(zip(COLUMNS, types))
-    a, b, c = (f"read_csv('{file}', header = true, auto_detect = false, escape = '\"', "
-               f"columns = {declared})" for file in FILES)
+    a, b, c = map(duckdb_table, FILES)
     mismatches = " + ".join(
         f"count(*) FILTER (a.{name} <> b.{name} OR a.{name} <> c.{name} OR b.{name} <> c.{name})"
         for name in COLUMNS[1:])
@@ -96,7 +107,7 @@ def polars_join() -> int:
 
 
 def show_against_peers(ours: Figure, duckdb: Figure, polars: Figure, goal: str) -> None:
-    show("sheafcheck", ours)
+    show("sheafcheck, with a JSON report", ours)
     show("DuckDB", duckdb)
     show("Polars", polars)
     show_ratio("the faster peer's time over ours", min(duckdb.seconds, polars.seconds)
@@ -107,9 +118,15 @@ def show_against_peers(ours: Figure, duckdb: Figure, polars: Figure, goal: str) 
 
 def run() -> None:
     folder = exports("replicas", ROWS)
-    plain = time_sheafcheck(["check", "problem.json"], folder)
-    show_against_peers(plain, time_peer(duckdb_join, folder, imports=["duckdb"]),
-                       time_peer(polars_join, folder, imports=["polars"]), "at least 3")
+    write_problem(folder / "version-1.json", FILES, version=1)
+    reporting, plain, old = time_in_turns(*(
+        (checked_command(arguments, folder), folder)
+        for arguments in (REPORTING, ["check", "problem.json"], ["check", "version-1.json"])))
+    show_against_peers(reporting, time_peer(duckdb_join, folder, imports=["duckdb"]),
+                       time_peer(polars_join, folder, imports=["polars"]), "at least 5")
+    show("sheafcheck, text alone", plain)
+    show("the same as a version 1 problem", old)
+    show_ratio("version 2's time over version 1's", plain.seconds / old.seconds, "1, within noise")
     variants = [("reordered", "reordered columns", PLANTED),
                 ("respelled", "respelled numbers", PLANTED),
                 ("different", "every row differs", ROWS - ROWS // 20)]

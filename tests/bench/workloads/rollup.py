@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy
 
-from measure import PLANTED, THREADS, dataset, time_peer, time_sheafcheck
-from workloads.replicas import BATCH, DAYS, show_against_peers
+from measure import PLANTED, dataset, time_peer, time_sheafcheck
+from workloads.replicas import BATCH, DAYS, REPORTING, duckdb_connection, show_against_peers
 
 LINES = 10_000_000
 ACCOUNTS = 100_000
@@ -18,13 +18,18 @@ def units(cents: int) -> str:
     return f"{'-' * (cents < 0)}{abs(cents) // 100}.{abs(cents) % 100:02}"
 
 
-def write_totals(folder: Path, totals: list[int], details: dict[str, Any]) -> None:
+def write_totals(folder: Path, totals: list[int]) -> None:
     lines = [f"AC{account:06},{units(cents + (account < PLANTED))}\n"
              for account, cents in enumerate(totals)]
     (folder / "totals.csv").write_text("account,amount\n" + "".join(lines))
+
+
+def with_problem(folder: Path, **details: Any) -> Path:
     (folder / "problem.json").write_text(json.dumps({
-        "sheafcheck": 1, "kind": "tables", "key": ["account"],
-        "views": [{"file": "lines.csv", "rollup": "sum", **details}, {"file": "totals.csv"}]}))
+        "sheafcheck": 2, "kind": "tables", "key": ["account"],
+        "views": [{"file": "lines.csv", "rollup": {"amount": "sum"}, **details},
+                  {"file": "totals.csv"}]}))
+    return folder
 
 
 def generate_ledger(folder: Path) -> None:
@@ -37,7 +42,7 @@ def generate_ledger(folder: Path) -> None:
                     (0, 0, -9_999), (ACCOUNTS, len(DAYS), 50_000), (BATCH, 3)).tolist():
                 totals[account] += cents
                 out.write(f"AC{account:06},{DAYS[day]},{units(cents)}\n")
-    write_totals(folder, totals, {})
+    write_totals(folder, totals)
 
 
 def generate_orders(folder: Path) -> None:
@@ -51,12 +56,11 @@ def generate_orders(folder: Path) -> None:
                 totals[account] += cents * quantity * (luck > 0)
                 status = "paid" if luck else "void"
                 out.write(f"AC{account:06},{units(cents)},{quantity},{status}\n")
-    write_totals(folder, totals, {"define": {"amount": "price * qty"}, "where": "status != 'void'"})
+    write_totals(folder, totals)
 
 
 def duckdb_sum(columns: dict[str, str], amount: str, where: str) -> int:
-    database = importlib.import_module("duckdb").connect()
-    database.execute(f"SET threads = {THREADS}; SET preserve_insertion_order = false")
+    database = duckdb_connection()
     read = "read_csv('{}', header = true, auto_detect = false, columns = {})".format
     totals = read("totals.csv", {"account": "VARCHAR", "amount": "DECIMAL(18, 2)"})
     sums = (f"SELECT account, sum({amount}) AS amount FROM {read('lines.csv', columns)} "
@@ -101,12 +105,13 @@ def polars_orders() -> int:
 
 
 def run() -> None:
-    ledger = dataset("rollup", generate_ledger)
-    show_against_peers(time_sheafcheck(["check", "problem.json"], ledger),
+    ledger = with_problem(dataset("rollup", generate_ledger))
+    show_against_peers(time_sheafcheck(REPORTING, ledger),
                        time_peer(duckdb_ledger, ledger, imports=["duckdb"]),
-                       time_peer(polars_ledger, ledger, imports=["polars"]), "at least 3")
+                       time_peer(polars_ledger, ledger, imports=["polars"]), "at least 4")
     print("  the same with a `where`, and `price * qty` as the amount:")
-    orders = dataset("rollup-computed", generate_orders)
-    show_against_peers(time_sheafcheck(["check", "problem.json"], orders),
+    orders = with_problem(dataset("rollup-computed", generate_orders),
+                          define={"amount": "price * qty"}, where="status != 'void'")
+    show_against_peers(time_sheafcheck(REPORTING, orders),
                        time_peer(duckdb_orders, orders, imports=["duckdb"]),
                        time_peer(polars_orders, orders, imports=["polars"]), "at least 2")
