@@ -13,7 +13,8 @@ bool report_format(const char *path, shf_format *format, shf_error *error) {
     } KNOWN[] = {{".json", SHF_FORMAT_JSON},
                  {".md", SHF_FORMAT_MARKDOWN},
                  {".html", SHF_FORMAT_HTML},
-                 {".xml", SHF_FORMAT_JUNIT}};
+                 {".xml", SHF_FORMAT_JUNIT},
+                 {".csv", SHF_FORMAT_CSV}};
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension != NULL && i < sizeof KNOWN / sizeof *KNOWN; i++) {
         if (strcasecmp(extension, KNOWN[i].extension) == 0) {
@@ -22,7 +23,8 @@ bool report_format(const char *path, shf_format *format, shf_error *error) {
         }
     }
     return usage_error(
-        error, "%s: a report's extension gives its format; use .json, .md, .html or .xml", path);
+        error, "%s: a report's extension gives its format; use .json, .md, .html, .xml or .csv",
+        path);
 }
 
 /* One spelling for a file, which need not exist yet. */

@@ -92,7 +92,13 @@ static bool apply_words(const shf_request *request, shf_context *context, shf_er
 }
 
 static void apply_switches(const shf_request *request, shf_context *context) {
-    bool shows_digests = request_choice(request, "format") > 0 || request_has(request, "report") ||
+    bool wants_csv = false;
+    bool wants_other_report = false;
+    for (const datum *path = request_values(request, "report"); path != NULL; path = path->next) {
+        *(text_has_extension(datum_text(path), ".csv") ? &wants_csv : &wants_other_report) = true;
+    }
+    shf_context_set_record_csv(context, wants_csv);
+    bool shows_digests = request_choice(request, "format") > 0 || wants_other_report ||
                          request_has(request, "digest");
     shf_context_set_digests(context, shows_digests && !request_has(request, "no-digest"));
     shf_context_set_timings(context, request_has(request, "timings"));

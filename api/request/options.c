@@ -251,7 +251,7 @@ const option_row OPTION_ROWS[] = {
     {.shown = {"format", "text|json|markdown|html|junit", EVERY,
                .help = "what goes to standard output; default text", .heading = "Output"}},
     {.shown = {"report", "FILE", REPORTING,
-               .help = "also write a .json, .md, .html or .xml report"},
+               .help = "also write a .json, .md, .html or .xml report, or every finding as .csv"},
      .use = USE_REPEATED},
     {.shown = {"out", "FILE", CHECK | GLUE,
                .help = "where the part, the glued whole or the new problem goes"}},
@@ -276,7 +276,7 @@ const option_row OPTION_ROWS[] = {
     {.shown = {"digest", "sha256|xxh128", RUNNING,
                .help = "how reports identify inputs; default xxh128, and sha256 for version 1"}},
     {.shown = {"no-digest", NULL, REPORTING,
-               .help = "do not hash the inputs, as every format but text does"}},
+               .help = "do not hash the inputs, as every format but text and CSV does"}},
     {.shown = {"timings", NULL, REPORTING, .help = "give the time of each stage"}},
 
     {.shown = {"threads", "N", REPORTING, .help = "default one for each processor that it may use",

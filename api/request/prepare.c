@@ -107,8 +107,8 @@ static bool check_options_fit(const shf_request *request, file_content content, 
     for (const option_row *option = OPTION_ROWS; option < OPTION_ROWS + OPTION_COUNT; option++) {
         if (option->field != NULL && request_has(request, option->shown.name) &&
             !option_applies(option, own)) {
-            return fail_input(error, NOWHERE, "--%s does not apply to %s, which these are%s",
-                              option->shown.name, COMMAND_ROWS[own].shown.name,
+            return fail_input(error, NOWHERE, "these are %s, to which --%s does not apply%s",
+                              COMMAND_ROWS[own].shown.name, option->shown.name,
                               request_has(request, "kind") ? "" : "; if they are not, pass --kind");
         }
     }

@@ -184,19 +184,37 @@ static bool say_members(rewording *work, const json_node *object, text *steps, s
     return said;
 }
 
+/* `parent` is the field that `value` is a member of, or empty. */
+static void say_view_field(rewording *work, size_t ordinal, text parent, const json_node *value) {
+    text field = json_text(json_name(value));
+    if (ordinal == 0) {
+        buffer_add_string(&work->word, "N:");
+    } else {
+        buffer_format(&work->word, "%zu:", ordinal);
+    }
+    buffer_add(&work->word, parent);
+    buffer_add_string(&work->word, parent.length > 0 ? "." : "");
+    buffer_add(&work->word, field);
+    buffer_add_char(&work->word, '=');
+    bool is_plain =
+        !json_is_container(value) || (parent.length == 0 && view_field_takes_commas(field));
+    if (!is_plain || !add_typed(&work->word, value, text_is(field, "blanks"), true)) {
+        json_write_compact(&work->word, value);
+    }
+    add_flag(work, "view", true);
+}
+
+/* A member is given by itself where it can be, so that the advice of two hints adds up. */
 static void say_view_members(rewording *work, const json_node *object, size_t ordinal) {
     for (const json_node *value = json_first(object); value != NULL; value = json_next(value)) {
-        text field = json_text(json_name(value));
-        if (ordinal == 0) {
-            buffer_format(&work->word, "N:%.*s=", TEXT_ARG(field));
+        const json_node *member =
+            json_type_of(value) == JSON_OBJECT && json_count(value) == 1 ? json_first(value) : NULL;
+        text name = member == NULL ? text_of("=") : json_text(json_name(member));
+        if (memchr(name.bytes, '=', name.length) == NULL) {
+            say_view_field(work, ordinal, json_text(json_name(value)), member);
         } else {
-            buffer_format(&work->word, "%zu:%.*s=", ordinal, TEXT_ARG(field));
+            say_view_field(work, ordinal, text_of(""), value);
         }
-        bool is_plain = !json_is_container(value) || view_field_takes_commas(field);
-        if (!is_plain || !add_typed(&work->word, value, text_is(field, "blanks"), true)) {
-            json_write_compact(&work->word, value);
-        }
-        add_flag(work, "view", true);
     }
 }
 

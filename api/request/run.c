@@ -1,6 +1,7 @@
 /* Making a request's problems, and checking them. */
 #include "api/request/request.h"
 
+#include "api/context.h"
 #include "api/handles.h"
 #include "api/kinds.h"
 #include "core/files/kind.h"
@@ -215,10 +216,31 @@ static bool keep_resolved_key(shf_request *request, const shf_problem *problem, 
     return arena_check(&request->pool, error);
 }
 
+/* In `diff -r` the reference is a folder, which may lack a file that others have. */
+static const char *choose_reference(const shf_request *request, const planned_problem *planned,
+                                    const char *typed) {
+    size_t ordinal = 0;
+    for (size_t i = 0; i < request->source_count; i++) {
+        ordinal = strcmp(request->sources[i].name, typed) == 0 ? i + 1 : ordinal;
+    }
+    if (ordinal == 0 && (!read_whole_number(text_of(typed), &ordinal) || ordinal == 0 ||
+                         ordinal > request->source_count)) {
+        return typed;
+    }
+    const view_source *source = &planned->sources[ordinal - 1];
+    return source_is_present(source) ? source->name : NULL;
+}
+
 static bool check(shf_request *request, size_t index, const shf_context *context,
                   const shf_team *team, shf_result **done, shf_error *error) {
     const planned_problem *planned = planned_at(request, index);
     shf_problem *problem = NULL;
+    shf_context adjusted;
+    if (planned != NULL && planned->file != NULL && context != NULL && context->reference != NULL) {
+        adjusted = *context;
+        adjusted.reference = (char *)choose_reference(request, planned, context->reference);
+        context = &adjusted;
+    }
     shf_status status = shf_request_problem(request, index, &problem, error);
     status = team == NULL ? status : shf_team_agree(team, status, error);
     if (status == SHF_OK) {

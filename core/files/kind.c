@@ -224,6 +224,7 @@ static bool glue(shf_problem *problem, run *options, const shf_glue_options *req
 
 const problem_kind FILES_KIND = {
     .name = "files",
+    .traits = {.place_parts = {"file"}},
     .create = create,
     .check = check,
     .glue = glue,

@@ -12,7 +12,7 @@ import pytest
 import samples
 from harness import PROGRAM, problem
 
-COMMANDS = ["check", "documents", "tables", "arrays", "glue", "cohomology", "merge-parts",
+COMMANDS = ["diff", "check", "documents", "tables", "arrays", "glue", "cohomology", "merge-parts",
             "devices", "kernels"]
 
 

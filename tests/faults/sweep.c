@@ -20,6 +20,8 @@ enum {
 
 static const char EARLIER[] = "an earlier file";
 
+static const char UNCHECKED[] = "could not be checked";
+
 typedef struct outcome {
     int status;
     bool injected;
@@ -95,7 +97,11 @@ static const char *fault_in(const outcome *seen, const outcome *clean) {
         return "it left a file behind, or open";
     }
     if (seen->status == SHF_FAILED) {
-        if (seen->printed.length > 0 || seen->complaint.length == 0) {
+        /* A run that keeps going reports on its other problems. */
+        text printed = buffer_text(&seen->printed);
+        bool admits_failure =
+            memmem(printed.bytes, printed.length, UNCHECKED, strlen(UNCHECKED)) != NULL;
+        if ((printed.length > 0 && !admits_failure) || seen->complaint.length == 0) {
             return "it printed a verdict, or no reason";
         }
         return text_is(buffer_text(&seen->written), EARLIER) ? NULL : "it harmed the earlier file";

@@ -50,6 +50,19 @@ def test_shortcuts(cli):
     sweep(cli, "out.json", "documents", "a.json", "b.json", "--report", "out.json")
 
 
+def test_diff(cli):
+    for folder, value in (("a", 1), ("b", 2)):
+        cli.write(f"{folder}/t.csv", f"id,v,{folder}\n1,{value},x\n")
+        cli.write(f"{folder}/notes.txt", str(value))
+        cli.write(f"{folder}/.hidden", "")
+    cli.write("a/gone.csv", "id\n")
+    sweep(cli, "out.json", "diff", "a/t.csv", "b/t.csv", "--key", "id", "--tol", "v=0.5", "--view",
+          '2:blanks=["NA"]', "--set", "x=1", "--save-problem", "out.json")
+    (cli.folder / "b/t.csv").unlink()
+    cli.write("b/t.json", [{"id": 1}])
+    sweep(cli, "out.json", "diff", "-r", "a", "b", "--key", "id", "--write-baseline", "out.json")
+
+
 def test_baselines(cli):
     cli.write("problem.json", samples.documents(cli, fields=4))
     cli.run("check", "problem.json", "--write-baseline", "known.json")
