@@ -19,6 +19,7 @@ typedef struct baseline_pass {
     unsigned char *states; /* an entry_state for each identity */
     name_table subjects;   /* the summary's columns or arrays */
     uint64_t *new_counts;  /* of mismatches, for each of those and one more */
+    worst_set new_worst;
     arena scratch;
 } baseline_pass;
 
@@ -44,34 +45,16 @@ static bool is_accepted(baseline_pass *pass, obstruction_kind kind, datum *findi
            kind != OBSTRUCTION_UNCOMPARED_ARRAY;
 }
 
-/* It only ranks the finding, so the spelling will do. */
-static bool shows_non_finite(const datum *finding) {
-    for (const datum *group = datum_first(datum_get(finding, "values")); group != NULL;
-         group = group->next) {
-        const char *value = datum_text(datum_get(group, "value")).bytes;
-        value += value[0] == '-';
-        if (strcasecmp(value, "nan") == 0 || strcasecmp(value, "inf") == 0 ||
-            strcasecmp(value, "infinity") == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool note_new_mismatch(baseline_pass *pass, text order, const datum *finding,
                               shf_error *error) {
     number gap = {0};
-    shf_error ignored;
     const datum *subject = place_subject(datum_get(finding, "at"));
     uint32_t id = name_table_find(&pass->subjects, datum_text(subject));
-    text spelling = datum_text(datum_get(finding, "gap"));
-    mismatch_rank rank = {
-        .subject = id == NO_NAME ? pass->subjects.count : id,
-        .non_finite = shows_non_finite(finding),
-        .gap = spelling.length > 0 && number_parse(&gap, spelling, &ignored) ? &gap : NULL,
-        .order = order};
+    mismatch_rank rank = mismatch_rank_of(finding, &gap);
+    rank.subject = id == NO_NAME ? pass->subjects.count : id;
+    rank.order = order;
     pass->new_counts[rank.subject]++;
-    bool ok = worst_offer(&pass->done->new_worst, &rank, finding, error);
+    bool ok = worst_offer(&pass->new_worst, &rank, finding, error);
     number_clear(&gap);
     return ok;
 }
@@ -126,7 +109,8 @@ static bool sort_out_findings(baseline_pass *pass, shf_error *error) {
 
 static bool count_new_by_subject(baseline_pass *pass, shf_error *error) {
     result *found = &pass->done->found;
-    datum *first = datum_first(summary_subjects(datum_get(found->sections, "summary")));
+    datum *summary = datum_get(found->sections, "summary");
+    datum *first = datum_first(summary_subjects(summary));
     for (const datum *row = first; row != NULL; row = row->next) {
         uint32_t id = 0;
         if (!name_table_add(&pass->subjects, datum_text(place_subject(row)), &id, error)) {
@@ -140,6 +124,12 @@ static bool count_new_by_subject(baseline_pass *pass, shf_error *error) {
     for (datum *row = first; row != NULL; row = row->next) {
         uint32_t id = name_table_find(&pass->subjects, datum_text(place_subject(row)));
         datum_add_count(&found->pool, row, "new", pass->new_counts[id]);
+        worst_unpack(&pass->new_worst, id, &found->pool,
+                     datum_add_list(&found->pool, row, "new_worst"));
+    }
+    if (summary != NULL && summary_subjects(summary) == NULL) {
+        worst_unpack(&pass->new_worst, 0, &found->pool,
+                     datum_add_list(&found->pool, summary, "new_worst"));
     }
     return true;
 }
@@ -180,9 +170,11 @@ bool baseline_apply(const baseline *known, report *done, shf_error *error) {
         }
     }
     done->has_baseline = true;
+    report_start_summary(done);
     bool ok = count_new_by_subject(&pass, error) && list_stale(&pass, problem, error);
     free(pass.states);
     free(pass.new_counts);
+    worst_set_clear(&pass.new_worst);
     name_table_clear(&pass.subjects);
     arena_clear(&pass.scratch);
     if (ok && problem == NO_NAME && done->found.findings.count > 0) {

@@ -91,15 +91,25 @@ static void add_cell(buffer *out, cell_style style, text phrase) {
     }
 }
 
+/* A column with no header is empty throughout. */
+static bool is_shown(const prose_table *table, size_t column) {
+    return table->headers == NULL || table->headers[column].length > 0;
+}
+
 static void write_table_head(buffer *out, const prose_table *table) {
     for (size_t i = 0; i < table->columns; i++) {
+        if (!is_shown(table, i)) {
+            continue;
+        }
         buffer_add_string(out, "| ");
         add_prose(out, table->headers[i]);
         buffer_add_char(out, ' ');
     }
     buffer_add_string(out, "|\n");
     for (size_t i = 0; i < table->columns; i++) {
-        buffer_add_string(out, table->styles[i] == CELL_NUMBER ? "| --: " : "| --- ");
+        if (is_shown(table, i)) {
+            buffer_add_string(out, table->styles[i] == CELL_NUMBER ? "| --: " : "| --- ");
+        }
     }
     buffer_add_string(out, "|\n");
 }
@@ -115,6 +125,9 @@ static void write_tables(buffer *out, const prose_table *table) {
         }
         for (size_t row = 0; row < table->rows; row++) {
             for (size_t i = 0; i < table->columns; i++) {
+                if (!is_shown(table, i)) {
+                    continue;
+                }
                 buffer_add_string(out, is_list ? "- " : "| ");
                 add_cell(out, table->styles[i], prose_table_row(table, row)[i]);
                 buffer_add_string(out, is_list ? "" : " ");

@@ -317,8 +317,9 @@ bool reword_result(const shf_request *request, const planned_problem *planned, s
                    shf_error *error) {
     rewording work = {.request = request, .planned = planned};
     arena *pool = &done->found.pool;
-    return (reword_findings(&work, pool, done->fields) || fail_memory(error)) &&
-           arena_check(pool, error);
+    bool ok =
+        reword_findings(&work, pool, done->fields) && reword_findings(&work, pool, done->samples);
+    return (ok || fail_memory(error)) && arena_check(pool, error);
 }
 
 /* An error starts with the file that it is about. */

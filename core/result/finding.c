@@ -86,16 +86,40 @@ bool mismatch_keep(result *found, const mismatch_rank *rank, entry *item, shf_er
     return finding_keep(found, item, error);
 }
 
-void mismatch_add_worst(result *found, size_t subject, datum *record) {
-    const worst_set *set = &found->worst;
-    if (found->from_version_1) {
-        return;
-    }
-    datum *list = datum_add_list(&found->pool, record, "worst");
+void worst_unpack(const worst_set *set, size_t subject, arena *pool, datum *list) {
     for (size_t i = 0; subject < set->count && i < set->subjects[subject].count; i++) {
-        const packed_entry *packed = &set->subjects[subject].items[i].finding;
-        datum_attach(list, NULL, finding_unpack(packed, &found->pool));
+        datum_attach(list, NULL, finding_unpack(&set->subjects[subject].items[i].finding, pool));
     }
+}
+
+void mismatch_add_worst(result *found, size_t subject, datum *record) {
+    if (!found->from_version_1) {
+        datum *list = datum_add_list(&found->pool, record, "worst");
+        worst_unpack(&found->worst, subject, &found->pool, list);
+    }
+}
+
+bool spells_non_finite(text value) {
+    static const char *const WORDS[] = {"nan", "inf", "infinity"};
+    value = text_after(value, text_starts_with(value, "-") || text_starts_with(value, "+"));
+    bool found = false;
+    for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++) {
+        found |= value.length == strlen(WORDS[i]) &&
+                 strncasecmp(value.bytes, WORDS[i], value.length) == 0;
+    }
+    return found;
+}
+
+mismatch_rank mismatch_rank_of(const datum *record, number *gap) {
+    shf_error ignored;
+    text spelling = datum_text(datum_get(record, "gap"));
+    mismatch_rank rank = {
+        .gap = spelling.length > 0 && number_parse(gap, spelling, &ignored) ? gap : NULL};
+    for (const datum *group = datum_first(datum_get(record, "values")); group != NULL;
+         group = group->next) {
+        rank.non_finite |= spells_non_finite(datum_text(datum_get(group, "value")));
+    }
+    return rank;
 }
 
 static datum *list_in(entry *item, datum *record, const char *name) {

@@ -48,6 +48,11 @@ bool mismatch_wanted(result *found, const mismatch_rank *rank);
 bool mismatch_keep(result *found, const mismatch_rank *rank, entry *item, shf_error *error);
 /* For a kind's `finish`: adds "worst" to the summary's record of a column or array. */
 void mismatch_add_worst(result *found, size_t subject, datum *record);
+void worst_unpack(const worst_set *set, size_t subject, arena *pool, datum *list);
+/* The gap and finiteness that a described mismatch shows. The rank borrows `gap`. */
+mismatch_rank mismatch_rank_of(const datum *record, number *gap);
+/* NaN, inf or Infinity, signed, in any case. */
+bool spells_non_finite(text value);
 
 /* Adds a view's name to the "views" of `record`: a finding, or one group of its "values". */
 void finding_add_view(const result *found, entry *item, datum *record, size_t view);

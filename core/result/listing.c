@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "core/result/datum_wire.h"
 
+#include <assert.h>
 #include <endian.h>
 #include <stdlib.h>
 
@@ -72,6 +73,7 @@ static void push(listing *list, packed_entry item) {
 }
 
 static void replace_last(listing *list, packed_entry item) {
+    assert(list->count > 0 && list->count >= list->limit);
     packed_entry *heap = list->entries;
     free(heap[0].bytes);
     size_t at = 0;

@@ -53,7 +53,6 @@ void report_destroy(report *done) {
     if (done != NULL) {
         csv_sink_destroy(done->found.csv.sink);
         result_clear(&done->found);
-        worst_set_clear(&done->new_worst);
         free(done);
     }
 }
@@ -150,17 +149,37 @@ static void add_overridden(report *done) {
     }
 }
 
-/* A kind that has no summary of its own gets one if it has mismatches. */
+void report_start_summary(report *done) {
+    result *found = &done->found;
+    if (datum_get(found->sections, "summary") == NULL && found->pairs.count > 0 &&
+        !found->from_version_1) {
+        mismatch_add_worst(found, 0, datum_add_record(&found->pool, found->sections, "summary"));
+    }
+}
+
+/* Version 1 parts kept no samples, so there the listed findings serve. */
+static void unpack_samples(report *done) {
+    result *found = &done->found;
+    bool has_samples = !found->from_version_1 || done->has_baseline;
+    done->samples = datum_new_list(&found->pool);
+    for (obstruction_kind kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
+        listing_sort(&found->samples[kind]);
+        const listing *source = has_samples ? &found->samples[kind] : &found->findings;
+        for (size_t i = 0; i < source->count && i < done->max_findings; i++) {
+            if (finding_kind(packed_order(&source->entries[i])) == kind) {
+                datum_attach(done->samples, NULL,
+                             finding_unpack(&source->entries[i], &found->pool));
+            }
+        }
+    }
+}
+
 static bool add_pairs(result *found, shf_error *error) {
     arena *pool = &found->pool;
     datum *summary = datum_get(found->sections, "summary");
     bool are_counted = found->pairs.count > 0 || found->by_kind[OBSTRUCTION_MISMATCH] == 0;
-    if (found->from_version_1 || !are_counted || (summary == NULL && found->pairs.count == 0)) {
+    if (found->from_version_1 || !are_counted || summary == NULL) {
         return true;
-    }
-    if (summary == NULL) {
-        summary = datum_add_record(pool, found->sections, "summary");
-        mismatch_add_worst(found, 0, summary);
     }
     if (!tally_set_sort(&found->pairs, error)) {
         return false;
@@ -208,9 +227,8 @@ static void add_warnings(report *done) {
 bool report_assemble(report *done, shf_error *error) {
     result *found = &done->found;
     arena *pool = &found->pool;
-    for (size_t kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
-        listing_sort(&found->samples[kind]);
-    }
+    unpack_samples(done);
+    report_start_summary(done);
     if (!add_pairs(found, error)) {
         return false;
     }

@@ -27,7 +27,6 @@ typedef struct shf_result {
     uint64_t accepted; /* so many of found.findings stand last, and none is among found.samples */
     uint64_t accepted_by_kind[OBSTRUCTION_KIND_COUNT];
     uint64_t stale;
-    worst_set new_worst; /* of the mismatches that it does not accept */
 
     const char *budget; /* `--max-mismatches`, or NULL */
     bool within_budget;
@@ -38,6 +37,8 @@ typedef struct shf_result {
      * long, stays empty until report_list_coverage fills it; `found` has the same figures.
      */
     datum *fields;
+    datum
+        *samples; /* the first few findings of each kind that are new, as a list; not in `fields` */
     /* These live in found.pool and are attached to `fields`. */
     datum *tolerance;
     datum *inputs;
@@ -51,6 +52,8 @@ report *report_create(const command_traits *command, size_t max_findings, size_t
                       shf_error *error);
 /* Stands for a problem that got no verdict. NULL on failure. */
 report *report_create_unchecked(const char *name, const shf_error *cause, shf_error *error);
+/* Gives a kind that has no summary of its own one with "worst", if it has mismatches. */
+void report_start_summary(report *done);
 /* Builds `fields` from the rest, once. */
 bool report_assemble(report *done, shf_error *error);
 bool report_list_coverage(report *done, shf_error *error);

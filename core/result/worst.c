@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static bool is_worse(const mismatch_rank *rank, const worst_mismatch *other) {
@@ -11,7 +12,7 @@ static bool is_worse(const mismatch_rank *rank, const worst_mismatch *other) {
     if ((rank->gap != NULL) != other->has_gap) {
         return rank->gap != NULL;
     }
-    int by_gap = other->has_gap ? number_compare(rank->gap, &other->gap) : 0;
+    int by_gap = rank->gap != NULL ? number_compare(rank->gap, &other->gap) : 0;
     return by_gap != 0 ? by_gap > 0 : text_compare(rank->order, packed_order(&other->finding)) < 0;
 }
 
@@ -39,9 +40,10 @@ static worst_list *find_list(worst_set *set, size_t subject, shf_error *error) {
     return list->items != NULL ? list : NULL;
 }
 
-/* The mismatch is wanted. It takes `finding`, also on failure. */
+/* It takes `finding`, also on failure. */
 static bool insert(worst_set *set, const mismatch_rank *rank, packed_entry finding,
                    shf_error *error) {
+    assert(worst_wants(set, rank));
     worst_list *list = find_list(set, rank->subject, error);
     if (list == NULL) {
         free(finding.bytes);

@@ -4,12 +4,12 @@
 #include "reports/prose/headline.h"
 #include "reports/prose/selection.h"
 
-/* The pairs of views that one view is in, or is not in. */
-typedef struct pair_survey {
+/* Of the pairs that one view is in, or is not in: how many, and the two that differ most. */
+typedef struct top_pairs {
     size_t count;
     const tally *most;
     const tally *second;
-} pair_survey;
+} top_pairs;
 
 static const char *name_of(arena *pool, const result *found, uint64_t view) {
     datum name = {.type = SHF_FIELD_TEXT, .spelling = found->view_names[view]};
@@ -24,8 +24,8 @@ static const char *count_pair(arena *pool, const tally *pair) {
     return headline_count(pool, OBSTRUCTION_MISMATCH, pair->count).bytes;
 }
 
-static pair_survey survey_pairs(const result *found, size_t view, bool with_view) {
-    pair_survey seen = {0};
+static top_pairs find_top_pairs(const result *found, size_t view, bool with_view) {
+    top_pairs seen = {0};
     for (size_t i = 0; i < found->pairs.count; i++) {
         const tally *pair = &found->pairs.tallies[i];
         if ((pair->key.subject == view || pair->key.detail == view) != with_view) {
@@ -66,8 +66,8 @@ static size_t find_outlier(arena *pool, const result *found) {
 }
 
 static void blame_outlier(arena *pool, buffer *out, const result *found, size_t view) {
-    pair_survey own = survey_pairs(found, view, true);
-    pair_survey others = survey_pairs(found, view, false);
+    top_pairs own = find_top_pairs(found, view, true);
+    top_pairs others = find_top_pairs(found, view, false);
     uint64_t partner = partner_of(own.most, view);
     buffer_format(
         out, "The likely culprit is %s: it differs from %s at %s", name_of(pool, found, view),
@@ -87,7 +87,7 @@ static void blame_outlier(arena *pool, buffer *out, const result *found, size_t 
     buffer_add_char(out, '.');
 }
 
-static void blame_from_reference(arena *pool, buffer *out, const result *found, pair_survey seen) {
+static void blame_from_reference(arena *pool, buffer *out, const result *found, top_pairs seen) {
     buffer_format(out, "The likely culprit is %s: it differs from the reference %s at %s",
                   name_of(pool, found, partner_of(seen.most, found->reference)),
                   name_of(pool, found, found->reference), count_pair(pool, seen.most));
@@ -100,7 +100,7 @@ static void blame_from_reference(arena *pool, buffer *out, const result *found, 
 }
 
 static void blame_mismatches(arena *pool, buffer *out, const result *found) {
-    pair_survey against_reference = survey_pairs(found, found->reference, true);
+    top_pairs against_reference = find_top_pairs(found, found->reference, true);
     if (against_reference.count > 0) {
         blame_from_reference(pool, out, found, against_reference);
         return;
@@ -110,7 +110,7 @@ static void blame_mismatches(arena *pool, buffer *out, const result *found) {
         blame_outlier(pool, out, found, outlier);
         return;
     }
-    pair_survey all = survey_pairs(found, SIZE_MAX, false);
+    top_pairs all = find_top_pairs(found, SIZE_MAX, false);
     const char *first = name_of(pool, found, all.most->key.subject);
     const char *second = name_of(pool, found, all.most->key.detail);
     if (all.count == 1) {
@@ -142,7 +142,8 @@ static bool count_losses(arena *pool, const report *done, const name_table *name
                          view_losses *views) {
     obstruction_kind kind = LOSSES[loss].kind;
     const datum *row = datum_first(datum_get(datum_get(done->fields, "summary"), "views"));
-    if (kind == OBSTRUCTION_MISSING_ROW && done->accepted_by_kind[kind] == 0) {
+    if (kind == OBSTRUCTION_MISSING_ROW && done->accepted_by_kind[kind] == 0 &&
+        done->accepted_by_kind[OBSTRUCTION_UNMATCHED_ROW] == 0) {
         for (size_t view = 0; row != NULL && view < names->count; row = row->next, view++) {
             views[view].counts[loss] = (uint64_t)datum_integer(datum_get(row, "missing_rows"));
         }

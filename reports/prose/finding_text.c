@@ -2,6 +2,8 @@
 
 #include "reports/prose/contrast.h"
 
+#include <assert.h>
+
 #define MOST_VIEWS_OF_A_VALUE 3
 #define MOST_VIEWS_IN_A_LINE 2
 #define MOST_LOOSE_SOURCES 6
@@ -12,6 +14,7 @@ _Static_assert(CONTRAST_MOST_VALUES *(MOST_VIEWS_OF_A_VALUE + 1) + MOST_LOOSE_SO
                "a finding has room for its longest form");
 
 static finding_text_line *add_line(finding_text *told) {
+    assert(told->line_count < FINDING_MOST_LINES);
     finding_text_line *line = &told->lines[told->line_count++];
     *line = (finding_text_line){NO_TEXT, NO_TEXT, NO_TEXT, NO_TEXT, 0, false};
     return line;
@@ -251,7 +254,10 @@ static void add_claim(buffer *out, const finding_text_line *line) {
 text finding_text_line_up(arena *pool, const finding_text *told) {
     buffer out = {0};
     buffer_add(&out, told->message);
-    for (size_t i = 0; i < told->line_count; i++) {
+    /* That kind's message gives its values, and its row is long. */
+    size_t line_count =
+        told->message.length > 0 && text_is(told->kind, "unmatched_row") ? 0 : told->line_count;
+    for (size_t i = 0; i < line_count; i++) {
         const finding_text_line *line = &told->lines[i];
         bool is_crowd = line->holders > MOST_VIEWS_IN_A_LINE;
         if (is_crowd && line->continues) {

@@ -27,21 +27,36 @@ static bool have_same(const datum *a, const datum *b, const char *field) {
     return datum_equal(datum_get(a, field), datum_get(b, field));
 }
 
-/* Copies a finding to the end of the list, or adds its views to the last if they lack the same. */
+/* The new item shares the finding's fields. */
+static void append_shared(arena *pool, datum *list, const datum *finding) {
+    datum *item = datum_new_record(pool);
+    if (item != NULL) {
+        *item = *finding;
+        datum_attach(list, NULL, item);
+    }
+}
+
+/* Puts a finding at the end of the list, or adds its views to the last if they lack the same. */
 static void append_folded(arena *pool, datum *list, const datum *finding) {
     datum *last = list != NULL ? list->last : NULL;
     const char *thing = lacked_thing(finding);
     if (thing == NULL || last == NULL || !have_same(last, finding, "kind") ||
         !have_same(last, finding, "at") || !have_same(last, finding, "accepted")) {
-        datum_add_copy(pool, list, NULL, finding);
+        append_shared(pool, list, finding);
         return;
     }
+    int64_t folded = datum_integer(datum_get(last, FOLDED_FIELD));
+    const datum *own = folded == 0 ? datum_add_copy(pool, NULL, NULL, last) : last;
+    if (own == NULL) {
+        return;
+    }
+    last->first = own->first;
+    last->last = own->last;
     datum *views = datum_get(last, "views");
     for (const datum *view = datum_first(datum_get(finding, "views")); view != NULL;
          view = view->next) {
         datum_add_copy(pool, views, NULL, view);
     }
-    int64_t folded = datum_integer(datum_get(last, FOLDED_FIELD));
     datum_remove(last, FOLDED_FIELD);
     datum_remove(last, "message");
     datum_add_integer(pool, last, FOLDED_FIELD, folded + 1);
@@ -72,68 +87,43 @@ const datum *selection_listing(arena *pool, const report *done) {
     return list;
 }
 
-static const worst_set *worst_of(const report *done) {
-    return done->has_baseline ? &done->new_worst : &done->found.worst;
-}
-
-static int compare_severity(const worst_mismatch *a, const worst_mismatch *b) {
-    if (a->non_finite != b->non_finite) {
-        return a->non_finite ? -1 : 1;
-    }
-    if (a->has_gap != b->has_gap) {
-        return a->has_gap ? -1 : 1;
-    }
-    return number_compare(&b->gap, &a->gap);
+static const datum *worst_in(const report *done, const datum *record) {
+    return datum_get(record, done->has_baseline ? "new_worst" : "worst");
 }
 
 static int compare_subjects(const void *left, const void *right) {
-    static const worst_mismatch UNKNOWN = {0};
     const ranked_subject *a = left;
     const ranked_subject *b = right;
-    int order = compare_severity(a->worst != NULL ? a->worst->items : &UNKNOWN,
-                                 b->worst != NULL ? b->worst->items : &UNKNOWN);
+    int order = compare_unsigned(b->non_finite, a->non_finite);
+    order = order != 0 ? order : compare_unsigned(b->has_gap, a->has_gap);
+    order = order != 0 ? order : number_compare(&b->gap, &a->gap);
     order = order != 0 ? order : compare_unsigned(b->mismatches, a->mismatches);
     return order != 0 ? order : compare_unsigned(a->position, b->position);
-}
-
-/* Kinds number their subjects as they like, so a list finds its row by the name in its places. */
-static void attach_worst(arena *pool, const worst_set *set, const name_table *names,
-                         ranked_subject *subjects) {
-    arena scratch = {0};
-    for (size_t i = 0; i < set->count && !scratch.failed; i++) {
-        if (set->subjects[i].count == 0) {
-            continue;
-        }
-        arena_reset(&scratch);
-        const datum *first = packed_record(&set->subjects[i].items[0].finding, &scratch);
-        uint32_t id = name_table_find(names, datum_text(place_subject(datum_get(first, "at"))));
-        if (id != NO_NAME) {
-            subjects[id].worst = &set->subjects[i];
-        }
-    }
-    pool->failed |= scratch.failed;
-    arena_clear(&scratch);
 }
 
 size_t selection_rank_subjects(arena *pool, const report *done, ranked_subject **ranked) {
     const datum *rows = summary_subjects(datum_get(done->fields, "summary"));
     ranked_subject *subjects = *ranked = arena_allocate(pool, datum_count(rows), sizeof **ranked);
-    name_table names = {0};
-    for (const datum *row = datum_first(rows); row != NULL && !pool->failed; row = row->next) {
-        uint32_t id = 0;
-        shf_error ignored;
-        uint64_t mismatches = summary_new_mismatches(row);
-        if (mismatches > 0) {
-            pool->failed |= !name_table_add(&names, datum_text(place_subject(row)), &id, &ignored);
-            subjects[id] = (ranked_subject){row, mismatches, NULL, id};
+    if (subjects == NULL) {
+        return 0;
+    }
+    size_t count = 0;
+    for (const datum *row = datum_first(rows); row != NULL; row = row->next) {
+        if (summary_new_mismatches(row) > 0) {
+            ranked_subject *subject = &subjects[count];
+            *subject = (ranked_subject){.row = row,
+                                        .mismatches = summary_new_mismatches(row),
+                                        .worst = worst_in(done, row),
+                                        .position = count++};
+            mismatch_rank rank = mismatch_rank_of(datum_first(subject->worst), &subject->gap);
+            subject->non_finite = rank.non_finite;
+            subject->has_gap = rank.gap != NULL;
         }
     }
-    size_t count = pool->failed ? 0 : names.count;
-    if (count > 0) {
-        attach_worst(pool, worst_of(done), &names, subjects);
-        qsort(subjects, count, sizeof *subjects, compare_subjects);
+    qsort(subjects, count, sizeof *subjects, compare_subjects);
+    for (size_t i = 0; i < count; i++) {
+        number_clear(&subjects[i].gap);
     }
-    name_table_clear(&names);
     return count;
 }
 
@@ -163,42 +153,37 @@ static datum *add_group(group_chain *chain, obstruction_kind kind, uint64_t tota
     return group->findings;
 }
 
-static void add_worst(group_chain *chain, const worst_list *worst, uint64_t total,
+static void add_worst(group_chain *chain, const datum *worst, uint64_t total,
                       const datum *subject) {
+    if (datum_first(worst) == NULL) {
+        return;
+    }
     datum *list = add_group(chain, OBSTRUCTION_MISMATCH, total, subject, true);
-    for (size_t i = 0; i < worst->count && i < chain->most_each; i++) {
-        datum_attach(list, NULL, finding_unpack(&worst->items[i].finding, chain->pool));
+    const datum *finding = datum_first(worst);
+    for (size_t i = 0; finding != NULL && i < chain->most_each; i++, finding = finding->next) {
+        append_shared(chain->pool, list, finding);
     }
 }
 
 /* False if the result has no worst mismatches, as after a merge of version 1 parts. */
 static bool add_mismatches(group_chain *chain, const report *done) {
     finding_group **start = chain->end;
-    const worst_set *set = worst_of(done);
-    if (done->found.from_version_1 && !done->has_baseline) {
-        return false;
-    }
     ranked_subject *ranked = NULL;
     size_t count = selection_rank_subjects(chain->pool, done, &ranked);
     for (size_t i = 0; i < count; i++) {
-        if (ranked[i].worst != NULL) {
-            add_worst(chain, ranked[i].worst, ranked[i].mismatches, place_subject(ranked[i].row));
-        }
+        add_worst(chain, ranked[i].worst, ranked[i].mismatches, place_subject(ranked[i].row));
     }
-    if (count == 0 && set->count > 0 && set->subjects[0].count > 0) {
-        add_worst(chain, &set->subjects[0], report_new_count(done, OBSTRUCTION_MISMATCH), NULL);
-    }
+    add_worst(chain, worst_in(done, datum_get(done->fields, "summary")),
+              report_new_count(done, OBSTRUCTION_MISMATCH), NULL);
     return chain->end != start;
 }
 
-/* Version 1 parts kept no samples, so there the listed findings serve. */
 static void add_first(group_chain *chain, const report *done, obstruction_kind kind) {
-    bool has_samples = !done->found.from_version_1 || done->has_baseline;
-    const listing *source = has_samples ? &done->found.samples[kind] : &done->found.findings;
     datum *list = add_group(chain, kind, report_new_count(done, kind), NULL, false);
-    for (size_t i = 0; i < source->count && datum_count(list) <= chain->most_each; i++) {
-        if (finding_kind(packed_order(&source->entries[i])) == kind) {
-            append_folded(chain->pool, list, finding_unpack(&source->entries[i], chain->pool));
+    for (const datum *sample = datum_first(done->samples);
+         sample != NULL && datum_count(list) <= chain->most_each; sample = sample->next) {
+        if (text_is(datum_text(datum_get(sample, "kind")), OBSTRUCTION_NAMES[kind])) {
+            append_folded(chain->pool, list, sample);
         }
     }
     datum_truncate(list, chain->most_each);
@@ -216,8 +201,10 @@ finding_group *selection_of(arena *pool, const report *done, size_t most_each) {
 }
 
 const datum *selection_worst(arena *pool, const report *done) {
-    group_chain chain = {.pool = pool, .end = &chain.first, .most_each = 1};
-    return add_mismatches(&chain, done) ? datum_first(chain.first->findings) : NULL;
+    ranked_subject *ranked = NULL;
+    bool has_subjects = selection_rank_subjects(pool, done, &ranked) > 0;
+    return datum_first(has_subjects ? ranked->worst
+                                    : worst_in(done, datum_get(done->fields, "summary")));
 }
 
 void selection_trim(arena *pool, finding_group *groups, size_t most) {

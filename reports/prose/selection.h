@@ -11,7 +11,10 @@
 typedef struct ranked_subject {
     const datum *row; /* of the summary */
     uint64_t mismatches;
-    const worst_list *worst; /* NULL if the result has none */
+    const datum *worst; /* a list; NULL after a merge of version 1 parts */
+    bool non_finite;
+    bool has_gap;
+    number gap; /* only while they are being ranked */
     size_t position;
 } ranked_subject;
 

@@ -77,7 +77,9 @@ static prose_table *pattern_list(arena *pool, const datum *const *rows, size_t c
     for (size_t i = 0; i < count; i++) {
         text message = datum_text(datum_get(datum_get(rows[i], "pattern"), "message"));
         if (message.length > 0) {
-            datum_add_text(pool, sentences, NULL, message);
+            const datum *subject = place_subject(rows[i]);
+            datum_add_format(pool, sentences, NULL, "%s \"%.*s\": %s", subject->name,
+                             TEXT_ARG(datum_text(subject)), message.bytes);
         }
     }
     return prose_table_of_sentences(pool, text_of("Patterns"), sentences);

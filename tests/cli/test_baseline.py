@@ -9,16 +9,16 @@ from harness import problem
 from report_examples import disagreements, documents
 
 
-def record(cli, question, *arguments):
-    done = cli.run("check", cli.write("problem.json", question), "--write-baseline", "known.json",
+def record(cli, stated, *arguments):
+    done = cli.run("check", cli.write("problem.json", stated), "--write-baseline", "known.json",
                    *arguments)
     assert done.returncode in (0, 1), done.stderr
     return (cli.folder / "known.json").read_text()
 
 
-def against(cli, question, *arguments):
+def against(cli, stated, *arguments):
     """The exit status, and how many findings are new, accepted and stale."""
-    done = cli.run("check", cli.write("problem.json", question), "--baseline", "known.json",
+    done = cli.run("check", cli.write("problem.json", stated), "--baseline", "known.json",
                    "--format", "json", *arguments)
     counts = json.loads(done.stdout)["counts"]
     new = counts["obstructions"] - counts["accepted"]

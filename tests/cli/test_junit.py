@@ -8,9 +8,9 @@ from harness import problem
 from report_examples import AWKWARD, awkward, cells, disagreements
 
 
-def junit(cli, *questions, options=()):
+def junit(cli, *problems, options=()):
     """The parsed report, after checking that its totals are those of its cases."""
-    files = [cli.write(f"p{i}.json", question) for i, question in enumerate(questions)]
+    files = [cli.write(f"p{i}.json", stated) for i, stated in enumerate(problems)]
     done = cli.run("check", *files, "--format", "junit", *options)
     root = ElementTree.fromstring(done.stdout)
     for group in [root, *root]:

@@ -12,8 +12,8 @@ OWN_TAGS = {"body", "h1", "h2", "h3", "p", "strong", "code", "br", "ul", "li", "
             "table", "thead", "tbody", "tr", "th", "td"}
 
 
-def markdown(cli, *questions, options=()):
-    files = [cli.write(f"p{i}.json", question) for i, question in enumerate(questions)]
+def markdown(cli, *problems, options=()):
+    files = [cli.write(f"p{i}.json", stated) for i, stated in enumerate(problems)]
     return cli.run("check", *files, "--format", "markdown", *options).stdout
 
 

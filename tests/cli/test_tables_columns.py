@@ -33,8 +33,8 @@ def test_version_1_warns_of_a_column_that_one_of_three_views_lacks(cli: Cli) -> 
 
 def test_a_renamed_column_is_missing_twice_and_the_hint_joins_them(cli: Cli) -> None:
     report = cli.check(tables(cli, "id,n,memo", "id,n,note"))
-    assert lost(report) == [("a.csv", "note"), ("b.csv", "memo")]
-    assert 'set "define": {"memo": "note"} on view "b.csv"' in report["obstructions"][1]["hint"]
+    assert lost(report) == [("b.csv", "memo"), ("a.csv", "note")]
+    assert 'set "define": {"memo": "note"} on view "b.csv"' in report["obstructions"][0]["hint"]
     assert report["warnings"] == []
     mended = tables(cli, "id,n,memo", "id,n,note", views=({}, {"define": {"memo": "note"}}))
     assert cli.check(mended)["verdict"] == "compatible"
@@ -72,7 +72,7 @@ def test_missing_columns_are_counted_past_the_listing_and_once_over_parts(cli: C
                 "--max-findings", 2)
     report = cli.report("merge-parts", "1.part", "2.part")
     assert report["counts"]["by_kind"] == {"missing_column": 6}
-    assert lost(report) == [("a.csv", "r"), ("b.csv", "p")]
+    assert lost(report) == [("b.csv", "p"), ("c.csv", "p")]
 
 
 def test_columns_that_are_left_out_are_told_once(cli: Cli) -> None:

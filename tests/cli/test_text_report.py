@@ -10,15 +10,15 @@ from harness import problem
 from report_examples import cells, disagreements, documents
 
 
-def shown(cli, question, *options):
-    done = cli.run("check", cli.write("problem.json", question), *options)
+def shown(cli, stated, *options):
+    done = cli.run("check", cli.write("problem.json", stated), *options)
     assert done.returncode in (0, 1), done.stderr
     return done.stdout
 
 
-def values_shown(cli, question):
+def values_shown(cli, stated):
     """What stands before the views named a, b, c, ... in a finding's lines."""
-    return re.findall(r"^  (\S.*?)  +[a-z](?:  .*)?$", shown(cli, question), re.MULTILINE)
+    return re.findall(r"^  (\S.*?)  +[a-z](?:  .*)?$", shown(cli, stated), re.MULTILINE)
 
 
 def vectors(*sections):
@@ -44,8 +44,8 @@ def test_a_finding_says_who_says_what_and_where(cli):
 
 
 def test_a_tolerance_is_stated_beside_the_gap_that_it_allowed(cli):
-    question = documents({"x": 1}, {"x": 1.25}, tolerance={"abs": 0.5, "rel": "1/3"})
-    assert "with tolerance abs 0.5 + rel 1/3. The largest gap is 0.25." in shown(cli, question)
+    stated = documents({"x": 1}, {"x": 1.25}, tolerance={"abs": 0.5, "rel": "1/3"})
+    assert "with tolerance abs 0.5 + rel 1/3. The largest gap is 0.25." in shown(cli, stated)
 
 
 @pytest.mark.parametrize("exact, rounded", [
@@ -109,10 +109,10 @@ def test_a_long_summary_keeps_the_columns_that_have_mismatches(cli):
 
 
 def test_hints_warnings_and_timings_are_shown(cli):
-    question = cells("Rome", "ROME")
-    question["views"][0]["rows"][0]["extra"] = 1
-    report = cli.check(question)
-    text = shown(cli, question, "--timings")
+    stated = cells("Rome", "ROME")
+    stated["views"][0]["rows"][0]["extra"] = 1
+    report = cli.check(stated)
+    text = shown(cli, stated, "--timings")
     assert f"  hint: {report['obstructions'][0]['hint']}\n" in text
     assert f"warning: {report['warnings'][0]['message']}\n" in text
     assert "Ran on the CPU" in text and re.search(r"\n  judge +\d+\.\d+ ", text)
@@ -227,6 +227,6 @@ def test_a_number_of_many_zeros_gets_an_exponent(cli, kind, cell, shown):
 
 def test_a_check_of_keys_alone_says_so(cli):
     views = [{"name": name, "rows": [{"id": 1, "v": name}]} for name in "ab"]
-    question = problem("tables", name="demo", key=["id"], compare=[], views=views)
-    printed = cli.run("check", cli.write("problem.json", question)).stdout
+    stated = problem("tables", name="demo", key=["id"], compare=[], views=views)
+    printed = cli.run("check", cli.write("problem.json", stated)).stdout
     assert printed.startswith("demo: compatible\nCompared the keys of 2 views, and no values.\n")

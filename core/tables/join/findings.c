@@ -114,12 +114,19 @@ static void explain_mismatch(joiner *self, entry *item, size_t column) {
     }
 }
 
+/* Under `auto` NaN is text, but beside a number it is as grave. */
 static bool has_non_finite(const joiner *self, size_t column) {
+    const column_rule *rule = &self->plan->columns[column];
     bool found = false;
+    bool has_number = false;
+    bool has_word = false;
     for (size_t i = 0; i < self->claim_count; i++) {
-        found |= cell_value_is_non_finite(&self->plan->columns[column], &self->values[i]);
+        const cell_value *value = &self->values[i];
+        found |= cell_value_is_non_finite(rule, value);
+        has_number |= value->type == VALUE_NUMBER;
+        has_word |= value->type == VALUE_TEXT && spells_non_finite(text_trim(value->words));
     }
-    return found;
+    return found || (has_word && has_number);
 }
 
 bool list_mismatch(joiner *self, size_t column, shf_error *error) {

@@ -146,13 +146,13 @@ static bool lacks(const column_account *self, size_t index, size_t candidate) {
            self->held_by[candidate] != index + 1;
 }
 
-/* They are ordered by view, then by column. */
+/* They are ordered by column, then by view. */
 static bool list_missing_columns(column_account *self, size_t index, shf_error *error) {
     buffer order = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < self->match->count; i++) {
         order.length = 0;
-        order_add_count(&order, (uint64_t)index << 32 | i);
+        order_add_count(&order, (uint64_t)i << 32 | index);
         ok = buffer_check(&order, error);
         if (!ok || !finding_wanted(self->found, OBSTRUCTION_MISSING_COLUMN, buffer_text(&order))) {
             break;
