@@ -207,7 +207,7 @@ bool table_summary_finish(result *found, shf_error *error) {
         return false;
     }
     for (const datum *name = datum_first(names); name != NULL; name = name->next) {
-        if (all.column_count < all.key_count) {
+        if (all.column_count < all.key_count || all.key_count == 0) {
             csv_sink_add_key(found->csv.sink, datum_text(name));
         }
         all.columns[all.column_count++] = datum_text(name);

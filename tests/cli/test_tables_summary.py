@@ -36,6 +36,16 @@ def test_a_nan_is_worse_than_any_gap(cli: Cli) -> None:
     assert [found["at"]["key"] for found in worst] == [["2"], ["0"]]
 
 
+def blame(report: Json) -> list[int]:
+    return [view["mismatches"] for view in report["summary"]["views"]]
+
+
+def test_blame_goes_to_those_that_differ_from_the_reference_beyond_the_tolerance(cli: Cli) -> None:
+    question = columns(cli, [1, 1], [5, 2], [5, 9], tolerance={"abs": 1})
+    assert blame(cli.check(question)) == [2, 1, 1]
+    assert blame(cli.check(question, "--reference", "a.csv")) == [0, 1, 2]
+
+
 def hours(shifts: list[int]) -> list[str]:
     return [f"2024-03-{day + 1:02} {10 + shift}:00:00" for day, shift in enumerate(shifts)]
 

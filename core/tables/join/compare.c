@@ -10,16 +10,21 @@ static bool may_list_witnesses(const joiner *self) {
     return listing_wants(&self->found.witnesses, (text){self->order.bytes, self->key_order_length});
 }
 
-bool joiner_check_missing_rows(joiner *self, shf_error *error) {
+bool joiner_lacks_view(const joiner *self) {
     const table_plan *plan = self->plan;
     size_t whole_holders = 0;
-    for (size_t i = 0; i < self->holder_count; i++) {
+    for (size_t i = 0; plan->whole_view_count > 0 && i < self->holder_count; i++) {
         whole_holders += !plan->views[self->holders[i].view].partial;
     }
-    if (whole_holders == plan->whole_view_count) {
+    return whole_holders < plan->whole_view_count;
+}
+
+bool joiner_check_missing_rows(joiner *self, shf_error *error) {
+    const table_plan *plan = self->plan;
+    if (!joiner_lacks_view(self)) {
         return true;
     }
-    bool listed = may_list(self, OBSTRUCTION_MISSING_ROW);
+    bool listed = joiner_streams(self) || may_list(self, OBSTRUCTION_MISSING_ROW);
     for (size_t view = 0, next = 0; view < plan->view_count; view++) {
         if (next < self->holder_count && self->holders[next].view == view) {
             next++;
@@ -293,7 +298,8 @@ bool joiner_compare(joiner *self, shf_error *error) {
 
 /* Rows with one spelling agree. Their cells matter only to tell the blanks, or to be shown. */
 bool joiner_can_skip_cells(const joiner *self) {
-    if (self->sink != NULL || self->plan->views[self->holders[0].view].has_unknowns) {
+    if (self->sink != NULL || self->plan->views[self->holders[0].view].has_unknowns ||
+        (joiner_streams(self) && joiner_lacks_view(self))) {
         return false;
     }
     bool all_met = true;

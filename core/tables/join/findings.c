@@ -134,6 +134,9 @@ bool list_mismatch(joiner *self, size_t column, shf_error *error) {
                                 .non_finite = has_non_finite(self, column),
                                 .gap = self->has_gap ? &self->gap : NULL,
                                 .order = joiner_order(self, column, 0)};
+    if (joiner_streams(self) && !stream_mismatch(self, column, rank.order, error)) {
+        return false;
+    }
     if (!mismatch_wanted(&self->found, &rank)) {
         return true;
     }
@@ -205,6 +208,9 @@ static void hint_at_missing_row(joiner *self, entry *item, size_t view) {
 
 bool list_missing_row(joiner *self, size_t view, shf_error *error) {
     text order = joiner_order(self, view, 0);
+    if (joiner_streams(self) && !stream_missing_row(self, order, error)) {
+        return false;
+    }
     if (!finding_wanted(&self->found, OBSTRUCTION_MISSING_ROW, order)) {
         return true;
     }

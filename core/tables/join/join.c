@@ -167,6 +167,9 @@ bool job_join(table_job *job, const row_sink *sink, shf_error *error) {
     if (shared.joiners == NULL) {
         return false;
     }
+    if (job->found->csv.sink != NULL) {
+        job->found->csv.sink->direct_kinds = STREAMED_KINDS;
+    }
     bool ok = run_tasks(job->threads, job->records.partition_count, join_partition, &shared, error);
     for (size_t i = 0; i < job->threads; i++) {
         if (shared.joiners[i] != NULL) {

@@ -9,6 +9,7 @@
  *   blame.c      at a mismatch, counts who differs from whom; patterns.c, in what way
  *   multiset.c   compares whole rows, where there is no key or one key names several
  *   findings.c   describes what will be listed, with hints from hint.c and near_keys.c
+ *   csv_lines.c  spells every finding for a CSV report
  */
 #ifndef CORE_TABLES_JOIN_JOIN_H
 #define CORE_TABLES_JOIN_JOIN_H
@@ -170,6 +171,8 @@ bool joiner_compare_identical(joiner *self, shf_error *error);
 /* Moves its figures into its result. */
 bool joiner_settle(joiner *self, shf_error *error);
 
+/* Whether a view that is not partial is absent from the holders. */
+bool joiner_lacks_view(const joiner *self);
 /* Counts missing_row for the views that are not among the holders. */
 bool joiner_check_missing_rows(joiner *self, shf_error *error);
 
@@ -218,6 +221,18 @@ bool list_unmatched_row(joiner *self, shf_error *error);
 bool list_copies(joiner *self, text place, shf_error *error);
 /* Adds the values of a row's spelling to a record, under the names of that view's columns. */
 void describe_row(const joiner *self, size_t view, text row, arena *pool, datum *record);
+
+/* csv_lines.c. Where a CSV report is wanted, every finding of these kinds goes to it this way. */
+#define STREAMED_KINDS                                                                             \
+    (1U << OBSTRUCTION_MISMATCH | 1U << OBSTRUCTION_MISSING_ROW | 1U << OBSTRUCTION_UNMATCHED_ROW)
+
+static inline bool joiner_streams(const joiner *self) {
+    return self->found.csv.sink != NULL;
+}
+
+bool stream_mismatch(joiner *self, size_t column, text order, shf_error *error);
+bool stream_missing_row(joiner *self, text order, shf_error *error);
+bool stream_unmatched_row(joiner *self, text order, shf_error *error);
 
 /* near_keys.c. A key that one option would make equal to another, and that other views hold. */
 typedef struct near_key {

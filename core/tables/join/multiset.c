@@ -30,11 +30,7 @@ static bool copies_are_equal(const joiner *self) {
 }
 
 static bool copies_agree(const joiner *self) {
-    size_t whole_holders = 0;
-    for (size_t i = 0; i < self->holder_count; i++) {
-        whole_holders += !self->plan->views[self->holders[i].view].partial;
-    }
-    return whole_holders == self->plan->whole_view_count && copies_are_equal(self);
+    return !joiner_lacks_view(self) && copies_are_equal(self);
 }
 
 /* Witnesses of rows go by where the row first stands, which is known without reading it. */

@@ -174,12 +174,16 @@ bool list_unequal_rows(joiner *self, shf_error *error) {
 bool list_unmatched_row(joiner *self, shf_error *error) {
     self->order.length = 0;
     row_add_order(&self->order, self->key);
-    if (!finding_wanted(&self->found, OBSTRUCTION_UNMATCHED_ROW, buffer_text(&self->order))) {
+    text order = buffer_text(&self->order);
+    if (joiner_streams(self) && !stream_unmatched_row(self, order, error)) {
+        return false;
+    }
+    if (!finding_wanted(&self->found, OBSTRUCTION_UNMATCHED_ROW, order)) {
         return true;
     }
     size_t count = 0;
     const view_copies *views = list_views(self, true, &count);
-    entry item = finding_begin(&self->found, OBSTRUCTION_UNMATCHED_ROW, buffer_text(&self->order));
+    entry item = finding_begin(&self->found, OBSTRUCTION_UNMATCHED_ROW, order);
     describe_row_or_key(self, &item);
     describe_copies(self, &item, views, count);
     tell_copies(self, &item, "The views differ in their copies of this row", views, count);

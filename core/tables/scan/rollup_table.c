@@ -8,7 +8,6 @@
 
 enum {
     ALIGNMENT = 32, /* so that a group with one total fills one cache line */
-    LAG = 16,
     LARGEST_TABLE = 1 << 30
 };
 
@@ -122,33 +121,26 @@ static inline uint32_t likely_place(const rollup_table *table, uint32_t hash) {
     return table->slots[(hash + in_second + 2 * in_third) & mask].place;
 }
 
-/* Three steps, each some keys behind the one before, which fetched what it reads. */
+/* Three passes, each of which fetches what the next one reads. */
 bool rollup_table_find(rollup_table *table, const text *keys, size_t count, rollup_group **groups,
                        shf_error *error) {
-    uint32_t hashes[BATCH_ROWS] = {0};
+    uint32_t hashes[BATCH_ROWS];
     if ((2 * (table->group_count + count) >= table->slot_count && !grow_slots(table, error)) ||
         !grow_groups(table, keys, count, error)) {
         return false;
     }
     const rollup_table fixed = *table; /* a copy can stay in registers */
-    for (size_t step = 0; step < count + 2 * (size_t)LAG; step++) {
-        size_t i = step;
-        if (i < count) {
-            hashes[i] = hash_key(keys[i]);
-            __builtin_prefetch(&fixed.slots[hashes[i] & (fixed.slot_count - 1)]);
-        }
-        i -= LAG;
-        if (i < count) {
-            uint32_t place = likely_place(&fixed, hashes[i]);
-            groups[i] = NULL;
-            if (place != 0) {
-                groups[i] = group_at(&fixed, place);
-                __builtin_prefetch(groups[i]);
-                __builtin_prefetch(groups[i]->totals + fixed.total_count);
-            }
-        }
-        i -= LAG;
-        if (i < count && (groups[i] == NULL || !has_key(&fixed, groups[i], keys[i]))) {
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_key(keys[i]);
+        __builtin_prefetch(&fixed.slots[hashes[i] & (fixed.slot_count - 1)]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t place = likely_place(&fixed, hashes[i]);
+        groups[i] = place == 0 ? NULL : group_at(&fixed, place);
+        __builtin_prefetch(groups[i], 1);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (groups[i] == NULL || !has_key(&fixed, groups[i], keys[i])) {
             groups[i] = find_or_add(table, keys[i], hashes[i]);
         }
     }
