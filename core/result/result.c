@@ -96,7 +96,10 @@ bool result_choose_reference(result *found, text name, shf_error *error) {
 
 bool result_set_views(result *found, const text *names, size_t count, shf_error *error) {
     found->view_names = arena_allocate(&found->pool, count, sizeof *names);
-    for (size_t view = 0; found->view_names != NULL && view < count; view++) {
+    if (found->view_names == NULL) {
+        return fail_memory(error);
+    }
+    for (size_t view = 0; view < count; view++) {
         found->view_names[view] = arena_copy(&found->pool, names[view]);
     }
     return arena_check(&found->pool, error) && start_coverage(found, count, error) &&

@@ -4,6 +4,8 @@
 #include "reports/prose/headline.h"
 #include "reports/prose/selection.h"
 
+#include <assert.h>
+
 /* Of the pairs that one view is in, or is not in: how many, and the two that differ most. */
 typedef struct top_pairs {
     size_t count;
@@ -68,17 +70,18 @@ static size_t find_outlier(arena *pool, const result *found) {
 static void blame_outlier(arena *pool, buffer *out, const result *found, size_t view) {
     top_pairs own = find_top_pairs(found, view, true);
     top_pairs others = find_top_pairs(found, view, false);
+    assert(own.most != NULL);
     uint64_t partner = partner_of(own.most, view);
     buffer_format(
         out, "The likely culprit is %s: it differs from %s at %s", name_of(pool, found, view),
         partner == view ? "itself" : name_of(pool, found, partner), count_pair(pool, own.most));
-    if (own.count == 2) {
+    if (own.count == 2 && own.second != NULL) {
         buffer_format(out, " and from %s at %s", name_of(pool, found, partner_of(own.second, view)),
                       phrase_count(pool, own.second->count).bytes);
     } else if (own.count > 2) {
         buffer_format(out, ", and from %zu more views", own.count - 1);
     }
-    if (others.count > 0) {
+    if (others.most != NULL) {
         buffer_format(out, "; no two others differ at more than %s",
                       phrase_count(pool, others.most->count).bytes);
     } else if (found->view_count > 2) {
@@ -91,7 +94,7 @@ static void blame_from_reference(arena *pool, buffer *out, const result *found, 
     buffer_format(out, "The likely culprit is %s: it differs from the reference %s at %s",
                   name_of(pool, found, partner_of(seen.most, found->reference)),
                   name_of(pool, found, found->reference), count_pair(pool, seen.most));
-    if (seen.count > 1) {
+    if (seen.second != NULL) {
         buffer_format(out, "; next is %s, at %s",
                       name_of(pool, found, partner_of(seen.second, found->reference)),
                       phrase_count(pool, seen.second->count).bytes);
@@ -101,7 +104,7 @@ static void blame_from_reference(arena *pool, buffer *out, const result *found, 
 
 static void blame_mismatches(arena *pool, buffer *out, const result *found) {
     top_pairs against_reference = find_top_pairs(found, found->reference, true);
-    if (against_reference.count > 0) {
+    if (against_reference.most != NULL) {
         blame_from_reference(pool, out, found, against_reference);
         return;
     }
@@ -111,6 +114,7 @@ static void blame_mismatches(arena *pool, buffer *out, const result *found) {
         return;
     }
     top_pairs all = find_top_pairs(found, SIZE_MAX, false);
+    assert(all.most != NULL);
     const char *first = name_of(pool, found, all.most->key.subject);
     const char *second = name_of(pool, found, all.most->key.detail);
     if (all.count == 1) {

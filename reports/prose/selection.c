@@ -143,7 +143,7 @@ static datum *add_group(group_chain *chain, obstruction_kind kind, uint64_t tota
         return NULL;
     }
     text title = headline_count(pool, kind, total);
-    if (datum_text(subject).length > 0) {
+    if (subject != NULL && datum_text(subject).length > 0) {
         title = arena_format(pool, "%s in %s %s", title.bytes, subject->name,
                              phrase_value(pool, subject).bytes);
     }
