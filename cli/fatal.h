@@ -5,8 +5,11 @@
 
 #define INTERRUPTED "interrupted: there is no verdict"
 
-/* Call it first: a file that took a closed standard descriptor's number would get its output. */
-void reserve_standard_descriptors(void);
+/*
+ * Call it first: a file that took a closed standard descriptor's number would get its output. It
+ * also allows as many descriptors as it may, since each output stays open until all are whole.
+ */
+void prepare_descriptors(void);
 
 /*
  * Turns what the library cannot report into status 3 with a message: an interrupt, a closed pipe,

@@ -2,7 +2,7 @@
 #include "cli/fatal.h"
 
 int main(int argc, char **argv) {
-    reserve_standard_descriptors();
+    prepare_descriptors();
     catch_fatal_events();
     return cli_main(argc, argv, NULL);
 }

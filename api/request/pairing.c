@@ -6,6 +6,7 @@
 #include "core/result/warnings.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 typedef struct paired_file {
     text name; /* what it is paired by */
@@ -101,6 +102,18 @@ static bool take_file(pairing *work, const paired_file *item, planned_problem *p
     return ok;
 }
 
+/* No reader takes a file of no bytes, but copies of one agree. */
+static bool are_all_empty(const shf_request *request, const planned_problem *planned) {
+    bool empty = true;
+    for (size_t i = 0; empty && i < request->source_count; i++) {
+        const view_source *source = &planned->sources[i];
+        struct stat status;
+        empty =
+            !source_is_present(source) || (stat(source->path, &status) == 0 && status.st_size == 0);
+    }
+    return empty;
+}
+
 static planned_problem *add_problem(shf_request *request, text name, const char *ending) {
     const char *prefix = request_value(request, "name");
     planned_problem *planned = &request->problems[request->problem_count++];
@@ -125,7 +138,8 @@ static bool plan_name(pairing *work, const paired_file *first, size_t count, shf
         is_known |= file_format_of(item->file)->content != FILE_UNKNOWN;
     }
     planned->file = first->file.bytes;
-    if (!ok || !is_known || count == 1 || planned->fault != NULL) {
+    if (!ok || !is_known || count == 1 || planned->fault != NULL ||
+        are_all_empty(request, planned)) {
         return ok;
     }
     shf_error unfit;

@@ -42,6 +42,7 @@ typedef struct view_source {
     const file_format *format;
     unsigned contents; /* a bit for each file_content that it can be read as */
 
+    text start;            /* its first bytes, if its name tells no format */
     bool prefers_document; /* even beside a key: it is no list of objects */
 
     text bytes; /* of a table or document in memory */

@@ -4,11 +4,13 @@
 #include "core/problem/folder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glob.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
+    START_SIZE = 4096,
     AS_TABLE = 1 << FILE_TABLE,
     AS_ARRAYS = 1 << FILE_ARRAYS,
     AS_DOCUMENT = 1 << FILE_DOCUMENT,
@@ -106,7 +108,48 @@ static bool examine_pattern(view_source *source, shf_error *error) {
     return status != GLOB_NOSPACE || fail_memory(error);
 }
 
-static bool examine(view_source *source, shf_error *error) {
+/* A shell's <(...), as against a named pipe, whose writer would notice a reader come and go. */
+static bool is_inherited(const char *path) {
+    return text_starts_with(text_of(path), "/dev/fd/") ||
+           text_starts_with(text_of(path), "/proc/self/fd/");
+}
+
+/* Leaves the bytes in a pipe for its reader. Whatever fails here will fail again for that. */
+static size_t peek(int descriptor, char start[START_SIZE]) {
+    int copy[2];
+    ssize_t length = pread(descriptor, start, START_SIZE, 0);
+    if (length < 0 && pipe2(copy, O_CLOEXEC) == 0) {
+        length = TEMP_FAILURE_RETRY(tee(descriptor, copy[1], START_SIZE, 0));
+        length = length > 0 ? read(copy[0], start, (size_t)length) : 0;
+        close(copy[0]);
+        close(copy[1]);
+    }
+    return length > 0 ? (size_t)length : 0;
+}
+
+/* Lines of JSON or YAML would also pass for a table of one column, in which order is free. */
+static void examine_start(view_source *source, arena *pool) {
+    const bool is_input = strcmp(source->path, "-") == 0 || strcmp(source->path, "/dev/stdin") == 0;
+    if (source->form == SOURCE_PIPE && !is_input && !is_inherited(source->path)) {
+        return;
+    }
+    char start[START_SIZE];
+    int descriptor =
+        is_input ? STDIN_FILENO : open(source->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) {
+        return;
+    }
+    if (!is_input) {
+        /* Opening must not wait for a writer that has already finished, but peeking must wait. */
+        fcntl(descriptor, F_SETFL, 0);
+    }
+    source->start = arena_copy(pool, (text){start, peek(descriptor, start)});
+    if (!is_input) {
+        close(descriptor);
+    }
+}
+
+static bool examine(view_source *source, arena *pool, shf_error *error) {
     struct stat status;
     if (source->format->prefix != NULL) {
         return true;
@@ -122,6 +165,9 @@ static bool examine(view_source *source, shf_error *error) {
     } else if (!S_ISREG(status.st_mode)) {
         source->form = SOURCE_PIPE;
     }
+    if (source->format->content == FILE_UNKNOWN) {
+        examine_start(source, pool);
+    }
     return true;
 }
 
@@ -129,8 +175,7 @@ static bool examine(view_source *source, shf_error *error) {
 static bool choose_name(shf_request *request, size_t index, name_table *taken, shf_error *error) {
     view_source *source = &request->sources[index];
     text typed = text_of(source->name);
-    if (source->form == SOURCE_PIPE &&
-        (text_starts_with(typed, "/dev/fd/") || text_starts_with(typed, "/proc/self/fd/"))) {
+    if (source->form == SOURCE_PIPE && is_inherited(source->path)) {
         source->name = arena_format(&request->pool, "pipe %zu", index + 1).bytes;
     } else if (name_table_find(taken, typed) != NO_NAME) {
         if (source->form == SOURCE_PIPE) {
@@ -150,7 +195,7 @@ bool sources_examine(shf_request *request, shf_error *error) {
         view_source *source = &request->sources[i];
         if (source->form != SOURCE_MEMORY) {
             ok = read_operand(request, source, error) && arena_check(&request->pool, error) &&
-                 (!tells_kind || examine(source, error));
+                 (!tells_kind || examine(source, &request->pool, error));
         }
         ok = ok && (!tells_kind || choose_name(request, i, &taken, error));
     }
@@ -226,6 +271,16 @@ static bool is_keyed(const shf_request *request, const view_source *sources) {
     return may_be_rows && request_has_key(request);
 }
 
+/* Where neither names nor options tell, the first bytes may. */
+static unsigned narrow_by_starts(const shf_request *request, const view_source *sources,
+                                 unsigned contents) {
+    for (size_t i = 0; i < request->source_count; i++) {
+        unsigned seen = 1U << file_format_of_start(sources[i].start)->content;
+        contents = (contents & seen) != 0 ? seen : contents;
+    }
+    return contents;
+}
+
 /* Among the files of `diff -r`, --key and --kind are meant only for those that they can be. */
 bool sources_choose_content(const shf_request *request, const view_source *sources,
                             file_content *content, shf_error *error) {
@@ -246,6 +301,7 @@ bool sources_choose_content(const shf_request *request, const view_source *sourc
     } else if (contents == (AS_TABLE | AS_DOCUMENT)) {
         contents = is_keyed(request, sources) ? AS_TABLE : AS_DOCUMENT;
     }
-    *content = (file_content)__builtin_ctz(narrow_by_options(request, contents));
+    contents = narrow_by_starts(request, sources, narrow_by_options(request, contents));
+    *content = (file_content)__builtin_ctz(contents);
     return true;
 }

@@ -123,6 +123,18 @@ const char *source_field(const view_source *source, file_content content) {
                : "file";
 }
 
+/* The format that a source's first bytes tell, where its name tells none; NULL for the default. */
+static const char *format_by_start(const shf_request *request, const view_source *source,
+                                   file_content content) {
+    const file_format *format = file_format_of_start(source->start);
+    if (content == FILE_TABLE && format->may_be_table) {
+        bool is_one_value = source->start.bytes[strcspn(source->start.bytes, "[{")] == '[' ||
+                            request_has(request, "pointer");
+        return is_one_value ? format->name : "jsonl";
+    }
+    return content == format->content && content != FILE_ARRAYS ? format->name : NULL;
+}
+
 static void state_source(arena *pool, const view_source *source, file_content content,
                          datum *view) {
     /* A pattern may give several views, which the loader names. */
@@ -164,6 +176,10 @@ static bool state_view(shf_request *request, const planned_problem *planned, siz
                           COMMAND_ROWS[COMMAND_FOR_CONTENT[planned->content]].shown.name);
     }
     state_source(&request->pool, source, planned->content, view);
+    const char *format = format_by_start(request, source, planned->content);
+    if (format != NULL) {
+        datum_add_string(&request->pool, view, "format", format);
+    }
     if (!state_options(request, planned->content, true, view, error)) {
         return false;
     }

@@ -6,7 +6,7 @@
 #include <signal.h>
 
 int main(int argc, char **argv) {
-    reserve_standard_descriptors();
+    prepare_descriptors();
     /* Only this thread calls MPI; the library's workers do not. */
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);

@@ -1,12 +1,55 @@
 #include "core/formats/file_format.h"
 
+#include <ctype.h>
+
+static bool has_one_of(text start, size_t index, const char *characters) {
+    return index < start.length && start.bytes[index] != '\0' &&
+           strchr(characters, start.bytes[index]) != NULL;
+}
+
+/* Not a header such as [id],[name]. */
+static bool starts_json(text start) {
+    while (has_one_of(start, 0, " \t\r\n")) {
+        start = text_after(start, 1);
+    }
+    return has_one_of(start, 0, "{[") && has_one_of(start, 1, "\"{}[] \t\r\n");
+}
+
+static bool starts_json_lines(text start) {
+    const char *end = starts_json(start) ? memchr(start.bytes, '\n', start.length) : NULL;
+    return end != NULL && start.bytes[0] == '{' &&
+           has_one_of(start, (size_t)(end - start.bytes) + 1, "{");
+}
+
+/* After any comments, a marker, an item or a plain name with its colon. */
+static bool starts_yaml(text start) {
+    while (has_one_of(start, 0, "#\r\n")) {
+        const char *end = memchr(start.bytes, '\n', start.length);
+        start = text_after(start, end == NULL ? start.length : (size_t)(end - start.bytes) + 1);
+    }
+    size_t name = 0;
+    while (has_one_of(start, name, "_-./") ||
+           (name < start.length && isalnum((unsigned char)start.bytes[name]))) {
+        name++;
+    }
+    bool is_marker =
+        text_is((text){start.bytes, name}, "---") || text_is((text){start.bytes, name}, "-");
+    size_t end = !is_marker && name > 0 && has_one_of(start, name, ":") ? name + 1 : name;
+    return text_starts_with(start, "%YAML") ||
+           ((is_marker || end > name) && has_one_of(start, end, " \r\n"));
+}
+
+static bool starts_npy(text start) {
+    return text_starts_with(start, "\x93NUMPY");
+}
+
 /* The first row that fits is taken, and the last fits everything. */
 static const file_format FORMATS[] = {
     {.name = "csv", .suffix = ".csv", .content = FILE_TABLE},
     {.name = "csv", .suffix = ".tsv", .content = FILE_TABLE},
-    {.name = "jsonl", .suffix = ".jsonl", .content = FILE_TABLE},
+    {.name = "jsonl", .suffix = ".jsonl", .starts = starts_json_lines, .content = FILE_TABLE},
     {.name = "jsonl", .suffix = ".ndjson", .content = FILE_TABLE},
-    {.name = "npy", .suffix = ".npy", .content = FILE_ARRAYS},
+    {.name = "npy", .suffix = ".npy", .starts = starts_npy, .content = FILE_ARRAYS},
     {.name = "safetensors", .suffix = ".safetensors", .content = FILE_ARRAYS},
     {.name = "safetensors",
      .suffix = ".safetensors.index.json",
@@ -14,10 +57,15 @@ static const file_format FORMATS[] = {
      .source_field = "files"},
     {.name = "json",
      .suffix = ".json",
+     .starts = starts_json,
      .content = FILE_DOCUMENT,
      .may_be_table = true,
      .part_field = "pointer"},
-    {.name = "yaml", .suffix = ".yaml", .content = FILE_DOCUMENT, .part_field = "pointer"},
+    {.name = "yaml",
+     .suffix = ".yaml",
+     .starts = starts_yaml,
+     .content = FILE_DOCUMENT,
+     .part_field = "pointer"},
     {.name = "yaml", .suffix = ".yml", .content = FILE_DOCUMENT, .part_field = "pointer"},
     {.content = FILE_UNKNOWN},
 };
@@ -37,6 +85,16 @@ static bool fits(const file_format *format, text source) {
 const file_format *file_format_of(text source) {
     const file_format *format = FORMATS;
     while (!fits(format, unpacked(source))) {
+        format++;
+    }
+    return format;
+}
+
+const file_format *file_format_of_start(text start) {
+    start =
+        text_after(start, text_starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+    const file_format *format = FORMATS;
+    while (format->content != FILE_UNKNOWN && (format->starts == NULL || !format->starts(start))) {
         format++;
     }
     return format;

@@ -13,7 +13,7 @@ import samples
 from harness import PROGRAM, problem
 
 COMMANDS = ["diff", "check", "documents", "tables", "arrays", "glue", "cohomology", "merge-parts",
-            "devices", "kernels"]
+            "migrate", "devices", "kernels"]
 
 
 def two_numbers(first, second, **fields):

@@ -122,6 +122,25 @@ def test_pipes_get_names(cli, files):
     assert done.returncode == 1 and "pipe 2:2" in done.stdout and "/dev/fd" not in done.stdout
 
 
+@pytest.mark.parametrize("first, second, options, kind", [
+    ('{\n"a": {\n"x": 1\n},\n"b": {\n"x": 2\n}\n}',
+     '{\n"a": {\n"x": 2\n},\n"b": {\n"x": 1\n}\n}', "", "documents"),
+    ("# app\na:\n  x: 1\nb:\n  x: 2\n", "---\na:\n  x: 2\nb:\n  x: 1\n", "", "documents"),
+    ('{"id": 1, "v": 1}\n{"id": 2, "v": 2}\n', '[{"id": 1, "v": 2}, {"id": 2, "v": 1}]',
+     "--key id", "tables"),
+    ("Note: March\nid,v\n1,1\n2,2\n", "id,v\n1,2\n2,1\n", "--key id", "tables"),
+    ("[id],[v]\n1,1\n2,2\n", "[id],[v]\n1,2\n2,1\n", "--key [id]", "tables"),
+])
+@pytest.mark.parametrize("sources", ["a.bak b.bak", "<(sleep 0.05; cat a.bak) - < <(cat b.bak)"])
+def test_first_bytes_tell_where_names_do_not(cli, sources, first, second, options, kind):
+    cli.write("a.bak", first)
+    cli.write("b.bak", second)
+    done = subprocess.run(["bash", "-fc", f"{PROGRAM} diff {options} --format json {sources}"],
+                          cwd=cli.folder, capture_output=True, text=True, timeout=60)
+    report = json.loads(done.stdout)
+    assert (report["kind"], by_kind(report)) == (kind, {"mismatch": 2})
+
+
 def test_a_file_can_be_two_views(cli):
     cli.write("a.csv", "id,year,v\n1,2023,5\n1,2024,6\n")
     report = cli.report("diff", "a.csv", "a.csv", "--key", "id", "--view", "1:where=year = 2023",

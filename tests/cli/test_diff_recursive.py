@@ -16,6 +16,7 @@ def folders(cli):
         cli.write(f"{folder}/conf/app.json", {"port": 80})
         cli.write(f"{folder}/rows.json", [{"id": 1, "v": 2}])
         cli.write(f"{folder}/notes.txt", "one\ntwo\n")
+        cli.write(f"{folder}/none.csv", "")
         cli.write(f"{folder}/w.png", b"\0png")
         numpy.save(cli.folder / folder / "w.npy", numpy.arange(3))
 
@@ -35,7 +36,7 @@ def test_each_name_is_a_problem_of_its_own_kind(cli, folders):
     assert obstructed(reports) == {}
     assert {name: each["kind"] for name, each in reports.items()} == {
         "conf/app": "documents", "notes": "files", "rows": "tables", "t": "tables", "w": "arrays",
-        "w.png": "files"}
+        "w.png": "files", "none": "files"}
 
 
 @pytest.mark.parametrize("path, name", [
