@@ -104,7 +104,7 @@ shf_status shf_tables_add_file(shf_problem *tables, const char *name, const char
     shf_error seen;
     bool ok = expect_tables(tables, path, "path", &seen);
     table_view *view = ok ? add_view(tables, name == NULL ? path : name, options, &seen) : NULL;
-    ok = view != NULL && problem_add_inputs(tables, text_of(path), NOWHERE, &view->files, &seen);
+    ok = view != NULL && tables_add_files(tables, view, text_of(path), NOWHERE, &seen);
     ok =
         ok && api_record(tables, (builder_call){__func__, .strings = {name, path, options}}, &seen);
     return api_built(tables, ok, &seen, error);

@@ -17,7 +17,7 @@ CODE := -fPIC -fvisibility=hidden -fno-semantic-interposition -ffp-contract=off 
 COMPILE = $(CC) $(LANGUAGE) $(CODE) $(WARNINGS) $(WERROR) $(PACKAGE_FLAGS) $(CPPFLAGS) $(CFLAGS) \
 	-MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
-LIBS := -lgmp -lcjson -lcrypto -lutf8proc -lyaml -lz -lm -ldl -pthread
+LIBS := -lgmp -lcjson -lcrypto -lutf8proc -lpcre2-8 -lyaml -lz -lm -ldl -pthread
 
 LIBRARY_SOURCES := $(sort $(shell find core hip reports api -name '*.c'))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)

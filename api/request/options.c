@@ -103,7 +103,7 @@ const option_row OPTION_ROWS[] = {
      .constant = "[\"#row\"]"},
     {.shown = {"key", "COLUMN,...", TABLES,
                .help = "the columns that name a row; without one, diff matches whole rows"},
-     .use = USE_LIST,
+     .use = USE_REPEATED,
      .form = FORM_LIST,
      .field = "key"},
     {.shown = {"keys-only", NULL, TABLES, .help = "check the keys and no other column"},

@@ -68,6 +68,8 @@ size_t program_input_count(const program *code);
 size_t program_output_count(const program *code);
 /* The distinct inputs that it names, ascending. Others are never read. */
 const uint32_t *program_inputs(const program *code, size_t *count);
+/* Whether evaluate_terms could find anything. */
+bool program_adds_cells(const program *code);
 /* The item count of STAGE_COMPILE. */
 size_t program_node_count(const program *code);
 

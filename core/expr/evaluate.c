@@ -272,3 +272,18 @@ bool evaluate_column(evaluator *runner, const cell_rows *rows, const bool *wante
     }
     return ok;
 }
+
+bool evaluate_terms(evaluator *runner, const cell_rows *rows, size_t row, shf_error *error) {
+    const program *code = runner->code;
+    bool has_blank = false;
+    for (size_t i = 0; i < code->named_input_count; i++) {
+        const cell_column *column = &rows->columns[code->inputs[i]];
+        has_blank |= column->values != NULL ? counts_as_blank(code, &column->values[row])
+                                            : column->cells[row * column->stride].bytes == NULL;
+    }
+    size_t failed_row = 0;
+    runner->exact.work.refuses_blank_terms = true;
+    bool ok = !has_blank || evaluate_cells(runner, rows, row, &failed_row, error) != NULL;
+    runner->exact.work.refuses_blank_terms = false;
+    return ok;
+}

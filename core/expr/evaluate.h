@@ -59,4 +59,10 @@ bool evaluate_filter(evaluator *runner, const cell_rows *rows, bool *keep, size_
 bool evaluate_column(evaluator *runner, const cell_rows *rows, const bool *wanted,
                      const expr_value **values, size_t *failed_row, shf_error *error);
 
+/*
+ * For a row that was just evaluated: an input error if a + or - there has one blank cell and one
+ * filled, unless coalesce or is_blank takes its result.
+ */
+bool evaluate_terms(evaluator *runner, const cell_rows *rows, size_t row, shf_error *error);
+
 #endif

@@ -44,6 +44,9 @@ typedef enum operation {
     OP_AND,
     OP_OR,
     OP_IS_BLANK,
+    /* Whether it equals a member of one of the program's sets, which the second operand numbers. */
+    OP_AMONG_NUMBERS,
+    OP_AMONG_TEXTS,
 
     OP_LOWER,
     OP_UPPER,
@@ -51,6 +54,7 @@ typedef enum operation {
     OP_SUBSTR,
     OP_CONCAT,
     OP_REPLACE,
+    OP_EXTRACT,
     OP_DATE,
     OP_MONTH,
     OP_YEAR,

@@ -98,6 +98,10 @@ size_t program_node_count(const program *code) {
     return code->node_count;
 }
 
+bool program_adds_cells(const program *code) {
+    return code->adds_cells;
+}
+
 void program_destroy(program *code) {
     if (code == NULL) {
         return;
@@ -105,6 +109,10 @@ void program_destroy(program *code) {
     for (size_t i = 0; i < code->constant_count; i++) {
         expr_value_clear(&code->constants[i]);
     }
+    for (size_t i = 0; i < code->set_count; i++) {
+        name_table_clear(&code->sets[i]);
+    }
+    free(code->sets);
     ring_clear(&code->numbers);
     arena_clear(&code->storage);
     free(code);

@@ -2,7 +2,7 @@
 #ifndef CORE_EXPR_PROGRAM_H
 #define CORE_EXPR_PROGRAM_H
 
-#include "core/base/arena.h"
+#include "core/base/names.h"
 #include "core/expr/compile.h"
 #include "core/expr/operation.h"
 
@@ -22,6 +22,7 @@ typedef struct instruction {
     type_set types;
     bool modular;        /* false over Z/n only within an exponent, which is an integer */
     bool only_as_number; /* every use reads the result as a number */
+    bool adds_cells;     /* it is a + or - of two cells, outside coalesce and is_blank */
     uint32_t source;     /* which expression, and where in it, for messages */
     uint32_t offset;
 } instruction;
@@ -41,7 +42,11 @@ struct program {
     size_t named_input_count;
     text *sources; /* NULL if it was made from a matrix */
     size_t node_count;
-    arena storage; /* holds all of the above */
+    arena storage;    /* holds all of the above */
+    bool adds_cells;  /* some instruction does */
+    name_table *sets; /* the spellings of the literals of each long `in` */
+    size_t set_count;
+    size_t set_capacity;
 };
 
 /* Whether each value is a number or a condition, and it is known which. */

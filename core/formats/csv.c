@@ -19,8 +19,14 @@ static size_t value_length(text field) {
     return field.length - 2 - quotes / 2;
 }
 
-static void stop_at_long_cell(csv_index *index) {
+static void stop_past_limits(csv_index *index) {
     for (size_t row = 0; row < index->row_count; row++) {
+        if (csv_field_count(index, row) > CSV_MAX_COLUMNS) {
+            index->row_count = row;
+            index->fault = CSV_WIDE_ROW;
+            index->fault_offset = index->rows[row].start;
+            return;
+        }
         for (size_t i = 0; i < csv_field_count(index, row); i++) {
             text field = csv_field(index, row, i);
             if (field.length > CSV_MAX_CELL && value_length(field) > CSV_MAX_CELL) {
@@ -44,8 +50,8 @@ bool csv_split(const csv_kernels *kernels, csv_index *index, const csv_syntax *s
     index->comment_lines = 0;
     index->fault = CSV_SOUND;
     text window = {rest.bytes, rest.length < CSV_MAX_ROW ? rest.length : CSV_MAX_ROW};
-    if (!kernels->split(index, syntax, window, wanted < window.length ? wanted : window.length,
-                        error)) {
+    if (!(csv_is_standard(syntax) ? kernels->split : csv_split_dialect)(
+            index, syntax, window, wanted < window.length ? wanted : window.length, error)) {
         return false;
     }
     size_t consumed = index->rows[index->row_count].start;
@@ -54,8 +60,8 @@ bool csv_split(const csv_kernels *kernels, csv_index *index, const csv_syntax *s
         index->fault = CSV_LONG_ROW;
         index->fault_offset = index->rows[index->row_count].start;
     }
-    if (consumed > CSV_MAX_CELL) {
-        stop_at_long_cell(index);
+    if (consumed >= CSV_MAX_COLUMNS) {
+        stop_past_limits(index);
     }
     return true;
 }
@@ -78,12 +84,14 @@ bool csv_report_fault(const csv_index *index, position first, shf_error *error) 
         [CSV_UNCLOSED_QUOTE] = "this quote is never closed; close it, and write a quote inside a "
                                "quoted cell as \"\"",
         [CSV_TEXT_AFTER_QUOTE] = "text follows a closing quote; write a quote inside a quoted cell "
-                                 "as \"\", and look for an unclosed quote before it",
+                                 "as \"\", and look for an unclosed quote before it; if the file "
+                                 "writes \\\" there, set \"escape\": \"\\\\\" on the view",
         [CSV_NOT_UTF8] = "this is not UTF-8; save the file as UTF-8, or set the view's "
                          "\"encoding\", such as \"windows-1252\"",
         [CSV_LONG_CELL] =
             "this cell is longer than the limit of 16 MiB; look for an unclosed quote",
-        [CSV_LONG_ROW] = "this row is longer than the limit of 1 GiB"};
+        [CSV_LONG_ROW] = "this row is longer than the limit of 1 GiB",
+        [CSV_WIDE_ROW] = "this row has more cells than the limit of 1000000 columns"};
     position at = csv_position(index, index->row_count, index->fault_offset, first);
     uint64_t row_line = first.line + index->rows[index->row_count].line;
     if (index->fault == CSV_TEXT_AFTER_QUOTE && at.line > row_line) {

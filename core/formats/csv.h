@@ -12,13 +12,24 @@
 enum {
     CSV_BLOCK = 64,
     CSV_MAX_CELL = 16 << 20,
-    CSV_MAX_ROW = 1 << 30
+    CSV_MAX_ROW = 1 << 30,
+    CSV_MAX_COLUMNS = 1000000
 };
 
 typedef struct csv_syntax {
     char delimiter; /* ASCII, and no NUL, quote or line end */
     text comment;   /* lines that start with it are skipped; empty for none */
+    /* Zeroed, these are RFC 4180. Any other dialect is split a byte at a time. */
+    char quote; /* in place of " */
+    bool has_no_quote;
+    char escape;
+    bool is_aligned; /* the delimiter is a space, and stands for any run of spaces and tabs */
 } csv_syntax;
+
+static inline bool csv_is_standard(const csv_syntax *syntax) {
+    return syntax->quote == '\0' && !syntax->has_no_quote && syntax->escape == '\0' &&
+           !syntax->is_aligned;
+}
 
 typedef enum csv_fault {
     CSV_SOUND,
@@ -26,7 +37,8 @@ typedef enum csv_fault {
     CSV_TEXT_AFTER_QUOTE,
     CSV_NOT_UTF8,
     CSV_LONG_CELL,
-    CSV_LONG_ROW
+    CSV_LONG_ROW,
+    CSV_WIDE_ROW
 } csv_fault;
 
 typedef struct csv_row {
@@ -69,6 +81,10 @@ bool csv_split(const csv_kernels *kernels, csv_index *index, const csv_syntax *s
                size_t wanted, shf_error *error);
 void csv_index_clear(csv_index *index);
 
+/* The same as a kernel's `split`, for a syntax that is not standard. */
+bool csv_split_dialect(csv_index *index, const csv_syntax *syntax, text rest, size_t wanted,
+                       shf_error *error);
+
 /* Where a byte of a row, or of the row after the last, lies. `first` is the first row's place. */
 position csv_position(const csv_index *index, size_t row, size_t offset, position first);
 bool csv_report_fault(const csv_index *index, position first, shf_error *error);
@@ -97,8 +113,43 @@ static inline text csv_value(text field, arena *pool) {
     return field.length > 0 && field.bytes[0] == '"' ? csv_unquote(field, pool) : field;
 }
 
+/* The same as csv_value, in any syntax. */
+text csv_decode(const csv_syntax *syntax, text field, arena *pool);
+/* Without its quotes, but with its escapes. */
+text csv_within_quotes(const csv_syntax *syntax, text field);
+
+/* The number of a row's fields up to the last that holds more than spaces. */
+static inline size_t csv_filled_width(const csv_index *index, const csv_syntax *syntax,
+                                      size_t row) {
+    size_t width = csv_field_count(index, row);
+    while (width > 0 &&
+           text_trim(csv_within_quotes(syntax, csv_field(index, row, width - 1))).length == 0) {
+        width--;
+    }
+    return width;
+}
+
 /* The offset after the first line end at or after `offset`; the length if there is none. */
 size_t csv_next_line(text whole, size_t offset);
+
+static inline bool csv_starts_comment(const csv_syntax *syntax, text rest, size_t offset) {
+    size_t length = syntax->comment.length;
+    return length > 0 && rest.length - offset >= length &&
+           memcmp(rest.bytes + offset, syntax->comment.bytes, length) == 0;
+}
+
+/* Moves the start of the next row past a comment line, if there is one. */
+static inline bool csv_skip_comment(csv_index *index, const csv_syntax *syntax, text rest) {
+    csv_row *next = &index->rows[index->row_count];
+    if (!csv_starts_comment(syntax, rest, next->start)) {
+        return false;
+    }
+    next->start = (uint32_t)csv_next_line(rest, next->start);
+    next->line++;
+    index->comment_lines++;
+    return true;
+}
+
 /* Where the first row at or after `offset` probably starts. Only a split up to there can tell. */
 size_t csv_guess_row_start(text whole, size_t offset, char delimiter);
 

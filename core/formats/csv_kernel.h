@@ -148,12 +148,6 @@ static inline block_masks classify_at(text rest, size_t offset, char delimiter) 
     return classify_block(block, delimiter);
 }
 
-static inline bool starts_comment(const csv_syntax *syntax, text rest, size_t offset) {
-    size_t length = syntax->comment.length;
-    return length > 0 && rest.length - offset >= length &&
-           memcmp(rest.bytes + offset, syntax->comment.bytes, length) == 0;
-}
-
 static inline uint32_t after_line_end(text rest, size_t end) {
     if (end + 1 >= rest.length) {
         return (uint32_t)rest.length;
@@ -188,7 +182,7 @@ static inline bool split_block(csv_index *index, const csv_syntax *syntax, text 
                         at->field_count + count_bits(ends & upto),
                         at->line + count_bits(line_ends & upto)};
         index->rows[++index->row_count] = next;
-        if (next.start >= wanted || starts_comment(syntax, rest, next.start)) {
+        if (next.start >= wanted || csv_starts_comment(syntax, rest, next.start)) {
             return false;
         }
     }
@@ -287,18 +281,20 @@ static inline bool split_stretch(csv_index *index, const csv_syntax *syntax, tex
 static bool split_rows(csv_index *index, const csv_syntax *syntax, text rest, size_t wanted,
                        shf_error *error) {
     while (index->fault == CSV_SOUND && index->rows[index->row_count].start < wanted) {
-        csv_row *next = &index->rows[index->row_count];
-        if (starts_comment(syntax, rest, next->start)) {
-            next->start = (uint32_t)csv_next_line(rest, next->start);
-            next->line++;
-            index->comment_lines++;
+        if (csv_skip_comment(index, syntax, rest)) {
             continue;
         }
+        const csv_row *next = &index->rows[index->row_count];
         split_cursor at = {.offset = next->start,
                            .field_count = next->first_field,
                            .line = next->line,
                            .quoting = AT_ROW_START};
         do {
+            if (at.field_count - index->rows[index->row_count].first_field > CSV_MAX_COLUMNS) {
+                index->fault = CSV_WIDE_ROW;
+                index->fault_offset = index->rows[index->row_count].start;
+                return true;
+            }
             if (!make_room(index, at.field_count, error)) {
                 return false;
             }

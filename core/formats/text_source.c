@@ -39,6 +39,15 @@ static position end_of(const input_file *file, const text_decoding *how) {
     return position_of(how->shown, file->contents, file->contents.length);
 }
 
+/* Tapes and some object stores fill a file's last block with zeros. */
+static bool is_padding(text rest) {
+    size_t zeros = 0;
+    while (zeros < rest.length && rest.bytes[zeros] == '\0') {
+        zeros++;
+    }
+    return zeros == rest.length;
+}
+
 /* Sets `status` to Z_STREAM_END if the file is whole. It may hold several members. */
 static bool inflate_all(z_stream *stream, const input_file *file, spool *out, int *status,
                         shf_error *error) {
@@ -57,7 +66,7 @@ static bool inflate_all(z_stream *stream, const input_file *file, spool *out, in
         size_t used = (size_t)((const char *)stream->next_in - rest.bytes);
         text_source_release_behind(file, offset, offset + used);
         offset += used;
-        if (*status == Z_STREAM_END && offset < file->contents.length) {
+        if (*status == Z_STREAM_END && !is_padding(text_after(file->contents, offset))) {
             *status = inflateReset(stream);
         }
     }

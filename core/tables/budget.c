@@ -30,9 +30,6 @@ static uint64_t bytes_of_rows(const table_plan *plan) {
         const table_source *source = &plan->sources[i];
         uint64_t length = source->size;
         const view_plan *view = &plan->views[source->view];
-        /* A JSON row is stored with a cell for each column, however few it names. */
-        uint64_t packed = source->row_count * view->slot_count * PACKED_CELL_HEAD;
-        length = packed > length ? packed : length;
         bytes += view->stated->rolls_up ? length / 8 : length;
     }
     return bytes;

@@ -67,7 +67,7 @@ static bool spell_part(const table_plan *plan, size_t column, const dialect *sty
                        text *spelling, workspace *room, shf_error *error) {
     const column_rule *rule = &plan->columns[column];
     *spelling = text_trim(cell_text(part));
-    if (part.form <= CELL_BLANK || (spelling->length == 0 && !style->empty_is_text)) {
+    if (part.form <= CELL_BLANK || (spelling->length == 0 && !plan->keys_tell_empty)) {
         *spelling = text_of(plan->keys_tell_empty ? NULL_KEY_PART : "");
         return true;
     }

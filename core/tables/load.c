@@ -3,11 +3,14 @@
 #include "core/tables/model.h"
 #include "core/value/fold.h"
 
+#include <ctype.h>
+
 /* The first three say where the rows are; a builder takes those as arguments. */
 static const char *const VIEW_FIELDS[] = {
-    "name",      "file",    "rows",         "partial",  "allow",   "format",    "pointer",
-    "delimiter", "comment", "column_names", "encoding", "decimal", "thousands", "date_format",
-    "timezone",  "blanks",  "define",       "where",    "rollup",  NULL};
+    "name",         "file",        "rows",     "partial",      "allow",    "format",
+    "pointer",      "delimiter",   "comment",  "column_names", "encoding", "decimal",
+    "thousands",    "date_format", "timezone", "header",       "quote",    "escape",
+    "quoted_empty", "blanks",      "define",   "where",        "rollup",   NULL};
 
 const char *const *const VIEW_OPTION_NAMES = VIEW_FIELDS + 3;
 
@@ -80,11 +83,14 @@ static bool read_syntax(const object_reader *in, table_view *view) {
         !copy_list(in, "column_names", &view->column_names, &view->column_name_count)) {
         return false;
     }
-    if (delimiter.bytes != NULL) {
+    if (text_is(delimiter, "whitespace")) {
+        view->syntax.delimiter = ' ';
+        view->syntax.is_aligned = true;
+    } else if (delimiter.bytes != NULL) {
         if (delimiter.length != 1 || strchr("\"\r\n", delimiter.bytes[0]) != NULL) {
             return fail_input(in->error, place_of(in, "delimiter"),
                               "\"delimiter\" must be one ASCII character, such as \";\" or "
-                              "\"\\t\", and no quote or line end");
+                              "\"\\t\", and no quote or line end; or \"whitespace\"");
         }
         view->syntax.delimiter = delimiter.bytes[0];
     }
@@ -94,6 +100,58 @@ static bool read_syntax(const object_reader *in, table_view *view) {
                           "\"comment\" must be what a comment line starts with, such as \"#\"");
     }
     return true;
+}
+
+static bool read_special_character(const object_reader *in, const table_view *view,
+                                   const char *name, char *out) {
+    text written = {0};
+    if (!copy_field(in, name, &written)) {
+        return false;
+    }
+    if (written.bytes == NULL) {
+        return true;
+    }
+    *out = written.bytes[0];
+    return (written.length == 1 && ispunct((unsigned char)*out) &&
+            *out != view->syntax.delimiter) ||
+           fail_input(in->error, place_of(in, name),
+                      "\"%s\" must be one punctuation mark, and not the delimiter", name);
+}
+
+static bool read_quoting(const object_reader *in, table_view *view) {
+    static const char *const MEANINGS[] = {"blank", "text", NULL};
+    csv_syntax *syntax = &view->syntax;
+    const json_node *stated = json_get(in->object, "quote");
+    char quote = '"';
+    char escape = '\0';
+    size_t meaning = 0;
+    syntax->has_no_quote = stated != NULL && json_type_of(stated) == JSON_NULL;
+    bool ok = (syntax->has_no_quote || read_special_character(in, view, "quote", &quote)) &&
+              read_special_character(in, view, "escape", &escape) &&
+              json_read_choice(in->document, json_get(in->object, "quoted_empty"), "quoted_empty",
+                               MEANINGS, &meaning, in->error);
+    /* A quote that escapes itself is what RFC 4180 has anyway. */
+    syntax->escape = (char)(escape == quote ? '\0' : escape);
+    syntax->quote = (char)(quote == '"' ? '\0' : quote);
+    view->quoted_empty_is_text = meaning != 0;
+    return ok;
+}
+
+/* `column_names` is for a file with no header, unless it is to replace one that is stated. */
+static bool read_header(const object_reader *in, table_view *view) {
+    const json_node *header = json_get(in->object, "header");
+    int64_t line = 0;
+    if (header == NULL || json_type_of(header) == JSON_FALSE) {
+        view->has_no_header = header != NULL || view->column_names != NULL;
+        return true;
+    }
+    if (json_type_of(header) != JSON_NUMBER && json_type_of(header) != JSON_STRING) {
+        return fail_input(in->error, place_of(in, "header"),
+                          "\"header\" must be the header's line number, or false if there is none");
+    }
+    bool ok = json_read_integer(in->document, header, "header", 1, UINT32_MAX, &line, in->error);
+    view->header_line = (uint64_t)line;
+    return ok;
 }
 
 static bool read_marks(const object_reader *in, table_view *view) {
@@ -205,17 +263,17 @@ static bool read_rollup(const object_reader *in, table_view *view) {
 
 bool tables_read_view(shf_problem *problem, const json_document *document, const json_node *node,
                       table_view *view, shf_error *error) {
-    static const char *const FORMATS[] = {"csv", "jsonl", "json", NULL};
     const object_reader in = {document, node, &problem->pool, error};
     const json_node *partial = json_get(node, "partial");
     size_t format = view->format;
     bool ok =
         json_read_bool(document, partial, "partial", &view->partial, error) &&
         waivers_read_for_view(document, json_get(node, "allow"), &view->waived, error) &&
-        json_read_choice(document, json_get(node, "format"), "format", FORMATS, &format, error) &&
+        json_read_choice(document, json_get(node, "format"), "format", TABLE_FORMAT_NAMES, &format,
+                         error) &&
         copy_field(&in, "pointer", &view->pointer) && read_syntax(&in, view) &&
-        read_marks(&in, view) && read_spellings(&in, view) && read_time_zone(&in, view) &&
-        read_definitions(&in, view) &&
+        read_quoting(&in, view) && read_header(&in, view) && read_marks(&in, view) &&
+        read_spellings(&in, view) && read_time_zone(&in, view) && read_definitions(&in, view) &&
         copy_stated(&in, json_get(node, "where"), "where", &view->where) && read_rollup(&in, view);
     view->has_partial = partial != NULL;
     view->format = (table_format)format;
@@ -335,7 +393,7 @@ static bool load_view(shf_problem *problem, const json_node *node, shf_error *er
     if (rows != NULL) {
         return json_expect(document, rows, JSON_LIST, "rows", error);
     }
-    return problem_add_inputs(problem, pattern, json_position(document, file), &view->files, error);
+    return tables_add_files(problem, view, pattern, json_position(document, file), error);
 }
 
 bool tables_load(shf_problem *problem, const json_node *root, shf_error *error) {

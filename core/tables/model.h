@@ -37,6 +37,9 @@ typedef enum table_format {
     TABLE_BY_EXTENSION
 } table_format;
 
+/* Indexed by table_format, and ended by NULL. */
+extern const char *const TABLE_FORMAT_NAMES[];
+
 typedef struct column_options {
     stated_name column;
     column_rule rule; /* it owns the tolerance */
@@ -61,6 +64,7 @@ typedef struct table_view {
 
     /* Its rows are in files, else in the problem file, else in the caller's memory. */
     input_list files;
+    size_t folder_length; /* if they are those of a folder, where their paths within it start */
     const json_node *rows;
     text memory;
 
@@ -71,6 +75,9 @@ typedef struct table_view {
     text pointer;
     const char *encoding;
     csv_syntax syntax; /* a delimiter of 0 is found from the header */
+    bool quoted_empty_is_text;
+    uint64_t header_line; /* 0 if it is to be found */
+    bool has_no_header;
     text *column_names;
     size_t column_name_count;
     dialect style;
@@ -116,6 +123,10 @@ bool tables_add_name(shf_problem *problem, stated_list *list, stated_name name, 
 /* Each gives an item with the defaults, valid until the next is added. NULL on failure. */
 column_options *tables_add_column(shf_problem *problem, stated_name column, shf_error *error);
 table_view *tables_add_view(shf_problem *problem, stated_name name, shf_error *error);
+
+/* Gives a view the files of a path, a glob or a folder. */
+bool tables_add_files(shf_problem *problem, table_view *view, text path, position at,
+                      shf_error *error);
 
 /* These read an object of a problem file, or the same as a builder's options. */
 bool tables_read_column(const json_document *document, const json_node *node,

@@ -2,7 +2,7 @@
  * A row on its way from the scan to the join. A record is a head and a body, which is one of:
  *
  *   - a CSV row as it stands in its file, or just its address there;
- *   - for a source that packs, the key and then a cell for each slot;
+ *   - for a source that packs, the key and then a cell for each slot, less runs of bare blanks;
  *   - for a roll-up, the key, a number of rows, and then a running total for each slot.
  */
 #ifndef CORE_TABLES_RECORD_H
@@ -90,6 +90,37 @@ static inline cell unpack_cell(text *rest) {
     item.bytes = rest->bytes + PACKED_CELL_HEAD;
     *rest = text_after(*rest, PACKED_CELL_HEAD + item.length);
     return item;
+}
+
+/* Slots ascend from `next`. A run that is left out is a head of the form CELL_MISSING. */
+static inline void pack_slot(buffer *out, uint32_t slot, cell item, uint32_t *next) {
+    if (item.form == CELL_BLANK && item.length == 0) {
+        return;
+    }
+    const uint32_t skipped = slot - *next;
+    if (skipped > 0) {
+        buffer_add_bytes(out, &skipped, sizeof skipped);
+        buffer_add_char(out, CELL_MISSING);
+    }
+    pack_cell(out, item);
+    *next = slot + 1;
+}
+
+static inline void unpack_slots(text rest, cell *cells, size_t count) {
+    for (size_t slot = 0; slot < count;) {
+        uint32_t skipped = (uint32_t)(count - slot);
+        if (rest.length > 0 && rest.bytes[sizeof skipped] != CELL_MISSING) {
+            cells[slot++] = unpack_cell(&rest);
+            continue;
+        }
+        if (rest.length > 0) {
+            memcpy(&skipped, rest.bytes, sizeof skipped);
+            rest = text_after(rest, PACKED_CELL_HEAD);
+        }
+        for (; skipped > 0; skipped--) {
+            cells[slot++] = BLANK_CELL;
+        }
+    }
 }
 
 #endif

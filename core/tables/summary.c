@@ -191,6 +191,19 @@ static bool warn_of_rows(result *found, const tally *figure, shf_error *error) {
                            "Skipped %" PRIu64 " comment line%s of \"%.*s\".", figure->count, plural,
                            TEXT_ARG(view));
     }
+    if (figure->key.topic == TALLY_DELIMITER_LINES) {
+        return result_warn(
+            found, error, "empty_rows",
+            "Skipped %" PRIu64 " line%s of only delimiters in \"%.*s\". If such a "
+            "line is a row of nulls, set \"quoted_empty\": \"text\" on view \"%.*s\".",
+            figure->count, plural, TEXT_ARG(view), TEXT_ARG(view));
+    }
+    if (figure->key.topic == TALLY_EMPTY_KEYS) {
+        return result_warn(found, error, "empty_keys",
+                           "To match rows, %" PRIu64 " cell%s of empty text in \"%.*s\" counted as "
+                           "blank, since another view cannot tell the two apart.",
+                           figure->count, plural, TEXT_ARG(view));
+    }
     return figure->key.topic != TALLY_SHORT_ROWS || example.length < sizeof(uint64_t) ||
            result_warn(found, error, "short_rows",
                        "Padded %" PRIu64 " short row%s of \"%.*s\" with blanks; the first is %.*s.",

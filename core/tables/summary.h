@@ -21,7 +21,10 @@ typedef enum table_topic {
     /* With no key, the first rows of each view show which column could be one. */
     TALLY_SAMPLED_CELLS,
     TALLY_SAMPLED_REPEATS,
-    TALLY_PATTERNS /* see patterns.h */
+    TALLY_PATTERNS, /* see patterns.h */
+    /* The subject is a view. */
+    TALLY_DELIMITER_LINES,
+    TALLY_EMPTY_KEYS
 } table_topic;
 
 /* Also reports a failure of the buffer. */

@@ -79,11 +79,6 @@ def test_different_numbers_get_no_hint(cli, first, second):
     assert "hint" not in cli.check(pair(cli, one_cell(first), one_cell(second)))["obstructions"][0]
 
 
-def test_a_repeated_column_is_placed_at_its_header(cli):
-    message = cli.refusal(pair(cli, "Title\nid,v,v\n1,5,6\n", PLAIN, {"name": "first"}))
-    assert message.startswith("a.csv:2") and 'two columns are called "v"' in message
-
-
 def test_a_key_can_be_neither_rolled_up_nor_compared(cli):
     assert '"define"' in cli.refusal(pair(cli, PLAIN, PLAIN, {"rollup": {"id": "count"}}))
     assert "leave it out" in cli.refusal(pair(cli, PLAIN, PLAIN, compare=["id", "v"]))

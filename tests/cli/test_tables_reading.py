@@ -57,8 +57,6 @@ def test_every_spelling_of_a_table_agrees_with_the_clean_one(cli, name, contents
     ("b.csv", "Title\nidd,name\n1,x\n", {},
      'b.csv:2: none of the first 100 lines is a header with '
      'the key\'s columns: unknown column "id"; did you mean'),
-    ("b.csv", "id,id,name\n1,1,x\n", {}, 'two columns are called "id"'),
-    ("b.csv", "id,name,name\n1,x,y\n", {}, 'two columns are called "name"'),
     ("b.csv", "Id,ID\n1,1\n", {}, 'several columns match "id"'),
     ("b.csv", "id,Name,NAME\n1,x,y\n", {},
      'a.csv:1: in the view "a.csv": the column "name" matches several'),
@@ -129,9 +127,10 @@ def test_all_that_is_read_and_not_compared_is_named(cli):
         ("short_rows", 'Padded 2 short rows of "b.csv" with blanks; the first is b.csv:3.'),
         ("skipped_lines", 'Skipped 1 comment line of "b.csv".'),
         ("skipped_lines", "Skipped 1 line above the header of b.csv."),
-        ("uncompared_columns", "Column 1 of b.csv has no name, and is not compared."),
         ("uncompared_columns",
-         'The column "totl" of "b.csv" was not compared, for no other view has such a column.')]
+         'The column "totl" of "b.csv" was not compared, for no other view has such a column.'),
+        ("unnamed_columns", "Columns with an empty header that were left out (allowed as "
+         "unnamed_columns): 1, namely column 1 of b.csv.")]
 
 
 def test_the_files_of_a_glob_are_one_view_whatever_their_columns(cli):

@@ -78,7 +78,7 @@ static bool share(graph *dag, instruction step, text key, node_id *out, shf_erro
 }
 
 static bool share_operation(graph *dag, instruction step, node_id *out, shf_error *error) {
-    uint32_t key[3 + MAX_OPERANDS] = {step.op, step.modular, step.input};
+    uint32_t key[3 + MAX_OPERANDS] = {step.op, step.modular + 2U * step.adds_cells, step.input};
     for (unsigned i = 0; i < OPERATIONS[step.op].arity; i++) {
         key[3 + i] = dag->nodes[step.operands[i]].meaning;
     }
@@ -125,7 +125,7 @@ bool graph_input(graph *dag, uint32_t input, node_id *out, shf_error *error) {
     return share_operation(dag, step, out, error);
 }
 
-static const expr_value *constant_at(const graph *dag, node_id id) {
+const expr_value *graph_constant(const graph *dag, node_id id) {
     const instruction *step = &dag->nodes[id].step;
     return step->op == OP_CONSTANT ? &dag->constants[step->constant] : NULL;
 }
@@ -134,7 +134,7 @@ static const expr_value *constant_at(const graph *dag, node_id id) {
 static bool fold(graph *dag, const instruction *step, expr_value *folded, shf_error *error) {
     const expr_value *operands[MAX_OPERANDS] = {0};
     for (unsigned i = 0; i < OPERATIONS[step->op].arity; i++) {
-        operands[i] = constant_at(dag, step->operands[i]);
+        operands[i] = graph_constant(dag, step->operands[i]);
         if (operands[i] == NULL) {
             return true;
         }
@@ -161,6 +161,10 @@ static instruction step_for(const graph *dag, operation op, const node_id *opera
 bool graph_apply(graph *dag, operation op, const node_id *operands, node_id *out,
                  shf_error *error) {
     instruction step = step_for(dag, op, operands);
+    step.adds_cells = (op == OP_ADD || op == OP_SUBTRACT) && dag->code->use != PROGRAM_MAP &&
+                      !dag->expects_blank && graph_constant(dag, operands[0]) == NULL &&
+                      graph_constant(dag, operands[1]) == NULL;
+    dag->code->adds_cells |= step.adds_cells;
     expr_value folded = {0};
     bool ok = fold(dag, &step, &folded, error) &&
               (folded.type == EXPR_BLANK ? share_operation(dag, step, out, error)
@@ -190,7 +194,7 @@ node_id graph_close_branch(graph *dag) {
 /* A branch that is left without a target is dropped, and so is what only it needed. */
 bool graph_choose(graph *dag, operation op, const node_id *operands, const node_id *branches,
                   node_id *out, shf_error *error) {
-    const expr_value *first = constant_at(dag, operands[0]);
+    const expr_value *first = graph_constant(dag, operands[0]);
     if (first != NULL) {
         *out = operands[chosen_operand(dag->code, op, first)];
         return true;

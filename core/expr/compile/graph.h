@@ -35,6 +35,7 @@ typedef struct graph {
     buffer key;
     /* The caller keeps these up to date, and new nodes take them. */
     bool modular;
+    bool expects_blank; /* within coalesce or is_blank */
     uint32_t source;
     uint32_t offset;
 } graph;
@@ -51,6 +52,9 @@ bool graph_text(graph *dag, text value, node_id *out, shf_error *error);
 bool graph_input(graph *dag, uint32_t input, node_id *out, shf_error *error);
 /* An operation that fails on constants is kept, to fail if it is run. */
 bool graph_apply(graph *dag, operation op, const node_id *operands, node_id *out, shf_error *error);
+
+/* The constant that a node is, or NULL. */
+const expr_value *graph_constant(const graph *dag, node_id id);
 
 /* Nodes made from now until graph_close_branch are run only when `op` says so of `operand`. */
 bool graph_open_branch(graph *dag, operation op, node_id operand, shf_error *error);

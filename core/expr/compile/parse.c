@@ -21,7 +21,7 @@ bool parser_advance(parser *reader) {
     return true;
 }
 
-static bool fail_expected(parser *reader, const char *wanted) {
+bool fail_expected(parser *reader, const char *wanted) {
     const token *found = &reader->next;
     parser_point_at(reader, found);
     if (found->kind == TOKEN_END) {
@@ -188,28 +188,6 @@ static bool parse_product(parser *reader, node_id *out) {
 
 static bool parse_sum(parser *reader, node_id *out) {
     return parse_chain(reader, OP_ADD, OP_SUBTRACT, parse_product, out);
-}
-
-/* x in (a, b) is x = a or x = b. */
-static bool parse_membership(parser *reader, node_id *out) {
-    token at = reader->next;
-    node_id compared[2] = {*out};
-    if (!token_is(&at, "in")) {
-        return fail_expected(reader, "\"in\"");
-    }
-    if (!parser_advance(reader) || !parser_expect(reader, "(")) {
-        return false;
-    }
-    for (bool first = true; first || token_is(&reader->next, ","); first = false) {
-        node_id either[2] = {*out};
-        token item = reader->next;
-        if ((!first && !parser_advance(reader)) || !parse_nested(reader, &compared[1]) ||
-            !build_operation(reader, OP_EQUAL, &item, compared, first ? out : &either[1]) ||
-            (!first && !build_operation(reader, OP_OR, &at, either, out))) {
-            return false;
-        }
-    }
-    return parser_expect(reader, ")");
 }
 
 static bool parse_comparison(parser *reader, node_id *out) {

@@ -23,6 +23,7 @@ static const function FUNCTIONS[] = {
     {OP_SUBSTR, "substr(text, start, length)"},
     {OP_CONCAT, "concat(a, b, ...)"},
     {OP_REPLACE, "replace(text, old, new)"},
+    {OP_EXTRACT, "extract(text, pattern)"},
     {OP_DATE, "date(text)"},
     {OP_MONTH, "month(text)"},
     {OP_YEAR, "year(text)"},
@@ -108,6 +109,13 @@ static bool parse_fixed(parser *reader, const call *site, node_id *out) {
             return false;
         }
     }
+    const expr_value *pattern = op == OP_EXTRACT ? graph_constant(reader->dag, operands[1]) : NULL;
+    if (pattern != NULL && pattern->type == EXPR_TEXT) {
+        parser_point_at(reader, site->name);
+        if (!patterns_check(&reader->dag->folder.patterns, pattern->text, reader->error)) {
+            return false;
+        }
+    }
     return build_operation(reader, op, site->name, operands, out);
 }
 
@@ -148,9 +156,12 @@ bool parse_call(parser *reader, const token *name, node_id *out) {
     if (token_is(&reader->next, ")")) {
         return fail_argument_count(reader, &site);
     }
+    const bool expected_blank = reader->dag->expects_blank;
+    reader->dag->expects_blank |= site.called->op == OP_COALESCE || site.called->op == OP_IS_BLANK;
     if (!parse_nested(reader, out) || !parse_other_arguments(reader, &site, out)) {
         return false;
     }
+    reader->dag->expects_blank = expected_blank;
     return token_is(&reader->next, ",") ? fail_argument_count(reader, &site)
                                         : parser_expect(reader, ")");
 }

@@ -23,12 +23,16 @@ bool parser_advance(parser *reader);
 /* Takes the symbol, or fails. */
 bool parser_expect(parser *reader, const char *symbol);
 
+bool fail_expected(parser *reader, const char *wanted);
+
 /* A whole expression within brackets: this is where nesting is counted. */
 bool parse_nested(parser *reader, node_id *out);
 /* The whole source. */
 bool parse_source(parser *reader, node_id *out);
 /* The next token is the bracket after the function's name. */
 bool parse_call(parser *reader, const token *name, node_id *out);
+/* The next token should be `in`. `out` is the value before it, and then the result. */
+bool parse_membership(parser *reader, node_id *out);
 
 /* Checks the operands' types and the ring, and adds the operation that is written at `at`. */
 bool build_operation(parser *reader, operation op, const token *at, const node_id *operands,

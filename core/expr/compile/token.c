@@ -39,7 +39,7 @@ static const foreign_spelling FOREIGN_WORDS[] = {
     {"null", "test for a blank with is_blank(x)"},
     {"is", "test for a blank with is_blank(x), and compare with ="},
     {"between", "write x >= a and x <= b"},
-    {"like", "compare a part of the text, as in substr(x, 1, 2) = 'ab'"},
+    {"like", "compare a part of the text, as in substr(x, 1, 2) = 'ab', or use extract"},
 };
 
 /* The size of the letter, digit, mark or underscore that `rest` starts with; else 0. */
@@ -58,8 +58,15 @@ static size_t name_character_size(text rest) {
     return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO ? (size_t)size : 0;
 }
 
+/* A name may start with a #, as #row does, and hold points, as the nested member a.b does. */
+static size_t name_part_size(text rest, char joining) {
+    size_t joined = take_char(&rest, joining);
+    size_t size = name_character_size(rest);
+    return size == 0 ? 0 : joined + size;
+}
+
 static void skip_word(text *rest) {
-    for (size_t size = name_character_size(*rest); size > 0; size = name_character_size(*rest)) {
+    for (size_t size = name_part_size(*rest, '#'); size > 0; size = name_part_size(*rest, '.')) {
         *rest = text_after(*rest, size);
     }
 }
@@ -137,7 +144,7 @@ static bool skip_token(text *rest, token_kind *kind, shf_error *error) {
         *rest = text_after(*rest, 1 + variable.length);
         return true;
     }
-    if (name_character_size(*rest) > 0) {
+    if (name_part_size(*rest, '#') > 0) {
         *kind = TOKEN_WORD;
         skip_word(rest);
         return true;

@@ -29,6 +29,7 @@ void expr_value_copy(expr_value *out, const expr_value *value) {
 }
 
 void calculator_clear(calculator *work) {
+    patterns_clear(&work->patterns);
     buffer_clear(&work->made);
     for (unsigned i = 0; i < MAX_OPERANDS; i++) {
         buffer_clear(&work->spelled[i]);
@@ -163,8 +164,30 @@ static void connect(bool settling, const expr_value *a, const expr_value *b, exp
     }
 }
 
+static bool look_up(calculator *work, operation op, const expr_value *const *operands,
+                    expr_value *out, shf_error *error) {
+    if (operands[0]->type == EXPR_BLANK) {
+        set_truth(out, false);
+        return true;
+    }
+    expr_value amount = {.type = EXPR_NUMBER};
+    bool as_number = op == OP_AMONG_NUMBERS;
+    bool ok = !as_number || read_number(work, operands[0], &amount.number, error);
+    if (ok) {
+        const name_table *set = &work->code->sets[operands[1]->number.digits];
+        text spelling = spell_operand(work, as_number ? &amount : operands[0], 0);
+        ok = buffer_check(&work->spelled[0], error);
+        set_truth(out, name_table_find(set, spelling) != NO_NAME);
+    }
+    expr_value_clear(&amount);
+    return ok;
+}
+
 static bool calculate_logic(calculator *work, operation op, const expr_value *const *operands,
                             expr_value *out, shf_error *error) {
+    if (op == OP_AMONG_NUMBERS || op == OP_AMONG_TEXTS) {
+        return look_up(work, op, operands, out, error);
+    }
     if (op == OP_IS_BLANK) {
         set_truth(out, counts_as_blank(work->code, operands[0]));
     } else if (op == OP_AND || op == OP_OR) {
@@ -203,6 +226,13 @@ bool calculate(calculator *work, const instruction *step, const expr_value *cons
     }
     if (facts->family == FAMILY_LOGIC) {
         return calculate_logic(work, step->op, operands, out, error);
+    }
+    if (work->refuses_blank_terms && step->adds_cells &&
+        (operands[0]->type == EXPR_BLANK) != (operands[1]->type == EXPR_BLANK)) {
+        return fail_input(error, NOWHERE,
+                          "one term is blank, so the other would be lost; write coalesce(x, 0) for "
+                          "a term whose blank means 0, or else set \"allow\": [\"blank_terms\"], "
+                          "which leaves the other term unchecked");
     }
     for (unsigned i = 0; i < facts->arity; i++) {
         if (operands[i]->type == EXPR_BLANK) {

@@ -3,6 +3,7 @@
 #define CORE_EXPR_RUN_APPLY_H
 
 #include "core/expr/program.h"
+#include "core/expr/run/patterns.h"
 
 #define TEXT_MAX_BYTES (16UL << 20)
 
@@ -14,6 +15,8 @@ typedef struct calculator {
     bool undefined;               /* the last failure was an undefined value */
     buffer made;                  /* the last result's text, unless it lies within an operand */
     buffer spelled[MAX_OPERANDS]; /* operands that had to be written as text */
+    pattern_cache patterns;
+    bool refuses_blank_terms;
 } calculator;
 
 void calculator_clear(calculator *work);

@@ -128,6 +128,15 @@ static bool edit_text(calculator *work, operation op, const expr_value *const *o
     out->format = operands[op == OP_CONCAT && operands[0]->format == NULL ? 1 : 0]->format;
     if (op == OP_TRIM) {
         out->text = trim_white_space(spell_operand(work, operands[0], 0));
+    } else if (op == OP_EXTRACT) {
+        if (!patterns_extract(&work->patterns, spell_operand(work, operands[1], 1),
+                              spell_operand(work, operands[0], 0), &out->text, error)) {
+            return false;
+        }
+        if (out->text.bytes == NULL) {
+            *out = (expr_value){0};
+            return true;
+        }
     } else if (op == OP_SUBSTR) {
         if (!substring(work, operands, &out->text, error)) {
             return false;

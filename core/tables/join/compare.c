@@ -181,6 +181,18 @@ static bool judge_values(joiner *self, size_t column) {
     return agree || agree_as_empty(self);
 }
 
+/* For values that agree though they are not spelled alike. */
+static bool count_code_spellings(joiner *self, size_t column, shf_error *error) {
+    const column_rule *rule = &self->plan->columns[column];
+    uint64_t count = 0;
+    for (size_t i = 0; rule->type == COLUMN_AUTO && i < self->claim_count; i++) {
+        const cell *item = self->claims[i].item;
+        count += item->form == CELL_WRITTEN && self->values[i].type == VALUE_NUMBER &&
+                 spells_code(cell_text(*item));
+    }
+    return count == 0 || waiver_count(&self->found, ALLOW_CODE_SPELLINGS, count, rule->name, error);
+}
+
 static bool compare_column(joiner *self, size_t column, bool witnessed, shf_error *error) {
     bool alike = take_claims(self, column);
     witnessed = witnessed && self->claim_count > 1;
@@ -191,6 +203,9 @@ static bool compare_column(joiner *self, size_t column, bool witnessed, shf_erro
         return false;
     }
     bool agree = alike || judge_values(self, column);
+    if (agree && !alike && !count_code_spellings(self, column, error)) {
+        return false;
+    }
     if (self->sink != NULL && !self->sink->take_place(self, column, &agree, error)) {
         return false;
     }

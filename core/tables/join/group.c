@@ -87,9 +87,7 @@ __attribute__((flatten)) static bool read_row(joiner *self, keyed_row *row,
     text body = row->row.body;
     if (source->packs) {
         row->key = cell_text(unpack_cell(&body));
-        for (size_t i = 0; i < slot_count; i++) {
-            cells[i] = unpack_cell(&body);
-        }
+        unpack_slots(body, cells, slot_count);
         return true;
     }
     size_t needed = cells == NULL ? source->key_width : source->name_count;

@@ -97,7 +97,8 @@ static bool set_rules(matching *match, const run *options, shf_error *error) {
         }
     }
     for (size_t i = 0; ok && i < tables->column_count; i++) {
-        ok = uses[i] > 0 || require_column(match, &tables->columns[i].column, error);
+        ok = uses[i] > 0 || tables->names_are_optional ||
+             require_column(match, &tables->columns[i].column, error);
     }
     column_globs_clear(&globs);
     return ok;
@@ -147,6 +148,42 @@ static void choose_carried(matching *match) {
     }
 }
 
+/* `ignore` also matches a repeated name as it is written. */
+static bool ignore_repeats(matching *match, const column_globs *ignored, shf_error *error) {
+    for (size_t i = 0; i < match->plan->view_count; i++) {
+        const view_plan *view = &match->plan->views[i];
+        for (size_t own = 0; own < view->own_count; own++) {
+            uint32_t given = match->offers[i][own].candidate;
+            uint32_t first = NO_COLUMN;
+            size_t matches = 0;
+            if (given == NO_COLUMN || view->own[own].repeats.bytes == NULL) {
+                continue;
+            }
+            if (!column_set_find(&match->all, view->own[own].repeats, &first, &matches, error)) {
+                return false;
+            }
+            if (first != NO_COLUMN && match->candidates[given].fate != FATE_KEY &&
+                column_globs_find(ignored, first) != NO_GLOB) {
+                match->candidates[given].fate = FATE_LEFT_OUT;
+            }
+        }
+    }
+    return true;
+}
+
+static void note_nested_values(matching *match) {
+    for (size_t i = 0; i < match->plan->view_count; i++) {
+        const view_plan *view = &match->plan->views[i];
+        for (size_t name = 0; name < column_set_count(&view->names); name++) {
+            uint32_t given = match->offers[i][name].candidate;
+            uint32_t term = view->term_of[name];
+            if (given != NO_COLUMN && term < view->own_count && view->own[term].is_nested) {
+                match->candidates[given].rule.has_nested = true;
+            }
+        }
+    }
+}
+
 static bool number_columns(matching *match, shf_error *error) {
     table_plan *plan = match->plan;
     plan->columns = arena_allocate(&plan->pool, match->count, sizeof *plan->columns);
@@ -155,6 +192,8 @@ static bool number_columns(matching *match, shf_error *error) {
     for (size_t i = 0; ok && i < match->tables->ignore.count; i++) {
         ok = column_globs_add(&ignored, match->tables->ignore.items[i].name, error);
     }
+    ok = ok && ignore_repeats(match, &ignored, error);
+    note_nested_values(match);
     for (size_t i = 0; ok && i < match->count; i++) {
         ok = decide_fate(match, i, &ignored, error);
         match->candidates[i].column = match->candidates[i].fate <= FATE_COMPARED ? 0 : NO_COLUMN;
@@ -196,27 +235,6 @@ static bool add_slot(view_plan *view, uint32_t name, const column_candidate *col
     return true;
 }
 
-/* The header that has the name twice, if one does; else the view. */
-static position place_of_repeat(const view_plan *view, text name) {
-    for (size_t i = 0; i < view->source_count; i++) {
-        const table_source *source = &view->sources[i];
-        size_t count = 0;
-        for (size_t field = 0; field < source->name_count; field++) {
-            count += text_equal(source->names[field], name);
-        }
-        if (count > 1 && source->header_line > 0) {
-            return (position){source->shown, source->header_line, 0};
-        }
-    }
-    return view->stated->at;
-}
-
-static bool require_unique(view_plan *view, uint32_t name, shf_error *error) {
-    text spelling = view->names.exact.names[name];
-    return column_set_require(&view->names, spelling, &name, error) ||
-           fail_in_view(view, place_of_repeat(view, spelling), error);
-}
-
 static int compare_slots(const void *a, const void *b) {
     return ((const view_slot *)a)->column < ((const view_slot *)b)->column ? -1 : 1;
 }
@@ -240,10 +258,9 @@ static bool make_slots(matching *match, size_t index, shf_error *error) {
         if (column->fate == FATE_KEY && !spells_key) {
             continue;
         }
-        if (!require_unique(view, name, error)) {
-            return false;
-        }
-        if (!add_slot(view, name, column, given->word, error)) {
+        uint32_t unique = 0;
+        if (!column_set_require(&view->names, view->names.exact.names[name], &unique, error) ||
+            !add_slot(view, name, column, given->word, error)) {
             return fail_in_view(view, view->stated->at, error);
         }
     }

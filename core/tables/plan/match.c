@@ -26,8 +26,9 @@ static bool list_offers(matching *match, size_t index, shf_error *error) {
         return false;
     }
     for (size_t name = 0; name < count; name++) {
-        offers[name] =
-            (offer){NO_COLUMN, stated->rollup, stated->rolls_up && stated->rollup == ROLLUP_NONE};
+        bool is_withheld = (stated->rolls_up && stated->rollup == ROLLUP_NONE) ||
+                           (name < view->own_count && !view->own[name].is_offered);
+        offers[name] = (offer){NO_COLUMN, stated->rollup, is_withheld};
     }
     for (size_t i = 0; count > 0 && i < stated->rollup_entry_count; i++) {
         const rollup_entry *listed = &stated->rollup_entries[i];

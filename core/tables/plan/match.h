@@ -26,7 +26,7 @@ typedef struct column_candidate {
 typedef struct offer {
     uint32_t candidate; /* NO_COLUMN while it has none */
     rollup_word word;
-    bool withheld; /* its `rollup` names other columns */
+    bool withheld; /* its `rollup` names other columns, or it is there only on request */
 } offer;
 
 typedef struct matching {

@@ -1,11 +1,8 @@
 #include "core/tables/plan/plan.h"
 
-#include "core/base/plural.h"
+#include "core/base/order.h"
 #include "core/base/wire.h"
-#include "core/tables/read/reader.h"
 #include "core/tables/record.h"
-
-#include <inttypes.h>
 
 static size_t source_count_of(const table_view *view) {
     return view->files.count == 0 ? 1 : view->files.count;
@@ -27,8 +24,6 @@ static bool lay_out_views(table_plan *plan, const table_problem *tables, shf_err
     if (!arena_check(&plan->pool, error)) {
         return false;
     }
-    plan->key_count = tables->key.count;
-    plan->keys_tell_empty = true;
     plan->keys_only = tables->has_compare && tables->compare.count == 0;
     for (; plan->view_count < tables->view_count; plan->view_count++) {
         view_plan *view = &plan->views[plan->view_count];
@@ -38,7 +33,6 @@ static bool lay_out_views(table_plan *plan, const table_problem *tables, shf_err
         view->source_count = source_count_of(view->stated);
         plan->source_count += view->source_count;
         plan->whole_view_count += !view->partial;
-        plan->keys_tell_empty &= view->stated->style.empty_is_text;
     }
     return true;
 }
@@ -49,16 +43,39 @@ static void describe_dialect(buffer *out, const dialect *style) {
     wire_put_text(out, style->format.marks.thousands);
     wire_put_text(out, text_of(date_format == NULL ? "" : date_format));
     wire_put_text(out, text_of(style->zone == NULL ? "" : time_zone_name(style->zone)));
-    wire_put_integer(out, style->empty_is_text);
+    wire_put_integer(out, style->empty_is_text + 2U * style->tells_empty);
     wire_put_integer(out, style->blank_count);
     for (size_t i = 0; i < style->blank_count; i++) {
         wire_put_text(out, style->blanks[i]);
     }
 }
 
-static void describe_term(buffer *out, const view_plan *view, table_source *source, uint32_t term) {
-    source->packs |= term >= view->own_count;
-    wire_put_integer(out, term < view->own_count ? source->field_of[term] : 0);
+static bool computes_cells(const table_plan *plan, const view_plan *view) {
+    bool computes = false;
+    for (size_t i = 0; view->key_terms != NULL && i < plan->key_count; i++) {
+        computes |= view->key_terms[i] >= view->own_count;
+    }
+    for (size_t i = 0; i < view->slot_count; i++) {
+        computes |= view->slots[i].term >= view->own_count;
+    }
+    return computes;
+}
+
+/* Where the cells lie in a row that is kept as it stands. */
+static void describe_fields(buffer *out, const table_plan *plan, table_source *source) {
+    const view_plan *view = &plan->views[source->view];
+    wire_put_integer(out, (unsigned char)source->syntax.delimiter);
+    for (size_t i = 0; view->key_terms != NULL && i < plan->key_count; i++) {
+        size_t field = source->field_of[view->key_terms[i]];
+        source->key_width = larger(source->key_width, smaller(field + 1, source->name_count));
+        wire_put_integer(out, field);
+    }
+    for (size_t i = 0; i < view->slot_count; i++) {
+        if (source->field_of[view->slots[i].term] != NO_COLUMN) {
+            wire_put_integer(out, i);
+            wire_put_integer(out, source->field_of[view->slots[i].term]);
+        }
+    }
 }
 
 /* Sources with the same description get the same class. */
@@ -71,19 +88,12 @@ static bool classify(const table_plan *plan, table_source *source, name_table *c
         return false;
     }
     source->rolls_up = view->stated->rolls_up;
-    source->packs = !source->keeps_rows || source->rolls_up;
-    for (size_t i = 0; view->key_terms != NULL && i < plan->key_count; i++) {
-        uint32_t term = view->key_terms[i];
-        size_t width = term < view->own_count ? (size_t)source->field_of[term] + 1 : 0;
-        source->key_width = width > source->key_width ? width : source->key_width;
-        describe_term(description, view, source, term);
-    }
-    for (size_t i = 0; i < view->slot_count; i++) {
-        wire_put_integer(description, view->slots[i].column);
-        describe_term(description, view, source, view->slots[i].term);
-    }
-    wire_put_integer(description, source->packs ? 0 : (unsigned char)source->syntax.delimiter);
+    source->packs = !source->keeps_rows || source->rolls_up || computes_cells(plan, view);
+    wire_put_integer(description, view->column_class);
     wire_put_integer(description, view->stated->rolls_up ? source->view + 1 : 0);
+    if (!source->packs) {
+        describe_fields(description, plan, source);
+    }
     return buffer_check(description, error) &&
            name_table_add(classes, buffer_text(description), &source->shape_class, error);
 }
@@ -98,35 +108,32 @@ static bool classify_view(view_plan *view, name_table *classes, buffer *descript
            name_table_add(classes, buffer_text(description), &view->column_class, error);
 }
 
-static bool warn_of_source(const view_plan *view, const table_source *source, result *found,
-                           shf_error *error) {
-    uint64_t skipped = source->lines_above_header;
-    bool ok = skipped == 0 || result_warn(found, error, "skipped_lines",
-                                          "Skipped %" PRIu64 " line%s above the header of %s.",
-                                          skipped, plural_ending(skipped), source->shown);
-    for (size_t field = 0; ok && field < source->name_count; field++) {
-        ok = is_column_name(view, source->names[field]) ||
-             result_warn(found, error, "uncompared_columns",
-                         "Column %zu of %s has no name, and is not compared.", field + 1,
-                         source->shown);
+/* Reading empty text as blank loses something only where two views could tell them apart. */
+static bool hides_empty_text(const table_plan *plan) {
+    size_t marking = 0;
+    for (size_t i = 0; i < plan->view_count; i++) {
+        bool marks = false;
+        for (size_t k = 0; k < plan->views[i].source_count; k++) {
+            marks |= plan->views[i].sources[k].marks_empty_text;
+        }
+        marking += marks;
     }
-    for (uint32_t own = 0; ok && source->reader->has_fixed_fields && own < view->own_count; own++) {
-        ok = source->field_of[own] != NO_COLUMN ||
-             result_warn(
-                 found, error, "absent_columns",
-                 "%s lacks the column \"%.*s\" of its view's other files; it is blank there.",
-                 source->shown, TEXT_ARG(column_set_name(&view->names, own)));
-    }
-    return ok;
+    return marking >= 2 && allows(plan->waived, ALLOW_EMPTY_AS_BLANK);
 }
 
-static bool finish_sources(table_plan *plan, result *found, shf_error *error) {
+static bool finish_sources(table_plan *plan, const run *options, result *found, shf_error *error) {
     name_table classes = {0};
     buffer description = {0};
+    const bool hides_empty = hides_empty_text(plan);
     bool ok = true;
+    for (size_t i = 0; ok && i < plan->view_count; i++) {
+        ok = classify_view(&plan->views[i], &classes, &description, error) &&
+             view_warn_of_sources(&plan->views[i], options, found, error);
+    }
     for (size_t i = 0; ok && i < plan->source_count; i++) {
         table_source *source = &plan->sources[i];
         const view_plan *view = &plan->views[source->view];
+        source->hides_empty_text = hides_empty && source->marks_empty_text;
         source->first_chunk = plan->chunk_count;
         plan->chunk_count += source->chunk_count;
         if (source->style.format.marks.decimal == DECIMAL_EITHER) {
@@ -135,28 +142,39 @@ static bool finish_sources(table_plan *plan, result *found, shf_error *error) {
                 arena_allocate(&plan->pool, source->mark_count, sizeof *source->first_marks);
         }
         ok = arena_check(&plan->pool, error) &&
-             classify(plan, source, &classes, &description, error) &&
-             warn_of_source(view, source, found, error);
-    }
-    for (size_t i = 0; ok && i < plan->view_count; i++) {
-        ok = classify_view(&plan->views[i], &classes, &description, error);
+             classify(plan, source, &classes, &description, error);
     }
     name_table_clear(&classes);
     buffer_clear(&description);
     return ok;
 }
 
+/* Of many tables that are compared by one command, not every one need have the key. */
+static bool bind_without_key(table_plan *plan, shf_problem *problem, const run *options,
+                             result *found, shf_error *error) {
+    table_problem *tables = problem->body;
+    if (!tables->names_are_optional || plan->keyless_source == NULL || tables->key.count == 0 ||
+        !result_warn(found, error, "no_key",
+                     "%s lacks a column of the key, so the rows were compared whole, with no key.",
+                     plan->keyless_source)) {
+        return false;
+    }
+    plan_clear(plan);
+    *plan = (table_plan){.gluing = plan->gluing, .waived = plan->waived};
+    tables->key.count = 0;
+    return lay_out_views(plan, tables, error) && plan_bind_views(plan, problem, options, error);
+}
+
 bool plan_make(table_plan *plan, shf_problem *problem, const run *options, result *found,
                shf_error *error) {
     const table_problem *tables = problem->body;
     plan->waived = problem->waived;
-    bool ok = lay_out_views(plan, tables, error) &&
-              result_set_views(found, tables->view_names.names, tables->view_count, error);
-    for (size_t i = 0; ok && i < plan->view_count; i++) {
-        ok = plan_open_view(plan, i, problem, options, error);
-    }
-    return ok && plan_choose_columns(plan, problem, options, found, error) &&
-           finish_sources(plan, found, error) &&
+    return lay_out_views(plan, tables, error) &&
+           result_set_views(found, tables->view_names.names, tables->view_count, error) &&
+           (plan_bind_views(plan, problem, options, error) ||
+            bind_without_key(plan, problem, options, found, error)) &&
+           plan_choose_columns(plan, problem, options, found, error) &&
+           finish_sources(plan, options, found, error) &&
            plan_warn_of_shared_files(plan, options, found, error);
 }
 

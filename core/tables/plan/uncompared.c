@@ -31,36 +31,14 @@ static bool knows_columns(const view_plan *view) {
     return view->key_terms != NULL;
 }
 
-static void mark_inputs(const program *code, bool *is_read) {
-    size_t count = 0;
-    const uint32_t *inputs = code == NULL ? NULL : program_inputs(code, &count);
-    for (size_t i = 0; i < count; i++) {
-        is_read[inputs[i]] = true;
-    }
-}
-
 /* Whether the view's `define` or `where` reads the column, and does not redefine it. */
-static bool is_ingredient(const view_plan *view, uint32_t name, const bool *is_read) {
-    uint32_t term = view->term_of[name];
-    if (name < view->own_count) {
-        return term == name && (is_read[name] || view->renamed[name]);
-    }
-    return term >= view->own_count && is_read[term] &&
-           text_equal(view->stated->definitions[term - view->own_count].name,
-                      view->names.exact.names[name]);
+static bool is_ingredient(const view_plan *view, uint32_t name) {
+    return view->is_read[name] && !(name < view->own_count && view->own[name].is_redefined);
 }
 
-static bool expect_columns_of(column_account *self, size_t index, shf_error *error) {
+static void expect_columns_of(column_account *self, size_t index) {
     matching *match = self->match;
     const view_plan *view = &match->plan->views[index];
-    bool *is_read = arena_allocate(&match->pool, view->term_count, sizeof *is_read);
-    if (!arena_check(&match->pool, error)) {
-        return false;
-    }
-    mark_inputs(view->filter, is_read);
-    for (size_t term = view->own_count; term < view->term_count; term++) {
-        mark_inputs(view->formulas[term - view->own_count], is_read);
-    }
     bool is_strict = knows_columns(view) && !may_lack_columns(self, view);
     self->strict_views += is_strict;
     for (uint32_t name = 0; name < column_set_count(&view->names); name++) {
@@ -73,13 +51,12 @@ static bool expect_columns_of(column_account *self, size_t index, shf_error *err
         bool is_expected = match->tables->has_compare
                                ? column->fate == FATE_COMPARED || column->fate == FATE_PATCHY
                                : column->fate != FATE_KEY && column->fate != FATE_LEFT_OUT &&
-                                     !is_ingredient(view, name, is_read);
+                                     !is_ingredient(view, name);
         if (is_expected && column->expected_by == NULL) {
             column->expected_by = view;
             self->expected_count++;
         }
     }
-    return true;
 }
 
 /* Of the columns that this view alone has: the only one, or one with nearly that name. */
@@ -236,7 +213,8 @@ static bool collect_names(const column_account *self, size_t index, column_fate 
         const column_candidate *column =
             given->withheld ? NULL : &self->match->candidates[given->candidate];
         bool is_missed = column != NULL && is_obstruction(self, given->candidate);
-        bool is_renamed = name < view->own_count && view->renamed[name];
+        bool is_renamed =
+            name < view->own_count && (view->renamed[name] || !view->own[name].is_offered);
         uint32_t id = 0;
         if ((column == NULL ? FATE_LEFT_OUT : column->fate) == fate && !is_missed && !is_renamed) {
             text shown = column == NULL || fate == FATE_ALONE ? column_set_name(&view->names, name)
@@ -301,7 +279,7 @@ bool matching_report_uncompared(matching *match, const shf_problem *problem, con
     const size_t view_count = match->plan->view_count;
     bool ok = arena_check(&match->pool, error);
     for (size_t i = 0; ok && i < view_count; i++) {
-        ok = expect_columns_of(&self, i, error);
+        expect_columns_of(&self, i);
     }
     ok = ok && refuse_patchy_columns(&self, error);
     for (size_t i = 0; ok && i < view_count; i++) {

@@ -1,18 +1,8 @@
-/* Opens a view's files, and binds its definitions, filter and key to their columns. */
+/* Binds each view's definitions, filter and key to its columns. */
+#include "core/tables/plan/formulas.h"
 #include "core/tables/plan/plan.h"
 
-typedef struct name_scope {
-    column_set *names;
-    const uint32_t *term_of; /* NULL while the names are the view's own columns */
-    const table_view *view;
-} name_scope;
-
-/* What a header has to offer. */
-typedef struct key_needs {
-    const stated_list *key;
-    const table_view *view;
-    column_set defined; /* numbered as the definitions are */
-} key_needs;
+#include <stdlib.h>
 
 bool fail_in_view(const view_plan *view, position at, shf_error *error) {
     if (error->status == SHF_BAD_INPUT) {
@@ -22,198 +12,102 @@ bool fail_in_view(const view_plan *view, position at, shf_error *error) {
     return false;
 }
 
-static bool resolve_column(const void *state, text name, uint32_t *input, shf_error *error) {
-    const name_scope *scope = state;
-    if (!column_set_require(scope->names, name, input, error)) {
-        return false;
+static bool tells_empty_text(const view_plan *view) {
+    bool tells = true;
+    for (size_t i = 0; i < view->source_count; i++) {
+        tells &= view->sources[i].is_empty || view->sources[i].style.empty_is_text;
     }
-    *input = scope->term_of == NULL ? *input : scope->term_of[*input];
-    return true;
+    return tells;
 }
 
-static bool compile(program **code, text source, program_use use, const name_scope *names,
-                    shf_error *error) {
-    expr_scope scope = {.use = use,
-                        .resolve = resolve_column,
-                        .state = names,
-                        .settings = names->view->settings,
-                        .empty_is_text = names->view->style.empty_is_text};
-    return program_compile(code, &source, 1, &scope, NULL, error);
-}
-
-/* Sets either `code` or `column`. A column's exact name wins over an expression. */
-static bool bind_formula(const table_view *view, column_set *own, text formula, program **code,
-                         uint32_t *column, shf_error *error) {
-    size_t matches = 0;
-    if (!column_set_find(own, formula, column, &matches, error)) {
-        return false;
-    }
-    if (matches == 0 || name_table_find(&own->exact, formula) == NO_NAME) {
-        const name_scope scope = {own, NULL, view};
-        if (compile(code, formula, PROGRAM_COLUMN, &scope, error)) {
-            return true;
-        }
-        if (error->status != SHF_BAD_INPUT) {
-            return false;
-        }
-        if (matches == 0) {
-            return fail_input(error, NOWHERE, "\"%.*s\" is no column, and as an expression: %s",
-                              TEXT_ARG(formula), error->message);
-        }
-    }
-    return column_set_require(own, formula, column, error);
-}
-
-static bool offers_key(void *state, column_set *header, shf_error *error) {
-    key_needs *needs = state;
-    bool ok = true;
-    for (size_t i = 0; ok && i < needs->key->count; i++) {
-        text name = needs->key->items[i].name;
-        uint32_t column = 0;
-        size_t matches = 0;
-        if (!column_set_find(&needs->defined, name, &column, &matches, error)) {
-            return false;
-        }
-        if (column == NO_COLUMN) {
-            ok = column_set_require(header, name, &column, error);
-        } else {
-            program *code = NULL;
-            ok = bind_formula(needs->view, header, needs->view->definitions[column].formula.name,
-                              &code, &column, error);
-            program_destroy(code);
-        }
-    }
-    return ok;
-}
-
-static bool merge_defined_names(column_set *set, const table_view *view, uint32_t **numbers,
-                                arena *pool, shf_error *error) {
-    text *names = arena_allocate(pool, view->definition_count, sizeof *names);
-    *numbers = arena_allocate(pool, view->definition_count, sizeof **numbers);
-    if (!arena_check(pool, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < view->definition_count; i++) {
-        names[i] = view->definitions[i].name;
-    }
-    return column_set_merge(set, names, view->definition_count, *numbers, error);
-}
-
-static bool open_sources(table_plan *plan, size_t index, shf_problem *problem, const run *options,
-                         shf_error *error) {
-    view_plan *view = &plan->views[index];
-    const table_problem *tables = problem->body;
-    key_needs needs = {&tables->key, view->stated, {.merges = 0}};
-    source_request request = {.problem = problem,
-                              .options = options,
-                              .view = view->stated,
-                              .is_header = offers_key,
-                              .state = &needs,
-                              .memory = options->memory / 16 / plan->source_count,
-                              .pool = &plan->pool};
-    uint32_t *numbers = NULL;
-    bool ok = merge_defined_names(&needs.defined, view->stated, &numbers, &plan->pool, error);
-    for (; ok && request.file < view->source_count; request.file++) {
-        view->sources[request.file].view = index;
-        ok = source_open(&view->sources[request.file], &request, error);
-    }
-    column_set_clear(&needs.defined);
-    return ok;
-}
-
-/* R and pandas write their index under no name, so "" names a column where it is asked for. */
-static bool asks_for_unnamed(const table_view *view, const stated_list *key) {
-    bool asked = false;
-    for (size_t i = 0; i < key->count; i++) {
-        asked |= key->items[i].name.length == 0;
-    }
-    for (size_t i = 0; i < view->definition_count; i++) {
-        asked |= view->definitions[i].formula.name.length == 0;
-    }
-    return asked;
-}
-
-/* Gives each named field of a source its column in `columns`, and each other NO_COLUMN. */
-static bool merge_fields(view_plan *view, const table_source *source, uint32_t **columns,
-                         arena *pool, shf_error *error) {
-    text *named = arena_allocate(pool, source->name_count, sizeof *named);
-    *columns = arena_allocate(pool, source->name_count, sizeof **columns);
-    if (!arena_check(pool, error)) {
-        return false;
-    }
+static void mark_inputs(const program *code, bool *marks) {
     size_t count = 0;
-    for (size_t i = 0; i < source->name_count; i++) {
-        if (is_column_name(view, source->names[i])) {
-            named[count++] = source->names[i];
-        }
+    const uint32_t *inputs = code == NULL ? NULL : program_inputs(code, &count);
+    for (size_t i = 0; i < count; i++) {
+        marks[inputs[i]] = true;
     }
-    if (!column_set_merge(&view->names, named, count, *columns, error)) {
-        return false;
-    }
-    for (size_t i = source->name_count; i-- > 0;) {
-        (*columns)[i] = is_column_name(view, source->names[i]) ? (*columns)[--count] : NO_COLUMN;
-    }
-    return true;
 }
 
-static bool bind_fields(view_plan *view, arena *pool, shf_error *error) {
-    uint32_t **columns = arena_allocate(pool, view->source_count, sizeof *columns);
-    bool ok = arena_check(pool, error);
-    for (size_t i = 0; ok && i < view->source_count; i++) {
-        ok = merge_fields(view, &view->sources[i], &columns[i], pool, error);
+/* `terms` gets the term that each own column and each definition stands for. */
+static bool compile_definitions(view_plan *view, uint32_t *terms, arena *pool, shf_error *error) {
+    const table_view *stated = view->stated;
+    column_set defined = {0};
+    uint32_t *numbers = NULL;
+    formula_scope scope = {.view = stated,
+                           .empty_is_text = tells_empty_text(view),
+                           .own = &view->names,
+                           .defined = &defined,
+                           .term_of = terms,
+                           .is_read = view->is_read};
+    for (uint32_t term = 0; term < view->term_count; term++) {
+        terms[term] = term;
     }
-    view->own_count = column_set_count(&view->names);
-    for (size_t i = 0; ok && i < view->source_count; i++) {
-        table_source *source = &view->sources[i];
-        source->field_of = arena_allocate(pool, view->own_count, sizeof *source->field_of);
-        if (!arena_check(pool, error)) {
-            return false;
-        }
-        memset(source->field_of, 0xff, view->own_count * sizeof *source->field_of);
-        for (uint32_t field = 0; field < source->name_count; field++) {
-            if (columns[i][field] != NO_COLUMN) {
-                source->field_of[columns[i][field]] = field;
+    bool ok = merge_defined_names(&defined, stated, &numbers, pool, error);
+    for (; ok && scope.visible < stated->definition_count; scope.visible++) {
+        const stated_name *formula = &stated->definitions[scope.visible].formula;
+        program **code = &view->formulas[scope.visible];
+        uint32_t renamed = 0;
+        ok = compile_definition(&scope, formula->name, code, &renamed, error) ||
+             fail_in_view(view, formula->at, error);
+        if (ok && *code == NULL) {
+            terms[view->own_count + scope.visible] = renamed;
+            if (renamed < view->own_count) {
+                view->renamed[renamed] = true;
             }
         }
     }
+    column_set_clear(&defined);
     return ok;
 }
 
 static bool bind_definitions(view_plan *view, arena *pool, shf_error *error) {
     const table_view *stated = view->stated;
     size_t term_count = view->own_count + stated->definition_count;
-    uint32_t *terms = arena_allocate(pool, stated->definition_count, sizeof *terms);
+    uint32_t *terms = arena_allocate(pool, term_count, sizeof *terms);
     view->formulas = arena_allocate(pool, stated->definition_count, sizeof(program *));
     view->term_of = arena_allocate(pool, term_count, sizeof *view->term_of);
     view->renamed = arena_allocate(pool, view->own_count, sizeof *view->renamed);
+    view->is_read = arena_allocate(pool, term_count, sizeof *view->is_read);
+    view->feeds_filter = arena_allocate(pool, term_count, sizeof *view->feeds_filter);
     if (!arena_check(pool, error)) {
         return false;
     }
     view->term_count = term_count;
-    for (size_t i = 0; i < stated->definition_count; i++) {
-        const stated_name *formula = &stated->definitions[i].formula;
-        if (!bind_formula(stated, &view->names, formula->name, &view->formulas[i], &terms[i],
-                          error)) {
-            return fail_in_view(view, formula->at, error);
-        }
-        if (view->formulas[i] != NULL) {
-            terms[i] = (uint32_t)(view->own_count + i);
-        } else {
-            view->renamed[terms[i]] = true;
-        }
-    }
     uint32_t *names = NULL;
-    if (!merge_defined_names(&view->names, stated, &names, pool, error)) {
+    if (!compile_definitions(view, terms, pool, error) ||
+        !merge_defined_names(&view->names, stated, &names, pool, error)) {
         return false;
     }
-    for (uint32_t own = 0; own < view->own_count; own++) {
-        view->term_of[own] = own;
-    }
+    memcpy(view->term_of, terms, view->own_count * sizeof *terms);
     for (size_t i = 0; i < stated->definition_count; i++) {
-        view->term_of[names[i]] = terms[i];
+        view->term_of[names[i]] = terms[view->own_count + i];
+        /* From the definition's number to its name's, which is never greater. */
+        bool is_read = view->is_read[view->own_count + i];
+        view->is_read[view->own_count + i] = false;
+        view->is_read[names[i]] |= is_read;
         view->names.entries[names[i]].repeated = false;
         if (names[i] < view->own_count) {
             view->renamed[names[i]] = false;
+            view->own[names[i]].is_offered = view->own[names[i]].is_redefined = true;
+        }
+    }
+    return true;
+}
+
+static bool bind_filter(view_plan *view, shf_error *error) {
+    const stated_name *where = &view->stated->where;
+    const formula_scope scope = {.view = view->stated,
+                                 .empty_is_text = tells_empty_text(view),
+                                 .own = &view->names,
+                                 .term_of = view->term_of,
+                                 .is_read = view->is_read};
+    if (where->name.bytes != NULL && !compile_filter(&scope, &view->filter, error)) {
+        return fail_in_view(view, where->at, error);
+    }
+    mark_inputs(view->filter, view->feeds_filter);
+    for (size_t term = view->term_count; term-- > view->own_count;) {
+        if (view->feeds_filter[term]) {
+            mark_inputs(view->formulas[term - view->own_count], view->feeds_filter);
         }
     }
     return true;
@@ -221,14 +115,8 @@ static bool bind_definitions(view_plan *view, arena *pool, shf_error *error) {
 
 static bool bind_expressions(view_plan *view, const run *options, arena *pool, shf_error *error) {
     uint64_t started = clock_nanoseconds();
-    const stated_name *where = &view->stated->where;
-    if (!bind_definitions(view, pool, error)) {
+    if (!bind_definitions(view, pool, error) || !bind_filter(view, error)) {
         return false;
-    }
-    const name_scope scope = {&view->names, view->term_of, view->stated};
-    if (where->name.bytes != NULL &&
-        !compile(&view->filter, where->name, PROGRAM_FILTER, &scope, error)) {
-        return fail_in_view(view, where->at, error);
     }
     size_t nodes = view->filter == NULL ? 0 : program_node_count(view->filter);
     for (size_t i = 0; i < view->stated->definition_count; i++) {
@@ -237,43 +125,108 @@ static bool bind_expressions(view_plan *view, const run *options, arena *pool, s
     if (nodes > 0) {
         timings_record(options->clock, STAGE_COMPILE, started, nodes);
     }
-    return true;
-}
-
-static bool bind_key(view_plan *view, const stated_list *key, arena *pool, shf_error *error) {
-    const name_scope scope = {&view->names, view->term_of, view->stated};
-    view->key_terms = arena_allocate(pool, key->count, sizeof *view->key_terms);
-    if (!arena_check(pool, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < key->count; i++) {
-        if (!resolve_column(&scope, key->items[i].name, &view->key_terms[i], error)) {
-            position at = {view->sources[0].shown, 1, 0};
-            if (error->status == SHF_BAD_INPUT) {
-                error_set_input(error, view->stated->rows != NULL ? view->stated->at : at,
-                                "the rows lack a key column: %s", error->message);
-            }
-            return false;
+    for (size_t own = 0; own < view->own_count; own++) {
+        if (view->is_read[own] && view->own[own].parent != NO_COLUMN) {
+            view->is_read[view->own[own].parent] = true;
         }
     }
     return true;
 }
 
-bool plan_open_view(table_plan *plan, size_t index, shf_problem *problem, const run *options,
-                    shf_error *error) {
-    const table_problem *tables = problem->body;
-    view_plan *view = &plan->views[index];
-    uint64_t started = clock_nanoseconds();
-    view->reads_unnamed = asks_for_unnamed(view->stated, &tables->key);
-    if (!open_sources(plan, index, problem, options, error) ||
-        !bind_fields(view, &plan->pool, error)) {
+/* A column that is there only on request is compared if the problem lists it. */
+static bool offer_listed(view_plan *view, const stated_list *listed, shf_error *error) {
+    for (size_t i = 0; i < listed->count; i++) {
+        uint32_t column = NO_COLUMN;
+        size_t matches = 0;
+        if (!column_set_find(&view->names, listed->items[i].name, &column, &matches, error)) {
+            return false;
+        }
+        if (column < view->own_count) {
+            view->own[column].is_offered = true;
+        }
+    }
+    return true;
+}
+
+/* An entry that is a column's whole name stays whole. */
+static bool split_key(view_plan *view, shf_problem *problem, shf_error *error) {
+    table_problem *tables = problem->body;
+    stated_list split = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < tables->key.count; i++) {
+        stated_name rest = tables->key.items[i];
+        uint32_t column = NO_COLUMN;
+        size_t matches = 0;
+        ok = column_set_find(&view->names, rest.name, &column, &matches, error) &&
+             (matches == 0 || tables_add_name(problem, &split, rest, error));
+        while (ok && matches == 0 && rest.name.bytes != NULL) {
+            ok = tables_add_name(problem, &split, (stated_name){take_key_part(&rest.name), rest.at},
+                                 error);
+        }
+    }
+    free(ok ? tables->key.items : split.items);
+    tables->key = ok ? split : tables->key;
+    tables->key_may_split = !ok;
+    return ok;
+}
+
+static bool bind_key(table_plan *plan, view_plan *view, const stated_list *key, shf_error *error) {
+    view->key_terms = arena_allocate(&plan->pool, key->count, sizeof *view->key_terms);
+    if (!arena_check(&plan->pool, error)) {
         return false;
     }
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < view->source_count; i++) {
-        bytes += view->sources[i].file.contents.length;
+    for (size_t i = 0; i < key->count; i++) {
+        uint32_t column = 0;
+        if (!column_set_require(&view->names, key->items[i].name, &column, error)) {
+            position at = {view->sources[0].shown, 1, 0};
+            if (error->status == SHF_BAD_INPUT) {
+                plan->keyless_source = at.file;
+                error_set_input(error, view->stated->rows != NULL ? view->stated->at : at,
+                                "the rows lack a key column: %s", error->message);
+            }
+            return false;
+        }
+        view->key_terms[i] = view->term_of[column];
     }
-    timings_record(options->clock, STAGE_READ, started, bytes);
-    return view->own_count == 0 || (bind_expressions(view, options, &plan->pool, error) &&
-                                    bind_key(view, &tables->key, &plan->pool, error));
+    return true;
+}
+
+static bool bind_view(table_plan *plan, view_plan *view, shf_problem *problem, const run *options,
+                      shf_error *error) {
+    const table_problem *tables = problem->body;
+    if (view->own_count == 0) {
+        return true;
+    }
+    plan->keys_tell_empty &= tells_empty_text(view);
+    view->allows_blank_terms = allows(problem->waived, ALLOW_BLANK_TERMS);
+    return bind_expressions(view, options, &plan->pool, error) &&
+           (!tables->key_may_split || split_key(view, problem, error)) &&
+           bind_key(plan, view, &tables->key, error) && offer_listed(view, &tables->key, error) &&
+           offer_listed(view, &tables->compare, error);
+}
+
+/* All are opened first, since each gets the others' unnamed columns. Errors keep the views' order.
+ */
+bool plan_bind_views(table_plan *plan, shf_problem *problem, const run *options, shf_error *error) {
+    const table_problem *tables = problem->body;
+    const bool drops_unnamed = allows(problem->waived, ALLOW_UNNAMED_COLUMNS);
+    shf_error failure;
+    size_t opened = 0;
+    while (opened < plan->view_count && plan_open_view(plan, opened, problem, options, &failure)) {
+        opened++;
+    }
+    name_table unnamed = {0};
+    bool ok = plan_list_unnamed(plan, &unnamed, error);
+    plan->keys_tell_empty = true;
+    for (view_plan *view = plan->views; ok && view < plan->views + opened; view++) {
+        ok = view_bind_fields(view, &unnamed, drops_unnamed, &plan->pool, error) &&
+             bind_view(plan, view, problem, options, error);
+    }
+    name_table_clear(&unnamed);
+    plan->key_count = tables->key.count;
+    if (ok && opened < plan->view_count) {
+        *error = failure;
+        return false;
+    }
+    return ok;
 }

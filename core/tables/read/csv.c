@@ -3,12 +3,19 @@
 #include "core/tables/read/reader.h"
 #include "core/tables/record.h"
 
+#include <limits.h>
+
+enum {
+    NEAR_HEADER = 20 /* lines */
+};
+
 static bool open_csv(table_source *source, const source_request *request, shf_error *error) {
     source->kernels = csv_kernels_for(request->options->isa);
-    if (!source_open_text(source, request, error) || !csv_find_header(source, request, error)) {
+    if (!csv_find_header(source, request, error)) {
         return false;
     }
-    source->keeps_rows = true;
+    source->marks_empty_text = source->quotes_empty_text = request->view->quoted_empty_is_text;
+    source->keeps_rows = csv_is_standard(&source->syntax) && !source->quotes_empty_text;
     source_cut_text(source);
     return true;
 }
@@ -28,39 +35,49 @@ static position place_of_field(const row_cursor *cursor, size_t row, uint32_t fi
                         (position){cursor->source->shown, cursor->first_line, 0});
 }
 
-/* The first field from `field` on that holds more than spaces; the count if there is none. */
-static size_t first_filled_field(const csv_index *index, size_t row, size_t field) {
-    for (; field < csv_field_count(index, row); field++) {
-        text value = csv_field(index, row, field);
-        if (value.length > 0 && value.bytes[0] == '"') {
-            value = (text){value.bytes + 1, value.length - 2};
-        }
-        if (text_trim(value).length > 0) {
-            break;
-        }
+/* Where "" is empty text, a row of nulls is a line of delimiters, or an empty one of one column. */
+static bool is_row(const row_cursor *cursor, size_t row) {
+    const table_source *source = cursor->source;
+    return (source->quotes_empty_text &&
+            (source->name_count == 1 || csv_field_count(&cursor->index, row) > 1)) ||
+           csv_filled_width(&cursor->index, &source->syntax, row) > 0;
+}
+
+static size_t count_rows(const row_cursor *cursor) {
+    size_t count = 0;
+    for (size_t row = 0; row < cursor->index.row_count; row++) {
+        count += is_row(cursor, row);
     }
-    return field;
+    return count;
 }
 
 static bool check_width(row_cursor *cursor, size_t row, shf_error *error) {
     const csv_index *index = &cursor->index;
     table_source *source = cursor->source;
     uint64_t line = cursor->first_line + index->rows[row].line;
-    if (csv_field_count(index, row) < source->name_count) {
+    if (csv_field_count(index, row) < source->least_width) {
         source->counts.short_rows++;
         note_first(&source->counts.first_short_row, origin_at(cursor->segment, line));
         return true;
     }
-    size_t field = first_filled_field(index, row, source->name_count);
-    if (field == csv_field_count(index, row)) {
+    if (csv_filled_width(index, &source->syntax, row) <= source->name_count) {
         return true;
     }
+    size_t field = source->name_count;
+    while (text_trim(csv_within_quotes(&source->syntax, csv_field(index, row, field))).length ==
+           0) {
+        field++;
+    }
     cursor->failed_line = line;
-    return fail_input(error, place_of_field(cursor, row, (uint32_t)field),
-                      "cell %zu (%.*s) lies beyond the %zu named column%s; quote a cell that holds "
-                      "the delimiter, or name the column",
-                      field + 1, TEXT_ARG(csv_field(index, row, field)), source->name_count,
-                      plural_ending(source->name_count));
+    return fail_input(
+        error, place_of_field(cursor, row, (uint32_t)field),
+        "cell %zu (%.*s) lies beyond the %zu named column%s; quote a cell that holds "
+        "the delimiter, or name the column%s",
+        field + 1, TEXT_ARG(csv_field(index, row, field)), source->name_count,
+        plural_ending(source->name_count),
+        source->header_line > 0 && line <= source->header_line + NEAR_HEADER
+            ? "; if the header is a later line, give its number as the view's \"header\""
+            : "");
 }
 
 static bool next_rows(row_cursor *cursor, shf_error *error) {
@@ -70,14 +87,16 @@ static bool next_rows(row_cursor *cursor, shf_error *error) {
     const size_t most_rows = cursor->most_rows;
     const uint64_t first_line = cursor->first_line;
     const unsigned char delimiter = (unsigned char)cursor->source->syntax.delimiter;
+    const unsigned char most_idle = csv_is_standard(&cursor->source->syntax) ? '"' : UCHAR_MAX;
     size_t row = cursor->next_row;
     size_t count = 0;
     bool ok = true;
     for (; row < index.row_count && count < most_rows; row++) {
         unsigned char lead = (unsigned char)index.base[index.rows[row].start];
         size_t field_count = csv_field_count(&index, row);
-        bool may_be_empty = lead <= '"' || lead == delimiter;
-        if (may_be_empty && first_filled_field(&cursor->index, row, 0) == field_count) {
+        bool may_be_empty = lead <= most_idle || lead == delimiter;
+        if (may_be_empty && !is_row(cursor, row)) {
+            cursor->source->counts.delimiter_lines += field_count > 1;
             continue;
         }
         if (field_count != width && !check_width(cursor, row, error)) {
@@ -95,7 +114,8 @@ static bool next_rows(row_cursor *cursor, shf_error *error) {
 static bool read_column(const row_cursor *cursor, uint32_t field, const uint32_t *rows,
                         size_t count, cell *out, arena *pool) {
     const csv_index index = cursor->index; /* a copy can stay in registers */
-    bool all_plain = true;
+    const table_source *source = cursor->source;
+    bool all_plain = csv_is_standard(&source->syntax);
     for (size_t i = 0; i < count; i++) {
         size_t row = cursor->indexed[rows[i]];
         if (field >= csv_field_count(&index, row)) {
@@ -109,8 +129,12 @@ static bool read_column(const row_cursor *cursor, uint32_t field, const uint32_t
         }
     }
     for (size_t i = 0; !all_plain && i < count; i++) {
-        text value = csv_value(cell_text(out[i]), pool);
-        out[i] = (cell){value.bytes, (uint32_t)value.length, out[i].form};
+        if (out[i].length > 0) {
+            text value = csv_decode(&source->syntax, cell_text(out[i]), pool);
+            out[i] = (cell){value.bytes, (uint32_t)value.length, CELL_WRITTEN};
+        } else if (source->quotes_empty_text) {
+            out[i] = BLANK_CELL;
+        }
     }
     return all_plain;
 }
@@ -122,7 +146,9 @@ static position locate(const row_cursor *cursor, size_t row, uint32_t field) {
 const table_reader CSV_READER = {.open = open_csv,
                                  .guess_row_start = guess_row_start,
                                  .split = split,
+                                 .count_rows = count_rows,
                                  .next_rows = next_rows,
                                  .column = read_column,
                                  .locate = locate,
+                                 .reads_text = true,
                                  .has_fixed_fields = true};

@@ -1,13 +1,14 @@
 /*
  * The formats of tables, behind one table of functions. Nothing after it asks which format it was.
  *
- * The plan calls `open` for each source, which names its fields and cuts it into chunks. In the
- * scan, each thread has a cursor, and takes one chunk at a time:
+ * The plan calls `open` for each source, which gives its `written_names` and cuts it into chunks.
+ * In the scan, each thread has a cursor, and takes one chunk at a time:
  *
  *   1. It finds the chunk's rows. Text is cut at fixed offsets, so `guess_row_start` and `split`
  *      find them, and the scan checks the guess. Any other format has `seek`.
  *   2. `next_rows` gives a batch, until it gives none. So a stream of unknown length is one chunk.
- *   3. `column` gives one field's cells in some rows of that batch, as often as it is asked.
+ *   3. `column` gives one field's cells in some ascending rows of that batch, as often as it is
+ * asked.
  */
 #ifndef CORE_TABLES_READ_READER_H
 #define CORE_TABLES_READ_READER_H
@@ -27,7 +28,8 @@ typedef struct row_cursor {
     csv_index index; /* what `split` found */
     uint64_t first_line;
     size_t next_row;
-    bool has_long_rows; /* long enough for a numeral past the limit */
+    uint64_t rows_before; /* in the view, if that numbers its rows */
+    bool has_long_rows;   /* long enough for a numeral past the limit */
 
     size_t count;
     uint64_t lines[BATCH_ROWS];
@@ -45,6 +47,9 @@ typedef struct table_reader {
     bool (*split)(row_cursor *cursor, text rest, size_t wanted, shf_error *error);
     bool (*seek)(row_cursor *cursor, size_t chunk, shf_error *error);
 
+    /* How many rows the chunk will give. A stream that is a view by itself may say 0. */
+    size_t (*count_rows)(const row_cursor *cursor);
+
     /* At an input error it sets `failed_line`, and the batch holds the rows before that. */
     bool (*next_rows)(row_cursor *cursor, shf_error *error);
     /*
@@ -61,6 +66,7 @@ typedef struct table_reader {
     void (*clear_cursor)(row_cursor *cursor);
     void (*close)(table_source *source);
 
+    bool reads_text;       /* so `file` is open and decoded before `open` */
     bool has_fixed_fields; /* so a column that it lacks is worth a warning */
 } table_reader;
 
@@ -72,10 +78,14 @@ extern const table_reader JSON_READER;
 void cursor_turn_to(row_cursor *cursor, table_source *source);
 void cursor_clear(row_cursor *cursor);
 
-/* For readers of text: opens and decodes the file, and sets `body` past a byte-order mark. */
-bool source_open_text(table_source *source, const source_request *request, shf_error *error);
 /* Cuts the text from `body` on into chunks. */
 void source_cut_text(table_source *source);
+
+/* fields.c */
+text numbered_field(size_t field, arena *pool);
+bool name_fields(const source_request *request, const text *written, size_t count,
+                 const text **names, arena *pool, shf_error *error);
+bool add_fields_of_place(table_source *source, const source_request *request, shf_error *error);
 
 /* csv_header.c */
 bool csv_find_header(table_source *source, const source_request *request, shf_error *error);

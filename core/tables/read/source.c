@@ -1,21 +1,27 @@
 #include "core/tables/read/reader.h"
 
+#include "core/formats/file_format.h"
 #include "core/formats/text_source.h"
+#include "core/value/fold.h"
 
 /* Indexed by table_format. */
-static const table_reader *const READERS[] = {&CSV_READER, &JSON_LINES_READER, &JSON_READER};
+static const table_reader *const READERS[TABLE_BY_EXTENSION] = {&CSV_READER, &JSON_LINES_READER,
+                                                                &JSON_READER};
 
-static table_format format_by_extension(text path) {
-    if (text_has_extension(path, ".gz")) {
-        path.length -= strlen(".gz");
+static const table_reader *reader_of(const table_view *view, const char *shown) {
+    if (view->rows != NULL || view->format != TABLE_BY_EXTENSION) {
+        return READERS[view->rows != NULL ? TABLE_JSON : view->format];
     }
-    if (text_has_extension(path, ".jsonl") || text_has_extension(path, ".ndjson")) {
-        return TABLE_JSON_LINES;
+    const char *name = file_format_of(text_of(shown))->name;
+    for (size_t i = 0; name != NULL && i < TABLE_BY_EXTENSION; i++) {
+        if (strcmp(name, TABLE_FORMAT_NAMES[i]) == 0) {
+            return READERS[i];
+        }
     }
-    return text_has_extension(path, ".json") ? TABLE_JSON : TABLE_CSV;
+    return &CSV_READER;
 }
 
-bool source_open_text(table_source *source, const source_request *request, shf_error *error) {
+static bool open_text(table_source *source, const source_request *request, shf_error *error) {
     const table_view *view = request->view;
     if (view->files.count == 0) {
         source->file = (input_file){.contents = view->memory, .borrowed = true};
@@ -24,12 +30,16 @@ bool source_open_text(table_source *source, const source_request *request, shf_e
         return false;
     }
     text_decoding how = {source->shown, view->encoding, request->memory};
-    if (!text_source_decode(&source->file, &how, error)) {
+    bool needs_decoding = source->file.contents.length > 0 || !request->may_be_empty;
+    if (needs_decoding && !text_source_decode(&source->file, &how, error)) {
         return false;
     }
     bool has_mark = text_starts_with(source->file.contents, BYTE_ORDER_MARK);
     source->body = has_mark ? strlen(BYTE_ORDER_MARK) : 0;
     source->body_line = 1;
+    /* Without a header, an empty line can be a row. */
+    text body = text_after(source->file.contents, source->body);
+    source->is_empty = (view->has_no_header ? body : skip_white_space(body)).length == 0;
     return true;
 }
 
@@ -40,18 +50,42 @@ void source_cut_text(table_source *source) {
     text_source_release(&source->file);
 }
 
+/* A view's own `blanks` wins over what its format can tell. */
+static void settle_dialect(table_source *source, waiver_set waived) {
+    dialect *style = &source->style;
+    style->literal.date_format = style->format.date_format;
+    style->format.marks.codes_are_text = !allows(waived, ALLOW_CODE_SPELLINGS);
+    source->marks_empty_text &= style->blanks == NULL;
+    style->tells_empty = source->marks_empty_text && !allows(waived, ALLOW_EMPTY_AS_BLANK);
+    style->empty_is_text |= style->tells_empty;
+}
+
 bool source_open(table_source *source, const source_request *request, shf_error *error) {
     const table_view *view = request->view;
-    table_format format = view->rows != NULL ? TABLE_JSON : view->format;
     source->style = view->style;
-    source->style.literal.date_format = view->style.format.date_format;
     source->shown = view->files.count == 0
                         ? view->name.bytes
                         : request->problem->inputs[view->files.items[request->file]].shown;
-    source->reader =
-        READERS[format == TABLE_BY_EXTENSION ? format_by_extension(text_of(source->shown))
-                                             : format];
-    return source->reader->open(source, request, error);
+    source->reader = reader_of(view, source->shown);
+    bool reads_text = source->reader->reads_text && view->rows == NULL;
+    if ((reads_text && !open_text(source, request, error)) ||
+        !add_fields_of_place(source, request, error)) {
+        return false;
+    }
+    if (source->is_empty && request->may_be_empty) {
+        return true;
+    }
+    if (!source->reader->open(source, request, error)) {
+        return false;
+    }
+    if (source->name_count > CSV_MAX_COLUMNS) {
+        return fail_input(error, (position){.file = source->shown},
+                          "the table has more columns than the limit of %d", CSV_MAX_COLUMNS);
+    }
+    source->keeps_rows &= source->added_count == 0;
+    settle_dialect(source, request->problem->waived);
+    return name_fields(request, source->written_names, source->name_count, &source->names,
+                       request->pool, error);
 }
 
 void source_close(table_source *source) {

@@ -16,6 +16,10 @@ typedef struct source_counts {
     _Atomic uint64_t rows;
     _Atomic uint64_t dropped_rows;
     _Atomic uint64_t comment_lines;
+    _Atomic uint64_t delimiter_lines; /* that hold nothing else */
+    _Atomic uint64_t empty_as_blank;  /* cells of empty text that a waiver made blank */
+    _Atomic uint64_t empty_keys;      /* key parts of empty text that had to be taken for blanks */
+    _Atomic uint64_t blank_term_rows;
     _Atomic uint64_t short_rows;
     _Atomic uint64_t first_short_row; /* see note_first */
 } source_counts;
@@ -30,18 +34,32 @@ enum {
     MARK_KINDS
 };
 
+#define ROW_NUMBER_NAME "#row"
+
+/* A field that the source does not hold: that of a name=value folder, or the row's number. */
+typedef struct added_field {
+    text name;
+    cell value;
+    bool is_row_number;
+} added_field;
+
 typedef struct table_source {
     size_t view;
     const char *shown;
     const struct table_reader *reader;
     void *state; /* the reader's own */
     dialect style;
-    const text *names; /* its fields; an empty name is no column */
+    bool is_empty;             /* it holds no text at all */
+    const text *written_names; /* of its fields */
+    const text *names;         /* the same, but #N for one that is empty or repeated */
     size_t name_count;
+    size_t path_count;           /* the last ones are nested members, such as a.b */
+    const column_type *declared; /* for each field, or NULL; COLUMN_AUTO declares nothing */
+    bool marks_empty_text;       /* its format tells that from a blank */
+    added_field *added;          /* they are numbered on from `name_count` */
+    size_t added_count;
     size_t chunk_count;
-    /* For sizing memory. A reader that cannot count its rows at once leaves 0. */
-    uint64_t size;
-    uint64_t row_count;
+    uint64_t size; /* about that of its rows as text, for sizing memory */
     /* Its rows are RFC 4180 text in `file`, which the join can split again. */
     bool keeps_rows;
 
@@ -49,6 +67,9 @@ typedef struct table_source {
     input_file file;
     const csv_kernels *kernels;
     csv_syntax syntax;
+    bool quotes_empty_text;
+    size_t least_width;   /* a row with fewer cells is short */
+    bool lacks_header;    /* it failed to open, since no line passed the test */
     uint64_t header_line; /* 0 if there is no header */
     size_t body;          /* the offset after the header */
     uint64_t body_line;
@@ -60,6 +81,7 @@ typedef struct table_source {
     uint32_t *field_of; /* for each of the view's own columns; NO_COLUMN if it lacks it */
     size_t key_width;   /* the fields up to the last that its key needs */
     bool rolls_up;
+    bool hides_empty_text;  /* it reads that as blank, though it and another view could tell */
     bool packs;             /* its rows are stored as cells, not as they stand in the file */
     uint32_t dialect_class; /* within one, equal bytes are equal values */
     uint32_t shape_class;   /* within one, equal rows make equal claims */
@@ -77,7 +99,7 @@ static inline void note_first(_Atomic uint64_t *first, uint64_t origin) {
     }
 }
 
-/* Whether a line can be the header. If not, it gives an input error made NOWHERE. */
+/* Whether a line can be the header. If not, it gives an input error with no position. */
 typedef bool header_test(void *state, column_set *names, shf_error *error);
 
 typedef struct source_request {
@@ -87,7 +109,12 @@ typedef struct source_request {
     size_t file; /* among the view's files, if it has any */
     header_test *is_header;
     void *state;
-    uint64_t memory; /* for text that has to be unpacked */
+    bool key_needs_no_column; /* so a header must also be as wide as the rows below it */
+    bool keeps_empty_name;
+    bool numbers_rows;
+    bool may_be_empty;       /* an empty file then has no fields and no rows */
+    const name_table *paths; /* the names that may be those of nested members */
+    uint64_t memory;         /* for text that has to be unpacked */
     arena *pool;
 } source_request;
 

@@ -1,5 +1,10 @@
 #include "core/tables/scan/batch.h"
 
+enum {
+    /* To work on many rows at once, each definition takes about 50 KiB of a thread's memory. */
+    MOST_BATCHED_DEFINITIONS = 256
+};
+
 static const column_rule AS_WRITTEN = {.type = COLUMN_TEXT};
 /* By its address, it marks a nested value on its way through an expression. */
 static const cell_format NESTED_FORMAT = {0};
@@ -35,7 +40,8 @@ static bool enter_view(batch_of_rows *rows, const view_plan *view, instruction_s
 bool batch_start(batch_of_rows *rows, const view_plan *view, table_source *source,
                  instruction_set isa, shf_error *error) {
     cursor_turn_to(&rows->cursor, source);
-    rows->cursor.most_rows = BATCH_ROWS;
+    rows->cursor.most_rows =
+        view->stated->definition_count > MOST_BATCHED_DEFINITIONS ? 1 : BATCH_ROWS;
     batch_empty(rows);
     return rows->view == view || enter_view(rows, view, isa, error);
 }
@@ -96,7 +102,24 @@ bool batch_may_fill(const batch_of_rows *rows, uint32_t term) {
     const table_source *source = rows->cursor.source;
     uint32_t field = source->field_of[term];
     return field != NO_COLUMN &&
-           (source->reader->has_field == NULL || source->reader->has_field(&rows->cursor, field));
+           (field >= source->name_count || source->reader->has_field == NULL ||
+            source->reader->has_field(&rows->cursor, field));
+}
+
+static cell added_cell(batch_of_rows *rows, uint32_t field, size_t row) {
+    const table_source *source = rows->cursor.source;
+    if (field == NO_COLUMN) {
+        return BLANK_CELL;
+    }
+    const added_field *added = &source->added[field - source->name_count];
+    if (!added->is_row_number) {
+        return added->value;
+    }
+    const number position_in_view =
+        number_decimal((int64_t)(rows->cursor.rows_before + row + 1), 0);
+    number_write(workspace_begin(&rows->room), &position_in_view);
+    text spelling = workspace_keep(&rows->room);
+    return (cell){spelling.bytes, (uint32_t)spelling.length, CELL_LITERAL};
 }
 
 static void read_term(batch_of_rows *rows, uint32_t term, const column_rule *rule,
@@ -106,12 +129,15 @@ static void read_term(batch_of_rows *rows, uint32_t term, const column_rule *rul
         read_computed(rows, term, rule, chosen, count, out);
         return;
     }
-    if (source->field_of[term] == NO_COLUMN) {
+    const uint32_t field = source->field_of[term];
+    if (field >= source->name_count) {
         for (size_t i = 0; i < count; i++) {
-            out[i] = BLANK_CELL;
+            out[i] = added_cell(rows, field, chosen[i]);
         }
-    } else if (source->reader->column(&rows->cursor, source->field_of[term], chosen, count, out,
-                                      &rows->room.pool) &&
+        if (field == NO_COLUMN || source->added[field - source->name_count].is_row_number) {
+            return;
+        }
+    } else if (source->reader->column(&rows->cursor, field, chosen, count, out, &rows->room.pool) &&
                source->style.blank_count == 0) {
         return;
     }
@@ -129,7 +155,8 @@ void batch_read_column(batch_of_rows *rows, uint32_t term, const column_rule *ru
 static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_error *error) {
     term_state *state = &rows->terms[term];
     if (state->cells == NULL) {
-        state->cells = arena_allocate(&rows->view_pool, BATCH_ROWS, sizeof *state->cells);
+        state->cells =
+            arena_allocate(&rows->view_pool, rows->cursor.most_rows, sizeof *state->cells);
     }
     if (!arena_check(&rows->view_pool, error)) {
         return false;
@@ -149,7 +176,8 @@ static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_e
 static bool offer_values(batch_of_rows *rows, uint32_t term, size_t count, shf_error *error) {
     term_state *state = &rows->terms[term];
     if (state->copies == NULL) {
-        state->copies = arena_allocate(&rows->view_pool, BATCH_ROWS, sizeof *state->copies);
+        state->copies =
+            arena_allocate(&rows->view_pool, rows->cursor.most_rows, sizeof *state->copies);
     }
     if (!arena_check(&rows->view_pool, error)) {
         return false;
@@ -184,6 +212,20 @@ static bool offer_own_inputs(batch_of_rows *rows, const program *code, size_t co
     return ok;
 }
 
+/* The term after the last stands for the filter. */
+static bool fail_in_term(const batch_of_rows *rows, size_t term, shf_error *error) {
+    const view_plan *view = rows->view;
+    if (error->status != SHF_BAD_INPUT) {
+        return false;
+    }
+    if (term == view->term_count) {
+        return fail_input(error, NOWHERE, "in \"where\": %s", error->message);
+    }
+    return fail_input(error, NOWHERE, "in the definition of \"%.*s\": %s",
+                      TEXT_ARG(view->stated->definitions[term - view->own_count].name),
+                      error->message);
+}
+
 static bool compute(batch_of_rows *rows, uint32_t term, size_t count, const bool *wanted,
                     shf_error *error) {
     term_state *state = &rows->terms[term];
@@ -198,28 +240,22 @@ static bool compute(batch_of_rows *rows, uint32_t term, size_t count, const bool
         return false;
     }
     if (!evaluate_column(state->runner, &given, wanted, &state->values, &failed_row, error)) {
-        return error->status == SHF_BAD_INPUT &&
-               fail_input(error, NOWHERE, "in the definition of \"%.*s\": %s",
-                          TEXT_ARG(rows->view->stated->definitions[index].name), error->message);
+        return fail_in_term(rows, term, error);
     }
     rows->inputs[term] = (cell_column){.values = state->values};
     return true;
 }
 
 static bool apply_filter(batch_of_rows *rows, size_t count, bool *keep, shf_error *error) {
-    size_t input_count = 0;
-    const uint32_t *inputs = program_inputs(rows->view->filter, &input_count);
-    bool ok = offer_own_inputs(rows, rows->view->filter, count, error);
-    for (size_t i = 0; ok && i < input_count; i++) {
-        if (inputs[i] >= rows->view->own_count) {
-            ok = compute(rows, inputs[i], count, NULL, error);
-        }
+    const view_plan *view = rows->view;
+    bool ok = offer_own_inputs(rows, view->filter, count, error);
+    for (size_t term = view->own_count; ok && term < view->term_count; term++) {
+        ok = !view->feeds_filter[term] || compute(rows, (uint32_t)term, count, NULL, error);
     }
     const cell_rows given = {count, rows->inputs};
     size_t failed_row = 0;
     if (ok && !evaluate_filter(rows->filter, &given, keep, &failed_row, error)) {
-        return error->status == SHF_BAD_INPUT &&
-               fail_input(error, NOWHERE, "in \"where\": %s", error->message);
+        return fail_in_term(rows, view->term_count, error);
     }
     size_t kept_count = 0;
     for (size_t i = 0; ok && i < count; i++) {
@@ -237,6 +273,50 @@ static void keep_rows(batch_of_rows *rows, size_t first, size_t count) {
 
 void batch_keep_all(batch_of_rows *rows) {
     keep_rows(rows, 0, rows->cursor.count);
+}
+
+/* A sum of a blank cell and a filled one loses the latter. Only kept rows matter. */
+static bool check_blank_terms(batch_of_rows *rows, size_t count, shf_error *error) {
+    const view_plan *view = rows->view;
+    const cell_rows given = {count, rows->inputs};
+    bool is_counted[BATCH_ROWS] = {0};
+    uint64_t uses = 0;
+    for (size_t term = view->own_count; term <= view->term_count; term++) {
+        bool is_filter = term == view->term_count;
+        const program *code = is_filter ? view->filter : view->formulas[term - view->own_count];
+        evaluator *runner = is_filter ? rows->filter : rows->terms[term].runner;
+        for (size_t i = 0; code != NULL && program_adds_cells(code) && i < rows->kept_count; i++) {
+            if (is_counted[i] ||
+                evaluate_terms(runner, &given, rows->kept[i] - rows->first, error)) {
+                continue;
+            }
+            if (error->status != SHF_BAD_INPUT || !view->allows_blank_terms) {
+                return fail_in_term(rows, term, error);
+            }
+            is_counted[i] = true;
+            uses++;
+        }
+    }
+    if (uses > 0) {
+        rows->cursor.source->counts.blank_term_rows += uses;
+    }
+    return true;
+}
+
+uint64_t batch_count_empty_texts(batch_of_rows *rows, uint32_t term) {
+    const table_source *source = rows->cursor.source;
+    if (term >= rows->view->own_count || source->field_of[term] >= source->name_count ||
+        !batch_may_fill(rows, term)) {
+        return 0;
+    }
+    cell items[BATCH_ROWS];
+    uint64_t count = 0;
+    source->reader->column(&rows->cursor, source->field_of[term], rows->kept, rows->kept_count,
+                           items, &rows->room.pool);
+    for (size_t i = 0; i < rows->kept_count; i++) {
+        count += items[i].form == CELL_WRITTEN && items[i].length == 0;
+    }
+    return count;
 }
 
 /* A definition that `where` does not use is computed for the kept rows only, so it can guard it. */
@@ -258,5 +338,5 @@ bool batch_evaluate(batch_of_rows *rows, size_t first, size_t count, shf_error *
             return false;
         }
     }
-    return arena_check(&rows->room.pool, error);
+    return check_blank_terms(rows, count, error) && arena_check(&rows->room.pool, error);
 }

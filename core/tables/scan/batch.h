@@ -45,6 +45,8 @@ void batch_keep_all(batch_of_rows *rows);
 /* An input error has no position, and is about one of the `count` rows from `first`. */
 bool batch_evaluate(batch_of_rows *rows, size_t first, size_t count, shf_error *error);
 
+/* Of the kept rows, those in which the source holds empty text for the term. */
+uint64_t batch_count_empty_texts(batch_of_rows *rows, uint32_t term);
 /* False if it is known that the term is blank in every row. */
 bool batch_may_fill(const batch_of_rows *rows, uint32_t term);
 /* A term's cell in each kept row. The caller checks the pool of `room`. */

@@ -48,11 +48,31 @@ static bool check_term(scanner *self, uint32_t term, size_t column, const column
     return true;
 }
 
+/* Counts the empty texts that are taken for blanks, though the source tells the two apart. */
+static void count_empty_texts(scanner *self) {
+    const table_plan *plan = &self->shared->job->plan;
+    const view_plan *view = self->rows.view;
+    table_source *source = self->source;
+    const bool hides_in_keys = source->style.tells_empty && !plan->keys_tell_empty;
+    if (!source->hides_empty_text && !hides_in_keys) {
+        return;
+    }
+    uint64_t count = 0;
+    for (size_t i = 0; i < plan->key_count; i++) {
+        count += batch_count_empty_texts(&self->rows, view->key_terms[i]);
+    }
+    for (size_t i = 0; (!hides_in_keys || plan->key_count == 0) && i < view->slot_count; i++) {
+        count += batch_count_empty_texts(&self->rows, view->slots[i].term);
+    }
+    *(hides_in_keys ? &source->counts.empty_keys : &source->counts.empty_as_blank) += count;
+}
+
 /* The join compares bytes where it can, so a cell that can be wrong has to be read here. */
 bool scanner_check_cells(scanner *self, shf_error *error) {
     const table_plan *plan = &self->shared->job->plan;
     const view_plan *view = self->rows.view;
     bool ok = true;
+    count_empty_texts(self);
     for (size_t i = 0; ok && i < plan->key_count; i++) {
         ok = plan->columns[i].type != COLUMN_MONEY ||
              check_term(self, view->key_terms[i], i, &plan->columns[i], error);
@@ -73,7 +93,8 @@ bool scanner_fail_at(scanner *self, size_t row, shf_error *error) {
     position at = {self->source->shown, rows->cursor.lines[row], 0};
     self->failed_at = origin_at(self->rows.cursor.segment, at.line);
     const table_source *source = self->source;
-    if (source->reader->locate != NULL && self->failed_term < rows->view->own_count) {
+    if (source->reader->locate != NULL && self->failed_term < rows->view->own_count &&
+        source->field_of[self->failed_term] < source->name_count) {
         at = source->reader->locate(&rows->cursor, row, source->field_of[self->failed_term]);
     }
     error_locate(error, at);

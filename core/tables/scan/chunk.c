@@ -34,6 +34,17 @@ void relay_give_up(relay *baton, size_t chunk) {
     relay_pass(baton, false);
 }
 
+/* In its turn, a chunk learns how many rows of its view come before it. */
+static void relay_count_rows(scanner *self) {
+    relay *baton = &self->shared->baton;
+    if (self->rows.view->numbers_rows) {
+        baton->rows = baton->counted_view == self->source->view ? baton->rows : 0;
+        baton->counted_view = self->source->view;
+        self->rows.cursor.rows_before = baton->rows;
+        baton->rows += self->source->reader->count_rows(&self->rows.cursor);
+    }
+}
+
 static bool split(scanner *self, const chunk_span *span, size_t limit, shf_error *error) {
     const table_source *source = self->source;
     text rest = {source->file.contents.bytes + span->start, limit - span->start};
@@ -83,6 +94,7 @@ static bool split_in_turn(scanner *self, size_t chunk, chunk_span *span, shf_err
     if (ok) {
         baton->offset = span->start + index->rows[index->row_count].start;
         baton->line = span->line + index->rows[index->row_count].line;
+        relay_count_rows(self);
     }
     relay_pass(baton, ok && index->fault == CSV_SOUND);
     return ok;
@@ -94,7 +106,7 @@ static bool read_batches(scanner *self, shf_error *error) {
     for (;;) {
         shf_error failure;
         bool was_read = self->source->reader->next_rows(cursor, &failure);
-        bool ended = cursor->count == 0;
+        size_t count = cursor->count;
         if ((was_read || failure.status == SHF_BAD_INPUT) && !scanner_take_batch(self, error)) {
             return false;
         }
@@ -103,9 +115,10 @@ static bool read_batches(scanner *self, shf_error *error) {
             self->failed_at = origin_at(cursor->segment, cursor->failed_line);
             return false;
         }
-        if (ended) {
+        if (count == 0) {
             return true;
         }
+        cursor->rows_before += count;
     }
 }
 
@@ -140,10 +153,13 @@ static bool read_text_chunk(scanner *self, size_t chunk, shf_error *error) {
 
 static bool read_whole_chunk(scanner *self, size_t chunk, shf_error *error) {
     const table_source *source = self->source;
+    bool ok = source->reader->seek(&self->rows.cursor, chunk - source->first_chunk, error);
     relay_wait(&self->shared->baton, chunk);
-    relay_pass(&self->shared->baton, true);
-    return source->reader->seek(&self->rows.cursor, chunk - source->first_chunk, error) &&
-           read_batches(self, error);
+    if (ok) {
+        relay_count_rows(self);
+    }
+    relay_pass(&self->shared->baton, ok);
+    return ok && read_batches(self, error);
 }
 
 bool scanner_read_chunk(scanner *self, size_t chunk, shf_error *error) {

@@ -1,4 +1,5 @@
 /* Turns the rows of a batch into records or running totals. */
+#include "core/base/memory.h"
 #include "core/tables/key.h"
 #include "core/tables/scan/scan.h"
 
@@ -183,18 +184,42 @@ static bool send_packed(scanner *self, uint64_t hash, uint64_t origin, shf_error
            send_copy(self, hash, origin, buffer_text(&self->body), error);
 }
 
-static bool pack_rows(scanner *self, shf_error *error) {
+/* Reads the slots that the batch may fill, since JSON rows can each have members of their own. */
+static bool read_filled_slots(scanner *self, size_t *count, shf_error *error) {
     batch_of_rows *rows = &self->rows;
     const view_plan *view = rows->view;
-    for (size_t k = 0; k < view->slot_count; k++) {
-        batch_read_column(rows, view->slots[k].term, &view->slots[k].reading,
-                          self->cells + k * rows->cursor.most_rows);
+    if (!reserve(&self->filled_slots, &self->filled_capacity, view->slot_count + 1,
+                 sizeof *self->filled_slots, error)) {
+        return false;
+    }
+    for (uint32_t slot = 0; slot < view->slot_count; slot++) {
+        self->filled_slots[*count] = slot;
+        *count += batch_may_fill(rows, view->slots[slot].term);
+    }
+    if (!reserve(&self->cells, &self->cell_capacity, *count * rows->kept_count, sizeof(cell),
+                 error)) {
+        return false;
+    }
+    for (size_t k = 0; k < *count; k++) {
+        const view_slot *slot = &view->slots[self->filled_slots[k]];
+        batch_read_column(rows, slot->term, &slot->reading, self->cells + k * rows->kept_count);
+    }
+    return true;
+}
+
+static bool pack_rows(scanner *self, shf_error *error) {
+    batch_of_rows *rows = &self->rows;
+    size_t filled_count = 0;
+    if (!read_filled_slots(self, &filled_count, error)) {
+        return false;
     }
     for (size_t i = 0; i < rows->kept_count; i++) {
+        uint32_t next_slot = 0;
         self->body.length = 0;
         pack_key(&self->body, self->keys[i]);
-        for (size_t k = 0; k < view->slot_count; k++) {
-            pack_cell(&self->body, self->cells[k * rows->cursor.most_rows + i]);
+        for (size_t k = 0; k < filled_count; k++) {
+            pack_slot(&self->body, self->filled_slots[k], self->cells[k * rows->kept_count + i],
+                      &next_slot);
         }
         uint64_t origin = origin_at(rows->cursor.segment, rows->cursor.lines[rows->kept[i]]);
         if (!send_packed(self, self->hashes[i], origin, error)) {

@@ -26,15 +26,25 @@ static bool scan_alone(scan *shared, shf_error *error) {
     return marks_refuse_both(job, failed_at, error) && ok && scan_flush_totals(shared, error);
 }
 
+static bool tally_if_any(tally_set *tallies, table_topic topic, const table_source *source,
+                         uint64_t count, shf_error *error) {
+    return count == 0 || tally_add(tallies, (tally_key){topic, source->view, 0}, count, error);
+}
+
 static bool tally_source(table_job *job, const table_source *source, shf_error *error) {
     tally_set *tallies = &job->found->tallies;
     const source_counts *counts = &source->counts;
+    const text shown = job->found->view_names[source->view];
     uint64_t comments = counts->comment_lines;
     comments += job->options->part == 0 ? source->comments_above_header : 0;
     if (!tally_add(tallies, (tally_key){TALLY_ROWS, source->view, 0}, counts->rows, error) ||
         !tally_add(tallies, (tally_key){TALLY_DROPPED_ROWS, source->view, 0}, counts->dropped_rows,
                    error) ||
-        !tally_add(tallies, (tally_key){TALLY_COMMENT_LINES, source->view, 0}, comments, error)) {
+        !tally_add(tallies, (tally_key){TALLY_COMMENT_LINES, source->view, 0}, comments, error) ||
+        !tally_if_any(tallies, TALLY_DELIMITER_LINES, source, counts->delimiter_lines, error) ||
+        !tally_if_any(tallies, TALLY_EMPTY_KEYS, source, counts->empty_keys, error) ||
+        !waiver_count(job->found, ALLOW_EMPTY_AS_BLANK, counts->empty_as_blank, shown, error) ||
+        !waiver_count(job->found, ALLOW_BLANK_TERMS, counts->blank_term_rows, shown, error)) {
         return false;
     }
     if (counts->short_rows == 0) {
@@ -79,7 +89,7 @@ static bool scan_once(table_job *job, bool exchanges, bool *done, shf_error *err
     }
     scan shared = {.job = job,
                    .exchanges = exchanges,
-                   .baton = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0, 0, 0, false},
+                   .baton = {.lock = PTHREAD_MUTEX_INITIALIZER, .passed = PTHREAD_COND_INITIALIZER},
                    .scanners = allocate(job->threads, sizeof(scanner *), error)};
     shared.key_currencies =
         arena_allocate(&job->plan.pool, job->plan.column_count, sizeof *shared.key_currencies);
@@ -113,6 +123,10 @@ bool job_scan(table_job *job, shf_error *error) {
     const run *options = job->options;
     uint64_t started = clock_nanoseconds();
     bool has_team = options->team != NULL && options->part_count > 1;
+    /* A row's number depends on all the rows before it. */
+    for (size_t i = 0; i < job->plan.view_count; i++) {
+        has_team = has_team && !job->plan.views[i].numbers_rows;
+    }
     job->segments = arena_allocate(&job->plan.pool,
                                    job->plan.source_count + (has_team ? options->part_count : 0),
                                    sizeof *job->segments);

@@ -26,6 +26,8 @@ typedef struct relay {
     size_t offset;
     uint64_t line;
     bool broken; /* an earlier chunk failed */
+    size_t counted_view;
+    uint64_t rows; /* of that view so far, if it numbers them */
 } relay;
 
 typedef struct scan {
@@ -51,8 +53,10 @@ typedef struct scanner {
 
     uint32_t failed_term; /* or NO_COLUMN, if the error is not about one cell */
 
-    cell *cells; /* a full batch of them for each part of the key, or each slot */
+    cell *cells; /* a full batch of them for each part of the key, or each filled slot */
     size_t cell_capacity;
+    uint32_t *filled_slots;
+    size_t filled_capacity;
     cell *key_cells;
     text keys[BATCH_ROWS]; /* of the kept rows */
     uint64_t hashes[BATCH_ROWS];

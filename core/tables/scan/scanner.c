@@ -51,6 +51,7 @@ void scanner_destroy(scanner *self) {
     free(self->outboxes);
     free(self->key_cells);
     free(self->cells);
+    free(self->filled_slots);
     free(self);
 }
 
@@ -67,7 +68,7 @@ static bool turn_to_chunk(scanner *self, size_t chunk, shf_error *error) {
     name_table_clear(&self->sampled_values);
     self->rows.cursor.segment = (size_t)(source - job->plan.sources);
     self->rows.cursor.segment += self->shared->exchanges ? job->options->part : 0;
-    size_t columns = larger(job->plan.key_count, 1) + (source->packs ? view->slot_count : 0);
+    size_t columns = larger(job->plan.key_count, 1);
     return batch_start(&self->rows, view, source, job->options->isa, error) &&
            reserve(&self->cells, &self->cell_capacity, columns * self->rows.cursor.most_rows,
                    sizeof(cell), error);

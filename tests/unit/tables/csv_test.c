@@ -179,7 +179,7 @@ START_TEST(a_fault_is_placed_and_keeps_the_rows_before_it) {
 END_TEST
 
 START_TEST(a_comment_hides_its_quotes_and_a_quote_hides_comments) {
-    const csv_syntax syntax = {';', text_of("//")};
+    const csv_syntax syntax = {.delimiter = ';', .comment = text_of("//")};
     csv_index index = {0};
     shf_error error;
     ck_assert(csv_split(csv_kernels_for(ISA_PORTABLE), &index, &syntax,
