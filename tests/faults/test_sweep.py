@@ -25,6 +25,15 @@ def test_report_formats(cli, report):
     sweep(cli, report, "check", ROOT / "fixtures/demo/sales.json", "--report", report)
 
 
+def test_the_summary_of_a_long_run(cli):
+    cli.write("a.csv", "id,v\n" + "".join(f"{i},1\n" for i in range(55)))
+    cli.write("b.csv", "id,v\n0,1\n1,1\n")
+    cli.write("c.csv", "id,v\n0,2\n1,NaN\n")
+    sweep(cli, "out.md", "diff", "a.csv", "b.csv", "c.csv", "--key", "id", "--max-mismatches", 1,
+          "--report", "out.md",
+          limits=["--threads", "1", "--witnesses", "0"])
+
+
 def test_bad_input(cli):
     cli.write("problem.json", problem("site", opens=["north"], sections={"nort": 1}))
     sweep(cli, "out.json", "check", "problem.json", "--report", "out.json", statuses=[2])
