@@ -144,7 +144,7 @@ bool arguments_parse(arguments *parsed, int argc, char **argv, shf_error *error)
     }
     bool options_ended = false;
     bool ok = true;
-    for (line.rest = argv + 1; ok && line.rest < argv + argc; line.rest++) {
+    for (line.rest = argv + 1; ok && line.rest < argv + argc && *line.rest != NULL; line.rest++) {
         if (options_ended) {
             parsed->operands[parsed->operand_count++] = *line.rest;
         } else if (strcmp(*line.rest, "--") == 0) {

@@ -9,6 +9,8 @@
 #include "core/result/warnings.h"
 #include "core/tables/model.h"
 
+#include <assert.h>
+
 enum {
     FIRST_HIGH_BYTE = 0x80,
     HIGH_BYTES = 0x80
@@ -251,6 +253,7 @@ static bool check(shf_request *request, size_t index, const shf_context *context
     if (!ok) {
         reword_error(request, planned, error);
     } else if (planned != NULL) {
+        assert(problem != NULL);
         ok = (planned->content != FILE_TABLE || keep_resolved_key(request, problem, error)) &&
              reword_result(request, planned, *done, error);
     }

@@ -150,19 +150,19 @@ static void examine_start(view_source *source, arena *pool) {
 }
 
 static bool examine(view_source *source, arena *pool, shf_error *error) {
-    struct stat status;
+    struct stat status = {.st_mode = S_IFIFO}; /* as standard input counts */
     if (source->format->prefix != NULL) {
         return true;
     }
-    if (strcmp(source->path, "-") == 0) {
-        source->form = SOURCE_PIPE;
-    } else if (stat(source->path, &status) != 0) {
+    if (strcmp(source->path, "-") != 0 && stat(source->path, &status) != 0) {
         source->form = SOURCE_PATTERN;
         return examine_pattern(source, error);
-    } else if (S_ISDIR(status.st_mode)) {
+    }
+    if (S_ISDIR(status.st_mode)) {
         source->form = SOURCE_FOLDER;
         return examine_folder(source, error);
-    } else if (!S_ISREG(status.st_mode)) {
+    }
+    if (!S_ISREG(status.st_mode)) {
         source->form = SOURCE_PIPE;
     }
     if (source->format->content == FILE_UNKNOWN) {

@@ -34,14 +34,14 @@ typedef struct field_slot {
 
 static field_slot find_slot(arena *pool, datum *root, const char *path, text own_name) {
     field_slot slot = {root, NULL};
-    while (*path != '\0') {
+    do {
         text step = {path, strcspn(path, "/")};
         path += path[step.length] == '/' ? step.length + 1 : step.length;
         if (slot.name != NULL) {
             slot.parent = statement_record(pool, slot.parent, slot.name);
         }
         slot.name = arena_copy(pool, text_is(step, NAME_STEP) ? own_name : step).bytes;
-    }
+    } while (*path != '\0');
     return slot;
 }
 

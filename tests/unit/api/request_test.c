@@ -1,6 +1,8 @@
 /* Requests as a binding makes them: options by name, and views in memory. */
 #include "tests/unit/support/support.h"
 
+#include <stdlib.h>
+
 static shf_request *diff_request(void) {
     shf_request *request = NULL;
     ck_assert_int_eq(shf_request_create(SHF_COMMAND_DIFF, &request, NULL), SHF_OK);
@@ -63,7 +65,8 @@ END_TEST
 START_TEST(arrays_in_memory) {
     static const float VALUES[][2] = {{1, 2}, {3, 4}, {1, 2}, {3, 5}};
     static const int64_t SHAPE[] = {2};
-    shf_array arrays[4];
+    shf_array *arrays = calloc(4, sizeof *arrays);
+    ck_assert_ptr_nonnull(arrays);
     shf_request *request = diff_request();
     for (size_t i = 0; i < 4; i++) {
         arrays[i] = (shf_array){.size = sizeof *arrays,
@@ -76,6 +79,7 @@ START_TEST(arrays_in_memory) {
                          SHF_OK);
     }
     assert_one_mismatch(checked(request), 4);
+    free(arrays);
 }
 END_TEST
 
