@@ -9,7 +9,6 @@
 #include "core/result/warnings.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 bool finish_prepare(shf_result **out, shf_error *error) {
@@ -94,14 +93,9 @@ bool finish_result(bool ok, const shf_context *context, timings *clock, report *
 }
 
 bool refuse_overwriting_input(const report *done, const char *path, shf_error *error) {
-    struct stat output;
-    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
-        return true;
-    }
-    for (size_t i = 0; i < done->input_count; i++) {
-        struct stat input;
-        if (stat(done->input_paths[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino) {
+    const bool exists = access(path, F_OK) == 0;
+    for (size_t i = 0; exists && i < done->input_count; i++) {
+        if (is_same_file(done->input_paths[i], path)) {
             return fail_input(error, (position){.file = path},
                               "this run reads that file; write to another");
         }
@@ -112,7 +106,7 @@ bool refuse_overwriting_input(const report *done, const char *path, shf_error *e
 bool refuse_overwriting_inputs(report *const *results, size_t count, const char *path,
                                shf_error *error) {
     bool ok = true;
-    for (size_t i = 0; ok && i < count && access(path, F_OK) == 0; i++) {
+    for (size_t i = 0; ok && i < count; i++) {
         ok = results[i] == NULL || refuse_overwriting_input(results[i], path, error);
     }
     return ok;

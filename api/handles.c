@@ -14,7 +14,7 @@ const char *shf_version(void) {
 }
 
 const char *shf_suggest(const char *word, const char *const *known, size_t known_count) {
-    suggestion search = suggestion_for(text_of(word));
+    suggestion search = suggestion_for_keyword(text_of(word));
     for (size_t i = 0; i < known_count; i++) {
         suggestion_offer(&search, text_of(known[i]));
     }

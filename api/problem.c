@@ -3,7 +3,6 @@
 #include "core/problem/load.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static bool read_options(const shf_load_options *given, load_request *request, shf_error *error) {
     shf_load_options options = {0};
@@ -30,13 +29,8 @@ static bool load_file(const char *path, load_request request, shf_problem **prob
     if (!input_file_read(&file, path, path, error)) {
         return false;
     }
-    /* A pipe such as /dev/fd/63 has no folder of its own. */
-    struct stat status;
-    bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    const char *slash =
-        is_regular && !text_starts_with(text_of(path), "/dev/") ? strrchr(path, '/') : NULL;
     request.shown = path;
-    request.folder = (text){path, slash == NULL ? 0 : (size_t)(slash - path) + 1};
+    request.folder = problem_folder_of(path);
     return problem_load(KINDS, &file, &request, problem, error);
 }
 

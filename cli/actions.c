@@ -85,6 +85,11 @@ static bool merge_parts(const invocation *call, size_t index, shf_result **resul
                            result, error) == SHF_OK;
 }
 
+static bool migrate(const invocation *call, shf_error *error) {
+    return shf_migrate(call->parsed->operands[0], option_value(call->parsed, "out"), error) ==
+           SHF_OK;
+}
+
 const command_action *action_for(const arguments *parsed) {
     static const command_action WRITE_PART = {.perform = write_part};
     static const command_action ACTIONS[] = {
@@ -96,6 +101,7 @@ const command_action *action_for(const arguments *parsed) {
         [SHF_COMMAND_GLUE] = {.answer = glue, .needs_out = "the whole"},
         [SHF_COMMAND_COHOMOLOGY] = {.answer = cohomology},
         [SHF_COMMAND_MERGE_PARTS] = {.answer = merge_parts},
+        [SHF_COMMAND_MIGRATE] = {.perform = migrate, .needs_out = "the new problem"},
         [SHF_COMMAND_DEVICES] = {.perform = list_devices},
         [SHF_COMMAND_KERNELS] = {.perform = manage_kernels},
     };

@@ -173,6 +173,9 @@ shf_status shf_problem_create_with(const char *fields, const shf_load_options *o
                                    shf_problem **problem, shf_error *error);
 void shf_problem_destroy(shf_problem *problem);
 
+/* Writes a version 1 problem file as version 2, with the same findings. It reads no data. */
+shf_status shf_migrate(const char *path, const char *out, shf_error *error);
+
 shf_status shf_problem_set_name(shf_problem *problem, const char *name, shf_error *error);
 /* NULL means 0. */
 shf_status shf_problem_set_tolerance(shf_problem *problem, const char *absolute,
@@ -511,6 +514,7 @@ typedef enum shf_command_id {
     SHF_COMMAND_GLUE,
     SHF_COMMAND_COHOMOLOGY,
     SHF_COMMAND_MERGE_PARTS,
+    SHF_COMMAND_MIGRATE,
     SHF_COMMAND_DEVICES,
     SHF_COMMAND_KERNELS
 } shf_command_id;

@@ -114,7 +114,7 @@ static bool find_option(const char *name, const option_row **option, shf_error *
     if (*option != NULL) {
         return true;
     }
-    suggestion search = suggestion_for(text_of(name));
+    suggestion search = suggestion_for_keyword(text_of(name));
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         suggestion_offer(&search, text_of(OPTION_ROWS[i].shown.name));
     }

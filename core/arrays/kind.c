@@ -87,6 +87,10 @@ const problem_kind ARRAYS_KIND = {
     .traits = {.has_filter = true, .claims_numbers = true, .place_parts = {"array", "index"}},
     .fields = FIELDS,
     .divides = true,
+    .waivers = 1U << ALLOW_UNCOMPARED_ARRAYS | 1U << ALLOW_DTYPE_CHANGES |
+               1U << ALLOW_ONE_SIDED_NODATA | 1U << ALLOW_EMPTY,
+    .view_for_each_file = true,
+    .names_in_braces = true,
     .create = create_arrays,
     .load = arrays_load,
     .check = check_arrays,

@@ -22,6 +22,13 @@ bool file_stamp_matches(const file_stamp *stamp, const struct stat *status) {
     return memcmp(stamp, &now, sizeof now) == 0;
 }
 
+bool is_same_file(const char *path, const char *other) {
+    struct stat first;
+    struct stat second;
+    return stat(other, &second) == 0 && S_ISREG(second.st_mode) && stat(path, &first) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 void file_stamp_settle(const file_stamp *stamp) {
     const struct timespec pause = {.tv_nsec = MILLISECOND / 2};
     struct timespec now;

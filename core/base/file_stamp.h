@@ -18,6 +18,8 @@ typedef struct file_stamp {
 
 file_stamp file_stamp_of(const struct stat *status);
 bool file_stamp_matches(const file_stamp *stamp, const struct stat *status);
+/* Whether both paths lead to one regular file. */
+bool is_same_file(const char *path, const char *other);
 /* A write in the same tick of the system's clock would leave the stamp as it is: waits that out. */
 void file_stamp_settle(const file_stamp *stamp);
 

@@ -82,6 +82,8 @@ const problem_kind DOCUMENTS_KIND = {
     .name = "documents",
     .traits = {.place_parts = {"pointer"}},
     .fields = FIELDS,
+    .waivers = 1U << ALLOW_MISSING_FIELDS | 1U << ALLOW_EMPTY,
+    .view_for_each_file = true,
     .create = create,
     .load = documents_load,
     .check = check,

@@ -80,6 +80,7 @@ bool problem_add_some_inputs(shf_problem *problem, text pattern, position at, pa
     } else if (status == GLOB_NOSPACE) {
         ok = fail_memory(error);
     } else {
+        problem->lacks_data = true;
         ok = fail_input(error, at, "no file matches \"%s%.*s\"%s", folder, TEXT_ARG(pattern),
                         *folder == '\0' ? "" : "; paths are relative to the problem file");
     }
@@ -119,8 +120,7 @@ static bool add_matches(shf_problem *problem, text written, position at, input_l
     if (!problem->expands_paths && problem->settings.names.count > 0 &&
         memmem(written.bytes, written.length, "${", strlen("${")) != NULL) {
         return fail_input(error, at,
-                          "there is no file \"%.*s\"; ${NAME} in a path needs \"sheafcheck\": 2, "
-                          "which `sheafcheck migrate` writes",
+                          "there is no file \"%.*s\"; ${NAME} in a path needs \"sheafcheck\": 2",
                           TEXT_ARG(written));
     }
     buffer pattern = {0};

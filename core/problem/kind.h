@@ -14,6 +14,10 @@ typedef struct problem_kind {
     const char *const *fields;
     /* Whether `check` honours run.part. If not, it is run whole for the first part only. */
     bool divides;
+    /* For `migrate`: the rules that bear on this kind, and how it reads a view's "file". */
+    waiver_set waivers;
+    bool view_for_each_file;
+    bool names_in_braces;
 
     /* Sets problem->body, which `destroy` frees. */
     bool (*create)(shf_problem *problem, shf_error *error);

@@ -4,13 +4,15 @@
 #include "core/formats/json_fields.h"
 #include "core/problem/first_error.h"
 
+#include <sys/stat.h>
+
 enum {
     MOST_WORDS = 64
 };
 
 static const char *const COMMON_FIELDS[] = {
-    "sheafcheck", "kind",  "name",           "description", "$schema",
-    "tolerance",  "allow", "allow_disjoint", NULL,
+    "sheafcheck", "kind",      "name",  "description",    "$schema",
+    "folder",     "tolerance", "allow", "allow_disjoint", NULL,
 };
 
 bool problem_choose_kind(const problem_kind *const *kinds, text name, position at,
@@ -62,6 +64,11 @@ static bool read_kind(const json_document *source, const problem_kind *const *ki
     return true;
 }
 
+bool problem_identify(const problem_kind *const *kinds, const json_document *source,
+                      int64_t *version, const problem_kind **kind, shf_error *error) {
+    return read_version(source, version, error) && read_kind(source, kinds, kind, error);
+}
+
 static bool check_field_name(const shf_problem *problem, const json_node *value, shf_error *error) {
     const char *known[MOST_WORDS] = {0};
     size_t count = 0;
@@ -74,14 +81,38 @@ static bool check_field_name(const shf_problem *problem, const json_node *value,
            json_locate_error(&problem->source, json_name(value), error);
 }
 
-/* A problem with no name takes its file's, without folder and extension. */
-static text default_name(const char *shown) {
+text problem_folder_of(const char *path) {
+    struct stat status;
+    /* A pipe such as /dev/fd/63 has no folder of its own. */
+    bool has_folder = !text_starts_with(text_of(path), "/dev/") && stat(path, &status) == 0 &&
+                      S_ISREG(status.st_mode);
+    const char *slash = has_folder ? strrchr(path, '/') : NULL;
+    return (text){path, slash == NULL ? 0 : (size_t)(slash - path) + 1};
+}
+
+text problem_default_name(const char *shown) {
     const char *slash = strrchr(shown, '/');
     text name = text_of(slash == NULL ? shown : slash + 1);
     if (text_has_extension(name, ".json")) {
         name.length -= strlen(".json");
     }
     return name;
+}
+
+static bool read_folder(shf_problem *problem, const json_node *node, shf_error *error) {
+    const json_document *source = &problem->source;
+    buffer expanded = {0};
+    bool ok = json_expect(source, node, JSON_STRING, "folder", error) &&
+              problem_expand_path(problem, json_text(node), false, json_position(source, node),
+                                  &expanded, error);
+    const char *folder = buffer_string(&expanded);
+    if (ok && *folder != '\0') {
+        const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+        const char *base = *folder == '/' ? "" : problem->folder;
+        problem->folder = arena_format(&problem->pool, "%s%s%s", base, folder, slash).bytes;
+    }
+    buffer_clear(&expanded);
+    return ok && arena_check(&problem->pool, error);
 }
 
 /* Of a field that belongs to the kind, it checks only the name. */
@@ -99,6 +130,9 @@ static bool read_common_field(shf_problem *problem, const json_node *value, text
     }
     if (text_is(field, "$schema")) {
         return json_expect(source, value, JSON_STRING, "$schema", error);
+    }
+    if (text_is(field, "folder")) {
+        return read_folder(problem, value, error);
     }
     if (text_is(field, "tolerance")) {
         return problem_read_tolerance(source, value, &problem->allowed, error);
@@ -143,7 +177,7 @@ static void look_for_earlier_error(shf_problem *problem, const json_node *faulty
 static bool read_fields(shf_problem *problem, shf_error *error) {
     const json_node *root = problem->source.nodes;
     const char *shown = problem->source.file;
-    text name = shown == NULL ? text_of(problem->kind->name) : default_name(shown);
+    text name = shown == NULL ? text_of(problem->kind->name) : problem_default_name(shown);
     for (const json_node *value = json_first(root); value != NULL; value = json_next(value)) {
         if (!read_common_field(problem, value, &name, error)) {
             look_for_earlier_error(problem, value, error);
@@ -176,7 +210,7 @@ bool problem_load(const problem_kind *const *kinds, input_file *file, const load
     int64_t version = 0;
     *problem = NULL;
     if (!json_parse(&source, request->shown, file->contents, error) ||
-        !read_version(&source, &version, error) || !read_kind(&source, kinds, &kind, error) ||
+        !problem_identify(kinds, &source, &version, &kind, error) ||
         !problem_create(kind, &made, error)) {
         json_document_clear(&source);
         input_file_close(file);
@@ -186,6 +220,9 @@ bool problem_load(const problem_kind *const *kinds, input_file *file, const load
     made->source = source;
     made->source_file = *file;
     if (!take_request(made, request, error) || !read_fields(made, error)) {
+        if (request->lacks_data != NULL) {
+            *request->lacks_data = made->lacks_data;
+        }
         problem_destroy(made);
         return false;
     }

@@ -18,12 +18,21 @@
 bool problem_choose_kind(const problem_kind *const *kinds, text name, position at,
                          const problem_kind **kind, shf_error *error);
 
+/* Reads only "sheafcheck" and "kind". */
+bool problem_identify(const problem_kind *const *kinds, const json_document *source,
+                      int64_t *version, const problem_kind **kind, shf_error *error);
+/* What the paths in a problem file are relative to. */
+text problem_folder_of(const char *path);
+/* A problem with no name takes its file's, without folder and extension. */
+text problem_default_name(const char *shown);
+
 typedef struct load_request {
     const char *shown; /* NULL if the text is no file of the user's: errors then have no place */
     text folder;       /* what paths are relative to */
     const char *const *settings; /* "NAME=VALUE" */
     size_t setting_count;
     bool expands_paths; /* whatever its version */
+    bool *lacks_data;   /* if not NULL, a failure says whether a file was absent */
 } load_request;
 
 /* Takes `file`, also on failure. */

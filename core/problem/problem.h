@@ -51,6 +51,7 @@ struct shf_problem {
     name_table warnings; /* from loading it; every result gets them */
 
     build_history history;
+    bool lacks_data; /* loading found a file absent */
     bool is_running; /* its inputs have their stamps */
     bool broken;     /* a builder failed, so it must not be checked */
     timings clock;   /* of loading; a check continues from it */

@@ -40,6 +40,9 @@ const problem_kind TABLES_KIND = {
     .traits = {.has_filter = true, .omits_some_gaps = true, .place_parts = {"column"}},
     .fields = FIELDS,
     .divides = true,
+    .waivers = 1U << ALLOW_MISSING_COLUMNS | 1U << ALLOW_DTYPE_CHANGES |
+               1U << ALLOW_EMPTY_AS_BLANK | 1U << ALLOW_CODE_SPELLINGS | 1U << ALLOW_BLANK_TERMS |
+               1U << ALLOW_UNNAMED_COLUMNS | 1U << ALLOW_REPEATED_KEYS | 1U << ALLOW_EMPTY,
     .create = tables_create,
     .load = tables_load,
     .check = check_tables,

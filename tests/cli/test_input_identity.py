@@ -122,3 +122,14 @@ def test_version_2_identifies_inputs_by_xxh128(cli, options):
     report = cli.check({**problem("arrays", views=views), "sheafcheck": 2}, *options)
     assert report["inputs"][1] == {"file": "a", "sha256": None, "xxh128": LONG_ZEROS_XXH128}
     assert any("no proof against tampering" in line for line in report["non_claims"])
+
+
+def test_the_digest_can_be_chosen_or_left_out(cli):
+    files = [cli.write(name, table(1)) for name in ("a.csv", "b.csv")]
+    report = cli.report("diff", *files, "--digest", "sha256")
+    assert report["inputs"][0] == {"file": "a.csv", "sha256": hashlib.sha256(table(1)).hexdigest()}
+    assert not any("tampering" in line for line in report["non_claims"])
+    report = cli.report("tables", *files, "--key", "id", "--digest", "xxh128")
+    assert "xxh128" in report["inputs"][0]
+    report = cli.report("diff", *files, "--no-digest")
+    assert report["inputs"][0] == {"file": "a.csv", "sha256": None}

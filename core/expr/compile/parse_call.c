@@ -120,7 +120,7 @@ static bool parse_fixed(parser *reader, const call *site, node_id *out) {
 }
 
 static const function *find_function(parser *reader, const token *name) {
-    suggestion search = suggestion_for(name->spelling);
+    suggestion search = suggestion_for_keyword(name->spelling);
     for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS; i++) {
         if (token_is(name, OPERATIONS[FUNCTIONS[i].op].spelling)) {
             return &FUNCTIONS[i];

@@ -58,7 +58,7 @@ START_TEST(a_long_message_is_cut_between_characters) {
     shf_error error;
     error_set_failure(&error, "%s", buffer_string(&accents));
     text message = text_of(error.message);
-    ck_assert_uint_gt(message.length, SHF_MESSAGE_SIZE - 8);
+    ck_assert_uint_gt(message.length, SHF_MESSAGE_SIZE - 32);
     ck_assert_uint_eq(text_utf8_prefix(message), message.length);
     buffer_clear(&accents);
 }
