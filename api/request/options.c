@@ -195,6 +195,10 @@ const option_row OPTION_ROWS[] = {
     {.shown = {"blank", "value|unknown", TABLES,
                .help = "whether a blank cell is a value (the default) or claims nothing"},
      .field = "blank"},
+    {.shown = {"column-blank", "COLUMN=MEANING", TABLES,
+               .help = "the same for the columns that match"},
+     .use = USE_REPEATED,
+     .field = "columns/=/blank"},
 
     {.shown =
          {"allow", "RULE,...", CHECKING,

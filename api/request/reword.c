@@ -350,6 +350,11 @@ void reword_error(const shf_request *request, const planned_problem *planned, sh
                       .planned = planned,
                       .usual_view = view_of_error(request, planned, message)};
     buffer out = {0};
+    if (planned->file != NULL && planned->fault == NULL && work.usual_view == 0) {
+        /* Among many problems, an error must say which one it is about. */
+        buffer_add_printable(&out, text_of(planned->file));
+        buffer_add_string(&out, ": ");
+    }
     if (reword(&work, message, &out)) {
         text reworded = buffer_text(&out);
         snprintf(error->message, sizeof error->message, "%.*s", (int)reworded.length,

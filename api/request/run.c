@@ -244,11 +244,12 @@ static bool check(shf_request *request, size_t index, const shf_context *context
         context = &adjusted;
     }
     shf_status status = shf_request_problem(request, index, &problem, error);
-    status = team == NULL ? status : shf_team_agree(team, status, error);
-    if (status == SHF_OK) {
-        status = team == NULL ? shf_check(context, problem, done, error)
-                              : shf_check_together(context, problem, team, done, error);
+    if ((team == NULL ? status : shf_team_agree(team, status, error)) != SHF_OK) {
+        shf_problem_destroy(problem);
+        return false;
     }
+    status = team == NULL ? shf_check(context, problem, done, error)
+                          : shf_check_together(context, problem, team, done, error);
     bool ok = status == SHF_OK;
     if (!ok) {
         reword_error(request, planned, error);

@@ -157,6 +157,8 @@ def advised(sentence):
 @pytest.mark.parametrize("first, second, extension, options", [
     ("id,home town\n1,Oslo\n", "id,home town\n1,OSLO\n", "csv", ["--fold", "home town=case"]),
     ("id,v,memo\n1,2,x\n", "id,v,note\n1,2,x\n", "csv", ["--view", "1:define.note=memo"]),
+    ("id,v,w\n1,2,x\n", "id,v,w\n1,,x\n", "csv", ["--column-blank", "v=unknown"]),
+    ("id,v\n1,2\n2,3\n", "id,v\n1,2\n", "csv", ["--view", "2:partial=true"]),
     ('{"a": [1, 2]}', '{"a": [2, 1]}', "json", ["--list", "/a=set"]),
     ('[{"name": "a"}, {"name": "b"}]', '[{"name": "b"}, {"name": "a"}]', "json",
      ["--list-key", "name"]),
@@ -213,3 +215,25 @@ def test_keep_going_writes_reports_but_no_baseline(cli, files):
     assert done.returncode == 2 and len(report["reports"]) == 1
     assert [each["name"] for each in report["errors"]] == ["absent.json"]
     assert not (cli.folder / "known.json").exists()
+
+
+def test_a_key_is_split_unless_a_column_has_its_whole_name(cli):
+    for name in ("a.tsv", "b.tsv"):
+        cli.write(name, "unit,geo\tday\tn\tv\nEUR,AT\t1\t2\t3\n")
+    cli.report("diff", "a.tsv", "b.tsv", "--key", "unit,geo", "--key", "day,n",
+               "--save-problem", "p.json")
+    assert json.loads((cli.folder / "p.json").read_text())["key"] == ["unit,geo", "day", "n"]
+
+
+def test_a_folder_is_one_view(cli):
+    cli.write("all.csv", "id,city,v\n1,Oslo,2\n2,São Paulo,3\n")
+    cli.write("lake/city=Oslo/part-0.csv", "id,v\n1,2\n")
+    cli.write("lake/city=São%20Paulo/part-0.jsonl", '{"id": 2, "v": 3}\n')
+    for name in ("_SUCCESS", "_temporary/part-0.csv", "README.md", "schema.json"):
+        cli.write(f"lake/{name}", "{}")
+    report = cli.report("diff", "all.csv", "lake", "--key", "id")
+    assert report["verdict"] == "compatible" and report["counts"]["checked_overlaps"] == 4
+    assert any('"README.md", "schema.json"' in each["message"] for each in report["warnings"])
+    numpy.save(cli.folder / "lake/w.npy", numpy.arange(2))
+    assert "--kind" in cli.run("diff", "all.csv", "lake").stderr
+    assert cli.run("diff", "all.csv", "lake", "--kind", "tables").returncode == 0

@@ -98,3 +98,13 @@ def test_what_cannot_be_listed_cannot_pass(cli, target, says):
         os.symlink(target, cli.folder / "new/link")
     done = cli.run("diff", "-r", "old", "new")
     assert (done.returncode, done.stdout) == (2, "") and says in done.stderr
+
+
+def test_a_table_that_lacks_the_key_is_compared_without_one(cli, folders):
+    cli.write("old/places.csv", "name\nOslo\nLyon\n")
+    cli.write("new/places.csv", "name\nLyon\nOslo\nOslo\n")
+    reports = compare(cli, "--type", "v=number")
+    assert obstructed(reports) == {"places": {"unmatched_row": 1}}
+    assert "no_key" in [each["kind"] for each in reports["places"]["warnings"]]
+    done = cli.run("diff", "-r", "old", "new", "--key", "id", "--abs-tol", "1")
+    assert done.returncode == 2 and done.stderr.startswith("places.csv: ")
