@@ -44,7 +44,7 @@ shf_status shf_arrays_set_floats(shf_problem *arrays, const char *meaning, shf_e
               api_expect(meaning, "meaning", &seen) &&
               choose_word(text_of(meaning), FLOATS_NAMES, "floats", NOWHERE, &choice, &seen);
     if (ok) {
-        arrays_edit(arrays)->by_bits = choice == 1;
+        arrays_edit(arrays)->floats = (float_rule)choice;
     }
     ok = ok && api_record(arrays, (builder_call){__func__, .strings = {meaning}}, &seen);
     return api_built(arrays, ok, &seen, error);
@@ -56,7 +56,7 @@ shf_status shf_arrays_compare(shf_problem *arrays, const char *tensor, shf_error
     if (ok) {
         array_model *model = arrays_edit(arrays);
         model->has_compare = true;
-        ok = arrays_add_rule(arrays, &model->compare, (name_rule){.glob = text_of(tensor)}, &seen);
+        ok = arrays_add_rule(arrays, &model->compare, text_of(tensor), &seen) != NULL;
     }
     ok = ok && api_record(arrays, (builder_call){__func__, .strings = {tensor}}, &seen);
     return api_built(arrays, ok, &seen, error);
@@ -65,8 +65,7 @@ shf_status shf_arrays_compare(shf_problem *arrays, const char *tensor, shf_error
 shf_status shf_arrays_ignore(shf_problem *arrays, const char *glob, shf_error *error) {
     shf_error seen;
     bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(glob, "glob", &seen) &&
-              arrays_add_rule(arrays, &arrays_edit(arrays)->ignore,
-                              (name_rule){.glob = text_of(glob)}, &seen);
+              arrays_add_rule(arrays, &arrays_edit(arrays)->ignore, text_of(glob), &seen) != NULL;
     ok = ok && api_record(arrays, (builder_call){__func__, .strings = {glob}}, &seen);
     return api_built(arrays, ok, &seen, error);
 }
@@ -74,10 +73,13 @@ shf_status shf_arrays_ignore(shf_problem *arrays, const char *glob, shf_error *e
 shf_status shf_arrays_add_sharded(shf_problem *arrays, const char *glob, size_t axis,
                                   shf_error *error) {
     shf_error seen;
-    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(glob, "glob", &seen) &&
-              arrays_add_rule(arrays, &arrays_edit(arrays)->sharded,
-                              (name_rule){.glob = text_of(glob), .axis = axis}, &seen);
-    ok = ok &&
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(glob, "glob", &seen);
+    name_rule *rule =
+        ok ? arrays_add_rule(arrays, &arrays_edit(arrays)->sharded, text_of(glob), &seen) : NULL;
+    if (rule != NULL) {
+        rule->axis = axis;
+    }
+    ok = rule != NULL &&
          api_record(arrays, (builder_call){__func__, .strings = {glob}, .numbers = {axis}}, &seen);
     return api_built(arrays, ok, &seen, error);
 }

@@ -52,6 +52,7 @@ static bool conclude(const shf_context *context, timings *clock, report *done, s
     bool is_check = done->command->is_check;
     if ((strcmp(done->kind, kind->name) != 0 &&
          !problem_choose_kind(KINDS, text_of(done->kind), NOWHERE, &kind, error)) ||
+        (is_check && kind->derive != NULL && !kind->derive(found, error)) ||
         !waivers_conclude(found, error) ||
         (is_check && !result_conclude_coverage(found, done->allow_disjoint, error)) ||
         !warnings_add_all(&found->warnings, &context->warnings, error) ||

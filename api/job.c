@@ -158,6 +158,9 @@ static bool describe_problem(const job *work, report *done, shf_error *error) {
     done->found.reference_name = work->context->reference;
     datum_add_exact(pool, done->tolerance, "abs", &work->options.allowed.absolute);
     datum_add_exact(pool, done->tolerance, "rel", &work->options.allowed.relative);
+    if (work->options.allowed.has_ulp) {
+        datum_add_count(pool, done->tolerance, "ulp", work->options.allowed.ulp);
+    }
 
     if (problem->source.file != NULL) {
         done->problem_file = arena_copy(pool, text_of(problem->source.file)).bytes;

@@ -31,6 +31,9 @@ TOLERANCES = [("0", "0"), ("0", "0"), ("1", "0"), ("0.1", "0"), ("0", "0.5"), ("
 class Scene:
     """A problem on disk, with every claim that it makes."""
 
+    VIEWS = (1, 5)
+    DTYPES = sorted(CODES)
+
     def __init__(self, cli: Cli, seed: int, exact: bool = False) -> None:
         self.cli = cli
         self.draw = draw = random.Random(seed)
@@ -40,14 +43,14 @@ class Scene:
         self.boundary = [draw.choice(["error", "wrap", "ignore"]) for _ in range(rank)]
         self.tolerance = TOLERANCES[0] if exact else draw.choice(TOLERANCES)
         self.nodata = draw.choice([None, None, Fraction(7), Fraction(0), "nan"])
-        self.dtypes = draw.sample(sorted(CODES), draw.choice([1, 1, 3]))
+        self.dtypes = draw.sample(self.DTYPES, draw.choice([1, 1, 3]))
         self.noise = draw.choice([0, 0.02, 0.5])
         self.in_fortran = draw.choice([0, 0.5, 1])
         self.truth: dict[Optional[Place], Value] = {
             index: self.any_value() for index in np.ndindex(*self.shape)}
         self.claims: Claims = defaultdict(list)
         self.held: set[Optional[Place]] = set()
-        self.names = [f"v{number}" for number in range(draw.randint(1, 5))]
+        self.names = [f"v{number}" for number in range(draw.randint(*self.VIEWS))]
         self.question = problem(
             "arrays", shape=self.shape, boundary=self.boundary, partial=draw.random() < 0.5,
             tolerance=dict(zip(["abs", "rel"], self.tolerance)),

@@ -128,3 +128,86 @@ bool file_pattern_matches(const file_pattern *pattern, text path, text *numerals
     }
     return true;
 }
+
+bool file_pattern_fail(const file_pattern *pattern, shf_error *error) {
+    return fail_input(error, NOWHERE, "no file matches \"%.*s\", with integers for the braces",
+                      TEXT_ARG(pattern->written));
+}
+
+void file_pattern_fill(const file_pattern *pattern, const text *numerals, buffer *out) {
+    for (text rest = pattern->written; rest.length > 0;) {
+        text name = placeholder_at(rest);
+        buffer_add(out,
+                   name.length > 0 ? numerals[find_name(pattern, name)] : (text){rest.bytes, 1});
+        rest = text_after(rest, name.length > 0 ? name.length + 2 : 1);
+    }
+}
+
+text file_pattern_folder(const file_pattern *pattern, text path) {
+    text folder = {path.bytes, 0};
+    for (text rest = pattern->written; rest.length > 0;) {
+        const text token = token_at(rest);
+        /* One character in brackets is only an escape. */
+        const bool is_wild =
+            is_among(token.bytes[0], "*?") || (token.bytes[0] == '[' && token.length > 3);
+        if (is_wild && pattern->glob.length > 0) {
+            break;
+        }
+        const char *slash = memchr(path.bytes + folder.length, '/', path.length - folder.length);
+        if (token.bytes[0] == '/' && slash != NULL) {
+            folder.length = (size_t)(slash - path.bytes) + 1;
+        }
+        rest = text_after(rest, token.length);
+    }
+    return folder;
+}
+
+bool glob_check_replacement(text glob, text replacement, shf_error *error) {
+    size_t offered = 0;
+    size_t wanted = 0;
+    for (text rest = glob; rest.length > 0; rest = text_after(rest, token_at(rest).length)) {
+        offered += rest.bytes[0] == '*';
+    }
+    for (size_t i = 0; i < replacement.length; i++) {
+        wanted += replacement.bytes[i] == '*';
+    }
+    return wanted <= offered ||
+           fail_input(error, NOWHERE, "\"%.*s\" has more stars than \"%.*s\" can fill",
+                      TEXT_ARG(replacement), TEXT_ARG(glob));
+}
+
+/* Takes the glob up to its next star from both, if the name has that here. The last part ends it.
+ */
+static bool take_segment(text *glob, text *name) {
+    text wanted = *glob;
+    text rest = *name;
+    while (wanted.length > 0 && wanted.bytes[0] != '*') {
+        const text token = token_at(wanted);
+        if (rest.length == 0 || !text_matches_glob(character_at(rest), token)) {
+            return false;
+        }
+        wanted = text_after(wanted, token.length);
+        rest = text_after(rest, character_at(rest).length);
+    }
+    if (wanted.length == 0 && rest.length > 0) {
+        return false;
+    }
+    *glob = wanted;
+    *name = rest;
+    return true;
+}
+
+void glob_replace(text glob, text replacement, text name, buffer *out) {
+    take_segment(&glob, &name);
+    for (size_t i = 0; i < replacement.length; i++) {
+        if (replacement.bytes[i] != '*' || !text_starts_with(glob, "*")) {
+            buffer_add_char(out, replacement.bytes[i]);
+            continue;
+        }
+        glob = text_after(glob, 1);
+        while (!take_segment(&glob, &name) && name.length > 0) {
+            buffer_add(out, character_at(name));
+            name = text_after(name, character_at(name).length);
+        }
+    }
+}

@@ -1,5 +1,6 @@
 #include "core/arrays/kind.h"
 
+#include "core/arrays/check/plan_warnings.h"
 #include "core/arrays/check/shape_findings.h"
 #include "core/arrays/glue/glue.h"
 #include "core/arrays/load.h"
@@ -7,10 +8,12 @@
 #include "core/base/memory.h"
 
 #include <fenv.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
-static const char *const FIELDS[] = {"views",  "shape",  "boundary", "sharded", "partial",
-                                     "nodata", "floats", "compare",  "ignore",  NULL};
+static const char *const FIELDS[] = {"views",   "shape",  "boundary", "sharded",
+                                     "partial", "nodata", "floats",   "compare",
+                                     "ignore",  "arrays", NULL};
 
 /* The model comes first, since the builders take a problem's body for it. */
 typedef struct array_body {
@@ -34,19 +37,44 @@ static bool create_arrays(shf_problem *problem, shf_error *error) {
     return problem->body != NULL;
 }
 
-static bool compare_views(shf_problem *problem, run *options, const size_t *standing, result *found,
-                          shf_error *error) {
+static void state_tolerances(const array_plan *plan, const run *options, result *found) {
+    const array_model *model = plan->model;
+    bool has_own = false;
+    for (size_t i = 0; i < model->settings.globs.count; i++) {
+        has_own |= model->settings.rules[i].has_tolerance;
+    }
+    if (options->allowed.has_ulp) {
+        datum_add_format(
+            &found->pool, found->evidence, NULL,
+            "Under the problem's tolerance, two floats also agreed if they were at most %" PRIu64
+            " apart in steps of the coarser type.",
+            options->allowed.ulp);
+    }
+    if (has_own && !plan->is_exact) {
+        datum_add_string(
+            &found->pool, found->evidence, NULL,
+            "A tolerance under \"arrays\" replaced the problem's for the arrays that it matched.");
+    }
+}
+
+static bool compare_views(shf_problem *problem, run *options, bool is_exact, const size_t *standing,
+                          result *found, shf_error *error) {
     array_body *body = problem->body;
     const array_model *model = &body->model;
-    if (model->by_bits && !tolerance_is_zero(&options->allowed)) {
+    if (model->floats == FLOATS_BY_BITS && !tolerance_is_zero(&options->allowed)) {
         return fail_input(
             error, (position){.file = problem->source.file},
             "comparing floats by \"bits\" allows no tolerance; leave out one of them");
     }
-    return result_set_views(found, model->view_names.names, model->view_names.count, error) &&
-           plan_prepare(&body->plan, problem, options, error) &&
-           summary_note_facts(body->plan, found, error) &&
-           (options->part > 0 || report_shape_findings(body->plan, found, error)) &&
+    if (!result_set_views(found, model->view_names.names, model->view_names.count, error) ||
+        !plan_prepare(&body->plan, problem, options, error)) {
+        return false;
+    }
+    body->plan->is_exact = is_exact;
+    state_tolerances(body->plan, options, found);
+    return summary_note_facts(body->plan, found, error) &&
+           (options->part > 0 || (report_shape_findings(body->plan, found, error) &&
+                                  warn_of_plan(body->plan, options, found, error))) &&
            schedule_boxes(body->plan, options, standing, found, error);
 }
 
@@ -63,7 +91,7 @@ static fenv_t use_default_floating_point(void) {
 
 static bool check_arrays(shf_problem *problem, run *options, result *found, shf_error *error) {
     const fenv_t callers = use_default_floating_point();
-    bool ok = compare_views(problem, options, NULL, found, error);
+    bool ok = compare_views(problem, options, false, NULL, found, error);
     fesetenv(&callers);
     return ok;
 }
@@ -74,7 +102,7 @@ static bool glue_arrays(shf_problem *problem, run *options, const shf_glue_optio
     size_t *standing = NULL;
     found->lists_overridden = request->prefer_count > 0;
     bool ok = glue_prepare(problem, request, &standing, error) &&
-              compare_views(problem, options, standing, found, error) &&
+              compare_views(problem, options, true, standing, found, error) &&
               (result_obstructions(found) > 0 ||
                glue_write(arrays_plan(problem), options, request->out, standing, error));
     free(standing);
@@ -91,9 +119,11 @@ const problem_kind ARRAYS_KIND = {
                1U << ALLOW_ONE_SIDED_NODATA | 1U << ALLOW_EMPTY,
     .view_for_each_file = true,
     .names_in_braces = true,
+    .has_floats = true,
     .create = create_arrays,
     .load = arrays_load,
     .check = check_arrays,
     .glue = glue_arrays,
+    .derive = report_uncompared_arrays,
     .finish = summary_finish,
     .destroy = destroy_arrays};

@@ -47,50 +47,6 @@ static bool load_grid(shf_problem *problem, const json_node *root, shf_error *er
            (node == NULL || arrays_set_shape(problem, shape, boundary, rank, error));
 }
 
-static bool load_nodata(shf_problem *problem, const json_node *node, shf_error *error) {
-    const json_document *source = &problem->source;
-    if (node == NULL) {
-        return true;
-    }
-    if (json_type_of(node) != JSON_STRING &&
-        !json_expect(source, node, JSON_NUMBER, "nodata", error)) {
-        return false;
-    }
-    return arrays_set_nodata(problem, json_text(node), error) ||
-           json_locate_error(source, node, error);
-}
-
-static bool load_names(shf_problem *problem, const json_node *node, const char *what,
-                       rule_list *list, shf_error *error) {
-    const json_document *source = &problem->source;
-    if (node == NULL) {
-        return true;
-    }
-    bool ok = json_expect(source, node, JSON_LIST, what, error);
-    for (const json_node *item = json_first(node); ok && item != NULL; item = json_next(item)) {
-        name_rule rule = {.node = item};
-        ok = json_read_text(source, item, "a tensor's name", &rule.glob, error) &&
-             arrays_add_rule(problem, list, rule, error);
-    }
-    return ok;
-}
-
-static bool load_sharded(shf_problem *problem, const json_node *node, shf_error *error) {
-    const json_document *source = &problem->source;
-    array_model *model = problem->body;
-    if (node == NULL) {
-        return true;
-    }
-    bool ok = json_expect(source, node, JSON_OBJECT, "sharded", error);
-    for (const json_node *item = json_first(node); ok && item != NULL; item = json_next(item)) {
-        int64_t axis = 0;
-        ok = json_read_integer(source, item, "an axis", 0, ARRAY_MAX_RANK - 1, &axis, error) &&
-             arrays_add_rule(problem, &model->sharded,
-                             (name_rule){json_text(json_name(item)), (size_t)axis, item}, error);
-    }
-    return ok;
-}
-
 static bool load_views(shf_problem *problem, const json_node *views, shf_error *error) {
     const json_document *source = &problem->source;
     if (views == NULL) {
@@ -122,14 +78,10 @@ bool arrays_load(shf_problem *problem, const json_node *root, shf_error *error) 
               json_read_bool(source, json_get(root, "partial"), "partial", &model->partial, own));
     load_step(&errors, json_read_choice(source, json_get(root, "floats"), "floats", FLOATS_NAMES,
                                         &floats, own));
-    load_step(&errors, load_nodata(problem, json_get(root, "nodata"), own));
-    load_step(&errors,
-              load_names(problem, json_get(root, "compare"), "compare", &model->compare, own));
-    load_step(&errors,
-              load_names(problem, json_get(root, "ignore"), "ignore", &model->ignore, own));
-    load_step(&errors, load_sharded(problem, json_get(root, "sharded"), own));
+    load_step(&errors, load_nodata(source, json_get(root, "nodata"), &model->nodata, own));
+    load_rules(problem, root, &errors);
     load_step(&errors, load_views(problem, json_get(root, "views"), own));
-    model->by_bits = floats == 1;
+    model->floats = (float_rule)floats;
     model->has_compare = json_get(root, "compare") != NULL;
     /* That a field is missing shows only at the end. */
     return load_succeeded(&errors, error) && problem_require_views(problem, &views, error);

@@ -11,6 +11,11 @@ bool arrays_load(shf_problem *problem, const json_node *root, shf_error *error);
 
 bool load_shape(const json_document *source, const json_node *node, int64_t *shape, size_t *rank,
                 shf_error *error);
+bool load_nodata(const json_document *source, const json_node *node, nodata_value *nodata,
+                 shf_error *error);
+/* The lists and maps of globs: the problem's, and those of one item of "views". */
+void load_rules(shf_problem *problem, const json_node *root, load_errors *errors);
+const view_rules *load_view_rules(shf_problem *problem, const json_node *view, load_errors *errors);
 /* One item of "views", which may give many. */
 bool load_view(shf_problem *problem, const json_node *node, shf_error *error);
 /* Sets the rank, the shape and the data of `array`, whose dtype is set. Both go in the pool. */

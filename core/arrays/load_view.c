@@ -1,15 +1,19 @@
-/* One item of "views": inline data, a file, or a pattern whose file names give the origins. */
+/* One item of "views": inline data, a file, a pattern that gives several views, or a set of files.
+ */
 #include "core/arrays/load.h"
 
 #include "core/arrays/file_pattern.h"
+#include "core/arrays/file_set.h"
 #include "core/base/memory.h"
 #include "core/expr/evaluate.h"
 #include "core/formats/json_fields.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-static const char *const VIEW_FIELDS[] = {"name",   "file", "data",    "dtype", "shape",
-                                          "origin", "expr", "partial", NULL};
+static const char *const VIEW_FIELDS[] = {"name",   "file",      "files", "data",    "dtype",
+                                          "shape",  "origin",    "expr",  "partial", "sharded",
+                                          "rename", "transpose", NULL};
 
 typedef struct view_loader {
     shf_problem *problem;
@@ -18,9 +22,10 @@ typedef struct view_loader {
     text name; /* its bytes are NULL if it has none */
     text path; /* as it is written */
     file_pattern pattern;
-    input_list files;
-    shf_array array; /* its dtype, and any inline data */
-    size_t rank;     /* of the shape that it states */
+    input_list files;   /* for "file" */
+    match_list matches; /* for "files" */
+    shf_array array;    /* its dtype, and any inline data */
+    size_t rank;        /* of the shape that it states */
     int64_t shape[ARRAY_MAX_RANK];
 
     const json_node *origin_node;
@@ -172,9 +177,7 @@ static bool find_files(view_loader *loader, input_list *found, shf_error *error)
     return refuse_descending_glob(pattern->written, NOWHERE, error) &&
            problem_add_some_inputs(loader->problem, pattern->glob, NOWHERE, accepts_path, pattern,
                                    found, error) &&
-           (found->count > 0 ||
-            fail_input(error, NOWHERE, "no file matches \"%.*s\", with integers for the braces",
-                       TEXT_ARG(pattern->written)));
+           (found->count > 0 || file_pattern_fail(pattern, error));
 }
 
 static bool load_dtype(view_loader *loader, const json_node *node, shf_error *error) {
@@ -207,18 +210,71 @@ static bool load_raw_layout(view_loader *loader, shf_error *error) {
                       "this shape passes the limit of 2^62 bytes");
 }
 
-static bool load_pattern(view_loader *loader, const json_node *file, shf_error *error) {
-    if (!json_expect(loader->source, file, JSON_STRING, "file", error)) {
+/* Whatever has that very name wins over the pattern. */
+static bool read_pattern(view_loader *loader, buffer *path, shf_error *error) {
+    shf_problem *problem = loader->problem;
+    arena *pool = &problem->pool;
+    if (!problem_expand_path(problem, loader->path, false, NOWHERE, path, error)) {
         return false;
     }
-    arena *pool = &loader->problem->pool;
-    buffer expanded = {0};
-    loader->path = json_text(file);
-    bool ok =
-        problem_expand_path(loader->problem, loader->path, true, NOWHERE, &expanded, error) &&
-        file_pattern_read(&loader->pattern, arena_copy(pool, buffer_text(&expanded)), pool, error);
-    buffer_clear(&expanded);
+    const text plain = arena_copy(pool, buffer_text(path));
+    const char *folder = text_starts_with(plain, "/") ? "" : problem->folder;
+    if (access(arena_format(pool, "%s%s", folder, plain.bytes).bytes, F_OK) == 0) {
+        loader->pattern = (file_pattern){.written = plain};
+        return arena_check(pool, error);
+    }
+    path->length = 0;
+    return problem_expand_path(problem, loader->path, true, NOWHERE, path, error) &&
+           file_pattern_read(&loader->pattern, arena_copy(pool, buffer_text(path)), pool, error);
+}
+
+static bool load_pattern(view_loader *loader, const json_node *file, const char *field,
+                         shf_error *error) {
+    if (!json_read_text(loader->source, file, field, &loader->path, error)) {
+        return false;
+    }
+    buffer path = {0};
+    bool ok = read_pattern(loader, &path, error);
+    buffer_clear(&path);
     return ok || json_locate_error(loader->source, file, error);
+}
+
+static bool add_set_view(view_loader *loader, const set_match *members, size_t count,
+                         shf_error *error) {
+    shf_problem *problem = loader->problem;
+    text name = loader->name.bytes == NULL ? members->set : loader->name;
+    if (loader->name.bytes != NULL && count < loader->matches.count) {
+        name = arena_format(&problem->pool, "%.*s:%s", TEXT_ARG(name), members->set.bytes);
+    }
+    if (loader->view.origin != NULL && loader->pattern.name_count > 0 &&
+        !evaluate_origin(loader, members->path.bytes, error)) {
+        return false;
+    }
+    file_set set = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = file_set_add(&set, problem, members[i].path,
+                          file_pattern_folder(&loader->pattern, members[i].path), error) ||
+             json_locate_error(loader->source, loader->view.node, error);
+    }
+    ok = ok &&
+         (arrays_add_view(problem, name, loader->view, error) ||
+          json_locate_error(loader->source, loader->view.node, error)) &&
+         file_set_give(&set, problem, error);
+    file_set_clear(&set);
+    return ok;
+}
+
+static bool add_set_views(view_loader *loader, shf_error *error) {
+    const set_match *members = loader->matches.items;
+    bool ok = load_raw_layout(loader, error);
+    for (size_t first = 0, end = 0; ok && first < loader->matches.count; first = end) {
+        while (end < loader->matches.count && text_equal(members[end].set, members[first].set)) {
+            end++;
+        }
+        ok = add_set_view(loader, members + first, end - first, error);
+    }
+    return ok;
 }
 
 static bool add_file_views(view_loader *loader, shf_error *error) {
@@ -266,7 +322,9 @@ static bool add_data_view(view_loader *loader, shf_error *error) {
 /* An origin's names come from the pattern, and data's meaning from the dtype. */
 static bool read_fields(view_loader *loader, const json_node *node, shf_error *error) {
     const json_document *source = loader->source;
-    const json_node *file = json_get(node, "file");
+    const bool is_set = json_get(node, "files") != NULL;
+    const char *field = is_set ? "files" : "file";
+    const json_node *file = json_get(node, field);
     const json_node *data = json_get(node, "data");
     const json_node *dtype = json_get(node, "dtype");
     const json_node *shape = json_get(node, "shape");
@@ -275,16 +333,20 @@ static bool read_fields(view_loader *loader, const json_node *node, shf_error *e
     load_step(&errors, json_read_text(source, json_get(node, "name"), "name", &loader->name, own));
     load_step(&errors, json_read_bool(source, json_get(node, "partial"), "partial",
                                       &loader->view.partial, own));
+    loader->view.rules = load_view_rules(loader->problem, node, &errors);
     load_step(&errors, load_expression(loader, json_get(node, "expr"), own));
     load_step(&errors,
               shape == NULL || load_shape(source, shape, loader->shape, &loader->rank, own));
     load_step(&errors, load_dtype(loader, dtype, own) &&
                            (data == NULL || dtype == NULL ||
                             load_inline_data(loader->problem, data, &loader->array, own)));
-    const bool has_pattern = file == NULL || load_pattern(loader, file, own);
+    const bool has_pattern = file == NULL || load_pattern(loader, file, field, own);
     load_step(&errors, has_pattern);
     if (has_pattern) {
-        load_step(&errors, file == NULL || find_files(loader, &loader->files, own) ||
+        load_step(&errors, file == NULL ||
+                               (is_set ? file_set_find(loader->problem, &loader->pattern,
+                                                       &loader->matches, own)
+                                       : find_files(loader, &loader->files, own)) ||
                                json_locate_error(source, file, own));
         load_step(&errors, load_origin(loader, own));
     }
@@ -309,14 +371,19 @@ static bool load_fields(view_loader *loader, const json_node *node, shf_error *e
     }
     const bool has_file = json_get(node, "file") != NULL;
     const bool has_data = json_get(node, "data") != NULL;
-    if (!has_file && !has_data && loader->source->file == NULL) {
+    const bool has_files = json_get(node, "files") != NULL;
+    if (!has_file && !has_files && !has_data && loader->source->file == NULL) {
         return read_fields(loader, node, error) && add_view_for_buffers(loader, error);
     }
-    if (has_file == has_data) {
-        return fail_input(error, json_position(loader->source, node),
-                          "a view needs either \"file\" or \"data\"");
+    if (has_file + has_files + has_data != 1) {
+        return fail_input(
+            error, json_position(loader->source, node),
+            "a view needs either \"file\" or \"data\", or \"files\" for several that are one view");
     }
     loader->origin_node = json_get(node, "origin");
+    if (has_files) {
+        return read_fields(loader, node, error) && add_set_views(loader, error);
+    }
     return read_fields(loader, node, error) &&
            (has_file ? add_file_views(loader, error) : add_data_view(loader, error));
 }
@@ -333,5 +400,6 @@ bool load_view(shf_problem *problem, const json_node *node, shf_error *error) {
     }
     number_clear(&loader.output);
     free(loader.files.items);
+    free(loader.matches.items);
     return ok;
 }

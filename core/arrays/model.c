@@ -1,14 +1,12 @@
 #include "core/arrays/model.h"
 
 #include "core/base/memory.h"
-#include "core/value/dtype_exact.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 
 const char *const BOUNDARY_NAMES[] = {"error", "wrap", "ignore", NULL};
-const char *const FLOATS_NAMES[] = {"value", "bits", NULL};
+const char *const FLOATS_NAMES[] = {"value", "bits", "ieee", NULL};
 
 array_model *arrays_edit(shf_problem *problem) {
     array_model *model = problem->body;
@@ -25,10 +23,16 @@ void arrays_clear(array_model *model) {
     free(model->views);
     free(model->files);
     name_table_clear(&model->view_names);
-    free(model->compare.rules);
-    free(model->ignore.rules);
-    free(model->sharded.rules);
-    number_clear(&model->nodata_value);
+    rule_list_clear(&model->compare);
+    rule_list_clear(&model->ignore);
+    rule_list_clear(&model->sharded);
+    rule_list_clear(&model->settings);
+    for (view_rules *own = model->view_rules; own != NULL; own = own->next) {
+        rule_list_clear(&own->sharded);
+        rule_list_clear(&own->rename);
+        rule_list_clear(&own->transpose);
+    }
+    number_clear(&model->nodata.value);
 }
 
 const int64_t *copy_indices(arena *pool, const int64_t *indices, size_t count) {
@@ -97,25 +101,16 @@ bool arrays_set_shape(shf_problem *problem, const int64_t *shape, const shf_boun
 
 bool arrays_set_nodata(shf_problem *problem, text spelling, shf_error *error) {
     array_model *model = arrays_edit(problem);
-    bool is_nan = spelling.length == 3 && strncasecmp(spelling.bytes, "nan", 3) == 0;
-    model->nodata = is_nan ? NODATA_NAN : NODATA_NUMBER;
-    return is_nan || number_parse(&model->nodata_value, spelling, error);
+    return nodata_parse(&model->nodata, spelling, error);
 }
 
-bool arrays_nodata_bits(const array_model *model, shf_dtype dtype, uint64_t *bits) {
-    if (model->nodata == NODATA_NAN) {
-        return element_of_class(dtype, ELEMENT_NAN, bits);
+name_rule *arrays_add_rule(shf_problem *problem, rule_list *list, text glob, shf_error *error) {
+    const size_t count = list->globs.count;
+    if (!reserve(&list->rules, &list->capacity, count + 1, sizeof *list->rules, error)) {
+        return NULL;
     }
-    return model->nodata == NODATA_NUMBER && element_round(dtype, &model->nodata_value, bits);
-}
-
-bool arrays_add_rule(shf_problem *problem, rule_list *list, name_rule rule, shf_error *error) {
-    if (!reserve(&list->rules, &list->capacity, list->count + 1, sizeof rule, error)) {
-        return false;
-    }
-    rule.glob = arena_copy(&problem->pool, rule.glob);
-    list->rules[list->count++] = rule;
-    return arena_check(&problem->pool, error);
+    list->rules[count] = (name_rule){.serial = arrays_edit(problem)->rule_count++};
+    return glob_set_add(&list->globs, glob, error) ? &list->rules[count] : NULL;
 }
 
 bool arrays_add_view(shf_problem *problem, text name, array_view view, shf_error *error) {

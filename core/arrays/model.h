@@ -2,6 +2,7 @@
 #ifndef CORE_ARRAYS_MODEL_H
 #define CORE_ARRAYS_MODEL_H
 
+#include "core/arrays/rules.h"
 #include "core/expr/compile.h"
 #include "core/formats/array_format.h"
 #include "core/problem/problem.h"
@@ -25,6 +26,12 @@ typedef struct array_piece {
     void *stream;
 
     /* Planning sets these. */
+    text stored_name;    /* before "rename" */
+    const int64_t *axes; /* for each axis, the stored one; NULL unless it is transposed */
+    bool is_shard;       /* one of several that its view joins, in the order of their files */
+    size_t shard_axis;
+    int64_t shard_start;
+    const int64_t *joined; /* the shape of its view's whole array */
     bool has_nodata;
     uint64_t nodata_bits;
 } array_piece;
@@ -33,15 +40,20 @@ static inline bool piece_is_decoded(const array_piece *piece) {
     return piece->stored != NULL && piece->stored->chunk_shape != NULL;
 }
 
+static inline size_t piece_stored_axis(const array_piece *piece, size_t axis) {
+    return piece->axes == NULL ? axis : (size_t)piece->axes[axis];
+}
+
 /* 1 unless it is decoded. */
 static inline int64_t piece_chunk_extent(const array_piece *piece, size_t axis) {
-    return piece_is_decoded(piece) ? piece->stored->chunk_shape[axis] : 1;
+    return piece_is_decoded(piece) ? piece->stored->chunk_shape[piece_stored_axis(piece, axis)] : 1;
 }
 
 typedef struct array_view {
     const json_node *node; /* NULL unless a problem file states it */
     bool partial;
-    size_t expression; /* 1 plus its index in `expressions`; 0 if it has none */
+    const view_rules *rules; /* may be NULL */
+    size_t expression;       /* 1 plus its index in `expressions`; 0 if it has none */
 
     /* Only a view of files uses these. */
     const int64_t *origin;
@@ -53,26 +65,15 @@ typedef struct array_view {
 typedef struct array_file {
     size_t input;
     uint32_t view;
+    text name;    /* for an array that the file does not name */
+    size_t index; /* 1 plus the input that is its checkpoint's index; 0 if it has none */
 } array_file;
 
-/* A name or glob over tensor names. */
-typedef struct name_rule {
-    text glob;
-    size_t axis; /* of a sharded tensor */
-    const json_node *node;
-} name_rule;
-
-typedef struct rule_list {
-    name_rule *rules;
-    size_t count;
-    size_t capacity;
-} rule_list;
-
-typedef enum nodata_kind {
-    NODATA_NONE,
-    NODATA_NUMBER,
-    NODATA_NAN
-} nodata_kind;
+typedef enum float_rule {
+    FLOATS_BY_VALUE,
+    FLOATS_BY_BITS,
+    FLOATS_IEEE
+} float_rule;
 
 /* What it points to lives in the problem's pool, or is borrowed from the caller. */
 typedef struct array_model {
@@ -81,13 +82,15 @@ typedef struct array_model {
     int64_t shape[ARRAY_MAX_RANK];
     shf_boundary boundary[ARRAY_MAX_RANK];
     bool partial;
-    bool by_bits;
-    nodata_kind nodata;
-    number nodata_value;
+    float_rule floats;
+    nodata_value nodata;
     bool has_compare;
     rule_list compare;
     rule_list ignore;
     rule_list sharded;
+    rule_list settings; /* "arrays" */
+    view_rules *view_rules;
+    size_t rule_count;
 
     name_table view_names;
     array_view *views;
@@ -105,7 +108,7 @@ typedef struct array_model {
     uint64_t revision; /* counts changes, so that a plan can tell that it is out of date */
 } array_model;
 
-/* Indexed by shf_boundary and by `by_bits`; both end in NULL. */
+/* Indexed by shf_boundary and by float_rule; both end in NULL. */
 extern const char *const BOUNDARY_NAMES[];
 extern const char *const FLOATS_NAMES[];
 
@@ -117,7 +120,8 @@ void arrays_clear(array_model *model);
 bool arrays_set_shape(shf_problem *problem, const int64_t *shape, const shf_boundary *boundary,
                       size_t rank, shf_error *error);
 bool arrays_set_nodata(shf_problem *problem, text spelling, shf_error *error);
-bool arrays_add_rule(shf_problem *problem, rule_list *list, name_rule rule, shf_error *error);
+/* Gives a rule for the caller to fill, valid until the list grows again. NULL on failure. */
+name_rule *arrays_add_rule(shf_problem *problem, rule_list *list, text glob, shf_error *error);
 /* Copies the origin. The view's number is the count of views before it. */
 bool arrays_add_view(shf_problem *problem, text name, array_view view, shf_error *error);
 /* Gives the last view a file. */
@@ -129,8 +133,6 @@ bool arrays_add_file(shf_problem *problem, text name, array_view view, const inp
 bool arrays_add_memory(shf_problem *problem, uint32_t view, const shf_array *array,
                        shf_error *error);
 
-/* The bits that stand for nodata in a type; false if no element of the type does. */
-bool arrays_nodata_bits(const array_model *model, shf_dtype dtype, uint64_t *bits);
 /* As it is shown to users; NULL if the piece has no file. */
 const char *piece_file(const shf_problem *problem, const array_piece *piece);
 /* Where its view is stated: in the problem file, else its own file, else NOWHERE. It is slow. */

@@ -1,6 +1,7 @@
 #include "core/arrays/summary.h"
 
 #include "core/base/memory.h"
+#include "core/result/finding.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,20 +9,27 @@
 enum {
     MOST_BOXES = 8,
     MOST_MAPS = 4,
-    MOST_TILES = 4096,
+    MOST_TILES = 20000, /* fragments, of which a tile that wraps has several */
+    MOST_ODD_VIEWS = 8,
     MOST_NAMES = 5
 };
-
-/* One array's tallies of one topic. */
-typedef struct tally_run {
-    const tally *first;
-    size_t count;
-} tally_run;
 
 typedef struct mismatch_box {
     int64_t low[ARRAY_MAX_RANK];
     int64_t high[ARRAY_MAX_RANK]; /* inclusive */
 } mismatch_box;
+
+bool count_waived_array(result *found, waiver rule, uint64_t uses, text name, shf_error *error) {
+    buffer example = {0};
+    if (uses > 0 && name.length > 0) {
+        buffer_format(&example, "%s\"%.*s\"", rule == ALLOW_ONE_SIDED_NODATA ? "in " : "",
+                      TEXT_ARG(name));
+    }
+    bool ok = buffer_check(&example, error) &&
+              waiver_count(found, rule, uses, buffer_text(&example), error);
+    buffer_clear(&example);
+    return ok;
+}
 
 void datum_add_indices(arena *pool, datum *parent, const char *name, const int64_t *indices,
                        size_t count) {
@@ -47,6 +55,19 @@ static void add_point(arena *pool, datum *parent, const char *name, const int64_
     datum_add_indices(pool, parent, name, point, 2);
 }
 
+/* For a part of a tile that was wrapped around: what to add to its indices to undo that. */
+static void note_wrapping(arena *pool, datum *tile, const fragment *member, size_t rank) {
+    const array_piece *piece = member->piece;
+    int64_t shift[2] = {0};
+    for (size_t axis = 0; piece->origin != NULL && !piece->is_shard && axis < 2 && axis < rank;
+         axis++) {
+        shift[axis] = piece->origin[axis] - member->low[axis] + member->start[axis];
+    }
+    if (shift[0] != 0 || shift[1] != 0) {
+        add_point(pool, tile, "unwrap", shift, rank, 0, 0);
+    }
+}
+
 static void note_tiles(const array_plan *plan, const global_array *array, result *found,
                        datum *facts) {
     datum *tiles = datum_add_list(&found->pool, facts, "tiles");
@@ -56,6 +77,7 @@ static void note_tiles(const array_plan *plan, const global_array *array, result
         datum_add_text(&found->pool, tile, "view", found->view_names[member->piece->view]);
         add_point(&found->pool, tile, "from", member->low, array->rank, 0, 0);
         add_point(&found->pool, tile, "to", member->high, array->rank, 0, -1);
+        note_wrapping(&found->pool, tile, member, array->rank);
     }
 }
 
@@ -72,6 +94,9 @@ bool summary_note_facts(const array_plan *plan, result *found, shf_error *error)
     arena *pool = &found->pool;
     datum *list = datum_add_list(pool, found->facts, "arrays");
     size_t tiled = 0;
+    if (!allows(plan->problem->waived, ALLOW_UNCOMPARED_ARRAYS)) {
+        datum_add_bool(pool, found->facts, "requires_overlaps", true);
+    }
     for (size_t i = 0; i < plan->array_count; i++) {
         const global_array *array = &plan->arrays[i];
         datum *facts = datum_add_record(pool, list, NULL);
@@ -87,11 +112,15 @@ bool summary_note_facts(const array_plan *plan, result *found, shf_error *error)
             note_tiles(plan, array, found, facts);
         }
     }
-    return arena_check(pool, error);
+    bool is_ragged = false;
+    for (size_t i = 0; i < plan->box_count; i++) {
+        is_ragged |= plan->boxes[i].is_ragged;
+    }
+    return arena_check(pool, error) &&
+           (!is_ragged || tally_add(&found->tallies, (tally_key){.topic = TOPIC_RAGGED}, 1, error));
 }
 
-/* The set is sorted. */
-static tally_run find_run(const tally_set *set, array_topic topic, uint64_t array) {
+tally_run find_tally_run(const tally_set *set, array_topic topic, uint64_t array) {
     size_t first = 0;
     for (size_t end = set->count; first < end;) {
         size_t middle = first + (end - first) / 2;
@@ -187,14 +216,25 @@ static bool add_boxes(arena *pool, datum *row, tally_run cells, shf_error *error
     return true;
 }
 
-static void add_odd_view(result *found, datum *row, tally_run views) {
+static bool is_odder(const tally *a, const tally *b) {
+    return a->count != b->count ? a->count > b->count : a < b;
+}
+
+/* The oddest after `last`, which may be NULL. */
+static const tally *next_odd_view(const result *found, tally_run views, const tally *last) {
     const tally *most = NULL;
     for (size_t i = 0; i < views.count; i++) {
         const tally *view = &views.first[i];
-        if (view->key.detail < found->view_count && (most == NULL || view->count > most->count)) {
+        if (view->key.detail < found->view_count && (last == NULL || is_odder(last, view)) &&
+            (most == NULL || is_odder(view, most))) {
             most = view;
         }
     }
+    return most;
+}
+
+static void add_odd_view(result *found, datum *row, tally_run views) {
+    const tally *most = next_odd_view(found, views, NULL);
     if (most == NULL) {
         datum_add_null(&found->pool, row, "odd_view");
     } else {
@@ -203,11 +243,47 @@ static void add_odd_view(result *found, datum *row, tally_run views) {
     datum_add_count(&found->pool, row, "odd_view_count", most == NULL ? 0 : most->count);
 }
 
+/* The few that are most often odd, the most often first. */
+static void add_odd_views(result *found, datum *row, tally_run views) {
+    datum *list = datum_add_list(&found->pool, row, "odd_views");
+    const tally *view = next_odd_view(found, views, NULL);
+    for (size_t count = 0; view != NULL && count < MOST_ODD_VIEWS; count++) {
+        datum *record = datum_add_record(&found->pool, list, NULL);
+        datum_add_text(&found->pool, record, "view", found->view_names[view->key.detail]);
+        datum_add_count(&found->pool, record, "mismatches", view->count);
+        view = next_odd_view(found, views, view);
+    }
+}
+
+static void add_largest(result *found, datum *row, const char *name, array_topic topic,
+                        uint64_t array) {
+    const tally *figure = find_tally_run(&found->tallies, topic, array).first;
+    datum_add_exact(&found->pool, row, name, figure == NULL ? NULL : &figure->gap);
+}
+
+static void add_gap_figures(result *found, datum *row, uint64_t array) {
+    arena *pool = &found->pool;
+    const tally_run decades = find_tally_run(&found->tallies, TOPIC_DECADE, array);
+    datum_add_count(pool, row, "non_finite",
+                    total_of(find_tally_run(&found->tallies, TOPIC_NON_FINITE, array)));
+    datum_add_count(pool, row, "one_sided_nodata",
+                    total_of(find_tally_run(&found->tallies, TOPIC_NODATA, array)));
+    add_largest(found, row, "max_relative_gap", TOPIC_RELATIVE_GAP, array);
+    add_largest(found, row, "max_ulp_gap", TOPIC_ULP_GAP, array);
+    datum *histogram = datum_add_list(pool, row, "histogram");
+    for (size_t i = 0; i < decades.count; i++) {
+        const int64_t decade = (int64_t)(decades.first[i].key.detail - DECADE_OFFSET);
+        datum *bin = datum_add_record(pool, histogram, NULL);
+        datum_add_integer(pool, bin, "decade", decade);
+        datum_add_count(pool, bin, "mismatches", decades.first[i].count);
+    }
+}
+
 static bool add_row(result *found, datum *rows, const datum *facts, uint64_t array,
                     shf_error *error) {
     arena *pool = &found->pool;
-    const tally *overlaps = find_run(&found->tallies, TOPIC_OVERLAPS, array).first;
-    const tally_run cells = find_run(&found->tallies, TOPIC_CELL, array);
+    const tally *overlaps = find_tally_run(&found->tallies, TOPIC_OVERLAPS, array).first;
+    const tally_run cells = find_tally_run(&found->tallies, TOPIC_CELL, array);
     const number zero = {0};
     datum *row = datum_add_record(pool, rows, NULL);
     datum_add_text(pool, row, "array", datum_text(datum_get(facts, "array")));
@@ -215,17 +291,43 @@ static bool add_row(result *found, datum *rows, const datum *facts, uint64_t arr
     datum_add_count(pool, row, "checked_overlaps", overlaps == NULL ? 0 : overlaps->count);
     datum_add_count(pool, row, "mismatches", total_of(cells));
     datum_add_exact(pool, row, "max_gap", overlaps == NULL ? &zero : &overlaps->gap);
-    add_odd_view(found, row, find_run(&found->tallies, TOPIC_ODD_VIEW, array));
-    return add_boxes(pool, row, cells, error);
+    add_odd_view(found, row, find_tally_run(&found->tallies, TOPIC_ODD_VIEW, array));
+    if (!add_boxes(pool, row, cells, error)) {
+        return false;
+    }
+    if (!found->from_version_1) {
+        add_odd_views(found, row, find_tally_run(&found->tallies, TOPIC_ODD_VIEW, array));
+        add_gap_figures(found, row, array);
+    }
+    mismatch_add_worst(found, array, row);
+    return true;
 }
 
-static void add_map(result *found, datum *maps, const datum *facts, tally_run cells) {
+static void count_in_tiles(arena *pool, datum *tiles, tally_run counted) {
+    const tally *next = counted.first;
+    uint64_t at = 0;
+    for (datum *tile = datum_first(tiles); tile != NULL && counted.count > 0;
+         tile = tile->next, at++) {
+        if (next->key.detail != at || next->box == NULL || next->rank == 0) {
+            continue;
+        }
+        datum_add_count(pool, tile, "mismatches", next->count);
+        add_point(pool, tile, "mismatch_from", next->box, next->rank, 0, 0);
+        add_point(pool, tile, "mismatch_to", next->box + next->rank, next->rank, 0, 0);
+        next++;
+        counted.count--;
+    }
+}
+
+static void add_map(result *found, datum *maps, const datum *facts, uint64_t array,
+                    tally_run cells) {
     arena *pool = &found->pool;
     datum *map = datum_add_record(pool, maps, NULL);
     datum_add_text(pool, map, "array", datum_text(datum_get(facts, "array")));
     datum_add_copy(pool, map, "shape", datum_get(facts, "plane"));
     if (datum_get(facts, "tiles") != NULL) {
-        datum_add_copy(pool, map, "tiles", datum_get(facts, "tiles"));
+        count_in_tiles(pool, datum_add_copy(pool, map, "tiles", datum_get(facts, "tiles")),
+                       find_tally_run(&found->tallies, TOPIC_TILE, array));
     }
     datum *boxes = datum_add_list(pool, map, "boxes");
     for (size_t i = 0; i < cells.count; i++) {
@@ -246,10 +348,10 @@ static void add_maps(result *found, const datum *arrays) {
     size_t count = 0;
     uint64_t array = 0;
     for (const datum *facts = datum_first(arrays); facts != NULL; facts = facts->next) {
-        tally_run cells = find_run(&found->tallies, TOPIC_CELL, array++);
+        tally_run cells = find_tally_run(&found->tallies, TOPIC_CELL, array++);
         bool is_wanted = any_mismatch ? cells.count > 0 : datum_get(facts, "tiles") != NULL;
         if (is_wanted && datum_get(facts, "plane") != NULL && count++ < MOST_MAPS) {
-            add_map(found, maps, facts, cells);
+            add_map(found, maps, facts, array - 1, cells);
         }
     }
 }
@@ -257,7 +359,7 @@ static void add_maps(result *found, const datum *arrays) {
 static bool warn_of_nans(result *found, uint64_t array_count, shf_error *error) {
     uint64_t count = 0;
     for (uint64_t array = 0; array < array_count; array++) {
-        count += total_of(find_run(&found->tallies, TOPIC_NAN, array));
+        count += total_of(find_tally_run(&found->tallies, TOPIC_NAN, array));
     }
     return count == 0 ||
            result_warn(found, error, "nan_agreement",
@@ -287,6 +389,12 @@ static bool warn_of_lone_arrays(result *found, const datum *rows, shf_error *err
 }
 
 bool summary_finish(result *found, shf_error *error) {
+    if (found->from_version_1 &&
+        tally_count(&found->tallies, (tally_key){.topic = TOPIC_RAGGED}) > 0) {
+        return fail_input(error, NOWHERE,
+                          "these parts come from two releases that divide piled-up tiles "
+                          "differently; check all of them with one release");
+    }
     const datum *arrays = datum_get(found->facts, "arrays");
     datum *summary = datum_add_record(&found->pool, found->sections, "summary");
     datum *rows = datum_add_list(&found->pool, summary, "arrays");
@@ -297,5 +405,6 @@ bool summary_finish(result *found, shf_error *error) {
     }
     add_maps(found, arrays);
     return ok && arena_check(&found->pool, error) && warn_of_nans(found, count, error) &&
-           warn_of_lone_arrays(found, rows, error);
+           (datum_get(found->facts, "requires_overlaps") != NULL ||
+            warn_of_lone_arrays(found, rows, error));
 }

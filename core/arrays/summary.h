@@ -10,8 +10,30 @@ typedef enum array_topic {
     TOPIC_OVERLAPS, /* their count, and the largest gap */
     TOPIC_CELL,     /* the count and box of the mismatches in one cell of a coarse grid */
     TOPIC_ODD_VIEW, /* how often one view was the odd one out */
-    TOPIC_NAN       /* overlaps at which every claim is NaN */
+    TOPIC_NAN,      /* overlaps at which every claim is NaN */
+    /* Parts of version 1 lack the rest. */
+    TOPIC_HOLDER,     /* a view of an array that may turn out to have no overlap */
+    TOPIC_NON_FINITE, /* mismatches with a NaN or an infinity, and no nodata */
+    TOPIC_NODATA,     /* mismatches of nodata and a value */
+    TOPIC_DECADE,     /* the other mismatches, by DECADE_OFFSET plus the decade of their gap */
+    TOPIC_RELATIVE_GAP,
+    TOPIC_ULP_GAP,
+    TOPIC_RAGGED, /* the plan has ragged boxes, so version 1 divided it otherwise */
+    TOPIC_TILE    /* the mismatches that one fragment takes part in, and a box around them */
 } array_topic;
+
+#define DECADE_OFFSET (INT64_C(1) << 21)
+
+/* One array's tallies of one topic. */
+typedef struct tally_run {
+    const tally *first;
+    size_t count;
+} tally_run;
+
+/* The set is sorted. */
+tally_run find_tally_run(const tally_set *set, array_topic topic, uint64_t array);
+/* As waiver_count, with the array's name for an example. */
+bool count_waived_array(result *found, waiver rule, uint64_t uses, text name, shf_error *error);
 
 /* Notes in found->facts what summary_finish will need to know of the plan. */
 bool summary_note_facts(const array_plan *plan, result *found, shf_error *error);

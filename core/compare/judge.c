@@ -1,7 +1,8 @@
 #include "core/compare/judge.h"
 
 bool tolerance_is_zero(const tolerance *allowed) {
-    return number_sign(&allowed->absolute) == 0 && number_sign(&allowed->relative) == 0;
+    return number_sign(&allowed->absolute) == 0 && number_sign(&allowed->relative) == 0 &&
+           !allowed->has_ulp;
 }
 
 bool tolerance_validate(const tolerance *allowed, shf_error *error) {
@@ -19,11 +20,14 @@ bool tolerance_validate(const tolerance *allowed, shf_error *error) {
 void tolerance_set(tolerance *out, const tolerance *allowed) {
     number_set(&out->absolute, &allowed->absolute);
     number_set(&out->relative, &allowed->relative);
+    out->has_ulp = allowed->has_ulp;
+    out->ulp = allowed->ulp;
 }
 
 void tolerance_clear(tolerance *allowed) {
     number_clear(&allowed->absolute);
     number_clear(&allowed->relative);
+    allowed->has_ulp = false;
 }
 
 void spread_add(spread *numbers, const number *value) {

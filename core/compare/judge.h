@@ -12,6 +12,9 @@
 typedef struct tolerance {
     number absolute;
     number relative;
+    /* For arrays: two floats also agree within this many steps of the coarser type. */
+    bool has_ulp;
+    uint64_t ulp;
 } tolerance;
 
 bool tolerance_is_zero(const tolerance *allowed);

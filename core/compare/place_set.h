@@ -27,6 +27,14 @@ static inline void place_set_add(place_set *set, size_t place) {
     set->words[place / GROUP_PLACES] |= UINT64_C(1) << (place % GROUP_PLACES);
 }
 
+static inline void place_set_add_run(place_set *set, size_t from, size_t to) {
+    for (size_t place = from; place < to; place += GROUP_PLACES - place % GROUP_PLACES) {
+        const uint64_t ones =
+            to - place < GROUP_PLACES ? (UINT64_C(1) << (to - place)) - 1 : UINT64_MAX;
+        set->words[place / GROUP_PLACES] |= ones << place % GROUP_PLACES;
+    }
+}
+
 /* The first member from `place` on; `end` if there is none before it. */
 static inline size_t place_set_next(const place_set *set, size_t place, size_t end) {
     while (place < end) {

@@ -18,6 +18,8 @@ typedef struct problem_kind {
     waiver_set waivers;
     bool view_for_each_file;
     bool names_in_braces;
+    /* Whether its tolerance may have "ulp". */
+    bool has_floats;
 
     /* Sets problem->body, which `destroy` frees. */
     bool (*create)(shf_problem *problem, shf_error *error);
@@ -32,6 +34,8 @@ typedef struct problem_kind {
      */
     bool (*glue)(shf_problem *problem, run *options, const shf_glue_options *request, result *found,
                  shf_error *error);
+    /* Adds the findings of a check that show only after the last merge. May be NULL. */
+    bool (*derive)(result *found, shf_error *error);
     /*
      * Turns the merged tallies and facts into "summary", warnings and the figure. It gets no
      * problem, since parts are merged without one. The listings are sorted by then. May be NULL.

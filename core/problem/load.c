@@ -135,7 +135,9 @@ static bool read_common_field(shf_problem *problem, const json_node *value, text
         return read_folder(problem, value, error);
     }
     if (text_is(field, "tolerance")) {
-        return problem_read_tolerance(source, value, &problem->allowed, error);
+        return problem->kind->has_floats
+                   ? problem_read_float_tolerance(source, value, &problem->allowed, error)
+                   : problem_read_tolerance(source, value, &problem->allowed, error);
     }
     if (text_is(field, "allow")) {
         return waivers_read(source, value, &problem->waived, error);

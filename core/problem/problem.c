@@ -58,21 +58,36 @@ bool problem_require_views(const shf_problem *problem, const json_node **views, 
     return source->file == NULL || json_require(source, source->nodes, "views", views, error);
 }
 
-bool problem_read_tolerance(const json_document *document, const json_node *node, tolerance *out,
-                            shf_error *error) {
-    static const char *const FIELDS[] = {"abs", "rel", NULL};
+static bool read_tolerance(const json_document *document, const json_node *node,
+                           const char *const *fields, tolerance *out, shf_error *error) {
+    int64_t ulp = -1;
     if (node == NULL) {
         return true;
     }
     tolerance_clear(out);
-    if (!json_expect_fields(document, node, FIELDS, "tolerance", error) ||
+    if (!json_expect_fields(document, node, fields, "tolerance", error) ||
+        !json_read_integer(document, json_get(node, "ulp"), "ulp", 0, INT64_MAX, &ulp, error) ||
         !json_read_number(document, json_get(node, "abs"), "abs", &out->absolute, error) ||
         !json_read_number(document, json_get(node, "rel"), "rel", &out->relative, error)) {
         return false;
     }
+    out->has_ulp = ulp >= 0;
+    out->ulp = out->has_ulp ? (uint64_t)ulp : 0;
     if (!tolerance_validate(out, error)) {
         error_locate(error, json_position(document, node));
         return false;
     }
     return true;
+}
+
+bool problem_read_tolerance(const json_document *document, const json_node *node, tolerance *out,
+                            shf_error *error) {
+    static const char *const FIELDS[] = {"abs", "rel", NULL};
+    return read_tolerance(document, node, FIELDS, out, error);
+}
+
+bool problem_read_float_tolerance(const json_document *document, const json_node *node,
+                                  tolerance *out, shf_error *error) {
+    static const char *const FIELDS[] = {"abs", "rel", "ulp", NULL};
+    return read_tolerance(document, node, FIELDS, out, error);
 }

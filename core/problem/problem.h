@@ -114,5 +114,8 @@ bool problem_require_views(const shf_problem *problem, const json_node **views, 
 /* Reads {"abs", "rel"}; a NULL node leaves `out` as it is. */
 bool problem_read_tolerance(const json_document *document, const json_node *node, tolerance *out,
                             shf_error *error);
+/* The same with "ulp". */
+bool problem_read_float_tolerance(const json_document *document, const json_node *node,
+                                  tolerance *out, shf_error *error);
 
 #endif

@@ -41,6 +41,11 @@ static inline bool dtype_is_float(shf_dtype dtype) {
     return DTYPE_LAYOUTS[dtype].fraction_bits > 0;
 }
 
+/* Of two float types, the one with fewer significand bits. */
+static inline shf_dtype dtype_coarser(shf_dtype a, shf_dtype b) {
+    return DTYPE_LAYOUTS[b].fraction_bits < DTYPE_LAYOUTS[a].fraction_bits ? b : a;
+}
+
 static inline uint64_t dtype_sign_bit(shf_dtype dtype) {
     return UINT64_C(1) << (8 * dtype_size(dtype) - 1);
 }

@@ -177,3 +177,23 @@ void write_shortest_decimal(buffer *out, double value) {
     number_clear(&decimal);
     mpq_clear(exact);
 }
+
+/* Both zeros are at 2^63. */
+static bool find_step(shf_dtype dtype, const number *value, uint64_t *step) {
+    const uint64_t middle = UINT64_C(1) << 63;
+    uint64_t bits = 0;
+    const bool fits = element_round(dtype, value, &bits);
+    const uint64_t size =
+        fits ? bits & ~dtype_sign_bit(dtype) : DTYPE_LAYOUTS[dtype].max_finite + 1;
+    *step = number_sign(value) < 0 ? middle - size : middle + size;
+    return fits;
+}
+
+bool element_steps(shf_dtype dtype, const number *a, const number *b, uint64_t *steps) {
+    uint64_t first = 0;
+    uint64_t second = 0;
+    const bool first_fits = find_step(dtype, a, &first);
+    const bool second_fits = find_step(dtype, b, &second);
+    *steps = first > second ? first - second : second - first;
+    return first_fits && second_fits;
+}

@@ -16,6 +16,12 @@ bool element_round(shf_dtype dtype, const number *value, uint64_t *bits);
 /* False unless the type holds exactly this value. */
 bool element_of_number(shf_dtype dtype, const number *value, uint64_t *bits);
 
+/*
+ * How many steps of a float type lie between two values, once both are rounded to it. False if one
+ * rounds past its range; that one then counts as one step beyond the greatest.
+ */
+bool element_steps(shf_dtype dtype, const number *a, const number *b, uint64_t *steps);
+
 /* The shortest decimal, without an exponent, that reads back as this finite double. */
 void write_shortest_decimal(buffer *out, double value);
 

@@ -47,7 +47,7 @@ def test_npy_headers_that_numpy_does_not_write_today(cli, header):
 
 def test_bytes_after_an_npy_array_get_a_warning(cli):
     report = cli.check(against_itself(cli.write("a.npy", npy(USUAL) + npy(USUAL))))
-    assert [warning["kind"] for warning in report["warnings"]] == ["trailing_bytes"]
+    assert [warning["kind"] for warning in report["warnings"]] == ["shared_file", "trailing_bytes"]
 
 
 @pytest.mark.parametrize("contents, words", [

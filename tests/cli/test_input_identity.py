@@ -88,7 +88,7 @@ def test_many_files_are_hashed_with_few_descriptors(cli):
     assert hashlib.sha256(b"id,v\n1499,1\n").hexdigest() in done.stdout
 
 
-@pytest.mark.parametrize("kind", ["tables", "documents"])
+@pytest.mark.parametrize("kind", ["tables", "documents", "arrays"])
 def test_two_views_of_one_file_get_a_warning(cli, kind):
     spell, fields, view = KINDS[kind]
     cli.write("a", spell(1))

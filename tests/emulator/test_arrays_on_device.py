@@ -49,3 +49,27 @@ def test_other_expressions_stay_on_the_cpu(cli, expression, cooked):
     report = cli.check(mapped_pair(expression, [2, 4], cooked), "--backend", "hip")
     assert report["verdict"] == "compatible"
     assert report["backend"]["fallback_reason"] == "nothing that the device takes"
+
+
+def test_version_2_rules_and_summaries_do_not_depend_on_the_back_end(cli):
+    executed = 0
+    for seed in range(24):
+        question = {**Scene(cli, seed).question, "sheafcheck": 2,
+                    "floats": ["value", "ieee"][seed % 2]}
+        if seed % 3 == 0:
+            question["tolerance"]["ulp"] = 1
+        on_cpu, on_device = (cli.check(question, "--backend", name) for name in ("cpu", "hip"))
+        executed += on_device["backend"]["hip_executed"]
+        assert {**on_device, "backend": None} == {**on_cpu, "backend": None}, seed
+    assert executed > 0
+
+
+@pytest.mark.parametrize("fields", [{"floats": "ieee"}, {"nodata": "nan"}])
+def test_a_device_does_not_clear_a_nan_that_is_a_mismatch(cli, fields):
+    other = "nan" if "floats" in fields else 2
+    views = [{"name": name, "dtype": "float32", "data": [1, value]}
+             for name, value in (("a", "nan"), ("b", other))]
+    report = cli.check({**problem("arrays", views=views, **fields), "sheafcheck": 2},
+                       "--backend", "hip")
+    assert report["backend"]["hip_executed"]
+    assert mismatch_places(report) == [{"array": "", "index": [1]}]

@@ -37,7 +37,7 @@ bool device_batch_offer(device_batch *offer, const slab_reader *reader) {
     offer->work.wants_elements = true;
     offer->work.most_suspects =
         larger(reader->part.places / PLACES_FOR_SUSPECT, LEAST_SUSPECT_LIMIT);
-    return device != NULL && !reader->is_crowded &&
+    return device != NULL && !reader->is_crowded && !reader->filter.is_ragged &&
            (reader->work.operand_count > 1 || reader->on_device) &&
            (!reader->has_expression || use_program(offer, reader)) &&
            device->takes(device->state, &offer->work);

@@ -90,9 +90,9 @@ static void note_failure(search *job, size_t at, const shf_error *failure) {
     }
 }
 
-static bool search_slab(search *job, const mapped_fragment *next, shf_error *error) {
+static bool search_slab(search *job, const array_box *box, shf_error *error) {
     slab_reader *reader = &job->reader;
-    if (!reader_open(reader, &job->plan->arrays[next->array], &next->fragment, 1, error)) {
+    if (!reader_open(reader, box, error)) {
         return false;
     }
     for (uint64_t first = 0; first < reader->part.places; first += reader->count) {
@@ -116,11 +116,7 @@ static bool search_slab(search *job, const mapped_fragment *next, shf_error *err
 /* A box of one member is read in the order of its file. */
 static bool search_fragment(search *job, const mapped_fragment *next, shf_error *error) {
     const fragment *part = &job->plan->fragments[next->fragment];
-    const array_box box = {.array = next->array,
-                           .member_count = 1,
-                           .members = &next->fragment,
-                           .low = part->low,
-                           .high = part->high};
+    const array_box box = fragment_box(job->plan, &job->plan->arrays[next->array], &next->fragment);
     slab whole;
     slab_grid grid;
     slab_of_box(&whole, job->plan, &box);
@@ -128,7 +124,7 @@ static bool search_fragment(search *job, const mapped_fragment *next, shf_error 
     for (uint64_t slice = 0; slice < slices; slice++) {
         job->reader.part = whole;
         slab_narrow_to_slice(&job->reader.part, &grid, slice);
-        if (!search_slab(job, next, error)) {
+        if (!search_slab(job, &box, error)) {
             return false;
         }
     }

@@ -87,7 +87,7 @@ static void find_spread(slab_reader *reader, size_t group, interval_spread *foun
     for (size_t column = 0; column < reader->work.operand_count; column++) {
         interval_column claims;
         read_column(reader, column, group, &claims);
-        add_claims(found, &claims, cpu_filter_held(&reader->filter, column)->words[group]);
+        add_claims(found, &claims, cpu_filter_valued(&reader->filter, column, group));
     }
 }
 
@@ -123,6 +123,12 @@ static void filter_group(slab_reader *reader, size_t group, double *widest) {
     /* Among three claims the judge must name the odd one out. */
     differ &= known & found.two & ~found.three & narrow;
     cpu_filter *filter = &reader->filter;
+    /* The two that claim may both be plain floats, which can agree by their steps. */
+    differ &= filter->rule.has_ulp && filter->column_count > 2 ? 0 : UINT64_MAX;
+    if (filter->has_voids && filter->rule.nodata_differs) {
+        agree &= ~filter->one_sided.words[group];
+        differ &= ~filter->one_sided.words[group];
+    }
     filter->differ.words[group] = differ;
     filter->unsure.words[group] = filter->places.words[group] & ~(agree | differ);
 }

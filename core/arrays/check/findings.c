@@ -95,15 +95,80 @@ static bool wants_mismatch(array_worker *worker, text order) {
     return finding_wanted(&worker->found, OBSTRUCTION_MISMATCH, order);
 }
 
-static bool describe_mismatch(array_worker *worker, size_t at, const int64_t *index,
-                              shf_error *error) {
-    entry item = finding_begin(&worker->found, OBSTRUCTION_MISMATCH, buffer_text(&worker->order));
-    datum_add_place(&item.pool, item.record, worker->reader.array, index);
-    if (!claims_describe_mismatch(&worker->reader, at, &worker->found, &item, error)) {
-        arena_clear(&item.pool);
+/* Of the claims that the reader holds. */
+static mismatch_rank rank_mismatch(array_worker *worker) {
+    const slab_reader *reader = &worker->reader;
+    const spread numbers = claims_spread(reader, NULL);
+    judge_spread(&numbers, reader->allowed, &worker->gap);
+    return (mismatch_rank){
+        worker->array, numbers.count<reader->claim_count, numbers.count> 1 ? &worker->gap : NULL,
+        buffer_text(&worker->order)};
+}
+
+static bool begin_mismatch(array_worker *worker, size_t at, const int64_t *index,
+                           const mismatch_rank *rank, entry *item, shf_error *error) {
+    *item = finding_begin(&worker->found, OBSTRUCTION_MISMATCH, rank->order);
+    datum_add_place(&item->pool, item->record, worker->reader.array, index);
+    if (!claims_describe_mismatch(&worker->reader, at, rank->gap, &worker->found, item, error)) {
+        arena_clear(&item->pool);
         return false;
     }
-    return finding_keep(&worker->found, &item, error);
+    return true;
+}
+
+static bool describe_mismatch(array_worker *worker, size_t at, const int64_t *index,
+                              shf_error *error) {
+    const mismatch_rank rank = rank_mismatch(worker);
+    entry item;
+    return begin_mismatch(worker, at, index, &rank, &item, error) &&
+           finding_keep(&worker->found, &item, error);
+}
+
+bool worker_offer_worst(array_worker *worker, size_t at, shf_error *error) {
+    int64_t index[ARRAY_MAX_RANK];
+    slab_index(&worker->reader.part, reader_place(&worker->reader, at), index);
+    order_of(worker, index);
+    const mismatch_rank rank = rank_mismatch(worker);
+    entry item;
+    if (!worst_wants(&worker->found.worst, &rank)) {
+        return true;
+    }
+    bool ok = begin_mismatch(worker, at, index, &rank, &item, error) &&
+              arena_check(&item.pool, error) &&
+              worst_offer(&worker->found.worst, &rank, item.record, error);
+    arena_clear(&item.pool);
+    return ok;
+}
+
+static bool may_be_worst(array_worker *worker, const worst_place *picked) {
+    int64_t index[ARRAY_MAX_RANK];
+    slab_index(&worker->reader.part, picked->place, index);
+    split_gap_to_number(&worker->gap, picked->gap);
+    const mismatch_rank rank = {worker->array, picked->severity != SEVERITY_FINITE,
+                                picked->severity == SEVERITY_NON_FINITE ? NULL : &worker->gap,
+                                order_of(worker, index)};
+    return worst_wants(&worker->found.worst, &rank);
+}
+
+bool worker_list_worst(array_worker *worker, shf_error *error) {
+    slab_reader *reader = &worker->reader;
+    const bool is_loaded = reader->listed != NULL;
+    const size_t count = worker->worst.count;
+    worker->worst.count = 0;
+    for (size_t i = 0; i < count && may_be_worst(worker, &worker->worst.items[i]); i++) {
+        const worst_place *picked = &worker->worst.items[i];
+        if (!is_loaded) {
+            if (!reader_load(reader, picked->place - picked->at, error)) {
+                return false;
+            }
+            cpu_filter_claims(&reader->filter, reader->count);
+        }
+        if (!reader_claims(reader, picked->at, error) ||
+            !worker_offer_worst(worker, picked->at, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool worker_list_mismatches(array_worker *worker, const place_set *mismatches, shf_error *error) {
@@ -111,14 +176,15 @@ bool worker_list_mismatches(array_worker *worker, const place_set *mismatches, s
     return list_places(worker, &MISMATCHES, &worker->lists_mismatches, mismatches, error);
 }
 
-/* The most preferred column that claims a place, and whether its view claims it again. */
+/* The most preferred column with a value at a place, and whether its view claims it again. */
 static bool find_winner(const array_worker *worker, size_t at, size_t *winner, bool *twice) {
     const slab_reader *reader = &worker->reader;
     size_t best = NOT_PREFERRED;
     for (size_t column = 0; column < reader->work.operand_count; column++) {
         const size_t standing = worker->standing[reader_view(reader, column)];
         if (standing != NOT_PREFERRED && standing <= best &&
-            cpu_filter_holds(&reader->filter, column, at)) {
+            cpu_filter_holds(&reader->filter, column, at) &&
+            !cpu_filter_is_nodata(&reader->filter, column, at)) {
             *twice = standing == best;
             *winner = column;
             best = standing;
@@ -156,7 +222,7 @@ static bool describe_overridden(array_worker *worker, size_t at, const int64_t *
     datum_add_place(&item.pool, item.record, reader->array, index);
     datum_add_text(&item.pool, item.record, "view",
                    worker->found.view_names[reader_view(reader, winner)]);
-    if (!claims_add_values(reader, &worker->found, &item, error)) {
+    if (!claims_add_values(reader, &worker->found, false, &item, error)) {
         arena_clear(&item.pool);
         return false;
     }

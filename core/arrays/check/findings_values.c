@@ -34,9 +34,11 @@ static void grouping_clear(grouping *values) {
 
 static void spell(buffer *out, const slab_reader *reader, const array_claim *made, bool briefly) {
     const shf_dtype dtype = reader->operands[made->column].dtype;
-    const bool shows_bits = reader->model->by_bits && made->is_float;
+    const bool shows_bits = reader->model->floats == FLOATS_BY_BITS && made->is_float;
     out->length = 0;
-    if (made->sort == ELEMENT_NAN && shows_bits && !briefly) {
+    if (made->is_nodata) {
+        buffer_add_string(out, "nodata");
+    } else if (made->sort == ELEMENT_NAN && shows_bits && !briefly) {
         buffer_format(out, "nan(0x%" PRIx64 ")", made->bits);
     } else if (made->sort == ELEMENT_NAN) {
         buffer_add_string(out, "nan");
@@ -103,7 +105,7 @@ bool claims_spell(const slab_reader *reader, arena *pool, text **spellings, shf_
     return ok && arena_check(pool, error);
 }
 
-bool claims_add_values(const slab_reader *reader, const result *found, entry *item,
+bool claims_add_values(const slab_reader *reader, const result *found, bool pinned, entry *item,
                        shf_error *error) {
     grouping values = {0};
     bool ok = group_claims(&values, reader, error);
@@ -115,6 +117,10 @@ bool claims_add_values(const slab_reader *reader, const result *found, entry *it
             group->record = finding_add_value(item);
             datum_add_text(&item->pool, group->record, "value",
                            spelling_of(&values, values.group_of[i]));
+        }
+        if (is_first && pinned) {
+            datum_add_text(&item->pool, group->record, FINDING_PIN,
+                           values.exact.names[values.group_of[i]]);
         }
         /* A view that overlaps itself is named once for each value. */
         if (is_first || group->last_view != view) {
@@ -138,28 +144,34 @@ static void add_provenance(const slab_reader *reader, size_t at, const result *f
     }
 }
 
-static size_t count_finite(const slab_reader *reader) {
-    size_t count = 0;
+static void add_message(const slab_reader *reader, entry *item) {
+    const size_t values = datum_count(datum_get(item->record, "values"));
+    bool has_nodata = false;
     for (size_t i = 0; i < reader->claim_count; i++) {
-        count += reader->claims[i].sort == ELEMENT_FINITE;
+        has_nodata |= reader->claims[i].is_nodata;
     }
-    return count;
+    if (has_nodata) {
+        datum_add_string(&item->pool, item->record, "message",
+                         "A view has nodata here, and another has a value.");
+        datum_add_string(&item->pool, item->record, "hint", waiver_hint(ALLOW_ONE_SIDED_NODATA));
+    } else if (values == 1) {
+        datum_add_string(&item->pool, item->record, "message",
+                         "The views hold NaN here, which under \"ieee\" agrees with nothing.");
+    } else {
+        datum_add_format(
+            &item->pool, item->record, "message",
+            "The views give this element %zu different values%s.", values,
+            tolerance_is_zero(reader->allowed) ? "" : ", which are not all within the tolerance");
+    }
 }
 
-bool claims_describe_mismatch(const slab_reader *reader, size_t at, const result *found,
-                              entry *item, shf_error *error) {
-    number gap = {0};
-    claims_agree(reader, &gap);
-    datum_add_exact(&item->pool, item->record, "gap", count_finite(reader) > 1 ? &gap : NULL);
-    number_clear(&gap);
-    if (!claims_add_values(reader, found, item, error)) {
+bool claims_describe_mismatch(const slab_reader *reader, size_t at, const number *gap,
+                              const result *found, entry *item, shf_error *error) {
+    datum_add_exact(&item->pool, item->record, "gap", gap);
+    if (!claims_add_values(reader, found, true, item, error)) {
         return false;
     }
     add_provenance(reader, at, found, item);
-    datum_add_format(
-        &item->pool, item->record, "message", "The views give this element %zu different values%s.",
-        datum_count(datum_get(item->record, "values")),
-        tolerance_is_zero(&reader->options->allowed) ? ""
-                                                     : ", which are not all within the tolerance");
+    add_message(reader, item);
     return true;
 }

@@ -183,8 +183,7 @@ static bool queue_slice(schedule *job, unit slice, const box_slicing *way, shf_e
     device_batch offer;
     reader->part = way->whole;
     slab_narrow_to_slice(&reader->part, &way->grid, slice.slice);
-    if (!reader_open(reader, &job->plan->arrays[box->array], box->members, box->member_count,
-                     error)) {
+    if (!reader_open(reader, box, error)) {
         return false;
     }
     if (!device_batch_offer(&offer, reader)) {

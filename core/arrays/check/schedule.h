@@ -6,6 +6,7 @@
  *     cpu_filter_block  says where it agrees and where it differs (expr_filter_block for views
  *                       with an expression; a device clears a whole slab at once)
  *     claims_agree      judges the places of which the filter was unsure
+ *     worker_record_mismatches  counts pairs of views, gaps and the worst places
  *     worker_list_...   describes the few places that the report will list
  *   worker_flush        moves a thread's figures into its result, which is then merged
  */

@@ -1,4 +1,4 @@
-/* What a plan alone shows: shapes that do not fit, missing arrays, holes, and what is left out. */
+/* What a plan alone shows: shapes and dtypes that differ, missing arrays, and holes. */
 #ifndef CORE_ARRAYS_CHECK_SHAPE_FINDINGS_H
 #define CORE_ARRAYS_CHECK_SHAPE_FINDINGS_H
 
@@ -6,5 +6,7 @@
 #include "core/result/result.h"
 
 bool report_shape_findings(const array_plan *plan, result *found, shf_error *error);
+/* After the last merge, since "nodata" can leave an array with no overlap. */
+bool report_uncompared_arrays(result *found, shf_error *error);
 
 #endif

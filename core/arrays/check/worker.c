@@ -10,8 +10,8 @@
 
 bool worker_init(array_worker *worker, const array_plan *plan, const run *options,
                  size_t most_members, const result *whole, shf_error *error) {
-    worker->odd_counts = allocate(most_members, sizeof *worker->odd_counts, error);
-    return worker->odd_counts != NULL && result_fork(&worker->found, whole, error) &&
+    worker->column_counts = allocate(most_members, sizeof *worker->column_counts, error);
+    return worker->column_counts != NULL && result_fork(&worker->found, whole, error) &&
            reader_init(&worker->reader, plan, options, most_members, error);
 }
 
@@ -20,7 +20,9 @@ void worker_clear(array_worker *worker) {
     result_clear(&worker->found);
     number_clear(&worker->judged_gap);
     mismatch_map_clear(&worker->map);
-    free(worker->odd_counts);
+    gap_figures_clear(&worker->gaps);
+    pair_counter_clear(&worker->pairs);
+    free(worker->column_counts);
     free(worker->answer.suspects);
     free(worker->answer.elements);
     number_clear(&worker->gap);
@@ -33,16 +35,29 @@ static void raise_judged_gap(array_worker *worker) {
     }
 }
 
+static bool add_count(array_worker *worker, array_topic topic, uint64_t detail, uint64_t count,
+                      shf_error *error) {
+    return count == 0 || tally_add(&worker->found.tallies,
+                                   (tally_key){topic, worker->array, detail}, count, error);
+}
+
+static bool flush_counts(array_worker *worker, shf_error *error) {
+    const array_plan *plan = worker->reader.plan;
+    const bool by_bits = plan->model->floats == FLOATS_BY_BITS;
+    return add_count(worker, TOPIC_NAN, 0, by_bits ? 0 : worker->nan_places, error) &&
+           add_count(worker, TOPIC_NON_FINITE, 0, worker->non_finite - worker->nodata_mismatches,
+                     error) &&
+           add_count(worker, TOPIC_NODATA, 0, worker->nodata_mismatches, error) &&
+           count_waived_array(&worker->found, ALLOW_ONE_SIDED_NODATA, worker->waived_nodata,
+                              plan->arrays[worker->array].name, error);
+}
+
 bool worker_flush(array_worker *worker, shf_error *error) {
     result *found = &worker->found;
     if (!worker->has_array) {
         return true;
     }
-    number rest = {0};
-    number_set_double(&worker->gap, worker->filtered_gap.rounded);
-    number_set_double(&rest, worker->filtered_gap.rest);
-    number_add(&worker->gap, &worker->gap, &rest);
-    number_clear(&rest);
+    split_gap_to_number(&worker->gap, worker->filtered_gap);
     raise_judged_gap(worker);
 
     tally *figure = tally_at(&found->tallies, (tally_key){TOPIC_OVERLAPS, worker->array, 0}, error);
@@ -54,9 +69,8 @@ bool worker_flush(array_worker *worker, shf_error *error) {
     found->checked_overlaps += worker->overlaps;
     result_raise_gap(found, &worker->judged_gap);
     worker->has_array = false;
-    return buffer_check(&worker->order, error) &&
-           tally_add(&found->tallies, (tally_key){TOPIC_NAN, worker->array, 0},
-                     worker->reader.model->by_bits ? 0 : worker->nan_places, error) &&
+    return buffer_check(&worker->order, error) && flush_counts(worker, error) &&
+           gap_figures_flush(&worker->gaps, error) &&
            mismatch_map_flush(&worker->map, worker->array, &found->tallies, error);
 }
 
@@ -71,9 +85,13 @@ static bool turn_to_array(array_worker *worker, uint32_t array, shf_error *error
     worker->array = array;
     worker->overlaps = 0;
     worker->nan_places = 0;
+    worker->non_finite = 0;
+    worker->nodata_mismatches = 0;
+    worker->waived_nodata = 0;
     worker->widest_floor = 0;
     worker->filtered_gap = (split_gap){0, 0};
     number_clear(&worker->judged_gap);
+    gap_figures_begin(&worker->gaps, worker->reader.plan, array, &worker->found.tallies);
     return mismatch_map_begin(&worker->map, worker->reader.plan, array, error);
 }
 
@@ -115,6 +133,9 @@ static void count_claims(array_worker *worker) {
         return;
     }
     worker->overlaps += cpu_filter_count(filter, &filter->overlap);
+    if (!filter->rule.nodata_differs) {
+        worker->waived_nodata += cpu_filter_count(filter, &filter->one_sided);
+    }
     for (size_t column = 0; column < filter->column_count; column++) {
         const place_set *held = &filter->columns[column].held;
         place_set compared;
@@ -174,52 +195,21 @@ static bool judge_block(array_worker *worker, shf_error *error) {
     return ok;
 }
 
-static void map_mismatches(array_worker *worker) {
-    const slab_reader *reader = &worker->reader;
-    const place_set *differ = &reader->filter.differ;
-    if (reader->listed == NULL) {
-        mismatch_map_add_block(&worker->map, &reader->part, reader->first, differ, reader->count);
-        return;
-    }
-    for (size_t at = place_set_next(differ, 0, reader->count); at < reader->count;
-         at = place_set_next(differ, at + 1, reader->count)) {
-        int64_t index[ARRAY_MAX_RANK];
-        slab_index(&reader->part, reader->listed[at], index);
-        mismatch_map_add(&worker->map, index);
-    }
-}
-
-static bool record_mismatches(array_worker *worker, shf_error *error) {
-    cpu_filter *filter = &worker->reader.filter;
-    if (worker->standing != NULL && !worker_settle(worker, &filter->differ, error)) {
-        return false;
-    }
-    const uint64_t count = cpu_filter_count(filter, &filter->differ);
-    if (count == 0) {
-        return true;
-    }
-    worker->found.by_kind[OBSTRUCTION_MISMATCH] += count;
-    for (size_t column = 0; filter->column_count > 2 && column < filter->column_count; column++) {
-        place_set *odd = &filter->columns[column].odd;
-        for (size_t group = 0; group < filter->groups; group++) {
-            odd->words[group] &= filter->differ.words[group];
-        }
-        worker->odd_counts[column] += cpu_filter_count(filter, odd);
-    }
-    map_mismatches(worker);
-    return worker_list_mismatches(worker, &filter->differ, error);
-}
-
 static bool check_block(array_worker *worker, shf_error *error) {
     slab_reader *reader = &worker->reader;
     cpu_filter *filter = &reader->filter;
+    filter->widest = (split_gap){0, 0};
     if (reader->has_expression) {
         expr_filter_block(reader, &worker->widest_floor);
     } else {
         cpu_filter_block(filter, reader->first, reader->count);
     }
+    if (split_gap_exceeds(filter->widest, worker->filtered_gap)) {
+        worker->filtered_gap = filter->widest;
+    }
     count_claims(worker);
-    if (!filter->all_agree && !(judge_block(worker, error) && record_mismatches(worker, error))) {
+    if (!filter->all_agree &&
+        !(judge_block(worker, error) && worker_record_mismatches(worker, error))) {
         return false;
     }
     worker->nan_places += cpu_filter_count(filter, &filter->all_nan);
@@ -249,6 +239,9 @@ static bool check_on_host(array_worker *worker, shf_error *error) {
         }
         first += reader->count;
         first += skip_identical(worker, first);
+    }
+    if (!worker_list_worst(worker, error)) {
+        return false;
     }
     reader_drop_pages(reader);
     return true;
@@ -290,7 +283,8 @@ static bool measure_widest(array_worker *worker, const filter_answer *answer, sh
 static bool take_answer(array_worker *worker, const batch *work, filter_answer *answer,
                         shf_error *error) {
     slab_reader *reader = &worker->reader;
-    if (answer->gave_up) {
+    /* It clears places that are NaN in every view. */
+    if (answer->gave_up || (reader->rule.nan_differs && answer->nan_places > 0)) {
         return check_on_host(worker, error);
     }
     device_batch_unswap(work, reader, answer);
@@ -299,7 +293,7 @@ static bool take_answer(array_worker *worker, const batch *work, filter_answer *
     for (size_t done = 0; done < answer->suspect_count; done += reader->count) {
         const size_t count = smaller(answer->suspect_count - done, reader->filter.block_places);
         reader_take(reader, answer, done, count, answer->suspects + done);
-        if (!check_block(worker, error)) {
+        if (!check_block(worker, error) || !worker_list_worst(worker, error)) {
             return false;
         }
     }
@@ -327,22 +321,47 @@ static bool check_anywhere(array_worker *worker, shf_error *error) {
            take_answer(worker, &offer.work, &worker->answer, error);
 }
 
-static bool close_slab(array_worker *worker, shf_error *error) {
+/* The box says at which of a tile's edges the mismatches lie. */
+static bool count_for_tile(array_worker *worker, const array_box *box, size_t column,
+                           uint64_t count, shf_error *error) {
+    const slab_reader *reader = &worker->reader;
+    const fragment *member = reader->columns[column].member;
+    if (count == 0 || member->piece->origin == NULL) {
+        return true;
+    }
+    int64_t low[ARRAY_MAX_RANK];
+    int64_t last[ARRAY_MAX_RANK];
+    for (size_t axis = 0; axis < reader->part.rank; axis++) {
+        low[axis] = box->low[axis] > member->low[axis] ? box->low[axis] : member->low[axis];
+        last[axis] =
+            (box->high[axis] < member->high[axis] ? box->high[axis] : member->high[axis]) - 1;
+    }
+    const tally_key key = {TOPIC_TILE, worker->array,
+                           box->members[column] - reader->array->first_fragment};
+    tally *figure = tally_at(&worker->found.tallies, key, error);
+    if (figure == NULL) {
+        return false;
+    }
+    figure->count += count;
+    return tally_widen_box(figure, reader->part.rank, low, last, error);
+}
+
+static bool close_slab(array_worker *worker, const array_box *box, shf_error *error) {
     const cpu_filter *filter = &worker->reader.filter;
     const uint64_t overlaps = filter->column_count > 1 ? worker->full_places : 0;
     worker->overlaps += overlaps;
-    worker->filtered_gap = filter->widest;
     for (size_t column = 0; column < filter->column_count; column++) {
-        const tally_key odd = {TOPIC_ODD_VIEW, worker->array, reader_view(&worker->reader, column)};
         add_claims(worker, column, worker->full_places, overlaps);
         if (overlaps > 0 && column > 0) {
             link_columns(worker, 0, column);
         }
-        if (worker->odd_counts[column] > 0 &&
-            !tally_add(&worker->found.tallies, odd, worker->odd_counts[column], error)) {
+        const column_count counted = worker->column_counts[column];
+        worker->column_counts[column] = (column_count){0};
+        if (!add_count(worker, TOPIC_ODD_VIEW, reader_view(&worker->reader, column), counted.odd,
+                       error) ||
+            !count_for_tile(worker, box, column, counted.mismatches, error)) {
             return false;
         }
-        worker->odd_counts[column] = 0;
     }
     return true;
 }
@@ -350,12 +369,9 @@ static bool close_slab(array_worker *worker, shf_error *error) {
 bool worker_check_slab(array_worker *worker, const array_box *box, const batch *work,
                        filter_answer *answer, shf_error *error) {
     slab_reader *reader = &worker->reader;
-    if (!turn_to_array(worker, box->array, error) ||
-        !reader_open(reader, &reader->plan->arrays[box->array], box->members, box->member_count,
-                     error)) {
+    if (!turn_to_array(worker, box->array, error) || !reader_open(reader, box, error)) {
         return false;
     }
-    reader->filter.widest = worker->filtered_gap;
     worker->full_places = 0;
     worker->is_linked = false;
     worker->lists_witnesses = box->member_count > 1;
@@ -363,5 +379,5 @@ bool worker_check_slab(array_worker *worker, const array_box *box, const batch *
     worker->lists_overridden = true;
     bool ok =
         answer != NULL ? take_answer(worker, work, answer, error) : check_anywhere(worker, error);
-    return ok && close_slab(worker, error);
+    return ok && close_slab(worker, box, error);
 }

@@ -3,8 +3,17 @@
 #define CORE_ARRAYS_CHECK_WORKER_H
 
 #include "core/arrays/check/claims.h"
+#include "core/arrays/check/gap_figures.h"
 #include "core/arrays/check/mismatch_map.h"
+#include "core/arrays/check/pairs.h"
 #include "core/arrays/check/schedule.h"
+#include "core/arrays/check/worst_places.h"
+
+/* Of one column's mismatches in a slab. */
+typedef struct column_count {
+    uint64_t mismatches;
+    uint64_t odd;
+} column_count;
 
 typedef struct array_worker {
     slab_reader reader;
@@ -16,14 +25,19 @@ typedef struct array_worker {
     uint32_t array;
     uint64_t overlaps;
     uint64_t nan_places;
+    uint64_t non_finite; /* mismatches, those with nodata included */
+    uint64_t nodata_mismatches;
+    uint64_t waived_nodata;
     split_gap filtered_gap;
     number judged_gap;
     double widest_floor; /* for expr_filter_block */
     mismatch_map map;
+    gap_figures gaps;
 
     /* The slab. */
     uint64_t full_places; /* at which every member makes a claim, and which are not yet counted */
-    uint64_t *odd_counts; /* for each column */
+    column_count *column_counts;
+    worst_places worst;
     bool is_linked;
     bool lists_witnesses; /* each is false once no later place of the slab can be listed */
     bool lists_mismatches;
@@ -31,6 +45,7 @@ typedef struct array_worker {
 
     uint64_t judge_nanoseconds;
     uint64_t judged_places;
+    pair_counter pairs;
     filter_answer answer;
     number gap;
     buffer order;
@@ -47,12 +62,19 @@ bool worker_check_slab(array_worker *worker, const array_box *box, const batch *
 /* Moves the figures of the current array into `found`. */
 bool worker_flush(array_worker *worker, shf_error *error);
 
+/* For the block that has been filtered and judged. */
+bool worker_record_mismatches(array_worker *worker, shf_error *error);
+
 /* Listing, for the block that has been filtered. */
 
 /* Whether a place of the slab from `first` to `last` could be among the witnesses. */
 bool worker_wants_witnesses(array_worker *worker, uint64_t first, uint64_t last);
 bool worker_list_witnesses(array_worker *worker, shf_error *error);
 bool worker_list_mismatches(array_worker *worker, const place_set *mismatches, shf_error *error);
+/* For the mismatch whose claims the reader holds. */
+bool worker_offer_worst(array_worker *worker, size_t at, shf_error *error);
+/* Empties `worst`. It loads their blocks again, unless they are of this block of listed places. */
+bool worker_list_worst(array_worker *worker, shf_error *error);
 /* Takes out of `mismatches` those that a preferred view settles, and lists them. */
 bool worker_settle(array_worker *worker, place_set *mismatches, shf_error *error);
 

@@ -94,12 +94,9 @@ static bool copy_run(array_assembler *assembler, size_t at, size_t count, bool c
     const cpu_filter *filter = &reader->filter;
     const size_t size = dtype_size(assembler->dtype);
     int64_t index[ARRAY_MAX_RANK];
-    int64_t place = 0;
     slab_index(&reader->part, reader->first + at, index);
-    for (size_t axis = 0; axis < assembler->slice.rank; axis++) {
-        place = place * assembler->slice.extents[axis] + index[axis] - assembler->slice.low[axis];
-    }
-    unsigned char *target = assembler->elements + (size_t)place * size;
+    const uint64_t place = slab_place(&assembler->slice, index);
+    unsigned char *target = assembler->elements + place * size;
     bool *filled = assembler->filled + place;
     if (copies && !filter->has_voids && memchr(filled, true, count) == NULL) {
         memcpy(target, filter->elements[0] + at * size, count * size);
@@ -143,7 +140,8 @@ static bool copy_fragment(array_assembler *assembler, const global_array *array,
     }
     const bool copies = is_copied(assembler, member->piece, assembler->dtype);
     const uint64_t row = run_length(&reader->part, &assembler->slice);
-    bool ok = reader_open(reader, array, &id, 1, error);
+    const array_box box = fragment_box(reader->plan, array, &id);
+    bool ok = reader_open(reader, &box, error);
     for (uint64_t first = 0; ok && first < reader->part.places; first += reader->count) {
         if (!reader_load(reader, first, error)) {
             return false;
@@ -214,8 +212,7 @@ bool assembler_fill(array_assembler *assembler, const global_array *array, shf_d
     const uint64_t most_places = SLICE_BYTES / dtype_size(dtype);
     assembler->found_misfit = false;
     assembler->dtype = dtype;
-    assembler->has_nodata =
-        arrays_nodata_bits(assembler->reader.model, dtype, &assembler->nodata_bits);
+    assembler->has_nodata = nodata_bits(array->nodata, dtype, &assembler->nodata_bits);
     slab whole;
     slab_span(&whole, array->rank, NULL, array->shape);
     slab_grid grid;

@@ -66,7 +66,7 @@ static bool holds_pieces(shf_dtype dtype, const global_array *array) {
 static bool can_use(const glue_job *job, const global_array *array, shf_dtype dtype) {
     uint64_t nodata = 0;
     return (!job->as_npy || npy_supports(dtype)) &&
-           (array->first_uncovered == NULL || arrays_nodata_bits(job->plan->model, dtype, &nodata));
+           (array->first_uncovered == NULL || nodata_bits(array->nodata, dtype, &nodata));
 }
 
 /*

@@ -2,6 +2,8 @@
  * The spatial index: a k-d cut of the global array along the fragments' edges, until every fragment
  * that meets a region fills it. A region sees only its own fragments, so n tiles take about
  * n log n steps. Neighbouring boxes come out together, which keeps few files in use at a time.
+ * Where many tiles pile up, their edges would cut it into n^2 boxes of a few elements, so a small
+ * region is kept whole, as a ragged box.
  */
 #include "core/arrays/plan/plan.h"
 
@@ -9,6 +11,11 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+enum {
+    RAGGED_PLACES = 1024,
+    RAGGED_MEMBERS = 12 /* that fill the region; the halos of a grid never make so many */
+};
 
 /* A region that waits to be cut. Its fragments lie on the cutter's stack from `first` on. */
 typedef struct region {
@@ -129,7 +136,7 @@ static bool add_uncovered(const cutter *job, const region *part, shf_error *erro
     return true;
 }
 
-static bool add_box(const cutter *job, const region *part, shf_error *error) {
+static bool add_box(const cutter *job, const region *part, bool is_ragged, shf_error *error) {
     array_plan *plan = job->plan;
     const size_t count = job->stack_size - part->first;
     uint32_t *members = arena_allocate(&plan->pool, count, sizeof *members);
@@ -138,20 +145,49 @@ static bool add_box(const cutter *job, const region *part, shf_error *error) {
         return fail_memory(error);
     }
     memcpy(members, job->stack + part->first, count * sizeof *members);
-    plan->boxes[plan->box_count++] = (array_box){job->array, (uint32_t)count, members,
+    plan->boxes[plan->box_count++] = (array_box){job->array,
+                                                 (uint32_t)count,
+                                                 members,
                                                  copy_indices(&plan->pool, part->low, job->rank),
-                                                 copy_indices(&plan->pool, part->high, job->rank)};
+                                                 copy_indices(&plan->pool, part->high, job->rank),
+                                                 is_ragged};
+    plan->arrays[job->array].has_overlap |= count > 1;
     return arena_check(&plan->pool, error);
+}
+
+static bool fills_region(const fragment *member, const region *part, size_t rank) {
+    for (size_t axis = 0; axis < rank; axis++) {
+        if (member->low[axis] > part->low[axis] || member->high[axis] < part->high[axis]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool may_be_ragged(const cutter *job, const region *part) {
+    double places = 1;
+    for (size_t axis = 0; axis < job->rank; axis++) {
+        places *= (double)(part->high[axis] - part->low[axis]);
+    }
+    size_t filling = 0;
+    for (size_t i = part->first; places <= RAGGED_PLACES && i < job->stack_size; i++) {
+        const fragment *member = &job->plan->fragments[job->stack[i]];
+        if (member->piece->on_device) {
+            return false;
+        }
+        filling += fills_region(member, part, job->rank);
+    }
+    return filling >= RAGGED_MEMBERS;
 }
 
 static bool cut_top_region(cutter *job, shf_error *error) {
     const region *part = &job->regions[job->region_count - 1];
     cut where = find_cut(job, part);
-    if (where.edges > 0) {
+    if (where.edges > 0 && !may_be_ragged(job, part)) {
         return split_region(job, where, error);
     }
     bool ok = part->first == job->stack_size ? add_uncovered(job, part, error)
-                                             : add_box(job, part, error);
+                                             : add_box(job, part, where.edges > 0, error);
     job->stack_size = part->first;
     job->region_count--;
     return ok;

@@ -42,11 +42,18 @@ static bool check_piece(const placement *job, const array_piece *piece, shf_erro
         return fail_at_piece(job, piece, "needs one part in its origin for each axis of the shape",
                              error);
     }
-    if (model->by_bits && model->views[piece->view].expression != 0) {
+    if (model->floats == FLOATS_BY_BITS && model->views[piece->view].expression != 0) {
         return fail_at_piece(job, piece, "has an \"expr\", whose results have no \"bits\"", error);
     }
+    if (model->floats == FLOATS_BY_BITS && job->array->allowed != NULL &&
+        !tolerance_is_zero(job->array->allowed)) {
+        return fail_input(error, (position){.file = job->problem->source.file},
+                          "comparing floats by \"bits\" allows no tolerance, and \"%.*s\" has one; "
+                          "leave out one of them",
+                          TEXT_ARG(piece->name));
+    }
     const array_piece *first = job->array->pieces;
-    if (model->by_bits && piece->dtype != first->dtype) {
+    if (model->floats == FLOATS_BY_BITS && piece->dtype != first->dtype) {
         return fail_input(error, piece_position(job->problem, piece),
                           "comparing by \"bits\" needs one dtype, but \"%.*s\" has %s and \"%.*s\" "
                           "has %s; compare by \"value\"",
@@ -61,7 +68,7 @@ static bool check_piece(const placement *job, const array_piece *piece, shf_erro
 static bool has_shape(const array_piece *piece, size_t rank, const int64_t *shape,
                       size_t free_axis) {
     for (size_t axis = 0; piece->rank == rank && axis < rank; axis++) {
-        if (axis != free_axis && piece->shape[axis] != shape[axis]) {
+        if (axis != free_axis && piece->joined[axis] != shape[axis]) {
             return false;
         }
     }
@@ -79,6 +86,52 @@ static const array_piece *find_misfit(const global_array *array, size_t free_axi
     return NULL;
 }
 
+/* The pieces from `first` to `end` are one view's: its shards, or replicas of each other. */
+static bool join_view(const placement *job, array_piece *first, array_piece *end,
+                      shf_error *error) {
+    const size_t axis = first->is_shard ? first->shard_axis : first->rank;
+    int64_t extent = 0;
+    for (array_piece *piece = first; piece < end; piece++) {
+        if (!has_shape(piece, first->rank, first->shape, axis)) {
+            job->array->misfit = piece;
+            job->array->misfit_beside = first;
+            return true;
+        }
+        piece->shard_start = extent;
+        if (first->is_shard && piece->shape[axis] > ARRAY_MAX_INDEX - extent) {
+            return fail_at_piece(job, piece, "ends past the limit of 2^62", error);
+        }
+        extent += first->is_shard ? piece->shape[axis] : 0;
+    }
+    if (!first->is_shard) {
+        return true;
+    }
+    int64_t shape[ARRAY_MAX_RANK];
+    memcpy(shape, first->shape, first->rank * sizeof *shape);
+    shape[axis] = extent;
+    const int64_t *joined = copy_indices(&job->plan->pool, shape, first->rank);
+    for (array_piece *piece = first; joined != NULL && piece < end; piece++) {
+        piece->joined = joined;
+    }
+    return arena_check(&job->plan->pool, error);
+}
+
+static bool join_views(const placement *job, shf_error *error) {
+    global_array *array = job->array;
+    size_t first = 0;
+    for (size_t end = 1; end <= array->piece_count && array->misfit == NULL; end++) {
+        if (end < array->piece_count && !piece_starts_view(array, end)) {
+            continue;
+        }
+        if (!join_view(job, array->pieces + first, array->pieces + end, error)) {
+            return false;
+        }
+        first = end;
+    }
+    return true;
+}
+
+/* For the problem's "sharded", under which each view holds one piece. */
 static bool join_shards(const placement *job, shf_error *error) {
     global_array *array = job->array;
     const size_t axis = array->sharded->axis;
@@ -87,21 +140,17 @@ static bool join_shards(const placement *job, shf_error *error) {
         return true;
     }
     if (axis >= array->rank) {
-        const json_node *node = array->sharded->node;
-        return fail_input(error,
-                          node == NULL ? NOWHERE : json_position(&job->problem->source, node),
-                          "\"%.*s\" cannot be sharded along axis %zu: its rank is %zu, and axes "
-                          "count from 0",
-                          TEXT_ARG(array->name), axis, array->rank);
+        return plan_fail_shard_axis(job->plan, array->sharded, array->pieces, error);
     }
     int64_t joined[ARRAY_MAX_RANK];
     memcpy(joined, array->shape, array->rank * sizeof *joined);
     joined[axis] = 0;
     for (size_t i = 0; i < array->piece_count; i++) {
-        if (array->pieces[i].shape[axis] > ARRAY_MAX_INDEX - joined[axis]) {
+        const int64_t extent = piece_starts_view(array, i) ? array->pieces[i].joined[axis] : 0;
+        if (extent > ARRAY_MAX_INDEX - joined[axis]) {
             return fail_at_piece(job, &array->pieces[i], "ends past the limit of 2^62", error);
         }
-        joined[axis] += array->pieces[i].shape[axis];
+        joined[axis] += extent;
     }
     if (job->model->has_shape && joined[axis] != array->shape[axis]) {
         array->misfit = &array->pieces[array->piece_count - 1];
@@ -209,32 +258,50 @@ static bool place_piece(const placement *job, const array_piece *piece, const in
     return true;
 }
 
+/* `corner` is where its view's array starts, unless it has an origin. */
+static bool place_in_view(const placement *job, const array_piece *piece, const int64_t *corner,
+                          shf_error *error) {
+    int64_t origin[ARRAY_MAX_RANK];
+    memcpy(origin, piece->origin != NULL ? piece->origin : corner, piece->rank * sizeof *origin);
+    if (piece->is_shard) {
+        if (origin[piece->shard_axis] > ARRAY_MAX_INDEX - piece->shard_start) {
+            return fail_at_piece(job, piece, "ends past the limit of 2^62", error);
+        }
+        origin[piece->shard_axis] += piece->shard_start;
+    }
+    return place_piece(job, piece, origin, error);
+}
+
 bool plan_place_array(array_plan *plan, global_array *array, uint32_t *faulty, shf_error *error) {
     const array_model *model = plan->model;
     const placement job = {plan, plan->problem, model, array};
     if (array->pieces->view >= *faulty) {
         return true;
     }
+    bool ok = join_views(&job, error);
     array->rank = model->has_shape ? model->rank : array->pieces->rank;
-    array->shape = model->has_shape ? model->shape : array->pieces->shape;
+    array->shape = model->has_shape ? model->shape : array->pieces->joined;
     array->first_fragment = plan->fragment_count;
-    if (array->sharded == NULL) {
+    if (ok && array->misfit == NULL && array->sharded == NULL) {
         array->misfit = find_misfit(array, array->rank);
-    } else if (!check_piece(&job, array->pieces, error) || !join_shards(&job, error)) {
+    } else if (ok && array->misfit == NULL) {
+        ok = check_piece(&job, array->pieces, error) && join_shards(&job, error);
+    }
+    if (!ok) {
         *faulty = array->pieces->view;
         return false;
     }
     int64_t corner[ARRAY_MAX_RANK] = {0};
     for (size_t i = 0; i < array->piece_count && array->pieces[i].view < *faulty; i++) {
         const array_piece *piece = &array->pieces[i];
-        const int64_t *origin = piece->origin != NULL ? piece->origin : corner;
+        if (array->sharded != NULL && array->misfit == NULL && i > 0 &&
+            piece_starts_view(array, i)) {
+            corner[array->sharded->axis] += piece[-1].joined[array->sharded->axis];
+        }
         if (!check_piece(&job, piece, error) ||
-            (array->misfit == NULL && !place_piece(&job, piece, origin, error))) {
+            (array->misfit == NULL && !place_in_view(&job, piece, corner, error))) {
             *faulty = piece->view;
             return false;
-        }
-        if (array->sharded != NULL && array->misfit == NULL) {
-            corner[array->sharded->axis] += piece->shape[array->sharded->axis];
         }
     }
     return true;

@@ -29,6 +29,14 @@ uint64_t piece_elements(const array_piece *piece) {
     return count;
 }
 
+array_box fragment_box(const array_plan *plan, const global_array *array, const uint32_t *member) {
+    return (array_box){.array = (uint32_t)(array - plan->arrays),
+                       .member_count = 1,
+                       .members = member,
+                       .low = plan->fragments[*member].low,
+                       .high = plan->fragments[*member].high};
+}
+
 /* After an error it goes on, since a later array may have one in an earlier view. */
 static bool place_arrays(array_plan *plan, shf_error *error) {
     uint32_t faulty = UINT32_MAX;
@@ -43,7 +51,8 @@ static bool place_arrays(array_plan *plan, shf_error *error) {
 
 static bool make_plan(array_plan *plan, const run *options, shf_error *error) {
     uint64_t started = clock_nanoseconds();
-    if (!plan_read_headers(plan, options, error) || !plan_select_pieces(plan, error)) {
+    if (!plan_read_headers(plan, options, error) || !plan_check_indexes(plan, error) ||
+        !plan_select_pieces(plan, error)) {
         return false;
     }
     timings_record(options->clock, STAGE_PARSE, started, plan->piece_count);

@@ -1,12 +1,13 @@
 /*
  * Where the views lie. A plan depends on shapes and origins alone, never on the elements.
  *
- *   plan_read_headers    lists the arrays in each file
- *   plan_select_pieces   picks those that are compared, and groups these pieces by name
+ *   plan_read_headers    lists the arrays in each file, and plan_check_indexes holds them
+ *                        against any checkpoint's index
+ *   plan_select_pieces   renames, picks and transposes them, and groups these pieces by name
  *   plan_place_array     lays each group on its global array; a piece that wraps gives several
  *                        fragments
  *   plan_cut_array       cuts the global array along the fragments' edges into boxes, within
- *                        which the same fragments hold every element
+ *                        which the same fragments hold every element, unless it is ragged
  */
 #ifndef CORE_ARRAYS_PLAN_PLAN_H
 #define CORE_ARRAYS_PLAN_PLAN_H
@@ -32,20 +33,25 @@ typedef struct array_box {
     const uint32_t *members; /* fragments, in the order of their views */
     const int64_t *low;
     const int64_t *high;
+    bool is_ragged; /* some members hold only a part of it; at least two hold it all */
 } array_box;
 
 typedef struct global_array {
     text name;
-    const array_piece *pieces; /* in the order of their views */
+    array_piece *pieces; /* in the order of their views, and then of their files */
     size_t piece_count;
-    const name_rule *sharded; /* NULL if it is not */
+    const name_rule *sharded; /* NULL unless the views are its shards */
+    const tolerance *allowed; /* NULL if it is the run's */
+    const nodata_value *nodata;
     size_t rank;
     const int64_t *shape;
 
     /* A piece whose shape does not fit. If there is one, the array has no fragments. */
     const array_piece *misfit;
+    const array_piece *misfit_beside; /* NULL unless it does not fit this one, of its own view */
     size_t first_fragment;
     size_t fragment_count;
+    bool has_overlap;
     number uncovered;
     int64_t *first_uncovered;
 } global_array;
@@ -61,11 +67,13 @@ typedef struct array_plan {
     shf_problem *problem;
     const array_model *model;
     uint64_t revision; /* of the model */
+    bool is_exact;     /* the run sets aside even the arrays' own tolerances, as glue does */
 
     file_header *headers; /* one for each of the model's files */
     array_piece *pieces;  /* those that are compared, by name and then by view */
     size_t piece_count;
     name_table left_out;  /* the names that "compare" and "ignore" leave out */
+    bool *rule_is_used;   /* by their serial numbers */
     global_array *arrays; /* in the byte order of their names */
     size_t array_count;
     fragment *fragments;
@@ -90,6 +98,7 @@ void plan_destroy(array_plan *plan);
 
 /* Fills `headers`. */
 bool plan_read_headers(array_plan *plan, const run *options, shf_error *error);
+bool plan_check_indexes(array_plan *plan, shf_error *error);
 /* Fills `pieces`, `left_out`, and the names and pieces of `arrays`. */
 bool plan_select_pieces(array_plan *plan, shf_error *error);
 /*
@@ -99,6 +108,17 @@ bool plan_select_pieces(array_plan *plan, shf_error *error);
 bool plan_place_array(array_plan *plan, global_array *array, uint32_t *faulty, shf_error *error);
 /* Adds an array's boxes, and finds what they leave uncovered. */
 bool plan_cut_array(array_plan *plan, uint32_t array, shf_error *error);
+
+bool plan_fail_shard_axis(const array_plan *plan, const name_rule *rule, const array_piece *piece,
+                          shf_error *error);
+
+/* A box of one member, which it borrows. */
+array_box fragment_box(const array_plan *plan, const global_array *array, const uint32_t *member);
+
+/* Whether a piece is the first that its view has of the array. */
+static inline bool piece_starts_view(const global_array *array, size_t piece) {
+    return piece == 0 || array->pieces[piece].view != array->pieces[piece - 1].view;
+}
 
 uint64_t piece_elements(const array_piece *piece);
 

@@ -4,7 +4,6 @@
 #include "core/base/order.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -102,14 +101,12 @@ static file_slot *free_a_slot(file_cache *cache) {
     return slot;
 }
 
-static bool read_small_file(file_slot *slot, const problem_input *input, size_t size,
+static bool read_small_file(file_slot *slot, shf_problem *problem, size_t input, size_t size,
                             shf_error *error) {
-    if (!reserve(&slot->copy, &slot->copy_capacity, size, 1, error)) {
+    int descriptor = -1;
+    if (!reserve(&slot->copy, &slot->copy_capacity, size, 1, error) ||
+        !problem_open_descriptor(problem, input, &descriptor, error)) {
         return false;
-    }
-    int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return fail_reading(error, input->shown, errno);
     }
     size_t length = 0;
     ssize_t got = 1;
@@ -120,12 +117,12 @@ static bool read_small_file(file_slot *slot, const problem_input *input, size_t 
     int cause = errno;
     close(descriptor);
     slot->file = (input_file){.contents = {slot->copy, length}, .borrowed = true};
-    return got >= 0 || fail_reading(error, input->shown, cause);
+    return got >= 0 || fail_reading(error, problem->inputs[input].shown, cause);
 }
 
 static bool fill_slot(file_cache *cache, uint32_t file, shf_error *error) {
     const array_plan *plan = cache->plan;
-    const problem_input *named = &plan->problem->inputs[plan->model->files[file].input];
+    const size_t input = plan->model->files[file].input;
     const uint64_t size = plan->headers[file].size;
     file_slot *slot = free_a_slot(cache);
     const size_t position_in_cache = (size_t)(slot - cache->slots);
@@ -133,12 +130,12 @@ static bool fill_slot(file_cache *cache, uint32_t file, shf_error *error) {
     if (plan->headers[file].stream != NULL) {
         slot->file = (input_file){.contents = {plan->headers[file].stream, size}, .borrowed = true};
     } else if (size <= SMALL_FILE && position_in_cache < USUAL_SLOTS) {
-        ok = read_small_file(slot, named, size, error);
+        ok = read_small_file(slot, plan->problem, input, size, error);
     } else {
-        ok = input_file_open(&slot->file, named->path, named->shown, error);
+        ok = problem_open_input(plan->problem, input, &slot->file, error);
     }
     if (ok && slot->file.contents.length != size) {
-        ok = fail_input(error, (position){.file = named->shown},
+        ok = fail_input(error, (position){.file = plan->problem->inputs[input].shown},
                         "it changed while it was being checked; run again when it is complete");
     }
     if (!ok) {
@@ -157,14 +154,24 @@ static bool decode_region(const array_plan *plan, file_slot *slot, const array_p
     const array_format *format = plan->headers[piece->file].format;
     const array_source source = {piece_file(plan->problem, piece), slot->file.contents,
                                  slot->file.contents.length, NULL};
+    int64_t stored_start[ARRAY_MAX_RANK];
+    int64_t stored_extents[ARRAY_MAX_RANK];
+    size_t own_axis[ARRAY_MAX_RANK];
+    for (size_t axis = 0; axis < piece->rank; axis++) {
+        const size_t stored = piece_stored_axis(piece, axis);
+        stored_start[stored] = start[axis];
+        stored_extents[stored] = extents[axis];
+        own_axis[stored] = axis;
+    }
     int64_t bytes = (int64_t)dtype_size(piece->dtype);
-    for (size_t axis = piece->rank; axis-- > 0;) {
-        window->strides[axis] = bytes;
-        bytes *= extents[axis];
+    for (size_t stored = piece->rank; stored-- > 0;) {
+        window->strides[own_axis[stored]] = bytes;
+        bytes *= stored_extents[stored];
     }
     bool ok = (slot->decoder != NULL || format->open(&source, &slot->decoder, error)) &&
               reserve(&window->decoded, &window->decoded_capacity, (size_t)bytes, 1, error) &&
-              format->read(slot->decoder, piece->stored, start, extents, window->decoded, error);
+              format->read(slot->decoder, piece->stored, stored_start, stored_extents,
+                           window->decoded, error);
     window->data = window->decoded;
     return ok;
 }

@@ -5,7 +5,6 @@
 #include "core/base/threads.h"
 #include "core/problem/fingerprint.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -22,9 +21,10 @@ typedef struct header_job {
 } header_job;
 
 /* Reading a few bytes costs far less than mapping, which counts where there are 10^5 tiles. */
-static text read_start(const char *path, char start[USUAL_HEADER_BYTES]) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
+static text read_start(shf_problem *problem, size_t input, char start[USUAL_HEADER_BYTES]) {
+    int descriptor = -1;
+    shf_error left_for_later;
+    if (!problem_open_descriptor(problem, input, &descriptor, &left_for_later)) {
         return (text){start, 0};
     }
     ssize_t got = read(descriptor, start, USUAL_HEADER_BYTES);
@@ -49,8 +49,8 @@ static bool read_header(header_job *job, array_file file, arena *pool, file_head
     const array_format *named = array_format_named(text_of(input->path));
     if (print != NULL && print->is_regular && named != NULL && named->holds_header != NULL) {
         char bytes[USUAL_HEADER_BYTES];
-        const array_source start = {input->shown, read_start(input->path, bytes), print->size,
-                                    NULL};
+        const array_source start = {input->shown, read_start(job->problem, file.input, bytes),
+                                    print->size, NULL};
         if (named->holds_header(start.contents)) {
             return list_arrays(view, start, pool, header, error);
         }

@@ -4,6 +4,7 @@
 #include "core/base/order.h"
 #include "core/value/dtype_exact.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -20,20 +21,31 @@ static double round_up(const number *value) {
     return is_exact ? below : nextafter(below, INFINITY);
 }
 
+static void use_tolerance(slab_reader *reader, const tolerance *allowed) {
+    const float_rule floats = reader->model->floats;
+    const filter_rule below = {.by_bits = floats == FLOATS_BY_BITS,
+                               .absolute = number_round_down(&allowed->absolute),
+                               .relative = number_round_down(&allowed->relative),
+                               .has_ulp = allowed->has_ulp,
+                               .ulp = allowed->ulp,
+                               .nan_differs = floats == FLOATS_IEEE};
+    filter_rule above = below;
+    above.absolute = round_up(&allowed->absolute);
+    above.relative = round_up(&allowed->relative);
+    reader->allowed = allowed;
+    reader->device_rule = below;
+    reader->rule = cpu_filter_rule_between(below, above);
+    reader->rule.has_ulp = below.has_ulp;
+    reader->rule.ulp = below.ulp;
+    reader->rule.nan_differs = below.nan_differs;
+    reader->rule.nodata_differs = !allows(reader->plan->problem->waived, ALLOW_ONE_SIDED_NODATA);
+}
+
 bool reader_init(slab_reader *reader, const array_plan *plan, const run *options,
                  size_t most_members, shf_error *error) {
     const array_model *model = plan->model;
-    const tolerance *allowed = &options->allowed;
-    const filter_rule below = {model->by_bits, number_round_down(&allowed->absolute),
-                               number_round_down(&allowed->relative)};
-    const filter_rule above = {model->by_bits, round_up(&allowed->absolute),
-                               round_up(&allowed->relative)};
-    *reader = (slab_reader){.plan = plan,
-                            .model = model,
-                            .options = options,
-                            .device_rule = below,
-                            .rule = cpu_filter_rule_between(below, above),
-                            .capacity = most_members};
+    *reader =
+        (slab_reader){.plan = plan, .model = model, .options = options, .capacity = most_members};
     reader->runners = allocate(model->expression_count, sizeof *reader->runners, error);
     reader->columns = allocate(most_members, sizeof *reader->columns, error);
     reader->operands = allocate(most_members, sizeof *reader->operands, error);
@@ -68,7 +80,7 @@ void reader_clear(slab_reader *reader) {
 static bool find_data(slab_reader *reader, size_t column, shf_error *error) {
     reader_column *own = &reader->columns[column];
     const array_piece *piece = own->member->piece;
-    const slab *part = &reader->part;
+    const slab *part = reader->filter.is_ragged ? &own->held : &reader->part;
     int64_t start[ARRAY_MAX_RANK];
     for (size_t axis = 0; axis < part->rank; axis++) {
         start[axis] = fragment_own_index(own->member, axis, part->low[axis]);
@@ -103,10 +115,40 @@ static bool prepare_runner(slab_reader *reader, size_t expression, shf_error *er
            evaluator_create(&runner->exact, code, reader->options->isa, error);
 }
 
-bool reader_open(slab_reader *reader, const global_array *array, const uint32_t *members,
-                 size_t count, shf_error *error) {
-    const array_plan *plan = reader->plan;
-    reader->array = array;
+static bool open_column(slab_reader *reader, size_t index, const fragment *member,
+                        shf_error *error) {
+    reader_column *column = &reader->columns[index];
+    const operand *source = &reader->operands[index];
+    int64_t extents[ARRAY_MAX_RANK];
+    batch own = reader->work;
+    column->member = member;
+    column->expression = reader->model->views[member->piece->view].expression;
+    if (reader->filter.is_ragged) {
+        /* A ragged box is too small to be sliced, so every member meets the slab. */
+        const bool meets = slab_intersect(&reader->part, member, &column->held);
+        assert(meets);
+        (void)meets;
+        own = slab_batch(&column->held, extents);
+    }
+    if (!find_data(reader, index, error)) {
+        return false;
+    }
+    route_plan(&column->way, &own, source);
+    reader->has_expression |= column->expression != 0;
+    reader->on_device |= source->on_device;
+    reader->is_in_place &= route_is_dense(&column->way) && !source->on_device;
+    cpu_filter_set_column(&reader->filter, index, source);
+    return prepare_runner(reader, column->expression, error);
+}
+
+bool reader_open(slab_reader *reader, const array_box *box, shf_error *error) {
+    const size_t count = box->member_count;
+    reader->array = &reader->plan->arrays[box->array];
+    const bool has_own = reader->array->allowed != NULL && !reader->plan->is_exact;
+    const tolerance *allowed = has_own ? reader->array->allowed : &reader->options->allowed;
+    if (allowed != reader->allowed) {
+        use_tolerance(reader, allowed);
+    }
     reader->work = slab_batch(&reader->part, reader->extents);
     reader->work.operand_count = count;
     reader->work.operands = reader->operands;
@@ -115,23 +157,13 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
     reader->on_device = false;
     reader->fetched.count = 0;
     reader->is_crowded = count > reader->files.slot_count;
-    reader->is_in_place = !reader->is_crowded;
+    reader->is_in_place = !reader->is_crowded && !box->is_ragged;
     file_cache_release(&reader->files);
     bool ok = cpu_filter_begin(&reader->filter, kernels_for(reader->options->isa), reader->rule,
                                count, error);
+    reader->filter.is_ragged = box->is_ragged;
     for (size_t i = 0; ok && i < count; i++) {
-        reader_column *column = &reader->columns[i];
-        column->member = &plan->fragments[members[i]];
-        column->expression = plan->model->views[column->member->piece->view].expression;
-        if (!find_data(reader, i, error)) {
-            return false;
-        }
-        reader->has_expression |= column->expression != 0;
-        reader->on_device |= reader->operands[i].on_device;
-        route_plan(&column->way, &reader->work, &reader->operands[i]);
-        reader->is_in_place &= route_is_dense(&column->way) && !reader->operands[i].on_device;
-        cpu_filter_set_column(&reader->filter, i, &reader->operands[i]);
-        ok = prepare_runner(reader, column->expression, error);
+        ok = open_column(reader, i, &reader->plan->fragments[box->members[i]], error);
     }
     if (ok && reader->on_device && (reader->options->device == NULL || reader->is_crowded)) {
         return fail_input(error, NOWHERE,
@@ -142,7 +174,8 @@ bool reader_open(slab_reader *reader, const global_array *array, const uint32_t 
 }
 
 void reader_drop_pages(slab_reader *reader) {
-    for (size_t i = 0; !reader->is_crowded && i < reader->work.operand_count; i++) {
+    for (size_t i = 0;
+         !reader->is_crowded && !reader->filter.is_ragged && i < reader->work.operand_count; i++) {
         const route *way = &reader->columns[i].way;
         if (way->rank == 1 && way->strides[0] == (int64_t)way->size) {
             text bytes = {(const char *)reader->operands[i].data, reader->part.places * way->size};
@@ -196,14 +229,43 @@ static bool load_from_device(slab_reader *reader, shf_error *error) {
     return true;
 }
 
+/* Copies the rows that a member has of the block, and notes where they lie. */
+static void gather_rows(slab_reader *reader, size_t column) {
+    const reader_column *own = &reader->columns[column];
+    cpu_filter_column *target = &reader->filter.columns[column];
+    const slab *held = &own->held;
+    const uint64_t row = (uint64_t)held->extents[slab_axis(held, held->rank - 1)];
+    const uint64_t length = held->places == reader->part.places ? held->places : row;
+    target->present = NO_PLACES;
+    for (uint64_t source = 0; source < held->places; source += length) {
+        int64_t index[ARRAY_MAX_RANK];
+        slab_index(held, source, index);
+        const uint64_t place = slab_place(&reader->part, index);
+        const uint64_t from = larger(place, reader->first);
+        const uint64_t to = smaller(place + length, reader->first + reader->count);
+        if (from < to) {
+            route_gather(&own->way, reader->operands[column].data, source + (from - place),
+                         to - from, target->room + (from - reader->first) * own->way.size);
+            place_set_add_run(&target->present, from - reader->first, to - reader->first);
+        }
+    }
+}
+
 /* Copies each column's block, so that its file can be closed before the next is opened. */
-static bool load_crowded(slab_reader *reader, shf_error *error) {
+static bool load_copies(slab_reader *reader, shf_error *error) {
     for (size_t column = 0; column < reader->work.operand_count; column++) {
-        if (!piece_is_decoded(reader_piece(reader, column)) && !find_data(reader, column, error)) {
+        const route *way = &reader->columns[column].way;
+        unsigned char *room = reader->filter.columns[column].room;
+        if (reader->is_crowded && !piece_is_decoded(reader_piece(reader, column)) &&
+            !find_data(reader, column, error)) {
             return false;
         }
-        route_gather(&reader->columns[column].way, reader->operands[column].data, reader->first,
-                     reader->count, reader->filter.columns[column].room);
+        if (reader->filter.is_ragged) {
+            memset(room, 0, reader->count * way->size);
+            gather_rows(reader, column);
+        } else {
+            route_gather(way, reader->operands[column].data, reader->first, reader->count, room);
+        }
         cpu_filter_use_room(&reader->filter, column, reader->count);
     }
     return true;
@@ -217,8 +279,8 @@ bool reader_load(slab_reader *reader, uint64_t first, shf_error *error) {
     if (reader->on_device) {
         return load_from_device(reader, error);
     }
-    if (reader->is_crowded) {
-        return load_crowded(reader, error);
+    if (reader->is_crowded || reader->filter.is_ragged) {
+        return load_copies(reader, error);
     }
     for (size_t column = 0; column < reader->work.operand_count; column++) {
         cpu_filter_load(&reader->filter, column, &reader->columns[column].way,
@@ -254,26 +316,31 @@ bool reader_locate_error(const slab_reader *reader, size_t column, size_t at, sh
     return false;
 }
 
+bool reader_claim(slab_reader *reader, size_t column, size_t at, array_claim *made,
+                  shf_error *error) {
+    const shf_dtype dtype = reader->operands[column].dtype;
+    const size_t expression = reader->columns[column].expression;
+    made->column = column;
+    made->bits = cpu_filter_element(&reader->filter, column, at);
+    made->is_nodata = cpu_filter_is_nodata(&reader->filter, column, at);
+    made->sort = made->is_nodata ? ELEMENT_NAN : element_classify(dtype, made->bits);
+    made->is_float = dtype_is_float(dtype) && expression == 0 && !made->is_nodata;
+    if (made->sort != ELEMENT_FINITE) {
+        return true;
+    }
+    element_to_number(expression == 0 ? &made->value : &reader->input, dtype, made->bits);
+    return expression == 0 ||
+           evaluate_map(reader->runners[expression - 1].exact, &reader->input, &made->value, NULL,
+                        error) ||
+           reader_locate_error(reader, column, at, error);
+}
+
 bool reader_claims(slab_reader *reader, size_t at, shf_error *error) {
     reader->claim_count = 0;
     for (size_t column = 0; column < reader->work.operand_count; column++) {
-        if (!cpu_filter_holds(&reader->filter, column, at)) {
-            continue;
-        }
-        const shf_dtype dtype = reader->operands[column].dtype;
-        const size_t expression = reader->columns[column].expression;
-        array_claim *made = &reader->claims[reader->claim_count++];
-        made->column = column;
-        made->bits = cpu_filter_element(&reader->filter, column, at);
-        made->sort = element_classify(dtype, made->bits);
-        made->is_float = dtype_is_float(dtype) && expression == 0;
-        if (made->sort != ELEMENT_FINITE) {
-            continue;
-        }
-        element_to_number(expression == 0 ? &made->value : &reader->input, dtype, made->bits);
-        if (expression != 0 && !evaluate_map(reader->runners[expression - 1].exact, &reader->input,
-                                             &made->value, NULL, error)) {
-            return reader_locate_error(reader, column, at, error);
+        if (cpu_filter_holds(&reader->filter, column, at) &&
+            !reader_claim(reader, column, at, &reader->claims[reader->claim_count++], error)) {
+            return false;
         }
     }
     return true;

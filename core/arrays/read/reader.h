@@ -12,6 +12,7 @@
 /* What one column of the filter claims at one place. */
 typedef struct array_claim {
     size_t column;
+    bool is_nodata; /* beside a value, where that is a mismatch; then its sort is not finite */
     element_class sort;
     uint64_t bits;
     bool is_float; /* an element of a float type that no expression has changed */
@@ -27,6 +28,7 @@ typedef struct reader_column {
     const fragment *member;
     size_t expression; /* as in array_view */
     array_window window;
+    slab held; /* its part of the slab, if that is ragged */
     route way;
     int64_t strides[ARRAY_MAX_RANK]; /* in the order of reading */
 } reader_column;
@@ -43,6 +45,7 @@ typedef struct slab_reader {
     const array_plan *plan;
     const array_model *model;
     const run *options;
+    const tolerance *allowed; /* the array's, from which the next two are made */
     cpu_filter_rule rule;
     filter_rule device_rule;
     file_cache files;
@@ -78,9 +81,8 @@ bool reader_init(slab_reader *reader, const array_plan *plan, const run *options
                  size_t most_members, shf_error *error);
 void reader_clear(slab_reader *reader);
 
-/* Starts on `part`, which the caller has set and which lies within each of these fragments. */
-bool reader_open(slab_reader *reader, const global_array *array, const uint32_t *members,
-                 size_t count, shf_error *error);
+/* Starts on `part`, which the caller has set and which lies within the box. */
+bool reader_open(slab_reader *reader, const array_box *box, shf_error *error);
 /* For when the whole slab has been read. */
 void reader_drop_pages(slab_reader *reader);
 /* Puts the next block from `first` on into the filter, without filtering it. */
@@ -93,6 +95,9 @@ void reader_take(slab_reader *reader, const filter_answer *answer, size_t row, s
                  const uint64_t *places);
 /* Fills `claims` for one place of the block, after filtering. It fails where an expression does. */
 bool reader_claims(slab_reader *reader, size_t at, shf_error *error);
+/* The same for one column, which holds the place. */
+bool reader_claim(slab_reader *reader, size_t column, size_t at, array_claim *made,
+                  shf_error *error);
 
 static inline uint64_t reader_place(const slab_reader *reader, size_t at) {
     return reader->listed == NULL ? reader->first + at : reader->listed[at];

@@ -117,6 +117,15 @@ void slab_index(const slab *part, uint64_t place, int64_t *index) {
     }
 }
 
+uint64_t slab_place(const slab *part, const int64_t *index) {
+    int64_t place = 0;
+    for (size_t step = 0; step < part->rank; step++) {
+        const size_t axis = slab_axis(part, step);
+        place = place * part->extents[axis] + (index[axis] - part->low[axis]);
+    }
+    return (uint64_t)place;
+}
+
 void slab_least_index(const slab *part, uint64_t first, uint64_t last, int64_t *index) {
     int64_t end[ARRAY_MAX_RANK];
     slab_index(part, first, index);

@@ -38,8 +38,9 @@ void slab_narrow_to_slice(slab *part, const slab_grid *grid, uint64_t slice);
 /* The places of `whole` that a fragment holds; false if there are none. */
 bool slab_intersect(const slab *whole, const fragment *member, slab *part);
 
-/* The global index of a place. */
+/* The global index of a place, and back. */
 void slab_index(const slab *part, uint64_t place, int64_t *index);
+uint64_t slab_place(const slab *part, const int64_t *index);
 /* An index that comes before, or is, that of every place from `first` to `last`. */
 void slab_least_index(const slab *part, uint64_t first, uint64_t last, int64_t *index);
 

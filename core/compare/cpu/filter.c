@@ -34,27 +34,51 @@ static void add_class(const cpu_filter *filter, size_t column, element_class wan
     place_set matches;
     if (element_of_class(dtype, wanted, &bits) &&
         match_column(filter, column, pattern_of_value(dtype, bits), &matches)) {
-        place_set_intersect(&matches, cpu_filter_held(filter, column));
-        place_set_unite(to, &matches);
+        for (size_t group = 0; group < filter->groups; group++) {
+            to->words[group] |= matches.words[group] & cpu_filter_valued(filter, column, group);
+        }
     }
 }
 
-/* If there are any, it fills each column's `held`. */
+/* Leaves nodata out of each column's `held`, and finds where it faces a value. */
+static void leave_out_voids(cpu_filter *filter, bool identical) {
+    place_set valued = NO_PLACES;
+    filter->one_sided = NO_PLACES;
+    for (size_t column = 0; column < filter->column_count; column++) {
+        cpu_filter_column *own = &filter->columns[column];
+        own->held = filter->is_ragged ? own->present : filter->places;
+        own->voids = own->has_nodata ? filter->columns[identical ? 0 : column].voids : NO_PLACES;
+        place_set_intersect(&own->voids, &own->held);
+        place_set_subtract(&own->held, &own->voids);
+        place_set_unite(&valued, &own->held);
+        place_set_unite(&filter->one_sided, &own->voids);
+    }
+    place_set_intersect(&filter->one_sided, &valued);
+}
+
+/* If there are any, it fills each column's `held` and `voids`. */
 static bool find_voids(cpu_filter *filter, bool identical) {
-    bool found = false;
+    bool found = filter->is_ragged;
     for (size_t column = 0; column < (identical ? 1 : filter->column_count); column++) {
         cpu_filter_column *own = &filter->columns[column];
-        found |= own->has_nodata && match_column(filter, column, own->nodata, &own->held);
+        found |= own->has_nodata && match_column(filter, column, own->nodata, &own->voids);
     }
-    for (size_t column = 0; found && column < filter->column_count; column++) {
+    if (!found) {
+        return false;
+    }
+    leave_out_voids(filter, identical);
+    for (size_t column = 0; filter->rule.nodata_differs && column < filter->column_count;
+         column++) {
         cpu_filter_column *own = &filter->columns[column];
-        place_set held = identical && column > 0 ? filter->columns[0].held : filter->places;
-        if (own->has_nodata && !(identical && column > 0)) {
-            place_set_subtract(&held, &own->held);
-        }
-        own->held = held;
+        place_set_intersect(&own->voids, &filter->one_sided);
+        place_set_unite(&own->held, &own->voids);
     }
-    return found;
+    return true;
+}
+
+static bool has_nodata_claims(const cpu_filter *filter) {
+    return filter->has_voids && filter->rule.nodata_differs &&
+           !place_set_is_empty(&filter->one_sided);
 }
 
 static void find_overlaps(cpu_filter *filter, bool identical) {
@@ -73,6 +97,7 @@ static void find_overlaps(cpu_filter *filter, bool identical) {
 }
 
 static void start_block(cpu_filter *filter, size_t count) {
+    filter->values_type = SHF_BOOL;
     if (count == filter->count) {
         return;
     }
@@ -87,6 +112,9 @@ static void start_block(cpu_filter *filter, size_t count) {
 
 static bool columns_are_identical(const cpu_filter *filter, bool *has_nan) {
     const cpu_filter_column *first = &filter->columns[0];
+    if (filter->is_ragged) {
+        return false;
+    }
     for (size_t column = 1; column < filter->column_count; column++) {
         const cpu_filter_column *own = &filter->columns[column];
         if (own->dtype != first->dtype || own->has_nodata != first->has_nodata ||
@@ -95,7 +123,8 @@ static bool columns_are_identical(const cpu_filter *filter, bool *has_nan) {
         }
     }
     return filter->kernel->identical(filter->elements, filter->column_count, first->dtype,
-                                     filter->groups, has_nan);
+                                     filter->groups, has_nan) &&
+           !(*has_nan && filter->rule.nan_differs && filter->column_count > 1);
 }
 
 static void leave_all_unsure(cpu_filter *filter) {
@@ -108,11 +137,14 @@ static void leave_all_unsure(cpu_filter *filter) {
 
 /* Fills each column's `finite`, and tells whether that is every claim. */
 static bool find_finite(cpu_filter *filter) {
-    bool all_finite = true;
+    bool all_finite = !has_nodata_claims(filter);
     for (size_t column = 0; column < filter->column_count; column++) {
         cpu_filter_column *own = &filter->columns[column];
         place_set others;
         own->finite = *cpu_filter_held(filter, column);
+        if (filter->has_voids) {
+            place_set_subtract(&own->finite, &own->voids);
+        }
         if (dtype_is_float(own->dtype) &&
             match_column(filter, column, pattern_of_non_finite(own->dtype), &others)) {
             place_set_intersect(&others, &own->finite);
@@ -147,7 +179,7 @@ static void mark_odd_class(cpu_filter *filter, const place_set *mixed,
     }
 }
 
-/* A place with two of these differs: finite values, NaN, and each of the infinities. */
+/* A place with two of these differs: finite values, nodata, NaN, and each infinity. */
 static void decide_with_classes(cpu_filter *filter, uint64_t first) {
     place_counter finite = {0};
     place_counter classes = {0};
@@ -155,6 +187,9 @@ static void decide_with_classes(cpu_filter *filter, uint64_t first) {
         count_in(&finite, &filter->columns[column].finite);
     }
     count_in(&classes, &finite.one);
+    if (has_nodata_claims(filter)) {
+        count_in(&classes, &filter->one_sided);
+    }
     for (element_class sort = ELEMENT_NAN; sort <= ELEMENT_MINUS_INFINITY; sort++) {
         place_set claimed = NO_PLACES;
         for (size_t column = 0; column < filter->column_count; column++) {
@@ -167,6 +202,9 @@ static void decide_with_classes(cpu_filter *filter, uint64_t first) {
     }
     place_set *mixed = &classes.two;
     place_set_intersect(&filter->all_nan, &filter->overlap);
+    if (filter->rule.nan_differs) {
+        place_set_unite(mixed, &filter->all_nan);
+    }
     place_set_subtract(&filter->all_nan, mixed);
 
     /* The finite values still have a gap. Where the judge must find it, it gets the whole place. */
@@ -230,6 +268,9 @@ void cpu_filter_block(cpu_filter *filter, uint64_t first, size_t count) {
     }
     if (filter->rule.by_bits && dtype_is_float(filter->columns[0].dtype)) {
         doubt_uneven_bits(filter);
+    }
+    if (filter->rule.has_ulp) {
+        cpu_filter_allow_steps(filter);
     }
 }
 

@@ -9,13 +9,23 @@
 
 #include "core/compare/backend.h"
 #include "core/compare/cpu/kernels.h"
+#include "core/value/number.h"
 
 typedef struct cpu_filter_rule {
     bool by_bits; /* then all operands have one dtype */
     gap_bounds in_floats;
     gap_bounds in_doubles;
-    bool widest_must_agree; /* as a filter: what is not `complete` is then left undecided */
+    bool widest_must_agree; /* as a back end: what is not `complete` is then left undecided */
+    /* A back end sets none of these. */
+    bool nan_differs;    /* even from NaN */
+    bool nodata_differs; /* from a value; it then makes a claim wherever another column has one */
+    bool has_ulp;
+    uint64_t ulp;
 } cpu_filter_rule;
+
+/* The greatest float32 that is not above a value, which is not negative. */
+double float_below(double value);
+void split_gap_to_number(number *out, split_gap gap);
 
 /* The doubles at or below, and at or above, each half of a tolerance. */
 cpu_filter_rule cpu_filter_rule_between(filter_rule below, filter_rule above);
@@ -26,6 +36,8 @@ typedef struct cpu_filter_column {
     bit_pattern nodata;
     unsigned char *room;      /* for a block of elements that had to be gathered */
     unsigned char *wide_room; /* for the block in the type in which it is measured */
+    place_set present;        /* where it has an element, if the filter is ragged */
+    place_set voids;          /* where that is nodata */
     place_set held;           /* where it makes a claim */
     place_set finite;
     place_set odd; /* where it is the odd one out of a certain difference */
@@ -37,28 +49,32 @@ typedef struct cpu_filter {
     cpu_filter_rule rule;
     size_t column_count;
     size_t block_places; /* fewer than BLOCK_PLACES where there are very many columns */
+    bool is_ragged;      /* if so, the caller fills each column's `present` for every block */
     cpu_filter_column *columns;
     const unsigned char **elements; /* each column's block, in whole groups */
 
     size_t count;
     size_t groups;
-    bool has_voids; /* if not, every column holds every place, and `held` is not filled */
+    bool has_voids; /* if not, every column holds every place, and `held` and `voids` are not filled
+                     */
     bool all_agree; /* if so, `differ`, `unsure` and `odd` are not filled */
     place_set places;
     place_set overlap;
-    place_set complete; /* every column makes a claim */
+    place_set complete;  /* every column makes a claim */
+    place_set one_sided; /* one column has nodata and another a value; only if it has voids */
     place_set differ;
     place_set unsure;
     place_set all_nan;
 
-    /* Over the blocks since cpu_filter_begin, but for the unsure places. */
+    /* Over the blocks since it was last zeroed, but for the unsure places. */
     split_gap widest;
     uint64_t widest_place; /* only if it must agree */
 
     size_t column_capacity;
     unsigned char *rooms;
     size_t room_capacity;
-    const unsigned char **values;
+    const unsigned char **values; /* each column's block, widened to `values_type` */
+    shf_dtype values_type;        /* SHF_BOOL until this block is widened */
     place_set *present;
 } cpu_filter;
 
@@ -95,6 +111,16 @@ static inline const place_set *cpu_filter_held(const cpu_filter *filter, size_t 
 
 static inline bool cpu_filter_holds(const cpu_filter *filter, size_t column, size_t place) {
     return place_set_has(cpu_filter_held(filter, column), place);
+}
+
+static inline bool cpu_filter_is_nodata(const cpu_filter *filter, size_t column, size_t place) {
+    return filter->has_voids && place_set_has(&filter->columns[column].voids, place);
+}
+
+/* Where a column makes a claim that is not nodata. */
+static inline uint64_t cpu_filter_valued(const cpu_filter *filter, size_t column, size_t group) {
+    const uint64_t voids = filter->has_voids ? filter->columns[column].voids.words[group] : 0;
+    return cpu_filter_held(filter, column)->words[group] & ~voids;
 }
 
 static inline uint64_t cpu_filter_element(const cpu_filter *filter, size_t column, size_t place) {

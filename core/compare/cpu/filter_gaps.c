@@ -1,22 +1,40 @@
 /* Measures gaps in the narrowest lanes that hold the values, and what those leave in wider ones. */
 #include "core/compare/cpu/filter_gaps.h"
 
-static shf_dtype choose_lanes(const cpu_filter *filter) {
-    const shf_dtype first = filter->columns[0].dtype;
-    bool one_type = true;
-    bool fit_floats = true;
+#include <math.h>
+
+shf_dtype cpu_filter_real_lanes(const cpu_filter *filter) {
+    bool fit_floats = filter->values_type != SHF_FLOAT64;
     for (size_t column = 0; column < filter->column_count; column++) {
         const shf_dtype dtype = filter->columns[column].dtype;
-        one_type &= dtype == first;
         fit_floats &= dtype_size(dtype) <= sizeof(int16_t) || dtype == SHF_FLOAT32;
-    }
-    if (one_type && !dtype_is_float(first) && filter->rule.in_doubles.above.relative == 0) {
-        return first == SHF_BOOL ? SHF_UINT8 : first;
     }
     return fit_floats ? SHF_FLOAT32 : SHF_FLOAT64;
 }
 
-static void widen_columns(cpu_filter *filter, shf_dtype type) {
+bool cpu_filter_has_one_dtype(const cpu_filter *filter) {
+    size_t column = 1;
+    while (column < filter->column_count &&
+           filter->columns[column].dtype == filter->columns->dtype) {
+        column++;
+    }
+    return column >= filter->column_count;
+}
+
+static shf_dtype choose_lanes(const cpu_filter *filter) {
+    const shf_dtype first = filter->columns[0].dtype;
+    if (!dtype_is_float(first) && filter->rule.in_doubles.above.relative == 0 &&
+        cpu_filter_has_one_dtype(filter)) {
+        return first == SHF_BOOL ? SHF_UINT8 : first;
+    }
+    return cpu_filter_real_lanes(filter);
+}
+
+void cpu_filter_widen(cpu_filter *filter, shf_dtype type) {
+    if (filter->values_type == type) {
+        return;
+    }
+    filter->values_type = type;
     for (size_t column = 0; column < filter->column_count; column++) {
         const cpu_filter_column *own = &filter->columns[column];
         filter->values[column] = own->dtype == type ? filter->elements[column] : own->wide_room;
@@ -48,7 +66,7 @@ static void measure_in(cpu_filter *filter, shf_dtype type, uint64_t first, const
         filter->present[column] = filter->columns[column].finite;
         place_set_intersect(&filter->present[column], wanted);
     }
-    widen_columns(filter, type);
+    cpu_filter_widen(filter, type);
     const cpu_filter_rule *rule = &filter->rule;
     const block_request request = {.type = type,
                                    .groups = filter->groups,
@@ -73,7 +91,7 @@ static void measure_in(cpu_filter *filter, shf_dtype type, uint64_t first, const
     }
 }
 
-static place_set find_large_integers(const cpu_filter *filter) {
+place_set cpu_filter_large_integers(const cpu_filter *filter) {
     place_set large = NO_PLACES;
     for (size_t column = 0; column < filter->column_count; column++) {
         const shf_dtype dtype = filter->columns[column].dtype;
@@ -87,8 +105,78 @@ static place_set find_large_integers(const cpu_filter *filter) {
             place_set_unite(&large, &own);
         }
     }
-    place_set_intersect(&large, &filter->unsure);
     return large;
+}
+
+static double real_at(const unsigned char *values, shf_dtype type, size_t place) {
+    float narrow = 0;
+    double wide = 0;
+    if (type == SHF_FLOAT32) {
+        memcpy(&narrow, values + place * sizeof narrow, sizeof narrow);
+        return narrow;
+    }
+    memcpy(&wide, values + place * sizeof wide, sizeof wide);
+    return wide;
+}
+
+place_set cpu_filter_gaps_between(const cpu_filter *filter, const block_spread *spread, double low,
+                                  double high) {
+    const shf_dtype type = filter->values_type;
+    const double ends[] = {low, high};
+    const float narrow_ends[] = {(float)low, (float)high};
+    const unsigned char *bytes =
+        type == SHF_FLOAT32 ? (const unsigned char *)narrow_ends : (const unsigned char *)ends;
+    const size_t size = dtype_size(type);
+    const uint64_t first = element_load(bytes, size);
+    const bit_pattern pattern = {UINT64_MAX, first, element_load(bytes + size, size) - first};
+    place_set found = NO_PLACES;
+    filter->kernel->match(spread->gaps, size, filter->groups, pattern, found.words);
+    return found;
+}
+
+void cpu_filter_find_spread(cpu_filter *filter, const place_set *places, block_spread *spread) {
+    for (size_t column = 0; filter->has_voids && column < filter->column_count; column++) {
+        filter->present[column] = filter->columns[column].finite;
+    }
+    const block_request request = {.type = filter->values_type,
+                                   .groups = filter->groups,
+                                   .operand_count = filter->column_count,
+                                   .values = filter->values,
+                                   .present = filter->has_voids ? filter->present : NULL};
+    filter->kernel->spread(&request, places, spread);
+}
+
+double cpu_filter_below(const cpu_filter *filter, double value) {
+    return filter->values_type == SHF_FLOAT32 ? float_below(value) : value;
+}
+
+place_set cpu_filter_non_finite(const cpu_filter *filter) {
+    place_set found = NO_PLACES;
+    for (size_t column = 0; column < filter->column_count; column++) {
+        place_set own = *cpu_filter_held(filter, column);
+        place_set_subtract(&own, &filter->columns[column].finite);
+        place_set_unite(&found, &own);
+    }
+    return found;
+}
+
+place_spread cpu_filter_spread_at(const cpu_filter *filter, size_t place) {
+    place_spread found = {0};
+    double least = INFINITY;
+    double greatest = -INFINITY;
+    for (size_t column = 0; column < filter->column_count; column++) {
+        if (place_set_has(&filter->columns[column].finite, place)) {
+            const double value = real_at(filter->values[column], filter->values_type, place);
+            least = value < least ? value : least;
+            greatest = value > greatest ? value : greatest;
+            found.count++;
+        }
+    }
+    if (found.count > 1) {
+        found.gap = greatest > -least ? split_sum(greatest, -least) : split_sum(-least, greatest);
+        found.magnitude = greatest > -least ? greatest : -least;
+    }
+    return found;
 }
 
 void cpu_filter_measure_gaps(cpu_filter *filter, uint64_t first, bool has_all) {
@@ -102,7 +190,8 @@ void cpu_filter_measure_gaps(cpu_filter *filter, uint64_t first, bool has_all) {
         wanted = filter->unsure;
         has_all = false;
     }
-    const place_set large = find_large_integers(filter);
+    place_set large = cpu_filter_large_integers(filter);
+    place_set_intersect(&large, &filter->unsure);
     place_set_subtract(&wanted, &large);
     measure_in(filter, SHF_FLOAT64, first, &wanted, has_all && place_set_is_empty(&large));
     cpu_filter_measure_integers(filter, first, &large);

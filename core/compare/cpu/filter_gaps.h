@@ -4,6 +4,36 @@
 
 #include "core/compare/cpu/filter.h"
 
+bool cpu_filter_has_one_dtype(const cpu_filter *filter);
+/* Float32 if that holds the block's values and has served so far, else float64. */
+shf_dtype cpu_filter_real_lanes(const cpu_filter *filter);
+/* Fills filter->values. */
+void cpu_filter_widen(cpu_filter *filter, shf_dtype type);
+/* The places at which a claim is too large an integer for that. */
+place_set cpu_filter_large_integers(const cpu_filter *filter);
+/* The places at which a claim is nodata, NaN or an infinity. */
+place_set cpu_filter_non_finite(const cpu_filter *filter);
+
+/* Of the widened finite claims at a place that has no large integer. */
+typedef struct place_spread {
+    size_t count;
+    split_gap gap; /* 0 if there are fewer than two */
+    double magnitude;
+} place_spread;
+
+place_spread cpu_filter_spread_at(const cpu_filter *filter, size_t place);
+
+/* For places that it has decided to differ, and at which every claim is finite and widened. */
+void cpu_filter_find_spread(cpu_filter *filter, const place_set *places, block_spread *spread);
+/* The greatest value of `values_type` that is not above this one, which is not negative. */
+double cpu_filter_below(const cpu_filter *filter, double value);
+/* The places whose gaps, as `spread` has them, lie from one such value to another. */
+place_set cpu_filter_gaps_between(const cpu_filter *filter, const block_spread *spread, double low,
+                                  double high);
+
+/* Takes out of `differ` the places that the rule's `ulp` lets agree, or may. */
+void cpu_filter_allow_steps(cpu_filter *filter);
+
 /*
  * Both take the places that they decide out of `unsure`, and add those that differ to `differ` and
  * to their outlier's `odd`. They look at the values in each column's `finite`, and raise `widest`.

@@ -23,6 +23,14 @@ enum {
 
 const place_set NO_PLACES = {0};
 
+void split_gap_to_number(number *out, split_gap gap) {
+    number rest = {0};
+    number_set_double(out, gap.rounded);
+    number_set_double(&rest, gap.rest);
+    number_add(out, out, &rest);
+    number_clear(&rest);
+}
+
 static bool is_power_of_two(double value) {
     int exponent = 0;
     return frexp(value, &exponent) == 0.5;
@@ -44,7 +52,7 @@ static gap_bounds bounds_between(filter_rule below, filter_rule above, precision
         .above = {above.absolute, above.relative, 1 + slack, 4 * margin}};
 }
 
-static double float_below(double value) {
+double float_below(double value) {
     const float near = (float)fmin(value, FLT_MAX);
     return near > value ? nextafterf(near, 0) : near;
 }
@@ -55,8 +63,10 @@ static double float_above(double value) {
 }
 
 cpu_filter_rule cpu_filter_rule_between(filter_rule below, filter_rule above) {
-    const filter_rule low = {false, float_below(below.absolute), float_below(below.relative)};
-    const filter_rule high = {false, float_above(above.absolute), float_above(above.relative)};
+    const filter_rule low = {.absolute = float_below(below.absolute),
+                             .relative = float_below(below.relative)};
+    const filter_rule high = {.absolute = float_above(above.absolute),
+                              .relative = float_above(above.relative)};
     return (cpu_filter_rule){
         .by_bits = below.by_bits,
         .in_floats = bounds_between(low, high, (precision){FLT_EPSILON, FLT_MIN, FLT_MAX}),
@@ -90,6 +100,7 @@ bool cpu_filter_begin(cpu_filter *filter, const kernels *kernel, cpu_filter_rule
     filter->kernel = kernel;
     filter->rule = rule;
     filter->column_count = column_count;
+    filter->is_ragged = false;
     filter->widest = (split_gap){0, 0};
     filter->block_places = BLOCK_PLACES;
     while (filter->block_places > GROUP_PLACES &&

@@ -65,6 +65,25 @@ typedef struct block_answer {
     _Alignas(64) unsigned char outliers[BLOCK_PLACES * sizeof(double)];
 } block_answer;
 
+/* Two runs of values, to be rounded to a float type and counted in its steps. */
+typedef struct step_request {
+    shf_dtype type;   /* of the values: float32 or float64 */
+    shf_dtype coarse; /* no wider than that */
+    size_t groups;
+    const unsigned char *first;
+    const unsigned char *second;
+} step_request;
+
+/* The values at chosen places, each of which has a gap above 0. All is 0 at the others. */
+typedef struct block_spread {
+    _Alignas(64) unsigned char least[BLOCK_PLACES * sizeof(double)];
+    unsigned char greatest[BLOCK_PLACES * sizeof(double)];
+    unsigned char gaps[BLOCK_PLACES * sizeof(double)]; /* rounded down */
+    double narrowest;
+    double widest;
+    double relative; /* the largest gap over its greater magnitude, to a few roundings */
+} block_spread;
+
 /* Elements come in whole groups. They are dense, in this machine's byte order, maybe unaligned. */
 typedef struct kernels {
     /* If they are, `has_nan` tells whether they hold one. */
@@ -83,6 +102,16 @@ typedef struct kernels {
                   void *out);
     void (*measure)(const block_request *request, block_answer *answer);
     uint64_t (*count_bits)(const uint64_t *words, size_t count);
+
+    /* Fills a word for each group: both values stay finite, and at most `most` steps apart. */
+    void (*steps_within)(const step_request *request, uint64_t most, uint64_t *words);
+    /* As element_steps counts them. */
+    uint64_t (*most_steps)(const step_request *request);
+    /* For float32 or float64 values, whose gaps do not overflow. The bounds are not used. */
+    void (*spread)(const block_request *request, const place_set *chosen, block_spread *out);
+    /* How many float32 or float64 values exceed a bound of that type, and whether one equals it. */
+    uint64_t (*count_above)(const unsigned char *values, shf_dtype type, size_t groups,
+                            double bound, bool *meets);
 } kernels;
 
 /* Those of another machine's instruction set are the portable ones. */

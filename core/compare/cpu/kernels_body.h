@@ -3,6 +3,8 @@
 #define CORE_COMPARE_CPU_KERNELS_BODY_H
 
 #include "core/compare/cpu/kernels_measure.h"
+#include "core/compare/cpu/kernels_spread.h"
+#include "core/compare/cpu/kernels_steps.h"
 #include "core/compare/cpu/kernels_widen.h"
 
 /* Far enough ahead to hide the wait for memory, which the hardware stops hiding at each page. */
@@ -126,6 +128,7 @@ static uint64_t count_bits(const uint64_t *words, size_t count) {
     return total;
 }
 
-static const kernels KERNELS = {identical, match, equal, widen, measure, count_bits};
+static const kernels KERNELS = {identical,  match,        equal,      widen,       measure,
+                                count_bits, steps_within, most_steps, find_spread, count_above};
 
 #endif

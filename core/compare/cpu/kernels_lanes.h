@@ -72,6 +72,28 @@ SPECIALISED lanes real_add(lanes a, lanes b, shf_dtype type) {
     return type == SHF_FLOAT32 ? (lanes)((floats)a + (floats)b) : (lanes)((doubles)a + (doubles)b);
 }
 
+/* The unsigned type of the same size. */
+SPECIALISED shf_dtype bits_of_real(shf_dtype type) {
+    return type == SHF_FLOAT32 ? SHF_UINT32 : SHF_UINT64;
+}
+
+/* These two take the lanes of a real type as unsigned integers. */
+SPECIALISED lanes bits_add(lanes a, lanes b, shf_dtype type) {
+    return type == SHF_FLOAT32 ? (lanes)((lanes32)a + (lanes32)b) : a + b;
+}
+
+SPECIALISED lanes bits_shift_right(lanes a, int shift, shf_dtype type) {
+    return type == SHF_FLOAT32 ? (lanes)((lanes32)a >> shift) : a >> shift;
+}
+
+SPECIALISED double real_of_lane(lanes values, size_t lane, shf_dtype type) {
+    return type == SHF_FLOAT32 ? ((floats)values)[lane] : ((doubles)values)[lane];
+}
+
+SPECIALISED lanes real_divide(lanes a, lanes b, shf_dtype type) {
+    return type == SHF_FLOAT32 ? (lanes)((floats)a / (floats)b) : (lanes)((doubles)a / (doubles)b);
+}
+
 SPECIALISED lanes real_multiply(lanes a, lanes b, shf_dtype type) {
     return type == SHF_FLOAT32 ? (lanes)((floats)a * (floats)b) : (lanes)((doubles)a * (doubles)b);
 }

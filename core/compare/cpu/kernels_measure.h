@@ -109,13 +109,18 @@ SPECIALISED lanes bound_at(const lane_bound *bound, lanes magnitude, shf_dtype t
     return real_add(real_multiply(sum, bound->factor, type), bound->margin, type);
 }
 
-SPECIALISED lane_verdicts judge_reals(lane_extremes found, const lane_rule *rule, shf_dtype type) {
-    /* Knuth's two-sum. If a step overflows, the rest is NaN and no comparison below holds. */
+SPECIALISED lane_gaps real_gaps(lane_extremes found, shf_dtype type) {
+    /* Knuth's two-sum. If a step overflows, the rest is NaN and no comparison with it holds. */
     const lanes rounded = lanes_subtract(found.greatest, found.least, type);
     const lanes taken = lanes_subtract(found.greatest, rounded, type);
     const lanes rest =
         real_add(lanes_subtract(found.greatest, real_add(rounded, taken, type), type),
                  lanes_subtract(taken, found.least, type), type);
+    return (lane_gaps){rounded, rest};
+}
+
+SPECIALISED lane_verdicts judge_reals(lane_extremes found, const lane_rule *rule, shf_dtype type) {
+    const lane_gaps gap = real_gaps(found, type);
     lanes below = rule->below.absolute;
     lanes above = rule->above.absolute;
     if (rule->is_relative) {
@@ -129,10 +134,10 @@ SPECIALISED lane_verdicts judge_reals(lane_extremes found, const lane_rule *rule
         above = bound_at(&rule->above, magnitude, type);
     }
     /* Near a bound the subtraction is exact, and far from it the rest cannot matter. */
-    return (lane_verdicts){.gap = {rounded, rest},
-                           .agree = lanes_at_most(rest, lanes_subtract(below, rounded, type), type),
-                           .differ =
-                               lanes_at_most(lanes_subtract(above, rounded, type), rest, type)};
+    return (lane_verdicts){
+        .gap = gap,
+        .agree = lanes_at_most(gap.rest, lanes_subtract(below, gap.rounded, type), type),
+        .differ = lanes_at_most(lanes_subtract(above, gap.rounded, type), gap.rest, type)};
 }
 
 SPECIALISED lane_verdicts judge_integers(lane_extremes found, const lane_rule *rule,

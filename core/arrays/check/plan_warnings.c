@@ -1,0 +1,122 @@
+#include "core/arrays/check/plan_warnings.h"
+
+#include "core/problem/shared_files.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_NAMES = 5
+};
+
+static bool warn_of_left_out(const array_plan *plan, result *found, shf_error *error) {
+    const name_table *names = &plan->left_out;
+    buffer words = {0};
+    for (size_t i = 0; i < names->count && i < MOST_NAMES; i++) {
+        buffer_format(&words, "%s\"%.*s\"", i > 0 ? ", " : "", TEXT_ARG(names->names[i]));
+    }
+    bool ok =
+        buffer_check(&words, error) &&
+        (names->count == 0 ||
+         result_warn(found, error, "ignored_arrays",
+                     "Arrays that \"compare\" or \"ignore\" leaves out: %zu (%s%s).", names->count,
+                     buffer_string(&words), names->count > MOST_NAMES ? ", ..." : ""));
+    buffer_clear(&words);
+    return ok;
+}
+
+static bool warn_of_idle(const array_plan *plan, const rule_list *list, const char *field,
+                         result *found, shf_error *error) {
+    for (size_t i = 0; i < list->globs.count; i++) {
+        if (!plan->rule_is_used[list->rules[i].serial] &&
+            !result_warn(found, error, "unused_pattern",
+                         "The pattern \"%.*s\" of \"%s\" applies to no array.",
+                         TEXT_ARG(glob_set_text(&list->globs, i)), field)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool warn_of_idle_rules(const array_plan *plan, result *found, shf_error *error) {
+    const array_model *model = plan->model;
+    bool ok = warn_of_idle(plan, &model->sharded, "sharded", found, error) &&
+              warn_of_idle(plan, &model->settings, "arrays", found, error);
+    for (const view_rules *own = model->view_rules; ok && own != NULL; own = own->next) {
+        ok = warn_of_idle(plan, &own->sharded, "sharded", found, error) &&
+             warn_of_idle(plan, &own->rename, "rename", found, error) &&
+             warn_of_idle(plan, &own->transpose, "transpose", found, error);
+    }
+    return ok;
+}
+
+/* Sorting as text puts rank10 before rank2, and glue would join their shards that way. */
+static bool warn_of_shard_order(const array_plan *plan, result *found, shf_error *error) {
+    for (size_t i = 0; i < plan->array_count; i++) {
+        const global_array *array = &plan->arrays[i];
+        for (size_t k = 1; array->sharded != NULL && k < array->piece_count; k++) {
+            const char *before = piece_file(plan->problem, &array->pieces[k - 1]);
+            const char *after = piece_file(plan->problem, &array->pieces[k]);
+            if (before != NULL && after != NULL && strcmp(before, after) < 0 &&
+                strverscmp(before, after) > 0) {
+                return result_warn(found, error, "shard_order",
+                                   "Shards are joined in the order of the views, which puts \"%s\" "
+                                   "before \"%s\". If that is wrong, list the files in order.",
+                                   before, after);
+            }
+        }
+    }
+    return true;
+}
+
+static bool warn_of_unread(const array_plan *plan, result *found, shf_error *error) {
+    size_t count = 0;
+    size_t first = 0;
+    for (size_t file = plan->model->file_count; file-- > 0;) {
+        if (plan->headers[file].listing.unread > 0) {
+            count++;
+            first = plan->model->files[file].view;
+        }
+    }
+    if (count > 0 &&
+        !result_warn(found, error, "trailing_bytes",
+                     "Files with bytes after their array, which were not compared: %zu, starting "
+                     "with \"%.*s\".",
+                     count, TEXT_ARG(found->view_names[first]))) {
+        return false;
+    }
+    return plan->ignored_elements == 0 ||
+           result_warn(found, error, "ignored_elements",
+                       "Elements outside the shape, which \"boundary\" leaves out: %" PRIu64 ".",
+                       plan->ignored_elements);
+}
+
+/* Two views may read one file, if they read it differently. */
+static bool warn_of_shared_files(const array_plan *plan, const run *options, result *found,
+                                 shf_error *error) {
+    const array_model *model = plan->model;
+    shared_files seen = {.options = options, .found = found};
+    buffer how = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < model->file_count; i++) {
+        const array_file *file = &model->files[i];
+        const array_view *view = &model->views[file->view];
+        how.length = 0;
+        buffer_format(&how, "%zu %s", view->expression,
+                      view->raw == NULL ? "" : DTYPE_NAMES[view->raw->dtype]);
+        write_indices(&how, view->origin, view->origin_rank);
+        if (view->rules != NULL) {
+            buffer_format(&how, "%" PRIu32, file->view);
+        }
+        ok = buffer_check(&how, error) &&
+             shared_files_note(&seen, file->view, file->input, buffer_text(&how), error);
+    }
+    buffer_clear(&how);
+    shared_files_clear(&seen);
+    return ok;
+}
+
+bool warn_of_plan(const array_plan *plan, const run *options, result *found, shf_error *error) {
+    return warn_of_left_out(plan, found, error) && warn_of_idle_rules(plan, found, error) &&
+           warn_of_shard_order(plan, found, error) && warn_of_unread(plan, found, error) &&
+           warn_of_shared_files(plan, options, found, error);
+}
