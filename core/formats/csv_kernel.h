@@ -1,6 +1,6 @@
 /*
  * The splitter, written once over bit masks. A file for each instruction set includes this and
- * defines classify_block.
+ * defines the three functions that are only declared here.
  */
 #ifndef CORE_FORMATS_CSV_KERNEL_H
 #define CORE_FORMATS_CSV_KERNEL_H
@@ -26,6 +26,10 @@ typedef struct block_masks {
 } block_masks;
 
 static inline block_masks classify_block(const char *block, char delimiter);
+/* Bit i is the parity of the bits up to i. */
+static inline uint64_t running_parity(uint64_t mask);
+/* Both bytes of valid two-byte characters, such as accented letters. It may leave out any. */
+static inline uint64_t find_byte_pairs(const char *block);
 
 /* What one block passes to the next. */
 typedef struct quote_state {
@@ -46,15 +50,6 @@ static inline uint32_t lowest_position(uint64_t mask) {
 
 static inline uint64_t bits_before_lowest(uint64_t mask) {
     return ~mask & (mask - 1);
-}
-
-static inline uint64_t running_parity(uint64_t mask) {
-    mask ^= mask << 1;
-    mask ^= mask << 2;
-    mask ^= mask << 4;
-    mask ^= mask << 8;
-    mask ^= mask << 16;
-    return mask ^ mask << 32;
 }
 
 /* The bytes within quotes. `misplaced` gets those that wrongly follow a closing quote. */
@@ -145,7 +140,10 @@ static inline block_masks classify_at(text rest, size_t offset, char delimiter) 
         padded[rest.length - offset] = '\n';
         block = padded;
     }
-    return classify_block(block, delimiter);
+    block_masks found = classify_block(block, delimiter);
+    /* One at a time, each of these would cost a mispredicted branch. */
+    found.non_ascii &= ~find_byte_pairs(block);
+    return found;
 }
 
 static inline uint32_t after_line_end(text rest, size_t end) {
@@ -222,12 +220,20 @@ __attribute__((noinline)) static void split_plain_blocks(csv_index *index, const
         uint64_t pairs = found.returns & (found.feeds >> 1 | feed_follows);
         uint64_t ends = found.delimiters | line_ends;
         list_positions(field_ends + field_count, ends, (uint32_t)offset);
-        for (; line_ends != 0; line_ends &= line_ends - 1) {
-            uint64_t upto = line_ends ^ (line_ends - 1);
-            uint32_t bit = lowest_position(line_ends);
-            *++row = (csv_row){(uint32_t)(offset + bit + 1 + (pairs >> bit & 1)),
-                               field_count + count_bits(ends & upto), ++line};
-        }
+        /* In threes, also past the last row, for the same reason as list_positions. */
+        csv_row *const last = row + count_bits(line_ends);
+        do {
+#pragma GCC unroll 3
+            for (int i = 0; i < 3; i++) {
+                uint64_t upto = line_ends ^ (line_ends - 1);
+                uint32_t bit = lowest_position(line_ends);
+                *++row = (csv_row){(uint32_t)(offset + bit + 1 + (pairs >> bit & 1)),
+                                   field_count + count_bits(ends & upto), ++line};
+                line_ends &= line_ends - 1;
+            }
+        } while (row < last);
+        line -= (uint32_t)(row - last);
+        row = last;
         field_count += count_bits(ends);
         after_return = found.returns >> 63;
     }

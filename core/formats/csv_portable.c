@@ -31,6 +31,20 @@ static inline block_masks classify_block(const char *block, char delimiter) {
     return found;
 }
 
+static inline uint64_t running_parity(uint64_t mask) {
+    mask ^= mask << 1;
+    mask ^= mask << 2;
+    mask ^= mask << 4;
+    mask ^= mask << 8;
+    mask ^= mask << 16;
+    return mask ^ mask << 32;
+}
+
+static inline uint64_t find_byte_pairs(const char *block) {
+    (void)block;
+    return 0;
+}
+
 const csv_kernels CSV_PORTABLE_KERNELS = {split_rows, split_one_row};
 
 const csv_kernels *csv_kernels_for(instruction_set isa) {

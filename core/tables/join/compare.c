@@ -67,11 +67,6 @@ static void meet_at_key(joiner *self) {
     }
 }
 
-static inline bool same_cell(const cell *a, const cell *b) {
-    return a == b || (a->form == b->form && a->length == b->length &&
-                      same_bytes(a->bytes, b->bytes, a->length));
-}
-
 static inline bool same_spelling(cell_claim a, cell_claim b) {
     if (a.item->form == CELL_BLANK) {
         return b.item->form == CELL_BLANK;

@@ -301,13 +301,29 @@ static bool take_one_each(joiner *self, size_t twins, bool *taken, shf_error *er
     return start_key(self, rows[0].key, error) && joiner_compare(self, error);
 }
 
+/* Whether a row of another view has the first row's cells, though perhaps in other fields. */
+static bool has_cells_of_first(joiner *self, keyed_row *row, const table_source *source) {
+    const table_source *first = source_at(self->job, self->group[0].row.origin);
+    cell *expected = self->views[first->view].cells;
+    cell *cells = self->views[source->view].cells;
+    shf_error unused; /* with no key, reading cells cannot fail */
+    bool same = source->view != first->view && source->dialect_class == first->dialect_class &&
+                read_row(self, self->group, first, expected, &self->room, &unused) &&
+                read_row(self, row, source, cells, &self->room, &unused);
+    for (size_t i = 0; same && i < self->plan->column_count; i++) {
+        same = same_cell(&expected[i], &cells[i]);
+    }
+    return same;
+}
+
 /* Rows with one spelling are copies of one row, whatever their cells mean. */
 static bool take_identical_rows(joiner *self, size_t count) {
-    const keyed_row *rows = self->group;
+    keyed_row *rows = self->group;
     uint32_t shape = source_at(self->job, rows[0].row.origin)->shape_class;
     for (size_t i = 1; i < count; i++) {
-        if (source_at(self->job, rows[i].row.origin)->shape_class != shape ||
-            !same_text(rows[i].row.body, rows[0].row.body)) {
+        const table_source *source = source_at(self->job, rows[i].row.origin);
+        if (!(source->shape_class == shape && same_text(rows[i].row.body, rows[0].row.body)) &&
+            !has_cells_of_first(self, &rows[i], source)) {
             return false;
         }
     }

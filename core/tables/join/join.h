@@ -52,6 +52,11 @@ typedef struct key_holder {
     key_run rows;      /* where there are no cells; fewer than row_count if some were left out */
 } key_holder;
 
+static inline bool same_cell(const cell *a, const cell *b) {
+    return a == b || (a->form == b->form && a->length == b->length &&
+                      same_bytes(a->bytes, b->bytes, a->length));
+}
+
 /* A roll-up makes one row of many. */
 static inline uint64_t copies_of(const key_holder *held) {
     return held->cells == NULL ? held->row_count : 1;
@@ -240,6 +245,7 @@ typedef struct near_key {
     uint64_t origin;
     size_t column;
     size_t remedy;
+    size_t view; /* which the remedy is for, if it is for one */
 } near_key;
 
 /* Looks for one near the current key among those of `view`. */

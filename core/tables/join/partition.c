@@ -6,6 +6,7 @@
 
 enum {
     ROWS_AHEAD = 12,
+    BYTES_AHEAD = 2048,
     MOST_ROWS = 1 << 30,
     LARGEST_PORTION = 16 << 20
 };
@@ -21,6 +22,9 @@ static bool hold_records(joiner *self, text records, shf_error *error) {
     held_row *next = self->rows + self->row_count;
     while (records.length > 0) {
         record_head head;
+        /* Each record's place follows from the one before, so a cache miss would hold up all. */
+        __builtin_prefetch(records.bytes + smaller(BYTES_AHEAD, records.length));
+        __builtin_prefetch(records.bytes + smaller(BYTES_AHEAD + CSV_BLOCK, records.length));
         text body = record_next(&records, &head);
         *next++ = (held_row){body, head.origin, head.hash, 0};
     }
@@ -64,14 +68,15 @@ static bool group_rows(joiner *self, shf_error *error) {
     uint32_t *group_of = sorted + count;
     uint32_t *places = group_of + count;
     uint32_t *slots = places + count;
-    memset(places, 0, (count + slot_count) * sizeof *places);
+    memset(places, 0, count * sizeof *places);
+    memset(slots, 0xff, slot_count * sizeof *slots);
     for (uint32_t row = 0; row < count; row++) {
         size_t i = rows[row].hash & (slot_count - 1);
-        while (slots[i] != 0 && rows[slots[i] - 1].hash != rows[row].hash) {
+        /* An empty slot is above every row and yields to this one, so only a collision branches. */
+        while (rows[smaller(slots[i], row)].hash != rows[row].hash) {
             i = (i + 1) & (slot_count - 1);
         }
-        slots[i] = slots[i] == 0 ? row + 1 : slots[i];
-        group_of[row] = slots[i] - 1;
+        group_of[row] = slots[i] = (uint32_t)smaller(slots[i], row);
         places[group_of[row]]++;
     }
     uint32_t next = 0;
