@@ -164,7 +164,7 @@ static bool warn_of_near_keys(const figures *all, const tally *figure, shf_error
     }
     buffer advice = {0};
     text example = buffer_text(&figure->example);
-    remedy_write(&advice, (size_t)figure->key.detail, all->columns[figure->key.subject]);
+    remedy_write(&advice, (size_t)figure->key.detail, all->columns[figure->key.subject], (text){0});
     bool ok = buffer_check(&advice, error) &&
               result_warn(all->found, error, "unmatched_keys",
                           "%" PRIu64 " pair%s of keys did not match, such as %.*s. %s.",

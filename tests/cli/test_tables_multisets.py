@@ -177,3 +177,18 @@ def test_a_baseline_pins_the_rows_of_a_repeated_key(cli: Cli, fields: Json) -> N
     assert cli.run("check", "problem.json", "--baseline", "known.json").returncode == 0
     cli.write("a.csv", "id,v\n2,0\n" + "".join(rows[:-1]) + "1,999\n")
     assert cli.run("check", "problem.json", "--baseline", "known.json").returncode == 1
+
+
+@pytest.mark.parametrize("fields", [{}, {"key": ["id"]}])
+def test_empty_text_is_no_blank_unless_a_view_cannot_tell(cli: Cli, fields: Json) -> None:
+    empty = cli.write("a.jsonl", '{"id": 1, "v": ""}\n{"id": 2, "v": 5}\n')
+    null = cli.write("b.jsonl", '{"id": 1, "v": null}\n{"id": 2, "v": 5}\n')
+    vague = cli.write("c.csv", "id,v\n1,\n2,5\n")
+    assert cli.check(tables(empty, null, **fields))["verdict"] == "obstructed"
+    assert cli.check(tables(empty, vague, **fields))["verdict"] == "compatible"
+    assert cli.check(tables(vague, null, **fields))["verdict"] == "compatible"
+    report = cli.check(tables(vague, empty, null, **fields))
+    if fields:
+        assert report["summary"]["pairs"] == [{"views": [empty, null], "mismatches": 1}]
+    else:
+        assert report["verdict"] == "compatible" and report["warnings"] != []

@@ -79,7 +79,9 @@ static void hint_at_mismatch(joiner *self, entry *item, size_t column) {
     }
     size_t remedy = remedy_find(rule, cells, self->claim_count, &self->room);
     if (remedy != NO_REMEDY) {
-        remedy_write(workspace_begin(&self->room), remedy, rule->name);
+        size_t subject = remedy_subject(remedy, rule, cells, self->claim_count, &self->room);
+        remedy_write(workspace_begin(&self->room), remedy, rule->name,
+                     self->found.view_names[self->claims[subject].holder->view]);
         add_sentence(self, item, "hint");
     }
 }
@@ -104,10 +106,10 @@ static void explain_mismatch(joiner *self, entry *item, size_t column) {
                           tolerance_is_zero(&rule->allowed) ? "" : ", more than the tolerance");
     }
     add_sentence(self, item, "message");
-    /* Between numbers, the one spelling that explains a difference is 1.500 for 1500. */
+    /* Few spellings can explain a difference between numbers. */
     bool may_be_spelling = !has_only_numbers(self);
     for (size_t i = 0; i < self->claim_count; i++) {
-        may_be_spelling |= resembles_grouped_number(cell_text(*self->claims[i].item));
+        may_be_spelling |= may_be_respelled_number(cell_text(*self->claims[i].item));
     }
     if (may_be_spelling) {
         hint_at_mismatch(self, item, column);
@@ -192,8 +194,9 @@ static void hint_at_missing_row(joiner *self, entry *item, size_t view) {
         buffer_format(hint, "%s:%" PRIu64 " has ", at.file, at.line);
         key_write(hint, self->plan, near.key);
         buffer_add_string(hint, ". ");
-        remedy_write(hint, near.remedy, self->plan->columns[near.column].name);
-        buffer_add_string(hint, " (\"partial\" would only hide it)");
+        remedy_write(hint, near.remedy, self->plan->columns[near.column].name,
+                     self->found.view_names[near.view]);
+        buffer_add_string(hint, " (making the view partial would only hide it)");
     } else {
         buffer_add_string(hint, "If the view may lack rows, set \"partial\": true on view ");
         json_write_string(hint, self->found.view_names[view]);

@@ -5,6 +5,8 @@
 #include "core/value/scan.h"
 
 enum {
+    GROUP_DIGITS = 3,
+    FLOAT32_DIGITS = 9,
     LONGEST_LOCAL_DATE = sizeof "09-Mar-2024" - 1
 };
 
@@ -21,6 +23,7 @@ typedef struct remedy {
     const numeral_marks *marks;
     const char *date_format;
     const char *blank;
+    bool needs_iso_time; /* or any two numbers might pass for dates */
 } remedy;
 
 #define NUMBERS "the spelling of numbers"
@@ -32,7 +35,10 @@ static const numeral_marks WITH_POINT = {.decimal = DECIMAL_POINT};
 static const numeral_marks GROUPED_BY_COMMAS = {.decimal = DECIMAL_POINT, .thousands = {",", 1}};
 static const numeral_marks GROUPED_BY_POINTS = {.decimal = DECIMAL_COMMA, .thousands = {".", 1}};
 
-/* In order of preference. Part files hold these by number, so a change needs a new part version. */
+/*
+ * In order of preference. Part files hold by number those that can match keys, so add new ones
+ * just before the last.
+ */
 static const remedy REMEDIES[] = {
     {"leading zeros or " NUMBERS, .type = COLUMN_NUMBER},
     {"spaces", .fold = FOLD_SPACE},
@@ -74,6 +80,14 @@ static const remedy REMEDIES[] = {
     {BLANKS, .blank = "NaN"},
     {BLANKS, .blank = "nan"},
     {BLANKS, .blank = "\\N"},
+    {BLANKS, .blank = "n/a"},
+    {"the spelling of true and false", .type = COLUMN_BOOLEAN},
+    {"the spelling of JSON", .type = COLUMN_JSON},
+    {"the spelling of bytes", .type = COLUMN_BYTES},
+    {"digits that float32 does not keep", .type = COLUMN_FLOAT32},
+    {DATES, .type = COLUMN_TIMESTAMP, .date_format = "excel", .needs_iso_time = true},
+    {DATES, .type = COLUMN_TIMESTAMP, .date_format = "epoch", .needs_iso_time = true},
+    {DATES, .type = COLUMN_TIMESTAMP, .date_format = "epoch_ms", .needs_iso_time = true},
     {"a blank against a value", .unknown_blanks = true},
 };
 
@@ -104,9 +118,40 @@ static bool read_changed(const remedy *change, const column_rule *rule, styled_c
     return cell_read(rule, &style, item, out, room, &unreadable);
 }
 
+static bool has_iso_time(const styled_cell *cells, size_t count) {
+    moment when;
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        found |= moment_read(&when, cell_text(cells[i].item), NULL);
+    }
+    return found;
+}
+
+/* The digits at the end, if a point or comma comes before them. */
+static size_t count_decimals(text spelling) {
+    size_t start = spelling.length;
+    while (start > 0 && is_digit(spelling.bytes[start - 1])) {
+        start--;
+    }
+    return start > 0 && is_among(spelling.bytes[start - 1], ".,") ? spelling.length - start : 0;
+}
+
+static bool has_many_decimals(const styled_cell *cells, size_t count) {
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        found |= count_decimals(cell_text(cells[i].item)) > FLOAT32_DIGITS;
+    }
+    return found;
+}
+
 static bool serves(const remedy *change, column_rule rule, const styled_cell *cells, size_t count,
                    cell_value *values, workspace *room) {
-    if (change->type != COLUMN_AUTO && rule.type > COLUMN_TEXT) {
+    if ((change->type != COLUMN_AUTO && rule.type > COLUMN_TEXT) ||
+        (change->needs_iso_time && !has_iso_time(cells, count))) {
+        return false;
+    }
+    /* Large amounts that differ by cents are one float32 too. */
+    if (change->type == COLUMN_FLOAT32 && !has_many_decimals(cells, count)) {
         return false;
     }
     rule.type = change->type == COLUMN_AUTO ? rule.type : change->type;
@@ -126,7 +171,7 @@ static bool serves(const remedy *change, column_rule rule, const styled_cell *ce
                                    &gap, &has_gap);
     number_clear(&gap);
     /* A type also trims a padded blank, but that is the work of a fold. */
-    return agree && (change->type == COLUMN_AUTO || values[0].type == VALUE_NUMBER);
+    return agree && (change->type == COLUMN_AUTO || values[0].type != VALUE_BLANK);
 }
 
 size_t remedy_find(const column_rule *rule, const styled_cell *cells, size_t count,
@@ -143,6 +188,25 @@ size_t remedy_find(const column_rule *rule, const styled_cell *cells, size_t cou
         number_clear(&values[i].amount);
     }
     return found;
+}
+
+size_t remedy_subject(size_t index, const column_rule *rule, const styled_cell *cells, size_t count,
+                      workspace *room) {
+    const remedy *change = &REMEDIES[index];
+    const remedy none = {0};
+    column_rule changed = *rule;
+    changed.type = change->type == COLUMN_AUTO ? rule->type : change->type;
+    cell_value with = {0};
+    cell_value without = {0};
+    size_t i = 0;
+    while (i < count && read_changed(change, &changed, cells[i], &with, room) &&
+           read_changed(&none, &changed, cells[i], &without, room) &&
+           cell_value_equal(&with, &without)) {
+        i++;
+    }
+    number_clear(&with.amount);
+    number_clear(&without.amount);
+    return i < count ? i : 0;
 }
 
 static void write_column_option(buffer *out, const remedy *change, text column) {
@@ -164,7 +228,7 @@ static void write_column_option(buffer *out, const remedy *change, text column) 
     }
 }
 
-static void write_view_option(buffer *out, const remedy *change) {
+static void write_view_option(buffer *out, const remedy *change, text view) {
     if (change->blank != NULL) {
         buffer_add_string(out, "\"blanks\": [\"\", ");
         json_write_string(out, text_of(change->blank));
@@ -177,10 +241,15 @@ static void write_view_option(buffer *out, const remedy *change) {
         buffer_format(out, "\"decimal\": \"%c\"",
                       change->marks->decimal == DECIMAL_COMMA ? ',' : '.');
     }
-    buffer_add_string(out, " on the view that writes it so");
+    if (view.bytes == NULL) {
+        buffer_add_string(out, " on the view that writes it so");
+    } else {
+        buffer_add_string(out, " on view ");
+        json_write_string(out, view);
+    }
 }
 
-void remedy_write(buffer *out, size_t index, text column) {
+void remedy_write(buffer *out, size_t index, text column, text view) {
     const remedy *change = &REMEDIES[index];
     bool for_column = change->marks == NULL && change->blank == NULL;
     bool for_view = !for_column || change->date_format != NULL;
@@ -188,17 +257,16 @@ void remedy_write(buffer *out, size_t index, text column) {
                   change->difference);
     if (for_column) {
         write_column_option(out, change, column);
-        buffer_add_string(out, for_view ? ", and " : "");
+        buffer_add_string(out, for_view ? " and set " : "");
     }
     if (for_view) {
-        write_view_option(out, change);
+        write_view_option(out, change, view);
     }
 }
 
-bool resembles_grouped_number(text spelling) {
-    static const size_t GROUP = sizeof ".000" - 1;
-    return spelling.length > GROUP && (spelling.bytes[spelling.length - GROUP] == '.' ||
-                                       spelling.bytes[spelling.length - GROUP] == ',');
+bool may_be_respelled_number(text spelling) {
+    size_t decimals = count_decimals(spelling);
+    return decimals == GROUP_DIGITS || decimals > FLOAT32_DIGITS;
 }
 
 bool read_local_date(moment *out, text spelling) {

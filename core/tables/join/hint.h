@@ -6,7 +6,7 @@
 #include "core/value/moment.h"
 
 enum {
-    REMEDY_COUNT = 41,
+    REMEDY_COUNT = 49,
     NO_REMEDY = REMEDY_COUNT
 };
 
@@ -18,11 +18,14 @@ typedef struct styled_cell {
 /* The first remedy under which the cells agree, or NO_REMEDY. A failure marks the room's pool. */
 size_t remedy_find(const column_rule *rule, const styled_cell *cells, size_t count,
                    workspace *room);
-/* Appends what differs, and the option to set. */
-void remedy_write(buffer *out, size_t remedy, text column);
+/* The first cell that the remedy's option for a view changes; 0 if there is none. */
+size_t remedy_subject(size_t remedy, const column_rule *rule, const styled_cell *cells,
+                      size_t count, workspace *room);
+/* Appends what differs, and the options to set. The view's bytes are NULL if it is not known. */
+void remedy_write(buffer *out, size_t remedy, text column, text view);
 
-/* Whether it ends like 1.500 or 1,500. */
-bool resembles_grouped_number(text spelling);
+/* Whether it ends like 1.500 or 1,500, or has the many decimals of a widened float32. */
+bool may_be_respelled_number(text spelling);
 /* Reads 09/03/2024, 9.3.2024 and their like by the first format of a remedy that fits. */
 bool read_local_date(moment *out, text spelling);
 

@@ -46,6 +46,8 @@ static bool are_near(joiner *self, const key_run *a, const key_run *b, near_key 
         if (near->remedy == NO_REMEDY) {
             near->column = column;
             near->remedy = remedy;
+            bool is_first = remedy_subject(remedy, &rule, cells, 2, &self->room) == 0;
+            near->view = view_of(self, is_first ? a : b, 0);
         }
     }
     return near->remedy != NO_REMEDY;

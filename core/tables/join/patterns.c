@@ -151,7 +151,8 @@ static void note_texts(pattern_counts *counts, viewed_value usual, viewed_value 
     cell_value times[2] = {0};
     viewed_value shorter = odd.value->words.length < usual.value->words.length ? odd : usual;
     size_t length = shorter.value->words.length;
-    if (length > 0 && memcmp(usual.value->words.bytes, odd.value->words.bytes, length) == 0) {
+    /* One letter is more likely a code, such as t for true. */
+    if (length > 1 && memcmp(usual.value->words.bytes, odd.value->words.bytes, length) == 0) {
         count_plain(counts, PATTERN_TRUNCATED, shorter.view);
     } else if (read_instant(usual.value->words, &times[0]) &&
                read_instant(odd.value->words, &times[1])) {

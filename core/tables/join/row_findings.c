@@ -1,5 +1,6 @@
 /* Describes the findings and witnesses that are about whole rows, and how many each view has. */
 #include "core/base/order.h"
+#include "core/formats/json_write.h"
 #include "core/tables/join/join.h"
 #include "core/tables/whole_row.h"
 
@@ -80,11 +81,16 @@ bool list_duplicate_key(joiner *self, const key_holder *twice, shf_error *error)
     datum_add_format(&item.pool, item.record, "message",
                      "\"%.*s\" has %" PRIu64 " rows with this key, and so claims nothing there.",
                      TEXT_ARG(self->found.view_names[twice->view]), twice->row_count);
-    datum_add_format(&item.pool, item.record, "hint",
-                     "Add the column that tells these rows apart to the key, or combine them with "
-                     "\"rollup\".%s%s",
-                     self->plan->gluing ? "" : " ",
-                     self->plan->gluing ? "" : waiver_hint(ALLOW_REPEATED_KEYS));
+    buffer *hint = workspace_begin(&self->room);
+    buffer_add_string(hint,
+                      "Add the column that tells these rows apart to the key. To add them up, "
+                      "set \"rollup\": \"sum\" on view ");
+    json_write_string(hint, self->found.view_names[twice->view]);
+    buffer_add_char(hint, '.');
+    if (!self->plan->gluing) {
+        buffer_format(hint, " %s", waiver_hint(ALLOW_REPEATED_KEYS));
+    }
+    datum_add_text(&item.pool, item.record, "hint", workspace_keep(&self->room));
     return pin_rows(self, twice, 1, &item, error) && finding_keep(&self->found, &item, error);
 }
 
