@@ -56,7 +56,7 @@ void key_part_add_order(buffer *order, text part);
 /* As `"a"` or `("a", "b")`, for a message. */
 void key_write(buffer *out, const table_plan *plan, text key);
 
-/* Says which column an error made NOWHERE is about. It gives false. */
+/* Says which column an error with no position is about. It gives false. */
 bool fail_in_column(const column_rule *rule, shf_error *error);
 
 #endif

@@ -13,35 +13,35 @@ typedef struct chunk_span {
     uint64_t line;
 } chunk_span;
 
-static void relay_wait(relay *baton, size_t chunk) {
-    pthread_mutex_lock(&baton->lock);
-    while (baton->turn != chunk) {
-        pthread_cond_wait(&baton->passed, &baton->lock);
+static void handover_wait(handover *next, size_t chunk) {
+    pthread_mutex_lock(&next->lock);
+    while (next->turn != chunk) {
+        pthread_cond_wait(&next->passed, &next->lock);
     }
-    pthread_mutex_unlock(&baton->lock);
+    pthread_mutex_unlock(&next->lock);
 }
 
-static void relay_pass(relay *baton, bool ok) {
-    pthread_mutex_lock(&baton->lock);
-    baton->broken |= !ok;
-    baton->turn++;
-    pthread_cond_broadcast(&baton->passed);
-    pthread_mutex_unlock(&baton->lock);
+static void handover_pass(handover *next, bool ok) {
+    pthread_mutex_lock(&next->lock);
+    next->broken |= !ok;
+    next->turn++;
+    pthread_cond_broadcast(&next->passed);
+    pthread_mutex_unlock(&next->lock);
 }
 
-void relay_give_up(relay *baton, size_t chunk) {
-    relay_wait(baton, chunk);
-    relay_pass(baton, false);
+void handover_give_up(handover *next, size_t chunk) {
+    handover_wait(next, chunk);
+    handover_pass(next, false);
 }
 
 /* In its turn, a chunk learns how many rows of its view come before it. */
-static void relay_count_rows(scanner *self) {
-    relay *baton = &self->shared->baton;
+static void handover_count_rows(scanner *self) {
+    handover *next = &self->shared->passed_on;
     if (self->rows.view->numbers_rows) {
-        baton->rows = baton->counted_view == self->source->view ? baton->rows : 0;
-        baton->counted_view = self->source->view;
-        self->rows.cursor.rows_before = baton->rows;
-        baton->rows += self->source->reader->count_rows(&self->rows.cursor);
+        next->rows = next->counted_view == self->source->view ? next->rows : 0;
+        next->counted_view = self->source->view;
+        self->rows.cursor.rows_before = next->rows;
+        next->rows += self->source->reader->count_rows(&self->rows.cursor);
     }
 }
 
@@ -68,7 +68,7 @@ static chunk_span guess_span(const table_source *source, size_t chunk) {
 /* Leaves the chunk's rows in the index, or none if an earlier chunk failed. */
 static bool split_in_turn(scanner *self, size_t chunk, chunk_span *span, shf_error *error) {
     scan *shared = self->shared;
-    relay *baton = &shared->baton;
+    handover *next = &shared->passed_on;
     csv_index *index = &self->rows.cursor.index;
     size_t length = self->source->file.contents.length;
     *span = guess_span(self->source, chunk);
@@ -79,24 +79,24 @@ static bool split_in_turn(scanner *self, size_t chunk, chunk_span *span, shf_err
     bool whole =
         ok && (limit == length || (index->fault == CSV_SOUND &&
                                    span->start + index->rows[index->row_count].start < limit));
-    relay_wait(baton, chunk);
+    handover_wait(next, chunk);
     if (chunk == shared->first_chunk) {
         shared->first_offset = span->start;
     } else if (chunk > self->source->first_chunk) {
-        whole = whole && span->start == baton->offset;
-        *span = (chunk_span){baton->offset, span->end, baton->line};
+        whole = whole && span->start == next->offset;
+        *span = (chunk_span){next->offset, span->end, next->line};
     }
-    if (ok && baton->broken) {
+    if (ok && next->broken) {
         *span = (chunk_span){0};
         whole = false;
     }
     ok = ok && (whole || split(self, span, length, error));
     if (ok) {
-        baton->offset = span->start + index->rows[index->row_count].start;
-        baton->line = span->line + index->rows[index->row_count].line;
-        relay_count_rows(self);
+        next->offset = span->start + index->rows[index->row_count].start;
+        next->line = span->line + index->rows[index->row_count].line;
+        handover_count_rows(self);
     }
-    relay_pass(baton, ok && index->fault == CSV_SOUND);
+    handover_pass(next, ok && index->fault == CSV_SOUND);
     return ok;
 }
 
@@ -154,11 +154,11 @@ static bool read_text_chunk(scanner *self, size_t chunk, shf_error *error) {
 static bool read_whole_chunk(scanner *self, size_t chunk, shf_error *error) {
     const table_source *source = self->source;
     bool ok = source->reader->seek(&self->rows.cursor, chunk - source->first_chunk, error);
-    relay_wait(&self->shared->baton, chunk);
+    handover_wait(&self->shared->passed_on, chunk);
     if (ok) {
-        relay_count_rows(self);
+        handover_count_rows(self);
     }
-    relay_pass(&self->shared->baton, ok);
+    handover_pass(&self->shared->passed_on, ok);
     return ok && read_batches(self, error);
 }
 

@@ -117,8 +117,8 @@ static void write_notes(buffer *out, const scan *shared, bool sound) {
     }
     wire_put_integer(out, sound);
     wire_put_integer(out, shared->first_offset);
-    wire_put_integer(out, shared->baton.offset);
-    wire_put_integer(out, shared->baton.line);
+    wire_put_integer(out, shared->passed_on.offset);
+    wire_put_integer(out, shared->passed_on.line);
     for (size_t i = 0; i < plan->source_count; i++) {
         const table_source *source = &plan->sources[i];
         for (size_t k = 0; k < source->mark_count; k++) {

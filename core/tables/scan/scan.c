@@ -87,10 +87,11 @@ static bool scan_once(table_job *job, bool exchanges, bool *done, shf_error *err
     if (!job_lay_out(job, error)) {
         return false;
     }
-    scan shared = {.job = job,
-                   .exchanges = exchanges,
-                   .baton = {.lock = PTHREAD_MUTEX_INITIALIZER, .passed = PTHREAD_COND_INITIALIZER},
-                   .scanners = allocate(job->threads, sizeof(scanner *), error)};
+    scan shared = {
+        .job = job,
+        .exchanges = exchanges,
+        .passed_on = {.lock = PTHREAD_MUTEX_INITIALIZER, .passed = PTHREAD_COND_INITIALIZER},
+        .scanners = allocate(job->threads, sizeof(scanner *), error)};
     shared.key_currencies =
         arena_allocate(&job->plan.pool, job->plan.column_count, sizeof *shared.key_currencies);
     if (shared.scanners == NULL || !arena_check(&job->plan.pool, error)) {

@@ -19,7 +19,7 @@
  * Only the chunk before can tell where a chunk's first row starts. So a thread splits its chunk
  * from a guess, waits for its turn, splits again if the guess was wrong, and passes on its own end.
  */
-typedef struct relay {
+typedef struct handover {
     pthread_mutex_t lock;
     pthread_cond_t passed;
     size_t turn; /* the chunk that may read the rest */
@@ -28,7 +28,7 @@ typedef struct relay {
     bool broken; /* an earlier chunk failed */
     size_t counted_view;
     uint64_t rows; /* of that view so far, if it numbers them */
-} relay;
+} handover;
 
 typedef struct scan {
     table_job *job;
@@ -38,7 +38,7 @@ typedef struct scan {
     size_t first_chunk;
     size_t first_offset; /* where it took its first row to start */
     size_t wave;         /* the chunk of task 0 */
-    relay baton;
+    handover passed_on;
     _Atomic currency *key_currencies; /* for each column that names a row, those met in it */
     struct scanner **scanners;        /* for each thread; made by that thread */
 } scan;
@@ -84,7 +84,7 @@ table_source *source_of_chunk(const table_plan *plan, size_t chunk);
 /* chunk.c */
 bool scanner_read_chunk(scanner *self, size_t chunk, shf_error *error);
 /* Lets later chunks go on after this one failed before its turn. */
-void relay_give_up(relay *baton, size_t chunk);
+void handover_give_up(handover *next, size_t chunk);
 
 /* records.c. Makes records or totals of the batch, and empties it. */
 bool scanner_take_batch(scanner *self, shf_error *error);

@@ -79,7 +79,7 @@ static bool read_chunk(void *state, size_t task, size_t worker, shf_error *error
     size_t chunk = shared->wave + task;
     if ((shared->scanners[worker] == NULL && !scanner_create(shared, worker, error)) ||
         !turn_to_chunk(shared->scanners[worker], chunk, error)) {
-        relay_give_up(&shared->baton, chunk);
+        handover_give_up(&shared->passed_on, chunk);
         return false;
     }
     run_advance(shared->job->options, 1);
@@ -88,7 +88,7 @@ static bool read_chunk(void *state, size_t task, size_t worker, shf_error *error
 
 bool scan_chunks(scan *shared, size_t first, size_t end, shf_error *error) {
     shared->wave = first;
-    shared->baton.turn = first;
+    shared->passed_on.turn = first;
     return run_tasks(shared->job->threads, end - first, read_chunk, shared, error);
 }
 
