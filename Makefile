@@ -22,13 +22,13 @@ after-setup: $(SETUP_GOALS)
 
 else
 
-include make/build.mk
-include $(filter-out make/build.mk,$(sort $(wildcard make/*.mk)))
+include make/build.mk make/readers.mk
+include $(filter-out make/build.mk make/readers.mk,$(sort $(wildcard make/*.mk)))
 
 # Each part of the project adds its own targets to TEST_TARGETS.
 .PHONY: test
 test: $(TEST_TARGETS) ## every test that needs no GPU
 
--include $(shell find $(addprefix $(BUILD)/,api cli core hip reports tests) -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,api cli core hip readers reports tests) -name '*.d' 2>/dev/null)
 
 endif

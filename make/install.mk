@@ -34,6 +34,7 @@ install: all ## install under PREFIX (default /usr/local); DESTDIR stages it
 	install -D -m 644 -t '$(TO_LIB)' $(BUILD)/libsheafcheck.a $(BUILD)/libsheafcheck.so.$(VERSION)
 	ln -sf libsheafcheck.so.$(VERSION) '$(TO_LIB)/$(SONAME)'
 	ln -sf $(SONAME) '$(TO_LIB)/libsheafcheck.so'
+	$(if $(MODULES),install -D -m 644 -t '$(TO_PREFIX)/lib/sheafcheck' $(MODULES))
 	$(FILL_IN) packaging/sheafcheck.pc.in | \
 		install -D -m 644 /dev/stdin '$(TO_LIB)/pkgconfig/sheafcheck.pc'
 	for name in sheafcheck-config.cmake sheafcheck-config-version.cmake; do \
@@ -54,7 +55,8 @@ uninstall: ## remove what `make install` put under PREFIX
 		'$(TO_PREFIX)'/bin/sheafcheck-verify '$(TO_PREFIX)'/include/sheafcheck.h \
 		'$(TO_LIB)'/libsheafcheck.* '$(TO_LIB)'/pkgconfig/sheafcheck.pc \
 		'$(TO_SHARE)'/man/man1/sheafcheck.1 '$(TO_SHARE)'/bash-completion/completions/sheafcheck
-	rm -rf '$(TO_LIB)'/cmake/sheafcheck '$(TO_SHARE)'/sheafcheck '$(TO_SHARE)'/doc/sheafcheck
+	rm -rf '$(TO_LIB)'/cmake/sheafcheck '$(TO_PREFIX)'/lib/sheafcheck \
+		'$(TO_SHARE)'/sheafcheck '$(TO_SHARE)'/doc/sheafcheck
 
 deb: all ## a Debian package in build/deb
 	rm -rf $(BUILD)/deb

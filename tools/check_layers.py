@@ -15,7 +15,8 @@ LAYERS = [
     ["core/result"],
     ["core/compare"],
     ["core/problem"],
-    ["core/site", "core/documents", "core/tables", "core/arrays", "core/files", "hip", "reports"],
+    ["core/site", "core/documents", "core/tables", "core/arrays", "core/files", "hip", "reports",
+     "readers"],
     ["api"],
 ]
 LEVELS = {folder: level for level, layer in enumerate(LAYERS) for folder in layer}
@@ -36,7 +37,7 @@ def may_include(source: str, header: str) -> bool:
 
 
 def faults(root: Path) -> Iterator[str]:
-    for top in ("core", "hip", "reports", "api", "cli", "examples"):
+    for top in ("core", "hip", "reports", "readers", "api", "cli", "examples"):
         for path in sorted((root / top).rglob("*.[ch]")):
             source = path.relative_to(root).as_posix()
             for line_number, line in enumerate(path.read_text().splitlines(), 1):
