@@ -18,7 +18,7 @@ typedef enum program_use {
     PROGRAM_FILTER  /* cells in, one condition out */
 } program_use;
 
-/* Gives the number of the input that a name stands for, or fails with an error made NOWHERE. */
+/* Gives the number of the input that a name stands for, or fails with an error with no position. */
 typedef bool name_resolver(const void *state, text name, uint32_t *input, shf_error *error);
 
 /* x0, x1, ... are inputs 0, 1, ...; it needs no state. */

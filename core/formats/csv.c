@@ -86,8 +86,8 @@ bool csv_report_fault(const csv_index *index, position first, shf_error *error) 
         [CSV_TEXT_AFTER_QUOTE] = "text follows a closing quote; write a quote inside a quoted cell "
                                  "as \"\", and look for an unclosed quote before it; if the file "
                                  "writes \\\" there, set \"escape\": \"\\\\\" on the view",
-        [CSV_NOT_UTF8] = "this is not UTF-8; save the file as UTF-8, or set the view's "
-                         "\"encoding\", such as \"windows-1252\"",
+        [CSV_NOT_UTF8] = "this is not UTF-8; save the file as UTF-8, or for example set "
+                         "\"encoding\": \"windows-1252\" on the view",
         [CSV_LONG_CELL] =
             "this cell is longer than the limit of 16 MiB; look for an unclosed quote",
         [CSV_LONG_ROW] = "this row is longer than the limit of 1 GiB",

@@ -135,9 +135,9 @@ static bool convert(input_file *file, const text_decoding *how, shf_error *error
 }
 
 static bool refuse_binary(text bytes, const char *shown, shf_error *error) {
-    static const char UTF_16[] = "this file is UTF-16; save it as UTF-8, or set the view's "
-                                 "\"encoding\" to \"utf-16\" (\"utf-16le\" or \"utf-16be\" if it "
-                                 "has no byte-order mark)";
+    static const char UTF_16[] =
+        "this file is UTF-16; save it as UTF-8, or set \"encoding\": \"utf-16\" on the view "
+        "(\"utf-16le\" or \"utf-16be\" if it has no byte-order mark)";
     static const struct {
         const char *magic;
         const char *cause;

@@ -24,8 +24,8 @@ bool fail_moment(shf_error *error, text cell, const char *format) {
     }
     return fail_input(error, NOWHERE,
                       "\"%.*s\" is not an ISO 8601 date, such as 2024-03-09 or "
-                      "2024-03-09T10:00:00Z; for another spelling, give the view a "
-                      "\"date_format\" such as \"%%d/%%m/%%Y\"",
+                      "2024-03-09T10:00:00Z; for another spelling, such as 09/03/2024, set "
+                      "\"date_format\": \"%%d/%%m/%%Y\" on the view",
                       TEXT_ARG(cell));
 }
 

@@ -24,7 +24,7 @@ typedef struct moment {
  * if it is neither, or there is no such day.
  */
 bool moment_read(moment *out, text cell, const char *format);
-/* Makes the input error, NOWHERE, for a cell that could not be read; gives false. */
+/* Makes the input error, with no position, for a cell that could not be read; gives false. */
 bool fail_moment(shf_error *error, text cell, const char *format);
 
 /* The day as written, counted from 1970-01-01. */

@@ -106,7 +106,7 @@ static inline bool number_equal(const number *a, const number *b) {
 bool number_is_integer(const number *value);
 /* Whether it is within NUMBER_MAX_BITS. Check each result before it feeds the next operation. */
 bool number_within_limit(const number *value);
-/* Makes the input error, NOWHERE, for a value that is not; gives false. */
+/* Makes the input error, with no position, for a value that is not; gives false. */
 bool fail_number_limit(shf_error *error);
 
 static inline void number_add(number *out, const number *a, const number *b) {
@@ -133,7 +133,7 @@ void number_write(buffer *out, const number *value);
 
 /*
  * Reads "-12", "0.5", "15e-1" or "3/2". Anything else, a zero denominator, an exponent of more than
- * three digits or a value past the limit is an input error made NOWHERE: the caller locates it.
+ * three digits or a value past the limit is an input error with no position: the caller locates it.
  */
 bool number_parse(number *out, text spelling, shf_error *error);
 

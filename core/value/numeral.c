@@ -281,8 +281,8 @@ static const char *remedy_for(text cell, numeral_style style, const numeral_mark
     }
     decimal_mark other = marks->decimal == DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
     if (reads_as(cell, style, other, (text){"", 0})) {
-        return other == DECIMAL_COMMA ? "; for a decimal comma, give the view \"decimal\": \",\""
-                                      : "; for a decimal point, give the view \"decimal\": \".\"";
+        return other == DECIMAL_COMMA ? "; for a decimal comma, set \"decimal\": \",\" on the view"
+                                      : "; for a decimal point, set \"decimal\": \".\" on the view";
     }
     if (needs_money_type(cell)) {
         return "; a column of \"type\": \"money\" reads such amounts";

@@ -62,7 +62,8 @@ static inline numeral_reading numeral_read(number *out, text cell, numeral_style
 /* Whether it is an amount with a currency sign or brackets, which no other style reads. */
 bool needs_money_type(text cell);
 
-/* Makes the input error, NOWHERE, for a reading that failed, with its remedy; gives false. */
+/* Makes the input error, with no position, for a reading that failed, with its remedy; gives false.
+ */
 bool fail_numeral(shf_error *error, numeral_reading reading, text cell, numeral_style style,
                   const numeral_marks *marks);
 

@@ -19,7 +19,8 @@ typedef struct token {
     text spelling; /* within the source, quotes included */
 } token;
 
-/* Takes a token off `rest`. On an error, made NOWHERE, its spelling starts at the fault. */
+/* Takes a token off `rest`. On an error, which has no position, its spelling starts at the fault.
+ */
 bool token_take(text *rest, token *out, shf_error *error);
 /* Whether it is this symbol, or this word in any letter case. */
 bool token_is(const token *next, const char *spelling);

@@ -37,7 +37,8 @@ bool column_set_merge(column_set *set, const text *names, size_t count, uint32_t
 /* Sets `column` to NO_COLUMN unless there is one best match, and `matches` to how many tie. */
 bool column_set_find(column_set *set, text name, uint32_t *column, size_t *matches,
                      shf_error *error);
-/* Like column_set_find, but anything other than one clear match is an input error made NOWHERE. */
+/* Like column_set_find, but anything other than one clear match is an input error, with no
+ * position. */
 bool column_set_require(column_set *set, text name, uint32_t *column, shf_error *error);
 
 static inline size_t column_set_count(const column_set *set) {
