@@ -260,14 +260,29 @@ bool needs_money_type(text cell) {
 }
 
 /* Listing an amount among the blanks would discard it. */
-static const char *remedy_for_words(text cell) {
+static bool may_stand_for_blank(text cell) {
     bool has_digit = false;
     for (size_t i = 0; i < cell.length; i++) {
         has_digit |= is_digit(cell.bytes[i]);
     }
-    if (!has_digit || cell.bytes[0] == '#') {
-        return "; if it stands for no value, list it in the view's \"blanks\"";
+    return !has_digit || cell.bytes[0] == '#';
+}
+
+bool add_advice_on_blanks(shf_error *error, text cell) {
+    /* Of the usual spellings, only \N needs an escape in JSON. */
+    if (cell.length == 0) {
+        return fail_input(
+            error, NOWHERE,
+            "%s; if empty text stands for no value, set \"blanks\": [\"\"] on the view",
+            error->message);
     }
+    return fail_input(
+        error, NOWHERE,
+        "%s; if it stands for no value, set \"blanks\": [\"\", \"%s%.*s\"] on the view",
+        error->message, text_starts_with(cell, "\\") ? "\\" : "", TEXT_ARG(cell));
+}
+
+static const char *remedy_for_words(text cell) {
     if (text_has_extension(text_trim(cell), "DR") || text_has_extension(text_trim(cell), "CR")) {
         return "; turn the mark into a sign with \"define\", as in "
                "replace(replace(amount, 'DR', '-'), 'CR', '') under the type money";
@@ -277,7 +292,14 @@ static const char *remedy_for_words(text cell) {
 
 static const char *remedy_for(text cell, numeral_style style, const numeral_marks *marks) {
     if (reads_with_some_grouping(cell, style)) {
-        return "; say what its marks mean with the view's \"thousands\" and \"decimal\"";
+        if (reads_as(cell, style, DECIMAL_POINT, text_of(","))) {
+            return "; if its commas group digits, set \"thousands\": \",\" and \"decimal\": \".\" "
+                   "on the view";
+        }
+        return reads_as(cell, style, DECIMAL_COMMA, text_of("."))
+                   ? "; if its points group digits, set \"thousands\": \".\" and \"decimal\": "
+                     "\",\" on the view"
+                   : "; say what its marks mean with the view's \"thousands\" and \"decimal\"";
     }
     decimal_mark other = marks->decimal == DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
     if (reads_as(cell, style, other, (text){"", 0})) {
@@ -295,7 +317,9 @@ bool fail_numeral(shf_error *error, numeral_reading reading, text cell, numeral_
     if (reading == NUMERAL_TOO_LONG) {
         return fail_number_limit(error);
     }
-    return fail_input(error, NOWHERE, "\"%.*s\" is not %s%s", TEXT_ARG(cell),
-                      style == NUMERAL_MONEY ? "an amount of money" : "a number",
-                      remedy_for(cell, style, marks));
+    bool may_be_blank = may_stand_for_blank(cell);
+    error_set_input(error, NOWHERE, "\"%.*s\" is not %s%s", TEXT_ARG(cell),
+                    style == NUMERAL_MONEY ? "an amount of money" : "a number",
+                    may_be_blank ? "" : remedy_for(cell, style, marks));
+    return may_be_blank && add_advice_on_blanks(error, cell);
 }

@@ -66,5 +66,7 @@ bool needs_money_type(text cell);
  */
 bool fail_numeral(shf_error *error, numeral_reading reading, text cell, numeral_style style,
                   const numeral_marks *marks);
+/* Adds to an input error how to make the cell a blank; gives false. */
+bool add_advice_on_blanks(shf_error *error, text cell);
 
 #endif

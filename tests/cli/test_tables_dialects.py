@@ -189,3 +189,13 @@ def test_a_key_that_is_a_whole_name_is_not_split(cli):
     files = cli.write("a.tsv", table), cli.write("b.tsv", table)
     assert agrees(cli.report("tables", *files, "--key", "a,b"), 6)
     assert cli.report("tables", *files, "--key", "a,c")["counts"]["by_kind"]["duplicate_key"] == 2
+
+
+def test_of_many_tables_one_may_be_all_key_and_one_may_lack_it(cli):
+    for folder in ("old", "new"):
+        cli.write(f"{folder}/links.csv", "a,b\n1,2\n")
+        cli.write(f"{folder}/notes.jsonl", '{"text": "x"}\n')
+        cli.write(f"{folder}/tags.csv", "tag\nx\n")
+    reports = cli.report("diff", "-r", "old", "new", "--key", "a,b")["reports"]
+    assert [report["verdict"] for report in reports] == ["compatible"] * 3
+    assert ["no_key" in warning_kinds(report) for report in reports] == [False, True, True]

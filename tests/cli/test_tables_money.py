@@ -86,3 +86,11 @@ def test_without_a_type_a_doubtful_mark_is_a_warning(cli):
     report = cli.check(pair(cli, "id;v\n1;1.500\n", "id,v\n1,1.5\n"))
     assert report["verdict"] == "compatible"
     assert '"decimal"' in warning(report, "ambiguous_numbers")
+
+
+def test_rows_with_no_key_keep_currencies_that_differ(cli):
+    def verdict(first, second):
+        question = typed_pair(cli, "money", [(first, second)], version=2)
+        del question["key"]
+        return cli.check(question)["verdict"]
+    assert (verdict("$1,200", "1200"), verdict("$5", "€5")) == ("compatible", "obstructed")

@@ -307,6 +307,9 @@ bool plan_choose_columns(table_plan *plan, const shf_problem *problem, const run
     for (size_t i = 0; ok && i < plan->view_count; i++) {
         ok = make_slots(&match, i, error);
     }
+    /* Among many tables, one that is all key has nothing else to check. */
+    plan->keys_only |=
+        match.tables->names_are_optional && plan->key_count > 0 && match.count == plan->key_count;
     ok = ok && matching_report_uncompared(&match, problem, options, found, error);
     matching_clear(&match);
     return ok;

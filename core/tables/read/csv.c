@@ -3,6 +3,7 @@
 #include "core/tables/read/reader.h"
 #include "core/tables/record.h"
 
+#include <inttypes.h>
 #include <limits.h>
 
 enum {
@@ -69,15 +70,17 @@ static bool check_width(row_cursor *cursor, size_t row, shf_error *error) {
         field++;
     }
     cursor->failed_line = line;
-    return fail_input(
-        error, place_of_field(cursor, row, (uint32_t)field),
-        "cell %zu (%.*s) lies beyond the %zu named column%s; quote a cell that holds "
-        "the delimiter, or name the column%s",
-        field + 1, TEXT_ARG(csv_field(index, row, field)), source->name_count,
-        plural_ending(source->name_count),
-        source->header_line > 0 && line <= source->header_line + NEAR_HEADER
-            ? "; if the header is a later line, give its number as the view's \"header\""
-            : "");
+    error_set_input(error, place_of_field(cursor, row, (uint32_t)field),
+                    "cell %zu (%.*s) lies beyond the %zu named column%s; quote a cell that holds "
+                    "the delimiter, or name the column",
+                    field + 1, TEXT_ARG(csv_field(index, row, field)), source->name_count,
+                    plural_ending(source->name_count));
+    if (source->header_line > 0 && line <= source->header_line + NEAR_HEADER) {
+        error_set_input(error, NOWHERE,
+                        "%s; if this line is the header, set \"header\": %" PRIu64 " on the view",
+                        error->message, line);
+    }
+    return false;
 }
 
 static bool next_rows(row_cursor *cursor, shf_error *error) {
@@ -96,7 +99,7 @@ static bool next_rows(row_cursor *cursor, shf_error *error) {
         size_t field_count = csv_field_count(&index, row);
         bool may_be_empty = lead <= most_idle || lead == delimiter;
         if (may_be_empty && !is_row(cursor, row)) {
-            cursor->source->counts.delimiter_lines += field_count > 1;
+            cursor->source->counts.delimiter_lines += field_count > 1 || lead == '"';
             continue;
         }
         if (field_count != width && !check_width(cursor, row, error)) {

@@ -160,8 +160,9 @@ static bool find_list(table_source *source, const table_view *view, const json_n
     }
     return json_type_of(*list) == JSON_LIST ||
            fail_input(error, json_position(document, *list),
-                      "the rows must be a list of objects; set \"pointer\" to where the list is, "
-                      "or \"format\" to \"jsonl\" for one object on each line");
+                      "the rows must be a list of objects; if the list is a member such as data, "
+                      "set \"pointer\": \"/data\" on the view; "
+                      "for one object on each line, set \"format\": \"jsonl\" on the view");
 }
 
 static bool start_source(table_source *source, shf_error *error) {

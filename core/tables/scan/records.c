@@ -295,10 +295,9 @@ static bool add_cells(scanner *self, size_t index, rollup_group *const *groups, 
             return false;
         } else if (self->value.type != VALUE_NUMBER) {
             self->failed_term = slot->term;
-            error_set_input(error, NOWHERE,
-                            "\"%.*s\" is not a finite number, so there is no %s; if it stands for "
-                            "no value, list it in the view's \"blanks\"",
+            error_set_input(error, NOWHERE, "\"%.*s\" is not a finite number, so there is no %s",
                             TEXT_ARG(cell_text(cells[i])), ROLLUP_NAMES[slot->word]);
+            add_advice_on_blanks(error, cell_text(cells[i]));
             return fail_in_column(&slot->reading, error);
         } else if (!total_add(running, slot->word, &self->value.amount, 1, error)) {
             return fail_in_column(&slot->reading, error);
