@@ -1,6 +1,11 @@
 /*
  * Makes programs from expressions and from matrices. A program never changes, owns copies of all
  * that it needs, and can be shared by threads; core/expr/evaluate.h runs it.
+ *
+ *   1. token.c cuts the source into tokens, and parse*.c descends through the grammar.
+ *   2. Each operation is checked for its types and ring (compile.c), and becomes a node of a DAG
+ *      (graph.c), which shares equal nodes and folds constants.
+ *   3. lower.c drops the nodes that no output needs, and gives the others slots.
  */
 #ifndef CORE_EXPR_COMPILE_H
 #define CORE_EXPR_COMPILE_H

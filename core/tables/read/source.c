@@ -4,6 +4,8 @@
 #include "core/formats/text_source.h"
 #include "core/value/fold.h"
 
+#include <assert.h>
+
 /* Indexed by table_format. */
 static const table_reader *const READERS[TABLE_BY_EXTENSION] = {&CSV_READER, &JSON_LINES_READER,
                                                                 &JSON_READER};
@@ -82,6 +84,7 @@ bool source_open(table_source *source, const source_request *request, shf_error 
         return fail_input(error, (position){.file = source->shown},
                           "the table has more columns than the limit of %d", CSV_MAX_COLUMNS);
     }
+    assert((source->reader->split == NULL) != (source->reader->seek == NULL));
     source->keeps_rows &= source->added_count == 0;
     settle_dialect(source, request->problem->waived);
     return name_fields(request, source->written_names, source->name_count, &source->names,

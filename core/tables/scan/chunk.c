@@ -2,6 +2,8 @@
 #include "core/formats/text_source.h"
 #include "core/tables/scan/scan.h"
 
+#include <assert.h>
+
 enum {
     GUESS_SLACK = 64 << 10
 };
@@ -107,6 +109,7 @@ static bool read_batches(scanner *self, shf_error *error) {
         shf_error failure;
         bool was_read = self->source->reader->next_rows(cursor, &failure);
         size_t count = cursor->count;
+        assert(count <= cursor->most_rows);
         if ((was_read || failure.status == SHF_BAD_INPUT) && !scanner_take_batch(self, error)) {
             return false;
         }
