@@ -38,7 +38,7 @@ static size_t first_list(const document_walk *walk, size_t holder) {
 }
 
 bool lists_have_key(const document_walk *walk, size_t first, const list_rule *rule) {
-    for (size_t i = first_list(walk, first); i != NO_HOLDER;
+    for (size_t i = first_list(walk, first); rule->key_count > 0 && i != NO_HOLDER;
          i = first_list(walk, walk->holders[i].next)) {
         for (const json_node *item = json_first(walk->holders[i].node); item != NULL;
              item = json_next(item)) {
@@ -58,13 +58,23 @@ const list_rule *list_rule_at(document_walk *walk, size_t first) {
     if (documents->list_globs.count == 0 || first_list(walk, first) == NO_HOLDER) {
         return usual;
     }
-    uint32_t glob = glob_set_find(&documents->list_globs, buffer_text(&walk->pointer));
-    const list_rule *rule = glob == NO_GLOB ? NULL : &documents->list_rules[glob];
-    if (rule == NULL || (rule->matching == LIST_BY_KEY && !lists_have_key(walk, first, rule))) {
+    const glob_set *globs = &documents->list_globs;
+    text pointer = buffer_text(&walk->pointer);
+    size_t glob = glob_set_find(globs, pointer);
+    if (glob != NO_GLOB && !lists_have_key(walk, first, &documents->list_rules[glob])) {
+        size_t unfit = glob;
+        glob = text_equal(glob_set_text(globs, unfit), pointer) ? 0 : unfit + 1;
+        while (glob < globs->count &&
+               !(text_matches_glob(pointer, glob_set_text(globs, glob)) &&
+                 lists_have_key(walk, first, &documents->list_rules[glob]))) {
+            glob++;
+        }
+    }
+    if (glob >= globs->count) {
         return usual;
     }
     walk->rule_uses[glob]++;
-    return rule;
+    return &documents->list_rules[glob];
 }
 
 bool list_write_key(buffer *out, const list_rule *rule, const json_document *json,

@@ -141,10 +141,11 @@ static bool warn_of_globs(const document_walk *walk, shf_error *error) {
     }
     for (size_t i = 0; ok && i < documents->list_globs.count; i++) {
         bool has_key = documents->list_rules[i].matching == LIST_BY_KEY;
-        ok = walk->rule_uses[i] > 0 ||
+        /* A rule for every list, such as `migrate` writes, is no slip where there are none. */
+        text glob = glob_set_text(&documents->list_globs, i);
+        ok = walk->rule_uses[i] > 0 || (!has_key && (text_is(glob, "*") || text_is(glob, "**"))) ||
              result_warn(found, error, "unused_list_rule",
-                         "The rule for lists at \"%.*s\" applied to none%s.",
-                         TEXT_ARG(glob_set_text(&documents->list_globs, i)),
+                         "The rule for lists at \"%.*s\" applied to none%s.", TEXT_ARG(glob),
                          has_key ? "; every item of a list must have the key" : "");
     }
     return ok;

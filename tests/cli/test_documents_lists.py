@@ -114,7 +114,7 @@ def test_glue_keeps_indices_and_keys_that_are_ignored(cli):
 
 def test_blame_goes_to_the_minority_or_to_those_that_differ_from_the_reference(cli):
     question = documents({"x": 1}, {"x": 1}, {"x": 1}, {"x": 1.1}, {"x": 9}, tolerance={"abs": 1})
-    for options, blamed in [([], [0, 0, 0, 0, 1])]:
+    for options, blamed in ([], [0, 0, 0, 0, 1]), (["--reference", "e"], [1, 1, 1, 1, 0]):
         summary = cli.check(question, *options)["summary"]
         assert [view["mismatches"] for view in summary["views"]] == blamed
         assert [pair["views"] for pair in summary["pairs"]] == [[name, "e"] for name in "abcd"]
@@ -176,11 +176,11 @@ class Oracle:
     def rule(self, pointer, values):
         usual = "order" if self.question["sheafcheck"] == 2 else "whole"
         rules = self.question["lists"]
-        rule = rules.get(pointer) or next(
-            (rules[glob] for glob in rules if fnmatch.fnmatchcase(pointer, glob)), usual)
         items = [item for value in values if isinstance(value, list) for item in value]
         keyed = all(isinstance(item, dict) and "n" in item for item in items)
-        return usual if isinstance(rule, dict) and not keyed else rule
+        return next((rules[glob] for glob in sorted(rules, key=lambda glob: glob != pointer)
+                     if fnmatch.fnmatchcase(pointer, glob)
+                     and (keyed or isinstance(rules[glob], str))), usual)
 
     @staticmethod
     def children(value, rule):
