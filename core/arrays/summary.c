@@ -55,19 +55,6 @@ static void add_point(arena *pool, datum *parent, const char *name, const int64_
     datum_add_indices(pool, parent, name, point, 2);
 }
 
-/* For a part of a tile that was wrapped around: what to add to its indices to undo that. */
-static void note_wrapping(arena *pool, datum *tile, const fragment *member, size_t rank) {
-    const array_piece *piece = member->piece;
-    int64_t shift[2] = {0};
-    for (size_t axis = 0; piece->origin != NULL && !piece->is_shard && axis < 2 && axis < rank;
-         axis++) {
-        shift[axis] = piece->origin[axis] - member->low[axis] + member->start[axis];
-    }
-    if (shift[0] != 0 || shift[1] != 0) {
-        add_point(pool, tile, "unwrap", shift, rank, 0, 0);
-    }
-}
-
 static void note_tiles(const array_plan *plan, const global_array *array, result *found,
                        datum *facts) {
     datum *tiles = datum_add_list(&found->pool, facts, "tiles");
@@ -77,7 +64,6 @@ static void note_tiles(const array_plan *plan, const global_array *array, result
         datum_add_text(&found->pool, tile, "view", found->view_names[member->piece->view]);
         add_point(&found->pool, tile, "from", member->low, array->rank, 0, 0);
         add_point(&found->pool, tile, "to", member->high, array->rank, 0, -1);
-        note_wrapping(&found->pool, tile, member, array->rank);
     }
 }
 
@@ -303,31 +289,14 @@ static bool add_row(result *found, datum *rows, const datum *facts, uint64_t arr
     return true;
 }
 
-static void count_in_tiles(arena *pool, datum *tiles, tally_run counted) {
-    const tally *next = counted.first;
-    uint64_t at = 0;
-    for (datum *tile = datum_first(tiles); tile != NULL && counted.count > 0;
-         tile = tile->next, at++) {
-        if (next->key.detail != at || next->box == NULL || next->rank == 0) {
-            continue;
-        }
-        datum_add_count(pool, tile, "mismatches", next->count);
-        add_point(pool, tile, "mismatch_from", next->box, next->rank, 0, 0);
-        add_point(pool, tile, "mismatch_to", next->box + next->rank, next->rank, 0, 0);
-        next++;
-        counted.count--;
-    }
-}
-
-static void add_map(result *found, datum *maps, const datum *facts, uint64_t array,
-                    tally_run cells) {
+static void add_map(result *found, datum *maps, const datum *facts, uint64_t array) {
     arena *pool = &found->pool;
+    const tally_run cells = find_tally_run(&found->tallies, TOPIC_CELL, array);
     datum *map = datum_add_record(pool, maps, NULL);
     datum_add_text(pool, map, "array", datum_text(datum_get(facts, "array")));
     datum_add_copy(pool, map, "shape", datum_get(facts, "plane"));
     if (datum_get(facts, "tiles") != NULL) {
-        count_in_tiles(pool, datum_add_copy(pool, map, "tiles", datum_get(facts, "tiles")),
-                       find_tally_run(&found->tallies, TOPIC_TILE, array));
+        datum_add_copy(pool, map, "tiles", datum_get(facts, "tiles"));
     }
     datum *boxes = datum_add_list(pool, map, "boxes");
     for (size_t i = 0; i < cells.count; i++) {
@@ -341,18 +310,42 @@ static void add_map(result *found, datum *maps, const datum *facts, uint64_t arr
     }
 }
 
-/* The arrays with mismatches, or the tiled ones if there are none. */
+static bool has_worse_mismatch(const worst_set *set, uint64_t array, uint64_t other) {
+    if (array >= set->count || set->subjects[array].count == 0 || set->subjects[other].count == 0) {
+        return false;
+    }
+    const worst_mismatch *a = set->subjects[array].items;
+    const worst_mismatch *b = set->subjects[other].items;
+    return a->non_finite != b->non_finite ? a->non_finite : number_compare(&a->gap, &b->gap) > 0;
+}
+
+/* The arrays with the worst mismatches, or the tiled ones if there are none. */
 static void add_maps(result *found, const datum *arrays) {
-    datum *maps = datum_add_list(&found->pool, found->figure, "maps");
+    struct {
+        const datum *facts;
+        uint64_t array;
+    } chosen[MOST_MAPS + 1];
     const bool any_mismatch = found->by_kind[OBSTRUCTION_MISMATCH] > 0;
     size_t count = 0;
     uint64_t array = 0;
-    for (const datum *facts = datum_first(arrays); facts != NULL; facts = facts->next) {
-        tally_run cells = find_tally_run(&found->tallies, TOPIC_CELL, array++);
-        bool is_wanted = any_mismatch ? cells.count > 0 : datum_get(facts, "tiles") != NULL;
-        if (is_wanted && datum_get(facts, "plane") != NULL && count++ < MOST_MAPS) {
-            add_map(found, maps, facts, array - 1, cells);
+    for (const datum *facts = datum_first(arrays); facts != NULL; facts = facts->next, array++) {
+        bool is_wanted = any_mismatch ? find_tally_run(&found->tallies, TOPIC_CELL, array).count > 0
+                                      : datum_get(facts, "tiles") != NULL;
+        if (!is_wanted || datum_get(facts, "plane") == NULL) {
+            continue;
         }
+        size_t rank = count;
+        for (; rank > 0 && has_worse_mismatch(&found->worst, array, chosen[rank - 1].array);
+             rank--) {
+            chosen[rank] = chosen[rank - 1];
+        }
+        chosen[rank].facts = facts;
+        chosen[rank].array = array;
+        count += count < MOST_MAPS;
+    }
+    datum *maps = datum_add_list(&found->pool, found->figure, "maps");
+    for (size_t i = 0; i < count; i++) {
+        add_map(found, maps, chosen[i].facts, chosen[i].array);
     }
 }
 

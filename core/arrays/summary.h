@@ -18,8 +18,7 @@ typedef enum array_topic {
     TOPIC_DECADE,     /* the other mismatches, by DECADE_OFFSET plus the decade of their gap */
     TOPIC_RELATIVE_GAP,
     TOPIC_ULP_GAP,
-    TOPIC_RAGGED, /* the plan has ragged boxes, so version 1 divided it otherwise */
-    TOPIC_TILE    /* the mismatches that one fragment takes part in, and a box around them */
+    TOPIC_RAGGED /* the plan has ragged boxes, so version 1 divided it otherwise */
 } array_topic;
 
 #define DECADE_OFFSET (INT64_C(1) << 21)

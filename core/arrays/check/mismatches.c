@@ -18,18 +18,12 @@ static void map_mismatches(array_worker *worker) {
     }
 }
 
-static void count_for_columns(array_worker *worker, uint64_t count) {
+static void count_odd_views(array_worker *worker) {
     cpu_filter *filter = &worker->reader.filter;
     for (size_t column = 0; column < filter->column_count; column++) {
         place_set *odd = &filter->columns[column].odd;
         place_set_intersect(odd, &filter->differ);
-        worker->column_counts[column].odd += cpu_filter_count(filter, odd);
-        if (filter->has_voids) {
-            place_set own = filter->columns[column].held;
-            place_set_intersect(&own, &filter->differ);
-            count = cpu_filter_count(filter, &own);
-        }
-        worker->column_counts[column].mismatches += count;
+        worker->odd_counts[column] += cpu_filter_count(filter, odd);
     }
 }
 
@@ -105,7 +99,7 @@ bool worker_record_mismatches(array_worker *worker, shf_error *error) {
     if (!pairs_count_block(&worker->pairs, &worker->reader, &worker->found, error)) {
         return false;
     }
-    count_for_columns(worker, count);
+    count_odd_views(worker);
     map_mismatches(worker);
     return measure_mismatches(worker, error) &&
            worker_list_mismatches(worker, &filter->differ, error);

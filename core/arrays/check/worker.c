@@ -10,8 +10,8 @@
 
 bool worker_init(array_worker *worker, const array_plan *plan, const run *options,
                  size_t most_members, const result *whole, shf_error *error) {
-    worker->column_counts = allocate(most_members, sizeof *worker->column_counts, error);
-    return worker->column_counts != NULL && result_fork(&worker->found, whole, error) &&
+    worker->odd_counts = allocate(most_members, sizeof *worker->odd_counts, error);
+    return worker->odd_counts != NULL && result_fork(&worker->found, whole, error) &&
            reader_init(&worker->reader, plan, options, most_members, error);
 }
 
@@ -22,7 +22,7 @@ void worker_clear(array_worker *worker) {
     mismatch_map_clear(&worker->map);
     gap_figures_clear(&worker->gaps);
     pair_counter_clear(&worker->pairs);
-    free(worker->column_counts);
+    free(worker->odd_counts);
     free(worker->answer.suspects);
     free(worker->answer.elements);
     number_clear(&worker->gap);
@@ -321,32 +321,7 @@ static bool check_anywhere(array_worker *worker, shf_error *error) {
            take_answer(worker, &offer.work, &worker->answer, error);
 }
 
-/* The box says at which of a tile's edges the mismatches lie. */
-static bool count_for_tile(array_worker *worker, const array_box *box, size_t column,
-                           uint64_t count, shf_error *error) {
-    const slab_reader *reader = &worker->reader;
-    const fragment *member = reader->columns[column].member;
-    if (count == 0 || member->piece->origin == NULL) {
-        return true;
-    }
-    int64_t low[ARRAY_MAX_RANK];
-    int64_t last[ARRAY_MAX_RANK];
-    for (size_t axis = 0; axis < reader->part.rank; axis++) {
-        low[axis] = box->low[axis] > member->low[axis] ? box->low[axis] : member->low[axis];
-        last[axis] =
-            (box->high[axis] < member->high[axis] ? box->high[axis] : member->high[axis]) - 1;
-    }
-    const tally_key key = {TOPIC_TILE, worker->array,
-                           box->members[column] - reader->array->first_fragment};
-    tally *figure = tally_at(&worker->found.tallies, key, error);
-    if (figure == NULL) {
-        return false;
-    }
-    figure->count += count;
-    return tally_widen_box(figure, reader->part.rank, low, last, error);
-}
-
-static bool close_slab(array_worker *worker, const array_box *box, shf_error *error) {
+static bool close_slab(array_worker *worker, shf_error *error) {
     const cpu_filter *filter = &worker->reader.filter;
     const uint64_t overlaps = filter->column_count > 1 ? worker->full_places : 0;
     worker->overlaps += overlaps;
@@ -355,11 +330,9 @@ static bool close_slab(array_worker *worker, const array_box *box, shf_error *er
         if (overlaps > 0 && column > 0) {
             link_columns(worker, 0, column);
         }
-        const column_count counted = worker->column_counts[column];
-        worker->column_counts[column] = (column_count){0};
-        if (!add_count(worker, TOPIC_ODD_VIEW, reader_view(&worker->reader, column), counted.odd,
-                       error) ||
-            !count_for_tile(worker, box, column, counted.mismatches, error)) {
+        const uint64_t odd = worker->odd_counts[column];
+        worker->odd_counts[column] = 0;
+        if (!add_count(worker, TOPIC_ODD_VIEW, reader_view(&worker->reader, column), odd, error)) {
             return false;
         }
     }
@@ -379,5 +352,5 @@ bool worker_check_slab(array_worker *worker, const array_box *box, const batch *
     worker->lists_overridden = true;
     bool ok =
         answer != NULL ? take_answer(worker, work, answer, error) : check_anywhere(worker, error);
-    return ok && close_slab(worker, box, error);
+    return ok && close_slab(worker, error);
 }

@@ -9,12 +9,6 @@
 #include "core/arrays/check/schedule.h"
 #include "core/arrays/check/worst_places.h"
 
-/* Of one column's mismatches in a slab. */
-typedef struct column_count {
-    uint64_t mismatches;
-    uint64_t odd;
-} column_count;
-
 typedef struct array_worker {
     slab_reader reader;
     result found;
@@ -36,7 +30,7 @@ typedef struct array_worker {
 
     /* The slab. */
     uint64_t full_places; /* at which every member makes a claim, and which are not yet counted */
-    column_count *column_counts;
+    uint64_t *odd_counts; /* for each column of the slab */
     worst_places worst;
     bool is_linked;
     bool lists_witnesses; /* each is false once no later place of the slab can be listed */
