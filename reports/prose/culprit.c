@@ -2,6 +2,7 @@
 
 #include "reports/prose/finding_text.h"
 #include "reports/prose/headline.h"
+#include "reports/prose/new_pairs.h"
 #include "reports/prose/selection.h"
 
 #include <assert.h>
@@ -145,11 +146,12 @@ typedef struct view_losses {
 static bool count_losses(arena *pool, const report *done, const name_table *names, size_t loss,
                          view_losses *views) {
     obstruction_kind kind = LOSSES[loss].kind;
+    const char *field = arena_format(pool, "%ss", OBSTRUCTION_NAMES[kind]).bytes;
     const datum *row = datum_first(datum_get(datum_get(done->fields, "summary"), "views"));
-    if (kind == OBSTRUCTION_MISSING_ROW && done->accepted_by_kind[kind] == 0 &&
+    if (datum_get(row, field) != NULL && done->accepted_by_kind[kind] == 0 &&
         done->accepted_by_kind[OBSTRUCTION_UNMATCHED_ROW] == 0) {
         for (size_t view = 0; row != NULL && view < names->count; row = row->next, view++) {
-            views[view].counts[loss] = (uint64_t)datum_integer(datum_get(row, "missing_rows"));
+            views[view].counts[loss] = (uint64_t)datum_integer(datum_get(row, field));
         }
         return true;
     }
@@ -212,10 +214,11 @@ text culprit_sentence(arena *pool, const report *done) {
         return NO_TEXT;
     }
     buffer out = {0};
-    /* Pairs count accepted mismatches too, and so could blame a view for what is known. */
-    if (found->pairs.count > 0 && !found->from_version_1 &&
-        done->accepted_by_kind[OBSTRUCTION_MISMATCH] == 0) {
-        blame_mismatches(pool, &out, found);
+    /* No view is blamed for what a baseline accepts. */
+    result unaccepted = *found;
+    unaccepted.pairs = new_pairs_of(pool, done);
+    if (unaccepted.pairs.count > 0) {
+        blame_mismatches(pool, &out, &unaccepted);
     }
     name_table names = {0};
     for (size_t view = 0; view < found->view_count; view++) {

@@ -75,8 +75,8 @@ static text describe_remarks(arena *pool, const datum *finding, const datum *sou
     return phrase_keep(pool, &out);
 }
 
-static void describe_source(arena *pool, const datum *finding, const datum *source,
-                            const datum *value, finding_text_line *line) {
+void finding_text_source(arena *pool, const datum *finding, const datum *source, const datum *value,
+                         finding_text_line *line) {
     const datum *view = datum_get(source, "view");
     line->source = describe_file(pool, source);
     bool named_by_file = text_equal(datum_text(view), datum_text(datum_get(source, "file")));
@@ -136,7 +136,7 @@ static void tell_group(arena *pool, const datum *finding, const datum *group,
         line->holders = count;
         line->value = line->continues ? NO_TEXT : shown;
         if (source != NULL) {
-            describe_source(pool, finding, source, datum_get(group, "value"), line);
+            finding_text_source(pool, finding, source, datum_get(group, "value"), line);
         } else {
             line->view = phrase_value(pool, view);
         }
@@ -182,7 +182,7 @@ static void tell_loose_sources(arena *pool, const datum *finding, finding_text *
     const datum *source = datum_first(sources);
     for (size_t i = 0; i < count && i < MOST_LOOSE_SOURCES; i++, source = source->next) {
         if (!has_values || only_source(finding, datum_text(datum_get(source, "view"))) == NULL) {
-            describe_source(pool, finding, source, NULL, add_line(told));
+            finding_text_source(pool, finding, source, NULL, add_line(told));
         }
     }
     if (!has_values && count > MOST_LOOSE_SOURCES) {

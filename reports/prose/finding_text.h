@@ -38,6 +38,10 @@ typedef struct finding_text {
  */
 void finding_text_of(arena *pool, const datum *finding, const datum *above, finding_text *told);
 
+/* Fills the view, source and remark of a line from an item of "provenance". `value` may be NULL. */
+void finding_text_source(arena *pool, const datum *finding, const datum *source, const datum *value,
+                         finding_text_line *line);
+
 /* All but its kind, place, gap and hint, on one line: "150 in a.csv:3; 149 in b.csv:2". */
 text finding_text_line_up(arena *pool, const finding_text *told);
 /* "mismatch at /db/port". */

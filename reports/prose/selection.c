@@ -36,8 +36,7 @@ static void append_shared(arena *pool, datum *list, const datum *finding) {
     }
 }
 
-/* Puts a finding at the end of the list, or adds its views to the last if they lack the same. */
-static void append_folded(arena *pool, datum *list, const datum *finding) {
+void selection_append(arena *pool, datum *list, const datum *finding) {
     datum *last = list != NULL ? list->last : NULL;
     const char *thing = lacked_thing(finding);
     if (thing == NULL || last == NULL || !have_same(last, finding, "kind") ||
@@ -82,7 +81,7 @@ const datum *selection_listing(arena *pool, const report *done) {
     datum *list = datum_new_list(pool);
     const datum *finding = datum_first(datum_get(done->fields, "obstructions"));
     for (; finding != NULL && shown > 0; finding = finding->next, shown--) {
-        append_folded(pool, list, finding);
+        selection_append(pool, list, finding);
     }
     return list;
 }
@@ -183,7 +182,7 @@ static void add_first(group_chain *chain, const report *done, obstruction_kind k
     for (const datum *sample = datum_first(done->samples);
          sample != NULL && datum_count(list) <= chain->most_each; sample = sample->next) {
         if (text_is(datum_text(datum_get(sample, "kind")), OBSTRUCTION_NAMES[kind])) {
-            append_folded(chain->pool, list, sample);
+            selection_append(chain->pool, list, sample);
         }
     }
     datum_truncate(list, chain->most_each);

@@ -42,6 +42,8 @@ const datum *selection_worst(arena *pool, const report *done);
 /* The list of findings to show in full, or NULL if the run is long and calls for selection_of. */
 const datum *selection_listing(arena *pool, const report *done);
 
+/* Puts a finding at the end of the list, or adds its views to the last if they lack the same. */
+void selection_append(arena *pool, datum *list, const datum *finding);
 /* How many obstructions a list stands for: a place that several views lack is one of its items. */
 uint64_t selection_count(const datum *findings);
 

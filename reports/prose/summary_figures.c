@@ -31,6 +31,7 @@ static const shown_field VIEW_FIELDS[] = {
     {"rows", "rows"},
     {"mismatches", "mismatches"},
     {"missing_rows", "missing_rows"},
+    {"missing_fields", "missing_fields"},
     {"duplicate_keys", "duplicate_keys"},
     {"unmatched_rows", "unmatched_rows"},
     {NULL, NULL},

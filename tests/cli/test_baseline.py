@@ -220,7 +220,8 @@ def test_every_format_shows_accepted_and_stale_findings(cli, form):
     cli.write("problem.json", documents({"kept": 1, "added": 1}, {"kept": 2, "added": 2}))
     shown = cli.run("check", "problem.json", "--baseline", "known.json", "--format", form).stdout
     assert "1 new, 1 accepted, 1 stale" in shown
-    assert "(accepted)" in shown or "accepted mismatch at /kept" in shown
+    assert any(mark in shown for mark in ("(accepted)", "accepted mismatch at /kept",
+                                          "Accepted: 1 mismatch"))
     assert "/fixed" in shown.split("Stale baseline entries")[1]
 
 

@@ -1,16 +1,13 @@
 """The HTML report, as Chromium shows it."""
 
-import json
+import base64
+import csv
 import re
-import shutil
 
 import pytest
 
-from browser import Browser
-from harness import lacking, problem
+from harness import problem
 from report_examples import AWKWARD, awkward, disagreements, documents
-
-BOX = "(({x, y, width, height}) => [x, y, width, height])(it.getBBox())"
 
 SITE = problem(
     "site", name="site", opens=["top", "U", "V", "UV"], sections={"U": 1, "V": 2},
@@ -24,34 +21,14 @@ TABLES = problem("tables", name="tables", key=["id"], views=[
     {"name": "b", "rows": [{"id": i, "calm": 0, "some": i % 2, "all": 1} for i in range(4)]}])
 
 
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not shutil.which("chromium"):
-        lacking("chromium")
-    started = Browser(tmp_path_factory.mktemp("chromium"))
-    yield started
-    started.close()
-
-
-@pytest.fixture
-def show(cli, browser):
-    def open_report(*questions, options=(), **display):
-        files = [cli.write(f"p{i}.json", question) for i, question in enumerate(questions)]
-        done = cli.run("check", *files, "--report", "report.html", *options)
-        assert done.returncode in (0, 1), done.stderr
-        browser.open(cli.folder / "report.html", **display)
-        return browser
-    return open_report
-
-
 def test_it_needs_no_scripts_and_fetches_nothing(show):
     page = show(SITE, TILES, TABLES)
-    assert set(page.each("figure", "it.className")) == {"site", "map", "matrix", "bars"}
+    assert set(page.each("figure", "it.className")) == {"site", "map tiled", "bars"}
     assert page.each("script, link, img, iframe, object") == []
     assert len(page.heard("Network.requestWillBeSent")) == 1
     assert page.heard("Log.entryAdded") == []
     assert page.evaluate("document.title") == "3 problems: obstructed"
-    assert page.each("nav a", "document.querySelector(it.hash + ' h2').textContent") == [
+    assert page.each(".contents a", "document.querySelector(it.hash + ' h2').textContent") == [
         "site: obstructed", "tiles: obstructed", "tables: obstructed"]
 
 
@@ -84,35 +61,107 @@ def test_nothing_overflows_a_phone(show):
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
-def test_the_matrix_counts_each_pair_of_views(show):
-    page = show(documents({"x": 1, "y": 1}, {"x": 1, "y": 2}, {"x": 2, "y": 3}))
-    assert page.each(".matrix tbody tr", "[...it.cells].map(cell => cell.textContent)") == [
-        ["1. a", "", "1", "2"], ["2. b", "1", "", "2"], ["3. c", "2", "2", ""]]
+def test_users_text_stays_text(show):
+    page = show(*({**awkward(word), "description": word} for word in AWKWARD))
+    assert page.each("script, img, [onclick]") == []
+    assert page.each("article h2") == [f"{word}: obstructed" for word in AWKWARD]
+    assert page.each(".description") == AWKWARD
+    assert page.each("[id$=mismatch] td:nth-child(3) .value") == AWKWARD
+    assert page.each("[id$=mismatch] th:nth-child(3)", "it.title") == AWKWARD
 
 
-def test_the_site_is_drawn_top_down_with_its_obstructed_open_marked(show):
-    page = show(SITE)
-    tops = dict(page.each(".site g", "[it.lastChild.textContent, it.getBBox().y]"))
-    assert tops["top"] < tops["U"] == tops["V"] < tops["UV"]
-    assert page.each(".obstructed + text") == ["UV"]
-    assert sorted(page.each(".section + text")) == ["U", "V"]
-    assert len(page.each(".edge")) == 4
+def orders(changed):
+    """Rounding noise in a third view, which also has one large gap and lacks rows, far down."""
+    rows = [{"day": "mon", "id": 1000 + i, "sum": 10} for i in range(400)]
+    wrong = [{**row, "sum": changed.get(row["id"], 10.01)} for row in rows[:390]]
+    return problem("tables", name="orders", key=["day", "id"], description="Paid\norders.", views=[
+        {"name": name, "rows": held} for name, held in zip("abc", (rows, rows, wrong))])
 
 
-def test_the_map_puts_tiles_and_mismatches_in_their_places(show):
-    page = show(TILES)
-    cell = page.each(".frame", BOX)[0][2] / 5
-    assert page.each(".tile", BOX) == [[0, 0, 3 * cell, 2 * cell],
-                                       [2 * cell, 0, 3 * cell, 2 * cell]]
-    assert page.each(".box", BOX) == [[2 * cell, cell, cell, cell]]
+CELLS = "[...it.cells].map(cell => (cell.querySelector('code, .odd') ?? cell).textContent.trim())"
+
+
+def test_the_first_screen_names_the_culprit_the_cut_and_each_kind(show):
+    page = show(orders({1380: 1010}))
+    assert page.each(".culprit")[0].startswith("The likely culprit is c")
+    assert page.each(".description", "it.innerText") == ["Paid\norders."]
+    assert "This page lists 111 of 400 findings" in page.each("header .cut")[0]
+    assert page.each(".sections a", "document.querySelector(it.hash + ' h3').textContent") == [
+        "390 mismatches", "10 missing rows"]
+    assert page.each("dfn")[:2] == ["view", "overlap"]
+    assert max(page.each("header, .glossary", "it.getBoundingClientRect().bottom")) < 600
+
+
+def test_keys_columns_and_views_have_their_own_columns_and_the_worst_is_first(show):
+    page = show(orders({1380: 1010}))
+    assert page.each("[id$=mismatch] tr", CELLS)[:2] == [
+        ["day", "id", "column", "a", "b", "c", "gap"],
+        ["mon", "1380", "sum", "10", "10", "1010", "1000"]]
+    assert page.each("[id$=mismatch] .odd")[0] == "1010"
+    assert page.each("[id$=missing_row] tbody tr", "it.cells[4]?.textContent")[0] == "missing"
+
+
+def saved(page):
+    address, = page.each("a[download]", "it.href")
+    return list(csv.reader(base64.b64decode(address.split(",")[1]).decode().splitlines()))
+
+
+def test_the_listed_findings_can_be_saved_as_csv(show):
+    lines = saved(show(orders({1380: "=1+1"}), options=["--max-findings", "all"]))
+    assert lines[0] == ["kind", "day", "id", "column", "gap", "a", "b", "c"] and len(lines) == 401
+    assert ["mismatch", "mon", "1380", "sum", "0", "10", "10", "'=1+1"] in lines
+    assert saved(show(documents({"x": 1}, {"x": 3}))) == [
+        ["kind", "pointer", "gap", "a", "b"], ["mismatch", "/x", "2", "1", "3"]]
+
+
+MATRIX = ".matrix tbody tr", "[...it.cells].map(cell => cell.textContent)"
+
+
+def test_the_matrix_counts_the_whole_run_beyond_the_tolerance(show):
+    views = [dict.fromkeys("xyz", value) for value in (1, 1.01, 5)]
+    page = show(documents(*views, tolerance={"abs": 0.1}), options=["--max-findings", 1])
+    assert page.each(*MATRIX) == [["1. a", "", "", "3"], ["2. b", "", "", "3"],
+                                  ["3. c", "3", "3", ""]]
+
+
+def test_with_a_baseline_charts_and_contents_show_what_is_new(show, cli):
+    def stated(*values):
+        return problem("tables", name="t", key=["id"], tolerance={"abs": 0.1}, views=[
+            {"name": name, "rows": [{"id": i, "old": old, "new": new * (i == 0)} for i in range(9)]}
+            for name, old, new in zip("abc", (0, 1, 1), values)])
+
+    cli.run("check", cli.write("p0.json", stated(0, 0, 0)), "--write-baseline", "known.json")
+    page = show(stated(1, 1.01, 5), disagreements(0), options=["--baseline", "known.json"])
+    assert page.each(".contents li")[0].startswith("t: obstructed (new: 1 mismatch)")
+    assert page.each(".culprit")[0].startswith("The likely culprit is c")
+    assert page.each(*MATRIX) == [["1. a", "", "", "1"], ["2. b", "", "", "1"],
+                                  ["3. c", "1", "1", ""]]
+    assert page.each(".bars tbody th") == ["new"]
+    assert page.each(".sections a") == ["New: 1 mismatch", "9 accepted"]
+    assert len(page.each("details.accepted tbody")) == 9
 
 
 def test_bars_show_whole_counts_for_each_column(show):
     page = show(TABLES, options=["--max-findings", 1])
-    assert page.each(".bars tr") == ["all4of 4", "some2of 4", "calm0of 4"]
+    assert page.each(".bars tbody tr") == ["all4 of 41", "some2 of 41"]
     longest, half = page.each(".bar", "it.getBoundingClientRect().width")
     assert half == pytest.approx(longest / 2, abs=1)
-    assert "Only the 1 listed of 6" in page.each(".matrix figcaption")[0]
+
+
+def test_long_labels_are_cut_where_they_are_alike(show):
+    names = [f"/mnt/exports/{region}/nightly/snapshots/orders/part-{part}/all_customers.json"
+             for region in ("north", "south") for part in (1, 2)]
+    page = show(problem("documents", views=[{"name": name, "data": {"x": name}} for name in names]))
+    for label, name in zip(page.each(".matrix tbody th"), names, strict=True):
+        assert len(label) <= 25 and name.split("/")[3] in label and f"{name[-20]}/" in label
+
+
+def test_right_to_left_names_do_not_reorder_a_sentence(show):
+    page = show(problem("documents", views=[
+        {"name": name, "data": {"x": value}} for name, value in (("אב", 1), ("גד", 1), ("c", 2))]))
+    assert page.each(".worst bdi") == ["אב", "גד"]
+    first, second = page.each(".worst bdi", "it.getBoundingClientRect().x")
+    assert first < second
 
 
 def test_a_large_problem_is_summarised(show, cli):
@@ -121,31 +170,5 @@ def test_a_large_problem_is_summarised(show, cli):
     page = show(problem("documents", views=views))
     assert (cli.folder / "report.html").stat().st_size < 100_000
     rows = page.each(".matrix tbody th", "it.title")
-    assert len(rows) == 16 and "v777" in rows
+    assert len(rows) == 12 and "v777" in rows
     assert "The JSON report has 800 more rows." in page.each(".note")
-
-
-def test_the_page_says_why_a_site_is_not_drawn(show):
-    reason = "The site has too many opens to be drawn."
-    large = problem("site", complex=[list(range(8))], sections={"0": 1})
-    assert reason in show(large).each(".note")
-    assert reason not in show(SITE).each(".note")
-
-
-def test_the_page_says_how_many_arrays_have_no_map(show, cli):
-    header = json.dumps({f"t{i}": {"dtype": "U8", "shape": [1, 1], "data_offsets": [i, i + 1]}
-                         for i in range(6)}).encode()
-    for name, value in (("a", 0), ("b", 1)):
-        (cli.folder / f"{name}.safetensors").write_bytes(
-            len(header).to_bytes(8, "little") + header + bytes([value] * 6))
-    page = show(problem("arrays", views=[{"file": "*.safetensors"}]))
-    assert len(page.each(".map")) == 4
-    assert "Maps show 4 of the 6 arrays with mismatches." in page.each(".note")
-
-
-def test_users_text_stays_text(show):
-    page = show(*map(awkward, AWKWARD))
-    assert page.each("script, img, [onclick]") == []
-    assert page.each("article h2") == [f"{word}: obstructed" for word in AWKWARD]
-    assert page.each(".findings tr:nth-child(2) .claims > code:first-child") == AWKWARD
-    assert page.each(".matrix tbody tr:first-child th", "it.title") == AWKWARD

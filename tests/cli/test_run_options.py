@@ -98,7 +98,7 @@ def test_reports_name_the_problems_that_could_not_be_checked(cli, good):
     (error,) = report["errors"]
     assert (report["verdict"], len(report["reports"]), error["status"]) == (None, good, 2)
     assert "broken" in error["name"] and error["error"].startswith("broken.json:1:")
-    for name in ("r.md",):
+    for name in ("r.md", "r.html"):
         assert "trailing comma" in (cli.folder / name).read_text()
     root = ElementTree.parse(cli.folder / "r.xml").getroot()
     assert root.get("errors") == "1" and "trailing comma" in root.find(".//error").get("message")
