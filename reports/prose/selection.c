@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define MOST_LISTED 100
+#define FAVOURED_SUBJECTS 2
 
 /* What a view can lack, for the kinds that have a finding for each view. */
 static const char *lacked_thing(const datum *finding) {
@@ -206,37 +207,54 @@ const datum *selection_worst(arena *pool, const report *done) {
                                     : worst_in(done, datum_get(done->fields, "summary")));
 }
 
+/* How many findings each group may keep. */
+typedef struct allotment {
+    finding_group *groups;
+    size_t *shares;
+    size_t left;
+} allotment;
+
+/* Raises the first `count` groups, or only those of mismatches, towards `target` in their order. */
+static void allot(allotment *plan, size_t target, size_t count, bool only_mismatches) {
+    size_t *share = plan->shares;
+    for (const finding_group *group = plan->groups; group != NULL && count > 0 && plan->left > 0;
+         group = group->next, share++) {
+        if (only_mismatches && group->kind != OBSTRUCTION_MISMATCH) {
+            continue;
+        }
+        count--;
+        size_t wanted = smaller(target, datum_count(group->findings));
+        size_t more = wanted > *share ? smaller(wanted - *share, plan->left) : 0;
+        *share += more;
+        plan->left -= more;
+    }
+}
+
 void selection_trim(arena *pool, finding_group *groups, size_t most) {
     size_t count = 0;
     for (const finding_group *group = groups; group != NULL; group = group->next) {
         count++;
     }
-    size_t *shares = arena_allocate(pool, count, sizeof *shares);
-    if (shares == NULL) {
+    allotment plan = {groups, arena_allocate(pool, count, sizeof *plan.shares), most};
+    if (plan.shares == NULL) {
         return;
     }
-    /* Each kind gets one, and the worst subject all of its own. */
-    size_t given = 0;
-    size_t i = 0;
+    size_t *share = plan.shares;
     const finding_group *above = NULL;
     for (const finding_group *group = groups; group != NULL; above = group, group = group->next) {
-        bool opens_kind = above == NULL || above->kind != group->kind;
-        shares[i] = opens_kind && group->kind == OBSTRUCTION_MISMATCH
-                        ? smaller(datum_count(group->findings), larger(most / 4, 1))
-                        : opens_kind;
-        given += shares[i++];
+        *share = above == NULL || above->kind != group->kind;
+        plan.left -= smaller(*share++, plan.left);
     }
-    for (size_t round = 0; round < most && given < most; round++) {
-        i = 0;
-        for (const finding_group *group = groups; group != NULL && given < most;
-             group = group->next, i++) {
-            bool takes_one = shares[i] == round && round < datum_count(group->findings);
-            shares[i] += takes_one;
-            given += takes_one;
-        }
+    /* If not every subject can be shown, the worst few matter more than a long tail. */
+    if (count <= most) {
+        allot(&plan, 1, count, false);
     }
-    i = 0;
+    allot(&plan, WORST_COUNT, FAVOURED_SUBJECTS, true);
+    for (size_t target = 1; target <= most; target++) {
+        allot(&plan, target, count, false);
+    }
+    share = plan.shares;
     for (finding_group *group = groups; group != NULL; group = group->next) {
-        datum_truncate(group->findings, shares[i++]);
+        datum_truncate(group->findings, *share++);
     }
 }

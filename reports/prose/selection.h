@@ -33,7 +33,7 @@ typedef struct finding_group {
 
 /* Findings that no baseline accepts, by kind and then by ranked subject. NULL if there are none. */
 finding_group *selection_of(arena *pool, const report *done, size_t most_each);
-/* Keeps about `most` findings, shared evenly. Every kind keeps one; a subject may be left none. */
+/* Keeps about `most` findings. Every kind keeps one; a subject may be left none. */
 void selection_trim(arena *pool, finding_group *groups, size_t most);
 
 /* The worst mismatch of the first subject; NULL if the result has none. */

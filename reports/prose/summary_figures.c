@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+#define MOST_HISTOGRAMS 3
+#define MOST_DECADES 6
+#define WIDE_SPREAD 2 /* decades */
+
 /* A field of the summary, and the heading of its column. */
 typedef struct shown_field {
     const char *name;
@@ -18,6 +22,7 @@ static const shown_field SUBJECT_FIELDS[] = {
     {"mismatches", "mismatches"},
     {"checked_overlaps", "of"},
     {"non_finite", "NaN or inf"},
+    {"one_sided_nodata", "nodata"},
     {"max_gap", "max_gap"},
     {"max_relative_gap", "relative"},
     {"max_ulp_gap", "ULPs"},
@@ -73,14 +78,44 @@ static void note_cut(arena *pool, prose_table *table, size_t count, const char *
     }
 }
 
+/* "3 from 1e-7, 1 from 1e2": gaps of very different sizes are likely to have different causes. */
+static text describe_decades(arena *pool, const datum *histogram) {
+    int64_t least = datum_integer(datum_get(datum_first(histogram), "decade"));
+    if (datum_count(histogram) < 2 ||
+        datum_integer(datum_get(histogram->last, "decade")) - least < WIDE_SPREAD) {
+        return NO_TEXT;
+    }
+    buffer out = {0};
+    buffer_add_string(&out, "Gaps by decade:");
+    size_t left = datum_count(histogram);
+    for (const datum *bar = histogram->first; bar != NULL; bar = bar->next, left--) {
+        if (left > MOST_DECADES) {
+            continue;
+        }
+        buffer_format(
+            &out, " %s from 1e%s%s",
+            phrase_count(pool, (uint64_t)datum_integer(datum_get(bar, "mismatches"))).bytes,
+            datum_text(datum_get(bar, "decade")).bytes, left > 1 ? "," : "");
+    }
+    buffer_add_string(&out,
+                      datum_count(histogram) > MOST_DECADES ? "; the rest are smaller." : ".");
+    return phrase_keep(pool, &out);
+}
+
 static prose_table *pattern_list(arena *pool, const datum *const *rows, size_t count) {
     datum *sentences = datum_new_list(pool);
     for (size_t i = 0; i < count; i++) {
         text message = datum_text(datum_get(datum_get(rows[i], "pattern"), "message"));
+        if (i < MOST_HISTOGRAMS && message.length == 0) {
+            message = describe_decades(pool, datum_get(rows[i], "histogram"));
+        }
         if (message.length > 0) {
             const datum *subject = place_subject(rows[i]);
-            datum_add_format(pool, sentences, NULL, "%s \"%.*s\": %s", subject->name,
-                             TEXT_ARG(datum_text(subject)), message.bytes);
+            text name = datum_text(subject);
+            text label = name.length == 0
+                             ? NO_TEXT
+                             : arena_format(pool, "%s \"%.*s\": ", subject->name, TEXT_ARG(name));
+            datum_add_format(pool, sentences, NULL, "%s%s", label.bytes, message.bytes);
         }
     }
     return prose_table_of_sentences(pool, text_of("Patterns"), sentences);

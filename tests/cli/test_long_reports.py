@@ -132,3 +132,23 @@ def test_a_column_that_several_views_lack_is_told_once(cli):
              *(cli.write(name, "id,v\n1,0\n") for name in ("b.csv", "c.csv"))]
     page = cli.run("diff", *names, "--key", "id").stdout
     assert page.count("2 views lack this column: b.csv, c.csv.") == 2
+
+
+def test_a_drifting_replica_is_named_with_its_nan_and_the_sizes_of_its_gaps(cli):
+    drifted = [0.5 + 2**-20] * 200 + [100.5, "nan"]
+    views = [{"name": f"rank{rank}", "dtype": "float32",
+              "data": drifted if rank == 2 else [0.5] * 202} for rank in range(4)]
+    page = cli.run("check", cli.write("p.json", problem("arrays", views=views))).stdout
+    assert "The likely culprit is rank2: " in page
+    assert "The worst mismatch is at index [201]: 0.5 in rank0 and 2 more; nan in rank2." in page
+    assert "Gaps by decade: 200 from 1e-7, 1 from 1e2." in page
+
+
+def test_noisy_columns_do_not_crowd_out_the_large_gaps(cli):
+    def row(i, side):
+        return {"id": i, "rate": "NaN" if side and i == 3 else 1, "amount": 1000 * side * (i > 4),
+                **{f"noise{k}": side for k in range(80)}}
+    views = [{"name": name, "rows": [row(i, side) for i in range(10)]}
+             for side, name in enumerate("ab")]
+    page = cli.run("check", cli.write("p.json", problem("tables", key=["id"], views=views))).stdout
+    assert page.count("column amount  ") == 5 and "key 3, column rate  " in page
