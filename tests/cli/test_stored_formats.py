@@ -1,4 +1,4 @@
-"""Files that release 0.1.0 wrote must keep opening. Never regenerate those in tests/stored."""
+"""Files that earlier releases wrote must keep opening. Never regenerate those in tests/stored."""
 
 import json
 
@@ -6,8 +6,10 @@ import pytest
 
 from harness import ROOT
 
-STORED = ROOT / "tests/stored/version-1"
-kinds = pytest.mark.parametrize("kind", ["site", "documents", "tables", "arrays"])
+STORED = ROOT / "tests/stored"
+samples = pytest.mark.parametrize(
+    "sample", sorted(path.with_suffix("").with_suffix("") for path in STORED.glob("*/*.1.part")),
+    ids=lambda sample: f"{sample.parent.name}/{sample.name}")
 
 
 def assert_keeps(report, stored):
@@ -23,40 +25,44 @@ def assert_keeps(report, stored):
         assert report == stored
 
 
-def assert_finds_the_same(report, kind):
-    stored = json.loads((STORED / f"{kind}.report.json").read_text())
+def assert_finds_the_same(report, sample):
+    stored = json.loads(sample.with_suffix(".report.json").read_text())
     assert report.keys() >= stored.keys() and stored["counts"]["obstructions"] > 0
     for name in {"verdict", "counts", "max_gap", "obstructions", "coverage", "summary"} & {*stored}:
         assert_keeps(report[name], stored[name])
 
 
-@kinds
-def test_a_stored_problem_gives_its_stored_report(cli, kind):
-    cli.write(f"{kind}.json", (STORED / f"{kind}.json").read_bytes())
-    assert_finds_the_same(cli.report("check", f"{kind}.json"), kind)
+def copy_problem(cli, sample):
+    return cli.write(f"{sample.name}.json", sample.with_suffix(".json").read_bytes())
 
 
-@kinds
-def test_stored_parts_merge(cli, kind):
-    assert_finds_the_same(cli.report("merge-parts", *STORED.glob(f"{kind}.*.part")), kind)
+@samples
+def test_a_stored_problem_gives_its_stored_report(cli, sample):
+    assert_finds_the_same(cli.report("check", copy_problem(cli, sample)), sample)
 
 
-@kinds
-def test_a_stored_baseline_accepts_its_findings(cli, kind):
-    done = cli.run("check", STORED / f"{kind}.json", "--baseline", STORED / "baseline.json")
+@samples
+def test_stored_parts_merge(cli, sample):
+    parts = sample.parent.glob(f"{sample.name}.*.part")
+    assert_finds_the_same(cli.report("merge-parts", *parts), sample)
+
+
+@samples
+def test_a_stored_baseline_accepts_its_findings(cli, sample):
+    done = cli.run("check", sample.with_suffix(".json"), "--baseline",
+                   sample.parent / "baseline.json")
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_a_stored_checkpoint_is_resumed(cli):
-    cli.write("tables.json", (STORED / "tables.json").read_bytes())
-    for part in (STORED / "checkpoint").iterdir():
+@pytest.mark.parametrize("lost", [0, 3])
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_checkpoint_is_resumed(cli, version, lost):
+    sample = STORED / f"version-{version}/tables"
+    for part in sorted((sample.parent / "checkpoint").iterdir())[lost:]:
         cli.write(f"checkpoint/{part.name}", part.read_bytes())
-    report = cli.report("check", "tables.json", "--checkpoint", "checkpoint")
-    assert report["backend"]["parts_resumed"] == 8
-    assert_finds_the_same(report, "tables")
-    # Some parts are made anew, so no figure that only those have may pass for the whole.
-    for part in sorted((cli.folder / "checkpoint").iterdir())[:3]:
-        part.unlink()
-    report = cli.report("check", "tables.json", "--checkpoint", "checkpoint")
-    assert_finds_the_same(report, "tables")
-    assert "pairs" not in report["summary"] and "worst" not in report["summary"]["columns"][0]
+    report = cli.report("check", copy_problem(cli, sample), "--checkpoint", "checkpoint")
+    assert report["backend"]["parts_resumed"] == 8 - lost
+    assert_finds_the_same(report, sample)
+    # A figure that only the new parts have must not pass for the whole run's.
+    summary = report["summary"]
+    assert ("pairs" in summary) == ("worst" in summary["columns"][0]) == (version == 2)
