@@ -2,6 +2,7 @@
 
 #include "cli/fatal.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,8 +67,27 @@ shf_format standard_output_format(const char *name) {
     return wants_colour() ? SHF_FORMAT_COLOUR_TEXT : SHF_FORMAT_TEXT;
 }
 
+/* CI servers obey ##[ and ##word[ anywhere in a line, and the message may quote an argument. */
+static const char *find_ci_command(const char *line) {
+    for (const char *at = strstr(line, "##"); at != NULL; at = strstr(at + 1, "##")) {
+        const char *end = at + 2;
+        while (isalpha((unsigned char)*end)) {
+            end++;
+        }
+        if (*end == '[') {
+            return at;
+        }
+    }
+    return NULL;
+}
+
 void print_error(const shf_error *error) {
-    fprintf(stderr, "%s\n", error->message);
+    const char *rest = error->message;
+    for (const char *at = find_ci_command(rest); at != NULL; at = find_ci_command(rest)) {
+        fprintf(stderr, "%.*s\\u0023", (int)(at - rest), rest);
+        rest = at + 1;
+    }
+    fprintf(stderr, "%s\n", rest);
 }
 
 bool print_output(const char *output, shf_error *error) {

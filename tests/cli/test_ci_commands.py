@@ -40,7 +40,8 @@ def test_json_and_xml_still_give_the_text_back(cli, word):
 @pytest.mark.parametrize("word", COMMANDS)
 def test_no_error_holds_a_command(cli, word):
     cli.write("a.csv", f"id,v\n1,{word}\n")
-    for arguments in [("check", word), ("tables", "a.csv", "a.csv", "--key", word)]:
+    for arguments in [(word,), ("check", word), ("check", "a.csv", f"--{word}"),
+                      ("tables", "a.csv", "a.csv", "--key", word)]:
         done = cli.run(*arguments)
         assert done.returncode == 2 and done.stderr and not OBEYED.search(done.stderr)
 
