@@ -47,7 +47,7 @@ static void read_text(const column_rule *rule, text spelling, cell_value *out, w
 
 static bool read_json(const column_rule *rule, text spelling, cell_value *out, workspace *room,
                       shf_error *error) {
-    if (!cell_read_json(spelling, out, room, error)) {
+    if (!cell_read_json(rule, spelling, out, room, error)) {
         return false;
     }
     if (out->type == VALUE_TEXT) {

@@ -26,12 +26,19 @@ typedef enum column_type {
 /* Indexed by column_type, and ended by NULL. */
 extern const char *const COLUMN_TYPE_NAMES[];
 
+/* Globs over the members of a column's JSON values, such as "at" and "user.seen_*". */
+typedef struct ignored_member {
+    text glob;
+    const struct ignored_member *next;
+} ignored_member;
+
 typedef struct column_rule {
     text name;
     column_type type;
     unsigned fold;
     bool blank_is_unknown;
     tolerance allowed; /* its numbers are borrowed */
+    const ignored_member *ignored_members;
     /* These are for columns that name a row, whose cells are matched by one spelling. */
     bool is_key;
     bool has_nested;     /* some view has a nested value in it */

@@ -10,7 +10,26 @@ static int compare_members(const void *a, const void *b) {
                         json_text(json_name(*(const json_node *const *)b)));
 }
 
-static bool write_canonical(buffer *out, const json_node *value, arena *pool, shf_error *error) {
+/* A list's items share its path. Paths are kept only if the column ignores some. */
+static text path_of(const column_rule *rule, text parent, const json_node *item, arena *pool) {
+    if (rule->ignored_members == NULL || !item->is_member) {
+        return parent;
+    }
+    text name = json_text(json_name(item));
+    return arena_format(pool, "%s%s%.*s", parent.bytes, parent.length > 0 ? "." : "",
+                        (int)name.length, name.bytes);
+}
+
+static bool is_ignored(const column_rule *rule, text path) {
+    const ignored_member *member = rule->ignored_members;
+    while (member != NULL && !text_matches_glob(path, member->glob)) {
+        member = member->next;
+    }
+    return member != NULL;
+}
+
+static bool write_canonical(buffer *out, const column_rule *rule, const json_node *value, text path,
+                            arena *pool, shf_error *error) {
     if (json_type_of(value) == JSON_NUMBER) {
         number amount = {0};
         bool ok = number_parse(&amount, json_text(value), error);
@@ -28,7 +47,9 @@ static bool write_canonical(buffer *out, const json_node *value, arena *pool, sh
     }
     size_t count = 0;
     for (const json_node *item = json_first(value); item != NULL; item = json_next(item)) {
-        items[count++] = item;
+        if (!item->is_member || !is_ignored(rule, path_of(rule, path, item, pool))) {
+            items[count++] = item;
+        }
     }
     bool is_object = json_type_of(value) == JSON_OBJECT;
     if (is_object) {
@@ -42,13 +63,14 @@ static bool write_canonical(buffer *out, const json_node *value, arena *pool, sh
             json_write_string(out, json_text(json_name(items[i])));
             buffer_add_char(out, ':');
         }
-        ok = write_canonical(out, items[i], pool, error);
+        ok = write_canonical(out, rule, items[i], path_of(rule, path, items[i], pool), pool, error);
     }
     buffer_add_char(out, is_object ? '}' : ']');
     return ok;
 }
 
-bool cell_read_json(text spelling, cell_value *out, workspace *room, shf_error *error) {
+bool cell_read_json(const column_rule *rule, text spelling, cell_value *out, workspace *room,
+                    shf_error *error) {
     if (!json_parse(&room->parsed, NULL, spelling, error)) {
         room->pool.failed |= error->status != SHF_BAD_INPUT;
         return error->status == SHF_BAD_INPUT &&
@@ -60,7 +82,7 @@ bool cell_read_json(text spelling, cell_value *out, workspace *room, shf_error *
         out->type = VALUE_NUMBER;
         return number_parse(&out->amount, json_text(root), error);
     }
-    if (!write_canonical(workspace_begin(room), root, &room->pool, error)) {
+    if (!write_canonical(workspace_begin(room), rule, root, text_of(""), &room->pool, error)) {
         return false;
     }
     out->type = VALUE_TEXT;

@@ -58,6 +58,16 @@ def test_a_nested_member_as_key_and_compared_column(cli):
     assert cli.check(question)["verdict"] == "compatible"
 
 
+def test_an_ignored_member_is_left_out_of_its_value(cli):
+    rows = [{"id": i, "v": {"at": 1, "items": [{"at": 1, "n": 1}], "x": {"at": 1}}} for i in (0, 1)]
+    texts = ['{"items": [{"n": 1, "at": 9}], "x": {"at": 1}}',
+             '{"at": 9, "items": [{"n": 1}], "x": {"at": 9}}']
+    report = cli.check(pair(cli, json_lines(rows), column_file(texts), names=JSON_FIRST,
+                            ignore=["v.at", "v.items.a*"]))
+    assert differing_rows(report) == [1]
+    assert warning_kinds(report) == ["ignored_columns"] * 2
+
+
 def test_a_nested_key_matches_the_text_beside_it(cli):
     question = pair(cli, json_lines([{"v": {"b": 1, "a": 2}, "id": 0}]),
                     column_file(['{"a": 2.0, "b": 1}']), names=JSON_FIRST, key=["v"])

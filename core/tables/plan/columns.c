@@ -184,7 +184,39 @@ static void note_nested_values(matching *match) {
     }
 }
 
-static bool number_columns(matching *match, shf_error *error) {
+/* In `ignore`, a.b leaves a member out of the JSON in the column a, unless it is a column's name.
+ */
+static bool ignore_member(matching *match, text glob, result *found, shf_error *error) {
+    const char *point = memchr(glob.bytes, '.', glob.length);
+    if (point == NULL || name_table_find(&match->all.exact, glob) != NO_NAME) {
+        return true;
+    }
+    text name = {glob.bytes, (size_t)(point - glob.bytes)};
+    uint32_t named = NO_COLUMN;
+    size_t matches = 0;
+    if (!column_set_find(&match->all, name, &named, &matches, error)) {
+        return false;
+    }
+    for (size_t i = 0; named != NO_COLUMN && i < match->count; i++) {
+        column_rule *rule = &match->candidates[i].rule;
+        if (match->numbers[i] != named || rule->is_key ||
+            !(rule->has_nested || rule->type == COLUMN_JSON)) {
+            continue;
+        }
+        ignored_member *member = arena_allocate(&match->plan->pool, 1, sizeof *member);
+        if (member == NULL) {
+            return fail_memory(error);
+        }
+        *member = (ignored_member){text_after(glob, name.length + 1), rule->ignored_members};
+        rule->ignored_members = member;
+        return result_warn(found, error, "ignored_columns",
+                           "The nested member \"%.*s\" was not compared, as asked.",
+                           TEXT_ARG(glob));
+    }
+    return true;
+}
+
+static bool number_columns(matching *match, result *found, shf_error *error) {
     table_plan *plan = match->plan;
     plan->columns = arena_allocate(&plan->pool, match->count, sizeof *plan->columns);
     bool ok = arena_check(&plan->pool, error);
@@ -194,6 +226,9 @@ static bool number_columns(matching *match, shf_error *error) {
     }
     ok = ok && ignore_repeats(match, &ignored, error);
     note_nested_values(match);
+    for (size_t i = 0; ok && i < match->tables->ignore.count; i++) {
+        ok = ignore_member(match, match->tables->ignore.items[i].name, found, error);
+    }
     for (size_t i = 0; ok && i < match->count; i++) {
         ok = decide_fate(match, i, &ignored, error);
         match->candidates[i].column = match->candidates[i].fate <= FATE_COMPARED ? 0 : NO_COLUMN;
@@ -303,7 +338,7 @@ bool plan_choose_columns(table_plan *plan, const shf_problem *problem, const run
         match.known_views += plan->views[i].key_terms != NULL;
     }
     bool ok = matching_make(&match, error) && set_rules(&match, options, error) &&
-              number_columns(&match, error) && require_key_if_needed(plan, options, error);
+              number_columns(&match, found, error) && require_key_if_needed(plan, options, error);
     for (size_t i = 0; ok && i < plan->view_count; i++) {
         ok = make_slots(&match, i, error);
     }

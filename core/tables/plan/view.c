@@ -15,7 +15,8 @@ bool fail_in_view(const view_plan *view, position at, shf_error *error) {
 static bool tells_empty_text(const view_plan *view) {
     bool tells = true;
     for (size_t i = 0; i < view->source_count; i++) {
-        tells &= view->sources[i].is_empty || view->sources[i].style.empty_is_text;
+        bool was_skipped = view->sources[i].names == NULL;
+        tells &= was_skipped || view->sources[i].style.empty_is_text;
     }
     return tells;
 }
@@ -194,10 +195,10 @@ static bool bind_key(table_plan *plan, view_plan *view, const stated_list *key, 
 static bool bind_view(table_plan *plan, view_plan *view, shf_problem *problem, const run *options,
                       shf_error *error) {
     const table_problem *tables = problem->body;
+    plan->keys_tell_empty &= tells_empty_text(view);
     if (view->own_count == 0) {
         return true;
     }
-    plan->keys_tell_empty &= tells_empty_text(view);
     view->allows_blank_terms = allows(problem->waived, ALLOW_BLANK_TERMS);
     return bind_expressions(view, options, &plan->pool, error) &&
            (!tables->key_may_split || split_key(view, problem, error)) &&

@@ -49,40 +49,42 @@ typedef struct table_source {
     const struct table_reader *reader;
     void *state; /* the reader's own */
     dialect style;
-    bool is_empty;             /* it holds no text at all */
-    const text *written_names; /* of its fields */
-    const text *names;         /* the same, but #N for one that is empty or repeated */
-    size_t name_count;
-    size_t path_count;           /* the last ones are nested members, such as a.b */
-    const column_type *declared; /* for each field, or NULL; COLUMN_AUTO declares nothing */
-    bool marks_empty_text;       /* its format tells that from a blank */
-    added_field *added;          /* they are numbered on from `name_count` */
-    size_t added_count;
     size_t chunk_count;
     uint64_t size; /* about that of its rows as text, for sizing memory */
-    /* Its rows are RFC 4180 text in `file`, which the join can split again. */
-    bool keeps_rows;
+
+    /* Its fields. */
+    const text *written_names;
+    const text *names; /* the same, but #N for one that is empty or repeated */
+    size_t name_count;
+    size_t path_count;           /* the last ones are nested members, such as a.b */
+    const column_type *declared; /* for each, or NULL; COLUMN_AUTO declares nothing */
+    added_field *added;          /* they are numbered on from `name_count` */
+    size_t added_count;
 
     /* Text. */
     input_file file;
     const csv_kernels *kernels;
     csv_syntax syntax;
-    bool quotes_empty_text;
     size_t least_width;   /* a row with fewer cells is short */
-    bool lacks_header;    /* it failed to open, since no line passed the test */
     uint64_t header_line; /* 0 if there is no header */
     size_t body;          /* the offset after the header */
     uint64_t body_line;
     uint64_t lines_above_header;
     uint64_t comments_above_header;
+    bool quotes_empty_text;
+    bool is_empty;     /* it holds no text at all */
+    bool lacks_header; /* it failed to open, since no line passed the test */
+
+    bool keeps_rows;       /* they are RFC 4180 text in `file`, which the join can split again */
+    bool marks_empty_text; /* its format tells that from a blank */
 
     /* The plan sets these. */
-    size_t first_chunk;
-    uint32_t *field_of; /* for each of the view's own columns; NO_COLUMN if it lacks it */
-    size_t key_width;   /* the fields up to the last that its key needs */
     bool rolls_up;
-    bool hides_empty_text;  /* it reads that as blank, though it and another view could tell */
-    bool packs;             /* its rows are stored as cells, not as they stand in the file */
+    bool hides_empty_text; /* it reads that as blank, though it and another view could tell */
+    bool packs;            /* its rows are stored as cells, not as they stand in the file */
+    size_t first_chunk;
+    uint32_t *field_of;     /* for each of the view's own columns; NO_COLUMN if it lacks it */
+    size_t key_width;       /* the fields up to the last that its key needs */
     uint32_t dialect_class; /* within one, equal bytes are equal values */
     uint32_t shape_class;   /* within one, equal rows make equal claims */
 
