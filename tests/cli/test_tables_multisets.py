@@ -151,6 +151,12 @@ def test_with_no_key_a_column_of_only_some_views_never_passes_unseen(cli: Cli) -
     assert '"w" is only in 2' in cli.refusal({**question, "allow": ["missing_columns"]})
 
 
+def test_json_with_no_rows_lacks_every_row_of_the_other_view(cli: Cli) -> None:
+    question = tables(cli.write("a.csv", "v\n1\n2\n"), cli.write("b.jsonl", ""))
+    report = cli.check({**question, "allow_disjoint": True})
+    assert report["counts"]["by_kind"] == {"unmatched_row": 2}
+
+
 def test_currencies_tell_rows_apart_only_where_they_clash(cli: Cli) -> None:
     money = {"columns": {"v": {"type": "money"}}}
     assert cli.check(two(cli, "v\n$5\n$6\n", "v\n6.00\n5\n", **money))["verdict"] == "compatible"

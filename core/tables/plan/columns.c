@@ -108,7 +108,9 @@ static bool decide_fate(matching *match, size_t index, const column_globs *ignor
                         shf_error *error) {
     const table_problem *tables = match->tables;
     column_candidate *column = &match->candidates[index];
-    if (column->fate == FATE_ALONE && column->holders >= 2) {
+    /* With no key, every row of the one view that names columns has to be missed in the others. */
+    bool is_enough = match->plan->key_count == 0 && match->known_views == 1;
+    if (column->fate == FATE_ALONE && (column->holders >= 2 || is_enough)) {
         column->fate = tables->has_compare ? FATE_LEFT_OUT : FATE_COMPARED;
     }
     if (column->fate != FATE_KEY && column_globs_find(ignored, match->numbers[index]) != NO_GLOB) {
