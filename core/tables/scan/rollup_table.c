@@ -1,6 +1,7 @@
 #include "core/tables/scan/rollup_table.h"
 
 #include "core/base/hash.h"
+#include "core/base/order.h"
 #include "core/tables/huge_pages.h"
 #include "core/tables/scan/batch.h"
 
@@ -8,13 +9,15 @@
 
 enum {
     ALIGNMENT = 32, /* so that a group with one total fills one cache line */
-    LARGEST_TABLE = 1 << 30
+    /*
+     * A slot is 0, or a tag from the hash above a place: the group's offset in units of ALIGNMENT,
+     * plus 1. Slots are small because the table's time goes to cache misses.
+     */
+    PLACE_BITS = 25,
+    PLACE_LIMIT = 1 << PLACE_BITS,
+    BUCKET_SLOTS = 4,
+    LARGEST_TABLE = 1 << 28
 };
-
-typedef struct rollup_slot {
-    uint32_t hash;
-    uint32_t place; /* the group's offset in units of ALIGNMENT, plus 1; 0 if it is empty */
-} rollup_slot;
 
 static size_t group_size(const rollup_table *table, size_t key_length) {
     size_t size = sizeof(rollup_group) + table->total_count * sizeof(total) + key_length;
@@ -29,25 +32,47 @@ text rollup_group_key(const rollup_table *table, const rollup_group *group) {
     return (text){(const char *)(group->totals + table->total_count), group->key_length};
 }
 
+/* It only picks a slot, so for a key that fits in a word one multiplication is enough. */
+static inline uint32_t hash_key(text key) {
+    if (key.length - 1 >= sizeof(uint64_t)) {
+        return (uint32_t)hash_text(key);
+    }
+    uint128 product = (uint128)load_short(key.bytes, key.length) * 0x9e3779b97f4a7c15U;
+    return (uint32_t)(((uint64_t)product ^ (uint64_t)(product >> 64)) * 0xbf58476d1ce4e5b9U >> 32);
+}
+
+static inline uint32_t tag_of(uint32_t hash) {
+    return (uint32_t)larger(hash >> PLACE_BITS, 1) << PLACE_BITS;
+}
+
+/* The search for a key starts at the first slot of its bucket. */
+static inline size_t bucket_of(const rollup_table *table, uint32_t hash) {
+    return (size_t)hash * BUCKET_SLOTS & (table->slot_count - 1);
+}
+
+static uint32_t place_of(const rollup_table *table, const rollup_group *group) {
+    return (uint32_t)(((const char *)group - table->groups) / ALIGNMENT + 1);
+}
+
 static bool grow_slots(rollup_table *table, shf_error *error) {
     size_t count = table->slot_count == 0 ? 4 * (size_t)BATCH_ROWS : 2 * table->slot_count;
-    rollup_slot *slots = allocate_huge(count * sizeof *slots);
+    uint32_t *slots = allocate_huge(count * sizeof *slots);
     if (slots == NULL) {
         return fail_memory(error);
     }
     memset(slots, 0, count * sizeof *slots);
-    for (size_t old = 0; old < table->slot_count; old++) {
-        size_t i = table->slots[old].hash & (count - 1);
-        while (table->slots[old].place != 0 && slots[i].place != 0) {
-            i = (i + 1) & (count - 1);
-        }
-        if (table->slots[old].place != 0) {
-            slots[i] = table->slots[old];
-        }
-    }
     free(table->slots);
     table->slots = slots;
     table->slot_count = count;
+    for (const rollup_group *group = rollup_table_next(table, NULL); group != NULL;
+         group = rollup_table_next(table, group)) {
+        uint32_t hash = hash_key(rollup_group_key(table, group));
+        size_t i = bucket_of(table, hash);
+        while (slots[i] != 0) {
+            i = (i + 1) & (count - 1);
+        }
+        slots[i] = tag_of(hash) | place_of(table, group);
+    }
     return true;
 }
 
@@ -57,11 +82,14 @@ static bool grow_groups(rollup_table *table, const text *keys, size_t count, shf
     for (size_t i = 0; i < count; i++) {
         needed += keys[i].length;
     }
+    if (needed / ALIGNMENT >= PLACE_LIMIT) {
+        return fail_run(error, "the keys of %zu rows of a roll-up take over 768 MiB", count);
+    }
     if (needed <= table->capacity) {
         return true;
     }
-    size_t capacity = needed < 2 * table->capacity ? 2 * table->capacity : needed;
-    char *groups = needed / ALIGNMENT < UINT32_MAX ? allocate_huge(capacity) : NULL;
+    size_t capacity = larger(needed, 2 * table->capacity);
+    char *groups = allocate_huge(capacity);
     if (groups == NULL) {
         return fail_memory(error);
     }
@@ -92,33 +120,27 @@ static inline bool has_key(const rollup_table *table, const rollup_group *group,
 
 __attribute__((noinline)) static rollup_group *find_or_add(rollup_table *table, text key,
                                                            uint32_t hash) {
-    for (size_t i = hash;; i++) {
-        rollup_slot *slot = &table->slots[i & (table->slot_count - 1)];
-        if (slot->place == 0) {
-            *slot = (rollup_slot){hash, add_group(table, key)};
-            return group_at(table, slot->place);
+    for (size_t i = bucket_of(table, hash);; i = (i + 1) & (table->slot_count - 1)) {
+        if (table->slots[i] == 0) {
+            table->slots[i] = tag_of(hash) | add_group(table, key);
         }
-        if (slot->hash == hash && has_key(table, group_at(table, slot->place), key)) {
-            return group_at(table, slot->place);
+        uint32_t place = table->slots[i] ^ tag_of(hash);
+        if (place < PLACE_LIMIT && has_key(table, group_at(table, place), key)) {
+            return group_at(table, place);
         }
     }
 }
 
-/* It only picks a slot, so for a key that fits in a word one multiplication is enough. */
-static inline uint32_t hash_key(text key) {
-    if (key.length - 1 >= sizeof(uint64_t)) {
-        return (uint32_t)hash_text(key);
-    }
-    uint128 product = (uint128)load_short(key.bytes, key.length) * 0x9e3779b97f4a7c15U;
-    return (uint32_t)(((uint64_t)product ^ (uint64_t)(product >> 64)) * 0xbf58476d1ce4e5b9U >> 32);
-}
-
-/* A guess from a hash's own slot and the next two, with no branch to mispredict. */
+/* A guess with no branch to mispredict: only a slot with this tag comes out below PLACE_LIMIT. */
 static inline uint32_t likely_place(const rollup_table *table, uint32_t hash) {
-    size_t mask = table->slot_count - 1;
-    size_t in_second = table->slots[(hash + 1) & mask].hash == hash;
-    size_t in_third = table->slots[(hash + 2) & mask].hash == hash;
-    return table->slots[(hash + in_second + 2 * in_third) & mask].place;
+    const uint32_t *bucket = table->slots + bucket_of(table, hash);
+    const uint32_t tag = tag_of(hash);
+    uint32_t least = UINT32_MAX;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BUCKET_SLOTS; i++) {
+        least = (bucket[i] ^ tag) < least ? bucket[i] ^ tag : least;
+    }
+    return least;
 }
 
 /* Three passes, each of which fetches what the next one reads. */
@@ -132,11 +154,11 @@ bool rollup_table_find(rollup_table *table, const text *keys, size_t count, roll
     const rollup_table fixed = *table; /* a copy can stay in registers */
     for (size_t i = 0; i < count; i++) {
         hashes[i] = hash_key(keys[i]);
-        __builtin_prefetch(&fixed.slots[hashes[i] & (fixed.slot_count - 1)]);
+        __builtin_prefetch(&fixed.slots[bucket_of(&fixed, hashes[i])]);
     }
     for (size_t i = 0; i < count; i++) {
         uint32_t place = likely_place(&fixed, hashes[i]);
-        groups[i] = place == 0 ? NULL : group_at(&fixed, place);
+        groups[i] = place < PLACE_LIMIT ? group_at(&fixed, place) : NULL;
         __builtin_prefetch(groups[i], 1);
     }
     for (size_t i = 0; i < count; i++) {
@@ -157,7 +179,7 @@ rollup_group *rollup_table_next(const rollup_table *table, const rollup_group *g
 }
 
 bool rollup_table_is_full(const rollup_table *table, uint64_t memory) {
-    size_t size = table->used + table->slot_count * sizeof(rollup_slot);
+    size_t size = table->used + table->slot_count * sizeof *table->slots;
     return size > memory / 2 || size > LARGEST_TABLE;
 }
 

@@ -14,7 +14,7 @@ typedef struct rollup_group {
 
 typedef struct rollup_table {
     size_t total_count; /* it may change only while the table is empty */
-    struct rollup_slot *slots;
+    uint32_t *slots;
     size_t slot_count;
     size_t group_count;
     char *groups;
