@@ -43,6 +43,7 @@ static bool take_fingerprints(job *work, bool hashed, shf_error *error) {
     if (!fingerprints_take(&work->inputs, work->problem, &work->options, error)) {
         return false;
     }
+    work->options.inputs = &work->inputs;
     work->options.prints = work->inputs.prints;
     uint64_t bytes = 0;
     if (hashed) {

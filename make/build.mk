@@ -38,8 +38,8 @@ ifneq ($(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 $(BUILD)/%_avx2.o: CODE += -mavx2 -mbmi -mbmi2 -mpopcnt -mpclmul -mf16c
 endif
 
-# xxHash 0.8.1 forces functions inline that GCC cannot inline at -Og.
-$(BUILD)/core/base/digest.o $(BUILD)/core/base/xxh3_avx2.o: override CFLAGS += -O2
+# xxHash 0.8.1 forces functions inline that GCC cannot inline at -Og. Unrolling gains a tenth.
+$(BUILD)/core/base/digest.o $(BUILD)/core/base/xxh3_avx2.o: override CFLAGS += -O2 -funroll-loops
 
 # One object with its inner names made local, so that the static library exports only shf_ names.
 $(BUILD)/libsheafcheck.a: $(LIBRARY_OBJECTS)

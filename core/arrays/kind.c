@@ -115,6 +115,7 @@ const problem_kind ARRAYS_KIND = {
     .traits = {.has_filter = true, .claims_numbers = true, .place_parts = {"array", "index"}},
     .fields = FIELDS,
     .divides = true,
+    .hashes_as_it_reads = true,
     .waivers = 1U << ALLOW_UNCOMPARED_ARRAYS | 1U << ALLOW_DTYPE_CHANGES |
                1U << ALLOW_ONE_SIDED_NODATA | 1U << ALLOW_EMPTY,
     .view_for_each_file = true,

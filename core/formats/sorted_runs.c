@@ -2,11 +2,14 @@
 
 #include "core/base/memory.h"
 #include "core/base/order.h"
+#include "core/base/text_sort.h"
+#include "core/value/wide.h"
 
 #include <stdlib.h>
 
 enum {
-    LARGEST_RUN = 8 << 20,
+    LARGEST_RUN = 4 << 20,
+    PREFETCHED_AHEAD = 256,
     SMALLEST_READ = 4 << 10
 };
 
@@ -21,6 +24,7 @@ typedef struct sorted_run {
     uint64_t offset; /* of what is still in the file */
     uint64_t end;
     sorted_item current;
+    uint128 digits; /* the start of its order, which settles most comparisons */
 } sorted_run;
 
 static sorted_item item_at(const char *bytes) {
@@ -53,25 +57,25 @@ bool run_writer_add(run_writer *writer, sorted_item item, shf_error *error) {
 }
 
 static bool sort_items(const run_writer *writer, buffer *sorted, shf_error *error) {
-    text *orders = allocate(writer->count, sizeof *orders, error);
+    sort_entry *orders = allocate(writer->count, sizeof *orders, error);
     if (orders == NULL) {
         return false;
     }
     for (size_t i = 0, offset = 0; i < writer->count; i++) {
         sorted_item item = item_at(writer->items.bytes + offset);
-        orders[i] = item.order;
+        orders[i].value = item.order;
         offset += size_of(item);
     }
-    qsort(orders, writer->count, sizeof *orders, compare_texts);
-    char *next = buffer_extend(sorted, writer->items.length);
+    bool ok = text_sort(orders, writer->count, error);
+    char *next = ok ? buffer_extend(sorted, writer->items.length) : NULL;
     for (size_t i = 0; next != NULL && i < writer->count; i++) {
-        const char *start = orders[i].bytes - sizeof(item_head);
+        const char *start = orders[i].value.bytes - sizeof(item_head);
         size_t size = size_of(item_at(start));
         memcpy(next, start, size);
         next += size;
     }
     free(orders);
-    return buffer_check(sorted, error);
+    return ok && buffer_check(sorted, error);
 }
 
 /* It needs the lock. A run that stays in memory takes `sorted`; any other gets a place to go to. */
@@ -137,11 +141,18 @@ static bool advance(const sorted_runs *sorter, sorted_run *run, shf_error *error
         return false;
     }
     run->current = item_at(run->held.bytes + run->taken);
+    run->digits = (uint128)text_digits(run->current.order, 0) << 64 |
+                  text_digits(run->current.order, sizeof(uint64_t));
     run->taken += size_of(run->current);
+    /* The processor does not foresee so many streams. */
+    __builtin_prefetch(run->held.bytes + smaller(run->taken + PREFETCHED_AHEAD, run->held.length));
     return true;
 }
 
 static bool comes_first(const sorted_run *a, const sorted_run *b) {
+    if (a->digits != b->digits) {
+        return a->digits < b->digits;
+    }
     return text_compare(a->current.order, b->current.order) < 0;
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/order.h"
 #include "core/base/threads.h"
 #include "core/formats/spool.h"
+#include "core/problem/kind.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -51,33 +52,60 @@ bool fingerprints_take(fingerprint_set *set, shf_problem *problem, const run *op
     return run_tasks(options->threads, set->count, take_one, set, error);
 }
 
-static void hash_contents(fingerprint_set *set, const input_file *file, hasher *sum) {
-    for (text rest = file->contents; rest.length > 0 && !atomic_load(&set->cancelled);) {
-        text piece = {rest.bytes, smaller(rest.length, HASHED_AT_ONCE)};
-        hasher_add(sum, piece);
-        if (file->mapped && rest.length > piece.length) {
+static void hash_up_to(const fingerprint_set *set, fingerprint *print, const input_file *file,
+                       size_t end) {
+    while (print->hashed < end && !atomic_load(&set->cancelled)) {
+        const size_t start = print->hashed - print->hashed % HASHED_AT_ONCE;
+        const size_t stop = smaller(start + HASHED_AT_ONCE, end);
+        hasher_add(&print->so_far,
+                   (text){file->contents.bytes + print->hashed, stop - print->hashed});
+        print->hashed = stop;
+        if (file->mapped && end - stop >= HASHED_AT_ONCE) {
             /* So that a large file does not count against the memory of the process. */
-            (void)madvise((void *)piece.bytes, piece.length, MADV_DONTNEED);
+            (void)madvise((void *)(file->contents.bytes + start), HASHED_AT_ONCE, MADV_DONTNEED);
         }
-        rest = text_after(rest, piece.length);
     }
+}
+
+static bool start_hasher(const fingerprint_set *set, fingerprint *print, shf_error *error) {
+    if (print->so_far.state == NULL &&
+        !hasher_start(&print->so_far, set->kind, set->options->isa, error)) {
+        hasher_clear(&print->so_far);
+        return false;
+    }
+    return true;
+}
+
+size_t fingerprint_follow(const run *options, size_t input, const input_file *file, size_t end) {
+    fingerprint_set *set = options->inputs;
+    fingerprint *print = &set->prints[input];
+    if (!set->follows_reader || atomic_exchange(&print->busy, true)) {
+        return end;
+    }
+    const size_t start = smaller(print->hashed, end);
+    shf_error ignored; /* fingerprints_wait tries again */
+    if (start_hasher(set, print, &ignored)) {
+        hash_up_to(set, print, file, end);
+    }
+    atomic_store(&print->busy, false);
+    return start;
 }
 
 static bool hash_one(void *shared, size_t index, size_t worker, shf_error *error) {
     (void)worker;
     fingerprint_set *set = shared;
+    fingerprint *print = &set->prints[index];
     input_file file = {0};
-    hasher sum = {0};
     if (atomic_load(&set->cancelled)) {
         return true;
     }
-    bool ok = problem_open_input(set->problem, index, &file, error) &&
-              hasher_start(&sum, set->kind, set->options->isa, error);
+    bool ok =
+        problem_open_input(set->problem, index, &file, error) && start_hasher(set, print, error);
     if (ok) {
-        hash_contents(set, &file, &sum);
-        ok = hasher_finish(&sum, &set->prints[index].sum, error);
+        hash_up_to(set, print, &file, file.contents.length);
+        ok = hasher_finish(&print->so_far, &print->sum, error);
     }
-    hasher_clear(&sum);
+    hasher_clear(&print->so_far);
     input_file_close(&file);
     return ok;
 }
@@ -96,6 +124,11 @@ void fingerprints_hash(fingerprint_set *set, digest_kind kind) {
     for (size_t i = 0; i < set->count; i++) {
         file_stamp_settle(&set->problem->inputs[i].stamp);
     }
+    /* SHA-256 is slow enough to want threads of its own. */
+    set->follows_reader = kind == DIGEST_XXH128 && set->problem->kind->hashes_as_it_reads;
+    if (set->follows_reader) {
+        return;
+    }
     set->is_hashing =
         set->options->threads > 1 && set->count > 0 && start_thread(&set->thread, hash_all, set);
     if (!set->is_hashing) {
@@ -104,6 +137,10 @@ void fingerprints_hash(fingerprint_set *set, digest_kind kind) {
 }
 
 bool fingerprints_wait(fingerprint_set *set, shf_error *error) {
+    if (set->follows_reader) {
+        set->follows_reader = false;
+        hash_all(set);
+    }
     if (set->is_hashing) {
         pthread_join(set->thread, NULL);
         set->is_hashing = false;
@@ -135,6 +172,10 @@ void fingerprints_clear(fingerprint_set *set) {
     if (set->problem != NULL) {
         set->problem->is_running = false;
     }
+    for (size_t i = 0; i < set->count; i++) {
+        hasher_clear(&set->prints[i].so_far);
+    }
     free(set->prints);
     set->prints = NULL;
+    set->count = 0;
 }

@@ -14,6 +14,7 @@ typedef struct problem_kind {
     const char *const *fields;
     /* Whether `check` honours run.part. If not, it is run whole for the first part only. */
     bool divides;
+    bool hashes_as_it_reads; /* it calls fingerprint_follow */
     /* For `migrate`: the rules that bear on this kind, and how it reads a view's "file". */
     waiver_set waivers;
     bool view_for_each_file;

@@ -36,7 +36,8 @@ typedef struct run {
     /* A kind sets this when it keeps its work on the CPU, to say why. It is a string literal. */
     const char *fallback_reason;
 
-    const struct fingerprint *prints; /* one for each of the problem's inputs; may be NULL */
+    const struct fingerprint *prints; /* one for each of the problem's inputs */
+    struct fingerprint_set *inputs;   /* which holds them */
     /* For glue: the kind opens and writes it, and neither commits nor closes it. */
     output_file *output;
     timings *clock;

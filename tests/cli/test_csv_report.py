@@ -38,14 +38,24 @@ def test_every_fixture_agrees_with_its_json_report(cli, path):
 
 
 def test_a_table(cli):
-    cli.write("a.csv", 'id,n,memo,old\n1,5,"=1+2",x\n2,-1,"a,""b""\n",x\n')
+    cli.write("a.csv", 'id,n,memo,old\n1,5,"=1+2",x\n2,-1,"a,""b""\n",x\n3,7,z,x\n')
     cli.write("b.csv", "id,n,memo\n1,5,@x\n2,-1.5,\n")
     assert export(cli, "diff", "a.csv", "b.csv", "--key", "id") == [
         ["kind", "id", "column", "gap", "a.csv", "b.csv"],
         ["mismatch", "1", "memo", "", "'=1+2", "'@x"],
         ["mismatch", "2", "n", "0.5", "-1", "-1.5"],
         ["mismatch", "2", "memo", "", 'a,"b"\n', ""],
+        ["missing_row", "3", "n", "", "7", ""],
+        ["missing_row", "3", "memo", "", "z", ""],
         ["missing_column", "", "old", "", "", "(missing)"]]
+
+
+def test_a_table_with_no_key(cli):
+    cli.write("a.csv", "sku,qty\nnut,4\nnut,4\n")
+    cli.write("b.csv", "sku,qty\nnut,4\n")
+    assert export(cli, "diff", "a.csv", "b.csv") == [
+        ["kind", "sku", "qty", "column", "gap", "a.csv", "b.csv"],
+        ["unmatched_row", "nut", "4", "", "", "2", "1"]]
 
 
 def test_documents_arrays_and_sites(cli):

@@ -9,6 +9,7 @@ import threading
 import numpy as np
 import pytest
 
+from array_files import save_tensors
 from harness import PROGRAM, problem
 
 
@@ -133,3 +134,18 @@ def test_the_digest_can_be_chosen_or_left_out(cli):
     assert "xxh128" in report["inputs"][0]
     report = cli.report("diff", *files, "--no-digest")
     assert report["inputs"][0] == {"file": "a.csv", "sha256": None}
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_arrays_hash_as_they_read_whatever_the_order_of_their_tensors(cli, threads):
+    """The digest of a run that follows the comparison is that of one that compares nothing."""
+    values = np.random.default_rng(1).integers(0, 255, 3_000_000, dtype=np.uint8)
+    tensors = {"z": values, "skipped": values[::2], "a": values[::-1], "m": values[:9]}
+    for name in "ab":
+        save_tensors(cli.folder / f"{name}.safetensors",
+                     {tensor: ("U8", array) for tensor, array in tensors.items()})
+
+    def inputs(*options):
+        return cli.report("diff", "a.safetensors", "b.safetensors", *options)["inputs"]
+
+    assert inputs("--ignore", "skipped", "--threads", threads) == inputs("--compare", "m")

@@ -7,6 +7,7 @@
 #include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/base/threads.h"
+#include "core/problem/fingerprint.h"
 
 #include <stdlib.h>
 
@@ -96,15 +97,17 @@ static void slice_box(const schedule *job, size_t index, box_slicing *way) {
 }
 
 /* Long tasks reopen fewer files along their edges; short ones at the end keep every thread busy. */
-static bool is_full(const task *last, uint128 remaining, size_t threads) {
-    return last->weight >= MOST_TASK_WEIGHT ||
-           (last->weight >= LEAST_TASK_WEIGHT && last->weight >= remaining / 2 / threads);
+static bool is_full(const task *last, uint128 remaining, const run *options) {
+    /* A digest follows the threads only as long as they stay within a cache of one another. */
+    const uint64_t most = options->inputs->follows_reader ? SLICE_WEIGHT : MOST_TASK_WEIGHT;
+    return last->weight >= most ||
+           (last->weight >= LEAST_TASK_WEIGHT && last->weight >= remaining / 2 / options->threads);
 }
 
 static bool add_to_task(schedule *job, unit next, uint64_t slice_weight, uint128 remaining,
                         shf_error *error) {
     if (job->task_count == 0 ||
-        is_full(&job->tasks[job->task_count - 1], remaining, job->options->threads)) {
+        is_full(&job->tasks[job->task_count - 1], remaining, job->options)) {
         if (!reserve(&job->tasks, &job->task_capacity, job->task_count + 1, sizeof(task), error)) {
             return false;
         }

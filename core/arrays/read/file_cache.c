@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/order.h"
+#include "core/problem/fingerprint.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -197,7 +198,8 @@ bool file_cache_window(file_cache *cache, const array_piece *piece, const int64_
     return true;
 }
 
-void file_cache_drop_pages(file_cache *cache, const array_piece *piece, text bytes) {
+void file_cache_drop_pages(file_cache *cache, const run *options, const array_piece *piece,
+                           text bytes) {
     if (piece->stored == NULL || piece_is_decoded(piece) || bytes.length < LONG_RUN) {
         return;
     }
@@ -206,8 +208,11 @@ void file_cache_drop_pages(file_cache *cache, const array_piece *piece, text byt
         return;
     }
     file_slot *slot = &cache->slots[held - 1];
-    const size_t from = (size_t)(bytes.bytes - slot->file.contents.bytes);
+    const size_t to = (size_t)(bytes.bytes - slot->file.contents.bytes) + bytes.length;
+    const size_t input = cache->plan->model->files[piece->file].input;
+    const size_t from =
+        smaller(to - bytes.length, fingerprint_follow(options, input, &slot->file, to));
     slot->spent_from = slot->spent_to == 0 ? from : smaller(from, slot->spent_from);
-    slot->spent_to = larger(from + bytes.length, slot->spent_to);
-    cache->spent_bytes += bytes.length;
+    slot->spent_to = larger(to, slot->spent_to);
+    cache->spent_bytes += to - from;
 }

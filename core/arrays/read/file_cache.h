@@ -39,7 +39,8 @@ bool file_cache_window(file_cache *cache, const array_piece *piece, const int64_
                        const int64_t *extents, array_window *window, shf_error *error);
 void file_cache_release(file_cache *cache);
 
-/* Notes a run that has been read. Its pages are unmapped soon, to keep resident memory small. */
-void file_cache_drop_pages(file_cache *cache, const array_piece *piece, text bytes);
+/* Hashes a run that has been read. Its pages are unmapped soon, to keep resident memory small. */
+void file_cache_drop_pages(file_cache *cache, const run *options, const array_piece *piece,
+                           text bytes);
 
 #endif

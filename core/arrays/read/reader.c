@@ -179,7 +179,8 @@ void reader_drop_pages(slab_reader *reader) {
         const route *way = &reader->columns[i].way;
         if (way->rank == 1 && way->strides[0] == (int64_t)way->size) {
             text bytes = {(const char *)reader->operands[i].data, reader->part.places * way->size};
-            file_cache_drop_pages(&reader->files, reader->columns[i].member->piece, bytes);
+            file_cache_drop_pages(&reader->files, reader->options, reader->columns[i].member->piece,
+                                  bytes);
         }
     }
 }

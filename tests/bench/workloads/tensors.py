@@ -1,5 +1,6 @@
 """Four float32 replicas of 512 MiB, beside NumPy and beside only reading their bytes."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -38,13 +39,18 @@ def with_numpy() -> int:
 
 def run() -> None:
     folder = dataset("tensors", generate)
-    limit, clean = time_in_turns(
+    (folder / "problem.json").write_text(json.dumps(
+        {"sheafcheck": 2, "kind": "arrays", "views": [{"file": name} for name in REPLICAS]}))
+    reporting = ["check", "problem.json", "--report", "r.json"]
+    limit, clean, reported = time_in_turns(
         ([BUILD / "tests/bench/read_once", str(THREADS), *REPLICAS], folder),
-        (checked_command(["arrays", *REPLICAS], folder), folder))
+        (checked_command(["arrays", *REPLICAS], folder), folder),
+        (checked_command(reporting, folder), folder))
     show("reading every byte once", limit)
-    show("sheafcheck", clean)
-    show("sheafcheck, with digests",
-         time_sheafcheck(["arrays", *REPLICAS, "--report", "report.json"], folder))
+    show("sheafcheck, with a JSON report", reported)
+    show("sheafcheck, text alone", clean)
+    show("sheafcheck, with SHA-256 digests",
+         time_sheafcheck([*reporting, "--digest", "sha256"], folder))
     numpy = time_peer(with_numpy, folder, imports=["numpy"])
     show("NumPy on mapped files", numpy)
 
@@ -54,6 +60,8 @@ def run() -> None:
     show("sheafcheck, everything differs", different)
     show("sheafcheck, all differs within the tolerance", tolerated)
 
+    show_ratio("time with a report over only reading", reported.seconds / limit.seconds,
+               "at most 2")
     show_ratio("speed against only reading", limit.seconds / clean.seconds, "at least 0.8")
     show_ratio("speed against NumPy", numpy.seconds / clean.seconds, "above 1")
     show_ratio("time when everything differs", different.seconds / clean.seconds, "at most 3")
