@@ -26,10 +26,9 @@ typedef struct filter_rule {
     bool by_bits;
     double absolute; /* both are rounded down from the exact tolerance; 0 and 0 is equality */
     double relative;
-    /* A back end may disregard these: the first only clears more, and NaNs are counted anyway. */
     bool has_ulp;
     uint64_t ulp;
-    bool nan_differs;
+    bool nan_differs; /* a back end disregards it, but counts the NaNs */
 } filter_rule;
 
 /* A box of places, numbered in C order, with the same operands at each. */

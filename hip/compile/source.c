@@ -37,9 +37,23 @@ static bool is_distinct_filter(size_t dtype, size_t rule) {
     return rule != KERNEL_BITS || dtype >= KERNEL_FLOAT16;
 }
 
+bool filter_counts_steps(const batch *work, shf_dtype *coarsest) {
+    const shf_dtype first = work->operands[0].dtype;
+    bool applies = work->rule.has_ulp && dtype_is_float(first);
+    *coarsest = first;
+    for (size_t k = 1; applies && k < work->operand_count; k++) {
+        const shf_dtype own = work->operands[k].dtype;
+        applies = dtype_is_float(own) && (own == first || work->operand_count == 2);
+        *coarsest = applies ? dtype_coarser(first, own) : first;
+    }
+    return applies;
+}
+
 bool filter_measures_gaps(const batch *work) {
+    shf_dtype coarsest = SHF_FLOAT64;
     return work->program == NULL && !work->rule.by_bits &&
-           (work->rule.absolute > 0 || work->rule.relative > 0);
+           (work->rule.absolute > 0 || work->rule.relative > 0 ||
+            filter_counts_steps(work, &coarsest));
 }
 
 size_t standard_kernel_for(const batch *work) {

@@ -21,6 +21,8 @@ typedef struct module_source {
     buffer kernels; /* their names, each followed by a line end */
 } module_source;
 
+/* Whether `ulp` applies and one type's steps decide every pair of operands; then that type. */
+bool filter_counts_steps(const batch *work, shf_dtype *coarsest);
 /* Whether the batch's filter clears places whose values differ. */
 bool filter_measures_gaps(const batch *work);
 /* The filter for a batch that has no program. */

@@ -82,6 +82,27 @@ static bool are_alike(const box *shape, uint64_t place, element_class *common) {
     return true;
 }
 
+static bool are_few_steps_apart(const box *shape, uint64_t place) {
+    const batch *work = shape->work;
+    number values[2] = {0};
+    bool near = work->rule.has_ulp;
+    for (size_t second = 1; near && second < work->operand_count; second++) {
+        for (size_t first = 0; near && first < second; first++) {
+            const shf_dtype a = work->operands[first].dtype;
+            const shf_dtype b = work->operands[second].dtype;
+            uint64_t steps = 0;
+            element_to_number(&values[0], a, box_element(shape, first, place));
+            element_to_number(&values[1], b, box_element(shape, second, place));
+            near = dtype_is_float(a) && dtype_is_float(b) &&
+                   element_steps(dtype_coarser(a, b), &values[0], &values[1], &steps) &&
+                   steps <= work->rule.ulp;
+        }
+    }
+    number_clear(&values[0]);
+    number_clear(&values[1]);
+    return near;
+}
+
 static bool judge_finite(const box *shape, uint64_t place, number *gap) {
     const batch *work = shape->work;
     number value = {0};
@@ -104,7 +125,7 @@ static bool judge_finite(const box *shape, uint64_t place, number *gap) {
     number_clear(&value);
     number_clear(&least);
     number_clear(&greatest);
-    return agree;
+    return agree || are_few_steps_apart(shape, place);
 }
 
 static bool credit(const box *part, uint64_t place, totals *side, shf_error *error) {

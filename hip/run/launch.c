@@ -58,6 +58,11 @@ static filter_job job_of(const filter_round *round, size_t index, size_t *end) {
                       .base = each->base,
                       .tally = control->address + offsetof(round_counts, tallies) +
                                index * sizeof(kernel_tally)};
+    shf_dtype coarsest = SHF_FLOAT64;
+    if (filter_counts_steps(each->shape.work, &coarsest)) {
+        job.ulp_limit = rule->ulp + (rule->ulp < UINT64_MAX);
+        job.ulp_dtype = coarsest;
+    }
     job.box.first = each->launched.first;
     job.box.count = each->launched.count;
     return job;

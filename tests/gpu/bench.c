@@ -20,6 +20,8 @@ static const scenario SCENARIOS[] = {
     {"host memory, on the CPU", SHF_HOST, SHF_BACKEND_CPU, SHF_ORACLE_FULL, DRIFT_NONE, 1, NULL},
     {"device memory, all within a tolerance", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE,
      DRIFT_ONE_STEP, 1, "{\"rel\": 1e-6}"},
+    {"device memory, all within one ulp", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE,
+     DRIFT_ONE_STEP, 1, "{\"ulp\": 1}"},
     {"device memory, all different", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE,
      DRIFT_EVERYWHERE, 1, NULL},
 };

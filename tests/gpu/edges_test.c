@@ -1,5 +1,6 @@
 /* Values and sizes at which a filter on a device could go wrong. */
 #include "core/base/threads.h"
+#include "core/value/dtype_exact.h"
 #include "tests/gpu/memory.h"
 #include "tests/gpu/rig.h"
 
@@ -46,6 +47,62 @@ START_TEST(every_narrow_element_equals_its_double) {
         assert_suspects(&test, NULL, 0);
         ck_assert_uint_eq(test.answer.nan_places, NANS[i]);
     }
+    rig_close(&test);
+}
+END_TEST
+
+static bool judge_steps(shf_dtype narrow, uint64_t bits, double wide, uint64_t most) {
+    const double own = element_to_double(narrow, bits);
+    if (!isfinite(own) || !isfinite(wide)) {
+        return own == wide || (isnan(own) && isnan(wide));
+    }
+    number values[2] = {0};
+    uint64_t steps = 0;
+    number_set_double(&values[0], own);
+    number_set_double(&values[1], wide);
+    const bool near = element_steps(narrow, &values[0], &values[1], &steps) && steps <= most;
+    number_clear(&values[0]);
+    number_clear(&values[1]);
+    return near;
+}
+
+/* Each narrow float against a float32 at, just below or just above the midpoint to the next. */
+START_TEST(ulps_are_counted_as_the_judge_counts_them) {
+    static const shf_dtype NARROW[] = {SHF_FLOAT16, SHF_BFLOAT16, SHF_FLOAT8_E4M3FN,
+                                       SHF_FLOAT8_E5M2};
+    static unsigned char elements[2][2 << 16];
+    static float wide[1 << 16];
+    static uint64_t expected[2][1 << 16];
+    const shf_dtype narrow = NARROW[_i];
+    const size_t width = dtype_size(narrow);
+    const size_t count = (size_t)1 << (8 * width);
+    size_t suspects[2] = {0};
+    for (size_t bits = 0; bits < count; bits++) {
+        const size_t other = (bits + bits % 3) % count;
+        const double own = element_to_double(narrow, bits);
+        const double next = element_to_double(narrow, (bits + 1) % count);
+        const double step =
+            isfinite(next) || bits == 0 ? next - own : own - element_to_double(narrow, bits - 1);
+        const float middle = (float)(own + step / 2);
+        wide[bits] = bits % 3 == 0 ? middle : nextafterf(middle, bits % 3 == 1 ? 0 : 2 * middle);
+        element_store(elements[0] + bits * width, width, bits);
+        element_store(elements[1] + bits * width, width, other);
+        expected[0][suspects[0]] = expected[1][suspects[1]] = bits;
+        suspects[0] += !judge_steps(narrow, bits, wide[bits], 0);
+        suspects[1] += !judge_steps(narrow, bits, element_to_double(narrow, other), 1);
+    }
+    rig test;
+    rig_open(&test, SHF_BACKEND_HIP, SHF_ORACLE_FULL);
+    row_batch row;
+    row_begin(&row, count, (filter_rule){.has_ulp = true});
+    row_add(&row, narrow, elements[0]);
+    row_add(&row, SHF_FLOAT32, wide);
+    rig_filter(&test, &row.work);
+    assert_suspects(&test, expected[0], suspects[0]);
+    filter_pair(&test, narrow, elements[0], elements[1], count,
+                (filter_rule){.has_ulp = true, .ulp = 1});
+    assert_suspects(&test, expected[1], suspects[1]);
+    ck_assert(suspects[0] > count / 3 && suspects[0] < 2 * count / 3);
     rig_close(&test);
 }
 END_TEST
@@ -232,6 +289,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, every_narrow_element_equals_its_double);
+    tcase_add_loop_test(tests, ulps_are_counted_as_the_judge_counts_them, 0, 4);
     tcase_add_test(tests, rounding_never_clears_a_place_past_the_tolerance);
     tcase_add_test(tests, integers_beyond_a_double_are_left_to_the_judge);
     tcase_add_test(tests, long_rows_go_in_chunks_or_are_given_up);

@@ -1,9 +1,10 @@
 /* The CPU filter as a back end: whatever does not certainly agree is a suspect. */
 #include "core/base/memory.h"
-#include "core/compare/cpu/filter.h"
+#include "core/compare/cpu/filter_gaps.h"
 #include "core/compare/gather.h"
 
 #include <fenv.h>
+#include <float.h>
 #include <stdlib.h>
 
 static bool cpu_takes(void *state, const batch *work) {
@@ -40,6 +41,26 @@ static bool collect_suspects(const cpu_filter *filter, uint64_t first, filter_an
     return true;
 }
 
+/* The places that `ulp` clears count toward the widest gap, so they are measured with no bound. */
+static void allow_steps(cpu_filter *filter, uint64_t first) {
+    place_set near = filter->differ;
+    cpu_filter_allow_steps(filter);
+    place_set_subtract(&near, &filter->differ);
+    place_set_subtract(&near, &filter->unsure);
+    if (place_set_is_empty(&near)) {
+        return;
+    }
+    const cpu_filter_rule rule = filter->rule;
+    const place_set unsure = filter->unsure;
+    const filter_rule unbounded = {.absolute = DBL_MAX};
+    filter->rule = cpu_filter_rule_between(unbounded, unbounded);
+    filter->rule.widest_must_agree = true;
+    filter->unsure = near;
+    cpu_filter_measure_gaps(filter, first, false);
+    place_set_unite(&filter->unsure, &unsure);
+    filter->rule = rule;
+}
+
 static bool cpu_filter_batch(cpu_filter *filter, route *ways, const batch *work,
                              filter_answer *answer, shf_error *error) {
     for (size_t i = 0; i < work->operand_count; i++) {
@@ -54,6 +75,9 @@ static bool cpu_filter_batch(cpu_filter *filter, route *ways, const batch *work,
             cpu_filter_load(filter, i, &ways[i], work->operands[i].data, first, count);
         }
         cpu_filter_block(filter, first, count);
+        if (work->rule.has_ulp && !filter->all_agree) {
+            allow_steps(filter, first);
+        }
         if (!collect_suspects(filter, first, answer, error)) {
             return false;
         }
@@ -64,8 +88,7 @@ static bool cpu_filter_batch(cpu_filter *filter, route *ways, const batch *work,
 }
 
 static bool filter_batch(void *state, const batch *work, filter_answer *answer, shf_error *error) {
-    *answer =
-        (filter_answer){.suspects = answer->suspects, .suspect_capacity = answer->suspect_capacity};
+    filter_answer_reset(answer);
     if (work->operand_count == 0) {
         return true;
     }
@@ -76,6 +99,7 @@ static bool filter_batch(void *state, const batch *work, filter_answer *answer, 
     /* A filter makes no use of certain differences, so one bound serves for both sides. */
     cpu_filter_rule rule = cpu_filter_rule_between(work->rule, work->rule);
     rule.widest_must_agree = true;
+    rule.ulp = work->rule.ulp;
     cpu_filter filter = {0};
     route *ways = allocate(work->operand_count, sizeof *ways, error);
     bool ok = ways != NULL && cpu_filter_begin(&filter, state, rule, work->operand_count, error) &&
