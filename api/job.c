@@ -237,6 +237,9 @@ static void put_options(const job *work, buffer *out) {
     if (work->problem->waived != VERSION_1_WAIVERS) {
         wire_put_integer(out, work->problem->waived);
     }
+    if (work->options.allowed.has_ulp) {
+        buffer_format(out, " ulp %zu ", (size_t)work->options.allowed.ulp);
+    }
     if (work->context->reference != NULL) {
         buffer_format(out, " reference %s ", work->context->reference);
     }

@@ -170,7 +170,7 @@ const option_row OPTION_ROWS[] = {
      .use = USE_REPEATED,
      .field = "columns/=/tolerance/abs",
      .array_field = "arrays/=/tolerance/abs"},
-    {.shown = {"ulp", "N", ARRAYS,
+    {.shown = {"ulp", "N", ARRAYS | CHECK,
                .help = "floats agree within N steps of the narrower type; 0 checks a cast"},
      .form = FORM_COUNT,
      .field = "tolerance/ulp"},

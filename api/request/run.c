@@ -29,6 +29,21 @@ static const char **list_settings(shf_request *request, size_t *count, shf_error
     return settings;
 }
 
+static bool replace_ulp(const char *typed, shf_problem *problem, shf_error *error) {
+    size_t steps = 0;
+    if (!read_whole_number(text_of(typed), &steps) || steps > INT64_MAX) {
+        return request_refuse_value("ulp", "a whole number", text_of(typed), error);
+    }
+    if (!problem->kind->has_floats) {
+        return fail_input(error, (position){.file = problem->source.file},
+                          "--ulp is for arrays, and this problem's kind is \"%s\"",
+                          problem->kind->name);
+    }
+    problem->allowed.has_ulp = true;
+    problem->allowed.ulp = steps;
+    return true;
+}
+
 static bool load_file(shf_request *request, size_t index, shf_problem **problem, shf_error *error) {
     shf_load_options options = {.size = sizeof options};
     options.settings = list_settings(request, &options.setting_count, error);
@@ -42,7 +57,8 @@ static bool load_file(shf_request *request, size_t index, shf_problem **problem,
     if (ok && request_has(request, "allow-disjoint")) {
         shf_problem_set_allow_disjoint(*problem, true);
     }
-    return ok;
+    const char *ulp = request_value(request, "ulp");
+    return ok && (ulp == NULL || replace_ulp(ulp, *problem, error));
 }
 
 /* A path may hold bytes that JSON cannot. Each goes through a setting, which `used` marks. */

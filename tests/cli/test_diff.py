@@ -237,3 +237,16 @@ def test_a_folder_is_one_view(cli):
     numpy.save(cli.folder / "lake/w.npy", numpy.arange(2))
     assert "--kind" in cli.run("diff", "all.csv", "lake").stderr
     assert cli.run("diff", "all.csv", "lake", "--kind", "tables").returncode == 0
+
+
+def test_a_cast_passes_by_ulp_with_diff_and_with_check(cli):
+    values = numpy.array([0.1, 0.7], "float32")
+    numpy.save(cli.folder / "a.npy", values)
+    numpy.save(cli.folder / "b.npy", values.astype("float16"))
+    command = ["diff", "a.npy", "b.npy", "--allow", "dtype_changes"]
+    assert by_kind(cli.report(*command, "--save-problem", "p.json")) == {"mismatch": 2}
+    assert by_kind(cli.report(*command, "--ulp", 0)) == {}
+    assert by_kind(cli.report("check", "p.json", "--ulp", 0)) == {}
+    cli.run("check", "p.json", "--ulp", 0, "--part", "1/2", "--out", "1.part")
+    cli.run("check", "p.json", "--part", "2/2", "--out", "2.part")
+    assert cli.run("merge-parts", "1.part", "2.part").returncode == 2

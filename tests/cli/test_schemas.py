@@ -2,6 +2,7 @@
 
 import json
 
+import numpy
 import pytest
 from jsonschema import Draft202012Validator
 
@@ -55,6 +56,24 @@ def test_reports_on_several_problems_fit(cli):
         assert faults("report", json.loads(done.stdout)) == []
 
 
+def test_what_diff_saves_and_reports_fits(cli):
+    for folder, value in (("a", 1), ("b", 2)):
+        cli.write(f"{folder}/t.csv", f"id,v,{folder}\n1,{value},x\n")
+        cli.write(f"{folder}/d.yaml", f"{folder}: 1\nl: [{{name: x, v: {value}}}]\n")
+        cli.write(f"{folder}/notes.txt", str(value))
+        numpy.save(cli.folder / folder / "w.npy", numpy.array([value], f"float{16 * 2 ** value}"))
+    cli.write("a/gone.txt", "")
+    for arguments in (
+            "a/t.csv b/t.csv --by-position --tol v=0.5 --type id=boolean --allow empty --view "
+            "1:header=1 --view 2:quote=null --view timezone=UTC --view 2:allow=missing_columns",
+            "a/d.yaml b/d.yaml --list /m=set --list-key name --encoding latin1",
+            "a b --kind arrays --ulp 1 --tol w=0.1 --floats ieee --view 1:rename.x*=*"):
+        report = cli.report("diff", *arguments.split(), "--save-problem", "saved.json")
+        assert faults("problem", read(cli.folder / "saved.json")) + faults("report", report) == []
+    report = cli.report("diff", "-r", "a", "b", "--write-baseline", "known.json")
+    assert faults("report", report) + faults("baseline", read(cli.folder / "known.json")) == []
+
+
 def test_a_report_on_settled_mismatches_fits(cli):
     report = cli.report("glue", cli.write("problem.json", cells(1, 2)), "--out", "out.csv",
                         "--prefer", "b")
@@ -89,6 +108,9 @@ ARRAYS = problem("arrays", views=[{"name": "a", "dtype": "int8", "data": [1]}])
     {**cells(1, 1), "columns": {"v": {"type": "float"}}}, with_view(cells(1, 1), rollup="avg"),
     {**ARRAYS, "boundary": "clamp"}, {**ARRAYS, "shape": [-1]}, with_view(ARRAYS, dtype="double"),
     with_view(ARRAYS, offset=[0]),
+    site(allow=["everything"]), with_view(cells(1, 1), allow=["empty"]),
+    with_view(cells(1, 1), header=0), {**disagreements(0), "lists": {"*": "sorted"}},
+    {**ARRAYS, "arrays": {"*": {"abs": 1}}},
 ])
 def test_the_schema_and_the_program_refuse_the_same_mistakes(cli, mistake):
     assert faults("problem", mistake)
