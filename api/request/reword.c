@@ -80,7 +80,9 @@ static bool take_words(text *rest, const char *words) {
 static void add_flag(rewording *work, const char *name, bool has_value) {
     static const char PLAIN[] = "_-+./:=,%@";
     text word = buffer_text(&work->word);
-    bool quotes = has_value && word.length == 0;
+    /* A final mark would be taken for the sentence's own. */
+    bool quotes =
+        has_value && (word.length == 0 || strchr(".,", word.bytes[word.length - 1]) != NULL);
     for (size_t i = 0; i < word.length; i++) {
         quotes |= !isalnum((unsigned char)word.bytes[i]) && strchr(PLAIN, word.bytes[i]) == NULL;
     }
@@ -274,8 +276,10 @@ static bool reword(rewording *work, text advice, buffer *out) {
         if (starts_word && (take_words(&after, "set ") || take_words(&after, "Set ")) &&
             say_setting(work, &after)) {
             buffer_add_string(out, first == 'S' ? "Pass" : "pass");
-            buffer_add(out, buffer_text(&work->flags));
-            rest = after;
+            do {
+                buffer_add(out, buffer_text(&work->flags));
+                rest = after;
+            } while (take_words(&after, " and set ") && say_setting(work, &after));
         } else {
             buffer_add_char(out, first);
             rest = text_after(rest, 1);

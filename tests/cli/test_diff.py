@@ -159,6 +159,8 @@ def advised(sentence):
     ("id,v,memo\n1,2,x\n", "id,v,note\n1,2,x\n", "csv", ["--view", "1:define.note=memo"]),
     ("id,v,w\n1,2,x\n", "id,v,w\n1,,x\n", "csv", ["--column-blank", "v=unknown"]),
     ("id,v\n1,2\n2,3\n", "id,v\n1,2\n", "csv", ["--view", "2:partial=true"]),
+    ("id,d\n1,19.03.2024\n", "id,d\n1,2024-03-19\n", "csv",
+     ["--type", "d=date", "--view", "1:date_format=%d.%m.%Y"]),
     ('{"a": [1, 2]}', '{"a": [2, 1]}', "json", ["--list", "/a=set"]),
     ('[{"name": "a"}, {"name": "b"}]', '[{"name": "b"}, {"name": "a"}]', "json",
      ["--list-key", "name"]),
@@ -168,6 +170,17 @@ def test_a_hint_gives_options_that_work(cli, first, second, extension, options):
                *(["--key", "id"] if extension == "csv" else [])]
     hints = [found["hint"] for found in cli.report(*command)["obstructions"] if "hint" in found]
     assert options in [advised(hint) for hint in hints]
+    assert cli.report(*command, *options)["verdict"] == "compatible"
+
+
+@pytest.mark.parametrize("second, options", [
+    (b"id,v,t\n1,1.5,Zo\xeb\n", ["--view", "2:encoding=windows-1252"]),
+    ('id,v,t\n1,"1,5",Zoë\n', ["--view", "2:decimal=,"]),
+])
+def test_an_error_gives_options_that_work(cli, second, options):
+    command = ["diff", cli.write("a.csv", "id,v,t\n1,1.5,Zoë\n"), cli.write("b.csv", second),
+               "--key", "id", "--type", "v=number"]
+    assert advised(cli.run(*command).stderr) == options
     assert cli.report(*command, *options)["verdict"] == "compatible"
 
 
