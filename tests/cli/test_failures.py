@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 import samples
-from harness import PROGRAM, problem
+from harness import PROGRAM
 
 
 @pytest.fixture
@@ -55,12 +55,12 @@ def test_standard_output_that_takes_nothing(cli, earlier, sink, arguments):
     assert samples.listing(cli.folder) == earlier
 
 
-def start_waiting_on_a_pipe(cli, padding=""):
-    """Returns once the program has mapped its problem file and is reading the pipe."""
+def start_waiting_on_a_pipe(cli):
+    """Returns once the program has seen its first view and is reading the pipe."""
     os.mkfifo(cli.folder / "pipe.json")
-    views = [{"file": "pipe.json"}, {"name": "inline", "data": {"x": "mapped"}}]
-    cli.write("waiting.json", problem("documents", description=padding, views=views))
-    process = subprocess.Popen([PROGRAM, "check", "waiting.json", "--report", "report.json"],
+    cli.write("mapped.json", " " * 100_000 + '{"x": "mapped"}')
+    process = subprocess.Popen([PROGRAM, "diff", "mapped.json", "pipe.json",
+                                "--report", "report.json"],
                                cwd=cli.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     return process, open(cli.folder / "pipe.json", "w")
@@ -72,17 +72,19 @@ def assert_failed(cli, process, says):
     assert (cli.folder / "report.json").read_text() == "earlier"
 
 
-@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt(cli, earlier, interrupt):
+@pytest.mark.parametrize("interrupt, says", [
+    (signal.SIGINT, b"interrupted"), (signal.SIGTERM, b"interrupted"),
+    (signal.SIGBUS, b"cut short")])
+def test_an_interrupt_or_a_lost_mapping(cli, earlier, interrupt, says):
     process, pipe = start_waiting_on_a_pipe(cli)
     with pipe:
         process.send_signal(interrupt)
-        assert_failed(cli, process, b"interrupted")
+        assert_failed(cli, process, says)
 
 
-def test_an_input_that_is_cut_while_it_is_mapped(cli, earlier):
-    process, pipe = start_waiting_on_a_pipe(cli, padding=" " * 100_000)
+def test_an_input_that_is_cut_during_the_run(cli, earlier):
+    process, pipe = start_waiting_on_a_pipe(cli)
     with pipe:
-        os.truncate(cli.folder / "waiting.json", 0)
+        os.truncate(cli.folder / "mapped.json", 0)
         pipe.write('{"x": "mapped"}')
-    assert_failed(cli, process, b"cut short")
+    assert_failed(cli, process, b"mapped.json: it changed")
