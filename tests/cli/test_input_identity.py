@@ -143,7 +143,7 @@ def test_arrays_hash_as_they_read_whatever_the_order_of_their_tensors(cli, threa
     tensors = {"z": values, "skipped": values[::2], "a": values[::-1], "m": values[:9]}
     for name in "ab":
         save_tensors(cli.folder / f"{name}.safetensors",
-                     {tensor: ("U8", array) for tensor, array in tensors.items()})
+                     {tensor: ("uint8", array) for tensor, array in tensors.items()})
 
     def inputs(*options):
         return cli.report("diff", "a.safetensors", "b.safetensors", *options)["inputs"]
