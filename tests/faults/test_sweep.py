@@ -109,3 +109,20 @@ def test_algebra(cli, ring):
     cli.write("problem.json", problem("site", ring=ring, complex=[[0, 1, 2], [2, 3], [0, 3]]))
     sweep(cli, "out.json", "cohomology", "problem.json", "--report", "out.json",
           *([] if ring == "Z" else ["--generators"]))
+
+
+def test_csv_reports(cli):
+    cli.write("a.csv", "id,v,w\n1,=x,1\n2,1,1\n")
+    cli.write("b.csv", "id,v\n1,2\n")
+    sweep(cli, "out.csv", "diff", "a.csv", "b.csv", "--key", "id", "--report", "out.csv")
+    sweep(cli, "out.csv", "check", ROOT / "fixtures/site/exchange.json", "--report", "out.csv")
+
+
+def test_migration_and_settings(cli):
+    cli.write("in/a.json", {"v": 1})
+    cli.write("in/b.json", {"v": 2})
+    cli.write("in/old.json", problem("documents", lists={}, views=[{"file": "[ab].json"}]))
+    sweep(cli, "out.json", "migrate", "in/old.json", "--out", "out.json", statuses=[0], limits=[])
+    views = [{"file": "${name}.json"}, {"file": "b.json"}]
+    cli.write("new.json", {**problem("documents", folder="in", views=views), "sheafcheck": 2})
+    sweep(cli, "out.json", "check", "new.json", "--set", "name=a", "--report", "out.json")

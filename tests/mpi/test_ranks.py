@@ -87,6 +87,14 @@ def test_ranks_with_their_own_copies_must_hold_the_same_bytes(cli, value, status
     assert ('different input data in "b.csv"' in done.stderr) == (status == 2)
 
 
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_ranks_write_the_single_runs_csv(cli, sample):
+    arguments = ["check", cli.write("problem.json", sample(cli)), "--max-findings", 1, "--report"]
+    assert cli.run(*arguments, "single.csv").returncode == 1
+    assert mpirun(cli, "-n", 3, PROGRAM, *arguments, "ranks.csv").returncode == 1
+    assert (cli.folder / "ranks.csv").read_bytes() == (cli.folder / "single.csv").read_bytes()
+
+
 def test_a_rank_that_dies_leaves_no_verdict(cli):
     cli.write("problem.json", samples.tables(cli, rows=50))
     os.mkfifo(cli.folder / "never.json")
