@@ -1,6 +1,15 @@
 # Unit tests (Check) and end-to-end tests (pytest).
 
-PYTEST = SHEAFCHECK_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -p no:cacheprovider
+# The libraries whose files and objects the tests read. Debian lacks most of them.
+FRAMES ?= build/frames
+TEST_ENVIRONMENT = SHEAFCHECK_BUILD=$(abspath $(BUILD)) SHEAFCHECK_FRAMES=$(abspath $(FRAMES))
+PYTEST = $(TEST_ENVIRONMENT) $(PYTHON) -m pytest -q -p no:cacheprovider
+
+.PHONY: setup-python-tests
+setup-python-tests: ## install the dataframe and tensor libraries in build/frames; needs micromamba
+	test -x $(FRAMES)/bin/python || micromamba create -y -q -p $(abspath $(FRAMES)) -c conda-forge \
+		python=3.12 pytest pip setuptools wheel numpy pandas polars pyarrow python-duckdb \
+		pytorch-cpu safetensors ml_dtypes xarray zarr h5py netcdf4 xlsxwriter
 
 UNIT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/*_test.c)))
 UNIT_SUPPORT := $(filter-out %_test.c,$(wildcard tests/unit/*/*.c))

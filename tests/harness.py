@@ -23,6 +23,14 @@ def lacking(what: str) -> NoReturn:
     pytest.skip(f"this machine lacks {what}")
 
 
+def frames_python() -> Path:
+    """A Python that has PyArrow, Polars, DuckDB, PyTorch and the like."""
+    python = Path(os.environ.get("SHEAFCHECK_FRAMES", ROOT / "build/frames")) / "bin/python"
+    if not python.exists():
+        lacking("the libraries of `make setup-python-tests`")
+    return python
+
+
 def problem(kind: str, **fields: Any) -> Json:
     return {"sheafcheck": 1, "kind": kind, **fields}
 
