@@ -23,7 +23,7 @@ $(THEORY)/theorems.txt: $(THEORY_COPIES:.v=.vo) theory/list-theorems
 # No checker is built from a theory with a gap in it. Extract.v writes checker.ml.
 $(BUILD)/sheafcheck-verify: $(THEORY)/Extract.vo $(THEORY)/theorems.txt $(DRIVER_COPIES)
 	cd $(THEORY) && ocamlfind ocamlopt -inline 100 -package zarith,yojson -linkpkg -o ../$(@F) \
-		big.ml hashing.ml checker.mli checker.ml json_reader.ml reader.ml main.ml
+		big.ml hashing.ml checker.mli checker.ml json_reader.ml csv_reader.ml reader.ml main.ml
 
 test-theory: theory $(BUILD)/sheafcheck ## verify the program's reports with the proved checker
 	$(PYTEST) tests/theory

@@ -43,4 +43,4 @@ Extract Constant byte_at =>
     each step of decoding. *)
 Extraction Inline unless bind.
 
-Extraction "checker.ml" verify_all explain bind.
+Extraction "checker.ml" verify_all unchecked_problems explain not_checked bind.

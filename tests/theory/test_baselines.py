@@ -4,6 +4,7 @@ import copy
 import json
 from random import Random
 
+import numpy
 import pytest
 
 import random_problems
@@ -77,10 +78,58 @@ def test_several_problems(cli):
     assert verify(cli, report, problem=paths[0])[0] == BAD_INPUT
     assert verify_both(report["reports"][0])[0] == BAD_INPUT
     assert verify_both({**report, "reports": report["reports"][::-1]})[0] == WRONG
-    assert verify_both({**report, "unchecked": 1})[0] == NOT_COVERED
     assert verify_both({**report, "verdict": "compatible"}) == (
         WRONG, "wrong: the overall verdict is wrong or missing\n")
     for index, path in enumerate(paths):
         altered = copy.deepcopy(report)
         altered["reports"][index]["counts"]["views"] = 3
         assert verify_both(altered) == (WRONG, f"{path}: wrong: views should be 2\n")
+
+
+def without_pins(tree):
+    if isinstance(tree, dict):
+        return {name: without_pins(part) for name, part in tree.items() if name != "exact"}
+    return [without_pins(part) for part in tree] if isinstance(tree, list) else tree
+
+
+def under_a_duplicate_key(cli, cell, **fields):
+    rows = [{"id": 1, "v": 1}, {"id": 2, "v": 1}, {"id": 2, "v": cell}]
+    return problem("tables", key=["id"], partial=True, **fields,
+                   views=[{"name": "a", "rows": rows}, {"name": "b", "rows": rows[:2]}])
+
+
+def under_a_repeated_key(cli, cell):
+    return under_a_duplicate_key(cli, cell, allow=["repeated_keys"])
+
+
+def beside_zero(cli, element, **fields):
+    views = [{"file": cli.write(name, stored.tobytes()), "dtype": element.dtype.name, "shape": [1]}
+             for name, stored in (("a.raw", element), ("b.raw", element.dtype.type(0)))]
+    return problem("arrays", views=views, **fields)
+
+
+def nan_beside_zero(cli, bits):
+    return beside_zero(cli, numpy.uint32(bits).view("f4"), floats="bits")
+
+
+@pytest.mark.parametrize("generate, before, after", [
+    (under_a_duplicate_key, 5, 6), (under_a_repeated_key, 5, 6),
+    (beside_zero, numpy.float64(2 ** 60), numpy.int64(2 ** 60 + 24)),
+    (nan_beside_zero, 0x7FC00000, 0x7FC00001),
+])
+def test_an_entry_pins_what_a_report_does_not_show(cli, generate, before, after):
+    cli.check(generate(cli, before), "--write-baseline", "known.json")
+    accepting = cli.report("check", "problem.json", *BASELINE)
+    assert accepting["counts"]["accepted"] == 1
+    expect_only_the_truth(cli, accepting, *BASELINE)
+
+    refusing = cli.check(generate(cli, after), *BASELINE)
+    assert refusing["counts"]["accepted"] == 0
+    expect_only_the_truth(cli, refusing, *BASELINE)
+    assert "accepted is wrong" in verify(cli, accepting, *BASELINE)[1]
+
+    # An entry of an earlier release pins nothing, and keeps its meaning.
+    cli.write("known.json", without_pins(json.loads((cli.folder / "known.json").read_text())))
+    lenient = cli.report("check", "problem.json", *BASELINE)
+    assert lenient["counts"]["accepted"] == 1
+    expect_only_the_truth(cli, lenient, *BASELINE)

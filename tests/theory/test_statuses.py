@@ -111,8 +111,6 @@ def test_what_is_not_covered_is_named(cli):
 
 
 @pytest.mark.parametrize("change, cause", [
-    ({"sheafcheck": 2}, "version"),
-    ({"colour": 1}, 'unknown field "colour"'),
     ({"tolerance": {"rel": 2}}, "rel from 0 to 1"),
     ({"sections": {"A": "0/0", "B": 5}}, "not a number"),
     ({"sections": {"A": "", "B": 0}}, "not a number"),

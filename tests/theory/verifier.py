@@ -12,17 +12,25 @@ from harness import BUILD, SECONDS, Cli, Json
 VERIFIED, WRONG, BAD_INPUT, NOT_COVERED = 0, 1, 2, 4
 # More seeds, for a longer search: SHEAFCHECK_SEEDS=2000 make test-theory
 SEEDS = int(os.environ.get("SHEAFCHECK_SEEDS", "24"))
+KINDS_OF_VERSION_2 = ("missing_column", "missing_field", "uncompared_array", "dtype_mismatch",
+                      "unmatched_row")
 SMALL_STACK = ["prlimit", f"--stack={256 * 1024}"]
+
+
+def run_checker(cli: Cli, report: Any, *options: str,
+                problem: Union[str, Path] = "problem.json") -> "subprocess.CompletedProcess[str]":
+    """Every run has a small stack, which no input may outgrow."""
+    command = [*SMALL_STACK, str(BUILD / "sheafcheck-verify"), *options, str(problem),
+               cli.write("report.json", report)]
+    return subprocess.run(command, cwd=cli.folder, encoding="utf-8", capture_output=True,
+                          timeout=SECONDS, check=False)
 
 
 def verify(cli: Cli, report: Any, *options: str,
            problem: Union[str, Path] = "problem.json") -> tuple[int, str]:
-    """The status and the output. Every run has a small stack, which no input may outgrow."""
-    command = [*SMALL_STACK, str(BUILD / "sheafcheck-verify"), *options, str(problem),
-               cli.write("report.json", report)]
-    done = subprocess.run(command, cwd=cli.folder, encoding="utf-8", stdout=subprocess.PIPE,
-                          stderr=subprocess.STDOUT, timeout=SECONDS, check=False)
-    return done.returncode, done.stdout
+    """The status and the output, less the note on what a verified report left unchecked."""
+    done = run_checker(cli, report, *options, problem=problem)
+    return done.returncode, done.stdout + (done.stderr if done.returncode != VERIFIED else "")
 
 
 def other_number(exact: Any) -> str:
@@ -33,6 +41,12 @@ def other_value(value: Any) -> Any:
     if isinstance(value, list):
         return [other_number(value[0]), *value[1:]] if value else ["0"]
     return "123456.75"
+
+
+def elsewhere(at: Any) -> Any:
+    if isinstance(at, dict):
+        return {name: elsewhere(part) for name, part in at.items()}
+    return other_value(at)
 
 
 def recount(report: Json, kind: str, change: int) -> None:
@@ -80,8 +94,13 @@ def finding_edits(index: int, finding: Json) -> Iterator[tuple[str, Edit]]:
     elif finding["kind"] == "no_gluing":
         yield setting([*here, "certificate", "weights"], lambda weights: {})
         yield setting([*here, "certificate", "modulus"], lambda modulus: 1)
-    elif finding["kind"] != "shape_mismatch":
+    elif finding["kind"] in ("dtype_mismatch", "unmatched_row"):
+        yield setting([*here, "values", 0, "value"], other_value)
+        yield setting([*here, "values"], lambda values: values[1:])
+    elif finding["kind"] not in ("shape_mismatch", "uncompared_array"):
         yield setting([*here, "views"], lambda views: [*views, "no such view"])
+    if finding["kind"] in KINDS_OF_VERSION_2:
+        yield setting([*here, "at"], elsewhere)
 
 
 def edits(report: Json) -> Iterator[tuple[str, Edit]]:

@@ -94,6 +94,27 @@ Proof.
   - split; [|easy]. exists a, b. inversion Unique. cbn in *. intuition.
 Qed.
 
+(** The lists are the same multiset. *)
+Definition SameCopies {A} `{Key A} (l m : list A) : Prop :=
+  forall x, size (having (fun y => y) x l) = size (having (fun y => y) x m).
+
+Definition same_copies {A} `{Key A} (l m : list A) : bool :=
+  let in_l := index_by (fun y => y) l in
+  let in_m := index_by (fun y => y) m in
+  forallb (fun x => size (lookup in_l x) =? size (lookup in_m x)) (distinct (l +++ m)).
+
+Lemma same_copies_spec {A} `{Key A} (l m : list A) : same_copies l m = true <-> SameCopies l m.
+Proof.
+  unfold same_copies. rewrite forallb_forall. setoid_rewrite lookup_index.
+  setoid_rewrite Z.eqb_eq. setoid_rewrite in_distinct. setoid_rewrite in_tapp.
+  split; [|now intros Same x _]. intros Same x.
+  assert (Held : forall n y rest, having (fun y => y) x n = y :: rest -> In x n).
+  { intros n y rest Some. enough (In y (having (fun y => y) x n)) as [? <-]%in_having by easy.
+    rewrite Some. now left. }
+  specialize (Same x).
+  destruct (having _ x l) eqn:In_l; [destruct (having _ x m) eqn:In_m|]; eauto.
+Qed.
+
 Definition larger (a b : Q) : Q := if Qle_bool b a then a else b.
 
 Lemma larger_spec a b : (larger a b = a /\ b <= a \/ larger a b = b /\ a <= b)%Q.

@@ -47,6 +47,9 @@ Definition hash_text (s : string) : digest :=
 #[export] Instance Key_string : Key string :=
   {| equal := String.eqb; hash := hash_text; equal_spec := String.eqb_eq |}.
 
+#[export] Instance Key_bool : Key bool :=
+  {| equal := Bool.eqb; hash b := hash_integer (if b then 1 else 0); equal_spec := eqb_true_iff |}.
+
 #[export, refine] Instance Key_pair {A B} `{Key A} `{Key B} : Key (A * B) := {|
   equal p q := equal (fst p) (fst q) && equal (snd p) (snd q);
   hash p := mix (hash (fst p)) (hash (snd p))

@@ -155,6 +155,14 @@ Lemma andb_spec a b (P Q : Prop) :
   (a = true <-> P) -> (b = true <-> Q) -> (a && b = true <-> P /\ Q).
 Proof. intros <- <-. apply andb_true_iff. Qed.
 
+Lemma orb_spec a b (P Q : Prop) :
+  (a = true <-> P) -> (b = true <-> Q) -> (a || b = true <-> P \/ Q).
+Proof. intros <- <-. apply orb_true_iff. Qed.
+
+Lemma existsb_spec {A} (test : A -> bool) (P : A -> Prop) l :
+  (forall x, test x = true <-> P x) -> (existsb test l = true <-> exists x, In x l /\ P x).
+Proof. intros H. rewrite existsb_exists. now setoid_rewrite H. Qed.
+
 Lemma forallb_spec {A} (test : A -> bool) (P : A -> Prop) l :
   (forall x, In x l -> test x = true <-> P x) ->
   (forallb test l = true <-> forall x, In x l -> P x).

@@ -12,7 +12,8 @@ Section Preference.
     member view order && (prevails view &&
     existsb (fun c =>
       equal (claimant c) view &&
-      forallb (fun d => differ (claimant d) view || equal (claimed d) (claimed c)) here) here).
+      forallb (fun d => differ (claimant d) view || equal (bare (claimed d)) (bare (claimed c)))
+        here) here).
 
   Variable Here : claim -> Prop.
   Hypothesis here_spec : forall c, In c here <-> Here c.

@@ -46,10 +46,10 @@ Section Audit.
 
   Definition right_group p (claims : list claim) (group : json * list string) (v : value) : bool :=
     spells n p (fst group) v &&
-    same_set (snd group) (each c <- claims; when equal (claimed c) v; [claimant c]).
+    same_set (snd group) (each c <- claims; when equal (bare (claimed c)) v; [claimant c]).
 
   Definition right_values p (claims : list claim) (groups : list (json * list string)) : bool :=
-    let values := values_of claims in
+    let values := distinct (tmap (fun c => bare (claimed c)) claims) in
     (size groups =? size values) &&
     (forallb (fun group => existsb (right_group p claims group) values) groups &&
      forallb (fun v => existsb (fun group => right_group p claims group v) groups) values).
@@ -57,13 +57,14 @@ Section Audit.
   Definition describes_obstruction (f : finding) (o : obstruction) : bool :=
     let p := obstruction_place o in
     forallb (fun k => k =? cover_number p) (optional (finding_cover f)) &&
-    ((differ (kind o) "uncovered" || equal (finding_count f) (Some (detail o))) &&
-     (differ (kind o) "mismatch" ||
-      right_gap (claims_at a p) (finding_gap f) &&
-        right_values p (claims_at a p) (finding_values f))).
+    (same_set (finding_holdings f) (holdings o) &&
+     ((differ (kind o) "uncovered" || equal (finding_count f) (Some (detail o))) &&
+      (differ (kind o) "mismatch" ||
+       right_gap (claims_at a p) (finding_gap f) &&
+       right_values p (claims_at a p) (finding_values f)))).
 
   Definition describes_claim (w : witness) (c : claim) : bool :=
-    spells n (claim_place c) (witness_value w) (claimed c) && leads_to n (witness_path w) c.
+    spells n (claim_place c) (witness_value w) (bare (claimed c)) && leads_to n (witness_path w) c.
 
   Definition right_kinds (tally : list (string * Z)) : bool :=
     let kinds := index_by kind found in
@@ -149,8 +150,8 @@ Section Correct.
     right_group n p (claims_at a p) group v = true <-> RightGroup m n p group v.
   Proof.
     apply andb_spec; [easy|]. rewrite same_set_spec.
-    enough (H : forall view, In view (each c <- claims_at a p; when equal (claimed c) v;
-                                      [claimant c])
+    enough (H : forall view, In view (each c <- claims_at a p;
+                                      when equal (bare (claimed c)) v; [claimant c])
                              <-> Holds m p v view) by now setoid_rewrite H.
     intros view. comprehend. setoid_rewrite in_claims_at. setoid_rewrite equal_spec.
     split; intros [c Hc]; exists c; intuition.
@@ -159,7 +160,10 @@ Section Correct.
   Lemma right_values_spec p groups :
     right_values n p (claims_at a p) groups = true <-> RightValues m n p groups.
   Proof.
-    pose proof (in_values_of m s realised p) as Held. apply andb_spec; [|apply andb_spec].
+    assert (Held : forall v, In v (distinct (tmap (fun c => bare (claimed c)) (claims_at a p))) <->
+                             exists c, ClaimAt m p c /\ v = bare (claimed c))
+      by (intros v; rewrite in_distinct, in_tmap; now setoid_rewrite in_claims_at).
+    apply andb_spec; [|apply andb_spec].
     - apply counts_spec. split; [apply distinct_unique|exact Held].
     - apply forallb_spec. intros group _. rewrite existsb_exists.
       setoid_rewrite Held. now setoid_rewrite right_group_spec.
@@ -170,7 +174,7 @@ Section Correct.
   Lemma describes_obstruction_spec f o :
     describes_obstruction n a f o = true <-> DescribesObstruction m n f o.
   Proof.
-    apply andb_spec; [|apply andb_spec; apply if_equal_spec].
+    apply andb_spec; [|apply andb_spec; [apply same_set_spec|apply andb_spec; apply if_equal_spec]].
     - rewrite forallb_forall. setoid_rewrite in_optional. now setoid_rewrite Z.eqb_eq.
     - apply equal_spec.
     - apply andb_spec; [apply right_gap_spec|apply right_values_spec].

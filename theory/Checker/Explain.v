@@ -4,8 +4,8 @@ From Sheafcheck Require Export Checker.Several.
 
 Definition write_scalar (x : scalar) : string :=
   match x with
-  | Blank => "null" | Number q => write_exact q | Whole z => write_integer z
-  | Text s => quoted s | Token s => s
+  | Blank => "null" | Number q | Inner q => write_exact q | Whole z => write_integer z
+  | Text s => quoted s | Token s | Note s => s
   end.
 
 Definition listing_of (parts : list string) : string := "[" ^^ String.concat ", " parts ^^ "]".
@@ -60,6 +60,22 @@ Definition explain (v : verdict) : Z * list string :=
   | BadInput cause => (2, [cause])
   | NotCovered feature => (4, ["not verified: the checker does not cover " ^^ feature])
   end.
+
+Definition checked_fields :=
+  ["sheafcheck_report"; "command"; "kind"; "verdict"; "counts"; "max_gap"; "consistency_radius";
+   "tolerance"; "limits"; "obstructions"; "stale"; "witnesses"; "coverage"; "output"; "overridden";
+   "overridden_count"; "section"; "freedom"].
+
+(** What a report has that "verified" does not speak of, whatever fields later versions add. *)
+Definition not_checked (j : json) : list string :=
+  let others := each part <- default [] (succeeded (parts_of j));
+                each (name, _) <- default [] (succeeded (as_fields part));
+                when negb (member name checked_fields); [name] in
+  let failed := default 0 (succeeded (needed "unchecked" as_natural j)) in
+  (when 0 <? failed;
+   ["not checked: the " ^^ write_natural failed ^^ " problem(s) that got no verdict"]) ++
+  ["not checked: " ^^ String.concat ", " (sort_texts (distinct others) ++
+                                          ["the findings' order, wording and provenance"])].
 
 Theorem status_zero_means_verified v : fst (explain v) = 0 <-> v = Verified.
 Proof. now destruct v. Qed.

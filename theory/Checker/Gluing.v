@@ -59,7 +59,7 @@ Proof.
 Qed.
 
 Definition also_no_gluing (g : gluing) (found : survey) : survey :=
-  {| claim_list := claim_list found; excused := excused found;
+  {| claim_list := claim_list found; excused := excused found; agrees := agrees found;
      fault_list := Obstruction "no_gluing" (open_in 0 (glue_target g)) [] 0 :: fault_list found |}.
 
 (** [None] if the opens are not in topological order. *)
@@ -94,7 +94,7 @@ Proof.
     apply both_empty; [now apply audit_decides|]. apply unless_spec; [easy|].
     apply unless_spec; [now apply restricts_to_views_spec|apply unless_last, Z.eqb_eq].
   - intros [= <-]. apply both_empty; [apply audit_decides|].
-    + destruct Realised as [Claims Faults Excuses]. split; [exact Claims| |exact Excuses].
+    + destruct Realised as [Claims Faults Excuses Agreed]. split; [exact Claims| |easy..].
       intros f. specialize (Faults f). cbn in *. intuition.
     + apply unless_spec; [apply Z.eqb_eq|apply unless_last, refutes_spec].
 Qed.

@@ -7,20 +7,23 @@ From Sheafcheck Require Export Definitions.Equality.
 Record survey := {
   claim_list : list claim;
   fault_list : list obstruction;
-  excused : string -> bool
+  excused : string -> bool;
+  agrees : place -> value -> value -> bool
 }.
 
 Record Realises (s : survey) (m : meaning) : Prop := {
   claims_listed : forall c, In c (claim_list s) <-> Claims m c;
   faults_listed : forall o, In o (fault_list s) <-> Fault m o;
-  excused_listed : forall view, excused s view = true <-> Excused m view
+  excused_listed : forall view, excused s view = true <-> Excused m view;
+  agreement_decided : forall p u v, agrees s p u v = true <-> Agrees m p u v
 }.
 
 Definition close (t : tolerance) (a b : Q) : bool :=
   Qle_bool (Qabs (a - b)) (absolute t + relative t * Qmax (Qabs a) (Qabs b)).
 
 Definition scalars_agree (t : tolerance) (a b : scalar) : bool :=
-  equal a b || match a, b with Number x, Number y => close t x y | _, _ => false end.
+  equal a b ||
+  match a, b with Number x, Number y | Inner x, Inner y => close t x y | _, _ => false end.
 
 Definition agree (t : tolerance) : value -> value -> bool := pairwise (scalars_agree t).
 
@@ -28,17 +31,14 @@ Lemma agree_spec t u v : agree t u v = true <-> Agree t u v.
 Proof.
   apply pairwise_spec. intros a b. unfold scalars_agree, ScalarsAgree.
   rewrite orb_true_iff, equal_spec. apply or_iff_compat_l. split.
-  - destruct a, b; try easy. intros Near%Qle_bool_iff. eauto.
-  - now intros (x & y & -> & -> & Near%Qle_bool_iff).
+  - destruct a, b; try easy; intros Near%Qle_bool_iff; eauto 6.
+  - now intros (x & y & [[-> ->]|[-> ->]] & Near%Qle_bool_iff).
 Qed.
-
-Lemma agree_refl t v : Agree t v v.
-Proof. induction v; constructor; [now left|easy]. Qed.
 
 Definition values_of (claims : list claim) : list value := distinct (tmap claimed claims).
 
-Definition all_agree (t : tolerance) (values : list value) : bool :=
-  forallb (fun u => forallb (agree t u) values) values.
+Definition all_agree (test : value -> value -> bool) (values : list value) : bool :=
+  forallb (fun u => forallb (test u) values) values.
 
 Definition distances (u v : value) : list Q :=
   each both <- zip u v; match both with (Number x, Number y) => [Qabs (x - y)] | _ => [] end.
@@ -68,7 +68,7 @@ Definition compared_by (a : analysis) (view : string) : Z :=
 Definition lone_count (a : analysis) (view : string) : Z := size (lookup (lone_by_view a) view).
 Notation made_by a view := (compared_by a view + lone_count a view).
 
-Definition non_blank (c : claim) : bool := differ (claimed c) [Blank].
+Definition non_blank (c : claim) : bool := differ (bare (claimed c)) [Blank].
 
 Definition analyse (m : meaning) (s : survey) : analysis :=
   let by_place := index_by claim_place (claim_list s) in
@@ -79,7 +79,7 @@ Definition analyse (m : meaning) (s : survey) : analysis :=
   let by_view := index_by claimant compared in
   let mismatches :=
     each g <- shared;
-    when negb (all_agree (tolerance_at m (fst g)) (values_of (snd g))); [mismatch_at (fst g)] in
+    when negb (all_agree (agrees s (fst g)) (values_of (snd g))); [mismatch_at (fst g)] in
   let idle :=
     each view <- views m;
     when negb (existsb non_blank (lookup by_view view) || excused s view);
@@ -195,12 +195,14 @@ Section Correct.
   Proof. apply tally_spec, witnesses_spec. Qed.
 
   Lemma disagree_spec p :
-    negb (all_agree (tolerance_at m p) (values_of (claims_at a p))) = true <-> Mismatch m p.
+    negb (all_agree (agrees s p) (values_of (claims_at a p))) = true <->
+    exists x y, ClaimAt m p x /\ ClaimAt m p y /\ ~ Agrees m p (claimed x) (claimed y).
   Proof.
+    pose proof (fun u v => negb_spec _ _ (agreement_decided _ _ realised p u v)) as Decided.
     unfold all_agree. do 2 setoid_rewrite not_all. setoid_rewrite in_values_of. split.
     - intros (u & (x & Hx & ->) & v & (y & Hy & ->) & Differ).
-      exists x, y. now rewrite <- (negb_spec _ _ (agree_spec _ _ _)).
-    - intros (x & y & Hx & Hy & Differ%(negb_spec _ _ (agree_spec _ _ _))). eauto 9.
+      exists x, y. now rewrite <- Decided.
+    - intros (x & y & Hx & Hy & Differ%Decided). eauto 9.
   Qed.
 
   Lemma busy_spec view :
@@ -218,11 +220,9 @@ Section Correct.
     apply enumerates_distinct. intros o. rewrite !in_tapp, !in_each, (faults_listed _ _ realised).
     apply Morphisms_Prop.or_iff_morphism; [|apply or_iff_compat_r].
     - setoid_rewrite in_when. setoid_rewrite in_one. split.
-      + intros ([p claims] & [-> _]%in_overlaps & Hp%disagree_spec & ->). eauto.
-      + intros (p & Hp & ->). exists (p, claims_at a p).
-        split; [|split; [now apply disagree_spec|easy]].
-        apply in_overlaps. split; [easy|]. destruct Hp as (x & y & Hx & Hy & Differ).
-        exists x, y. repeat (split; [easy|]). intros ->. apply Differ, agree_refl.
+      + intros ([p claims] & [-> ?]%in_overlaps & Hp%disagree_spec & ->). now exists p.
+      + intros (p & [Shared Hp%disagree_spec] & ->). exists (p, claims_at a p).
+        split; [now apply in_overlaps|easy].
     - setoid_rewrite in_when. setoid_rewrite in_one.
       split; intros (view & Hv & Idle%(negb_spec _ _ (busy_spec view)) & ->); eauto.
   Qed.
@@ -233,15 +233,16 @@ Section Correct.
     rewrite (enumerates_nothing _ _ obstructions_spec).
     split.
     - intros None. split; [|split].
-      + intros p x y Hx Hy. apply agree_spec. destruct (agree _ _ _) eqn:Agreed; [easy|].
-        destruct (None (mismatch_at p)). left. exists p. split; [|easy].
-        exists x, y. now rewrite <- agree_spec, Agreed.
+      + intros p x y Shared Hx Hy. apply (agreement_decided _ _ realised).
+        destruct (agrees _ _ _ _) eqn:Agreed; [easy|].
+        destruct (None (mismatch_at p)). left. exists p. split; [split|]; try easy.
+        exists x, y. now rewrite <- (agreement_decided _ _ realised), Agreed.
       + intros view Hv. apply busy_spec. destruct (_ || _) eqn:Busy; [easy|].
         destruct (None (nothing_compared view)). right. left. exists view.
         now rewrite <- busy_spec, Busy.
       + intros o Ho. apply (None o). now do 2 right.
-    - intros (Agreed & Busy & Sound) o [(p & (x & y & ? & ? & ?) & _)|[(view & ? & ? & _)|Ho]];
-        eauto.
+    - intros (Agreed & Busy & Sound) o
+        [(p & (? & x & y & ? & ? & ?) & _)|[(view & ? & ? & _)|Ho]]; eauto.
       now apply (Sound o).
   Qed.
 End Correct.

@@ -7,18 +7,25 @@ Definition question : Type := reader * json.
 
 Definition verdict_of (j : json) : option string := succeeded (needed "verdict" as_text j).
 
+Definition parts_of (j : json) : attempt (list json) := field_or [j] "reports" (list_of Ok) j.
+
+(** The problems that [--keep-going] says could not be checked. *)
+Definition unchecked_problems (j : json) : list string :=
+  default [] (succeeded (needed "errors" (list_of (needed "name" as_text)) j)).
+
 (** Each problem with its report, and whether the verdict on all of them follows from theirs. *)
 Definition read_parts (asked : list question) (j : json)
     : attempt (list (question * json) * bool) :=
   do version <- needed "sheafcheck_report" as_integer j;
   decline "this version of the report" if negb (version =? 1);
-  decline "a report in which some problems were not checked" if has "unchecked" j;
-  do parts <- field_or [j] "reports" (list_of Ok) j;
+  do parts <- parts_of j;
+  decline "a report in which no problem was checked" if is_empty parts;
   require size parts =? size asked
     else "name its " ^^ write_natural (size parts) ^^ " problem file(s), in the order of the run";
   let is_compatible part := equal (verdict_of part) (Some "compatible") in
-  let overall := if forallb is_compatible parts then "compatible" else "obstructed" in
-  Ok (zip asked parts, equal (verdict_of j) (Some overall)).
+  let overall := if negb (forallb is_compatible parts) then Some "obstructed"
+                 else if has "unchecked" j || has "errors" j then None else Some "compatible" in
+  Ok (zip asked parts, equal (verdict_of j) overall).
 
 (** The first part that is not verified, with its problem's path. *)
 Fixpoint verify_parts (o : options) (parts : list (question * json)) : option string * verdict :=

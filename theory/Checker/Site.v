@@ -113,7 +113,7 @@ Section Survey.
          (each c <- numbered (covers s); cover_faults listed (fst c) (snd c)) +++
          (each l <- numbered (default [] (intersections s)); when wrongly_listed (snd l);
           [structural "invalid_overlap" 0 [one_side (snd l); other_side (snd l)] (fst l)]);
-       excused _ := site_disjoint s |}.
+       excused _ := site_disjoint s; agrees _ := agree (site_tolerance s) |}.
 End Survey.
 
 (** [None] if the opens are not in topological order. *)
@@ -221,7 +221,8 @@ Section Correct.
     Realises (survey_from s rows (index_by snd pairs) (index_by fst pairs)) (site_meaning s).
   Proof.
     intros States.
-    split; [| |easy]; cbn [survey_from claim_list fault_list site_meaning Claims Fault].
+    split; [| |easy|intros p; apply agree_spec];
+      cbn [survey_from claim_list fault_list site_meaning Claims Fault].
     - intros c. unfold site_claims. rewrite in_each_outcome. split.
       + intros ([[view o] state] & Hs%States & (k & Hk%covers_of_spec & Hc)%in_each).
         destruct state as [x| | |]; try easy. apply in_one in Hc. now exists view, o, x, k.

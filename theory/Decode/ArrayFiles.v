@@ -41,7 +41,7 @@ Definition read_npy (io : reader) (bytes : string) : attempt tensor :=
   let size_bytes := if byte_at bytes 6 =? 1 then 2 else 4 in
   let header_size := unsigned_at bytes (little_endian size_bytes) 8 in
   do header <- parse_json io (npy_header_as_json (slice bytes (8 + size_bytes) header_size));
-  do descr <- needed "descr" as_text header;
+  do descr <- succeeded (needed "descr" as_text header) otherwise Uncovered "a compound dtype";
   do t <- one_of npy_dtypes
     (JString (of_chars (skip_while (fun c => is_char c "<>|=") (chars descr))));
   do fortran <- needed "fortran_order" as_flag header;
@@ -64,9 +64,12 @@ Definition read_safetensors (io : reader) (bytes : string) : attempt (list tenso
   (tfilter (fun f => differ (fst f) "__metadata__") fields).
 
 Definition tensors_in (io : reader) (bytes : string) : attempt (list tensor) :=
-  if is_npy bytes then do one <- read_npy io bytes; Ok [one] else read_safetensors io bytes.
+  if is_npy bytes then do one <- read_npy io bytes; Ok [one] else
+  decline "an array file that is neither .npy nor .safetensors" if differ (slice bytes 8 1) "{";
+  read_safetensors io bytes.
 
 Definition read_tensors (io : reader) (view : json) (path : string) : attempt (list tensor) :=
+  do _ <- decline_extensions ["npz"; "h5"; "hdf5"; "hdf"; "he5"; "nc"; "nc4"; "cdf"; "json"] path;
   within path (
     do bytes <- read_file io path;
     if has "shape" view then

@@ -40,6 +40,9 @@ Definition files_of (io : reader) (pattern : string)
   Ok (each path <- paths; each numbers <- optional (match_template parts (chars path));
       [(path, numbers)]).
 
+Definition by_axis {A} (read : json -> attempt A) (j : json) : attempt (list A) :=
+  match j with JObject _ => Uncovered "dimensions by name" | _ => list_of read j end.
+
 Definition as_offset (numbers : list (string * Q)) (j : json) : attempt Z :=
   match j with
   | JString s => do e <- parse s; do q <- calculate Rationals (fun name => assoc name numbers) e;
@@ -47,13 +50,15 @@ Definition as_offset (numbers : list (string * Q)) (j : json) : attempt Z :=
   | _ => as_integer j
   end.
 
-Definition read_array_views (io : reader) (partial : bool) (view : json)
+Definition read_array_views (io : reader) (common : settings) (partial : bool) (view : json)
     : attempt (list array_view) :=
-  do _ <- only ["name"; "file"; "data"; "dtype"; "shape"; "origin"; "expr"; "partial"] view;
+  do _ <- only ["name"; "file"; "data"; "dtype"; "shape"; "origin"; "expr"; "partial"; "allow"]
+            view;
+  do _ <- view_waivers common view;
   do own_partial <- field_or false "partial" as_flag view;
   do formula <- maybe "expr" (fun j => do s <- as_text j; parse s) view;
   let make name numbers held :=
-    do origin <- maybe "origin" (list_of (as_offset numbers)) view;
+    do origin <- maybe "origin" (by_axis (as_offset numbers)) view;
     Ok {| view_name := name; view_partial := partial || own_partial; view_origin := origin;
           view_formula := formula; tensors := held |} in
   match field "data" view with
@@ -61,7 +66,7 @@ Definition read_array_views (io : reader) (partial : bool) (view : json)
       do name <- needed "name" as_text view; do t <- needed "dtype" as_dtype view;
       do held <- inline_tensor t data; do v <- make name [] [held]; Ok [v]
   | None =>
-      do pattern <- needed "file" as_text view; do files <- files_of io pattern;
+      do pattern <- needed "file" (as_path common) view; do files <- files_of io pattern;
       do named <- name_views view (tmap fst files);
       traverse (fun '((name, path), (_, numbers)) => do held <- read_tensors io view path;
                 make name numbers held)
@@ -89,10 +94,35 @@ Definition element_value (by_bits : bool) (formula : option expression) (t : dty
   | _, _ => Ok (Some (x :: when by_bits && member x [Number 0; not_a_number]; [Whole bits]))
   end.
 
-Definition piece_of (nodata : option json) (by_bits : bool) (v : array_view) (held : tensor)
+(** What the problem, or its [arrays], says of one array. *)
+Record array_rule := { own_tolerance : tolerance; own_steps : option Z; own_nodata : option json }.
+
+Definition read_array_rules (common : settings) (problem : json) : attempt (string -> array_rule) :=
+  let usual := {| own_tolerance := allowed common; own_steps := allowed_steps common;
+                  own_nodata := field "nodata" problem |} in
+  do stated <- field_or [] "arrays" (map_of (fun j =>
+    do _ <- only ["tolerance"; "nodata"] j;
+    do own <- maybe "tolerance" as_array_tolerance j;
+    let '(t, steps) := default (allowed common, allowed_steps common)
+                         (if is_glue common then None else own) in
+    Ok {| own_tolerance := t; own_steps := steps;
+          own_nodata := match field "nodata" j with
+                        | Some JNull => None
+                        | None => own_nodata usual
+                        | own => own
+                        end |})) problem;
+  do rule_at <- glob_map stated;
+  Ok (fun name => default usual (rule_at name)).
+
+Definition piece_of (r : array_rule) (by_bits : bool) (v : array_view) (held : tensor)
     : attempt piece :=
+  require negb by_bits || is_exact (own_tolerance r) && negb (is_some (own_steps r))
+    else "bits have no tolerance";
+  let stored := if is_some (view_formula v) then None else Some (dtype_name (tensor_type held)) in
+  let type_note := when is_some (own_steps r); tmap Note (optional stored) in
+  let noted x := match x with [Number _] => x ++ type_note | _ => x end in
   do void <-
-    match nodata with
+    match own_nodata r with
     | Some j => some (nodata_in (tensor_type held)) j
     | None => Ok None
     end;
@@ -101,27 +131,22 @@ Definition piece_of (nodata : option json) (by_bits : bool) (v : array_view) (he
   do _ <- traverse value_at (when is_some (view_formula v); range (volume (tensor_shape held)));
   Ok {| holder := view_name v; array_name := tensor_name held; extent := tensor_shape held;
         placed := match view_origin v with Some origin => Placed origin | None => WholeArray end;
-        element position := default None (succeeded (value_at position)) |}.
+        stored_as := stored;
+        element position := option_map noted (default None (succeeded (value_at position))) |}.
 
 (** Lays each sharded tensor after the earlier views' shards of it. *)
-Definition lay_shards (axes : list ((string -> bool) * Z)) (all : list piece) : list piece :=
+Definition lay_shards (axis_of : string -> option Z) (all : list piece) : list piece :=
   let lay '(ends, done) p :=
-    match find (fun rule => fst rule (array_name p)) axes with
-    | Some (_, axis) =>
+    match axis_of (array_name p) with
+    | Some axis =>
         let start := default 0 (get ends (array_name p)) in
         let origin := tmap (fun k => if k =? axis then start else 0) (range (size (extent p))) in
         (put ends (array_name p) (start + default 0 (item (extent p) axis)),
          {| holder := holder p; array_name := array_name p; extent := extent p;
-            placed := Shard axis origin; element := element p |} :: done)
+            placed := Shard axis origin; stored_as := stored_as p; element := element p |} :: done)
     | None => (ends, p :: done)
     end in
   reverse (snd (fold_left lay all (Empty, []))).
-
-(** The first rule that matches applies, and exact names come before globs. *)
-Definition as_shard_axes (j : json) : attempt (list ((string -> bool) * Z)) :=
-  do rules <- map_of as_natural j;
-  do globs <- traverse (fun '(glob, axis) => do test <- any_glob [glob]; Ok (test, axis)) rules;
-  Ok (tmap (fun '(name, axis) => (equal name, axis)) rules +++ globs).
 
 Definition stays_inside (shape : list Z) (boundary : list string) (p : piece) : bool :=
   match placed p with
@@ -157,21 +182,21 @@ Definition array_address (j : json) : attempt (list scalar) :=
   do name <- needed "array" as_text j; do index <- field_or [] "index" (list_of as_integer) j;
   Ok (Text name :: tmap Whole index).
 
-Definition read_by_bits := field_or false "floats" (one_of [("value", false); ("bits", true)]).
+Definition read_floats := field_or "value" "floats" (word_of ["value"; "bits"; "ieee"]).
 
 Definition read_arrays (io : reader) (common : settings) (j : json) : attempt (loaded arrays) :=
   do _ <- only_in_problem ["views"; "shape"; "boundary"; "sharded"; "partial"; "nodata"; "floats";
-                           "compare"; "ignore"] j;
-  do shape <- maybe "shape" (list_of as_natural) j;
+                           "compare"; "ignore"; "arrays"] j;
+  do shape <- maybe "shape" (by_axis as_natural) j;
   do boundary <- as_boundary (default [] shape) (default (JString "error") (field "boundary" j));
-  do axes <- field_or [] "sharded" as_shard_axes j;
+  do axes <- field_or [] "sharded" (map_of as_natural) j; do axis_of <- glob_map axes;
   decline "sharded tensors together with a shape" if is_some shape && negb (is_empty axes);
   do partial <- field_or false "partial" as_flag j;
-  do by_bits <- read_by_bits j;
-  require negb by_bits || is_exact (allowed common) else "bits have no tolerance";
+  do floats <- read_floats j;
+  do rule_of <- read_array_rules common j;
   do wanted <- (do patterns <- field_or ["*"] "compare" (list_of as_text) j; any_glob patterns);
   do skipped <- (do patterns <- field_or [] "ignore" (list_of as_text) j; any_glob patterns);
-  do listed <- needed "views" (list_of (read_array_views io partial)) j;
+  do listed <- needed "views" (list_of (read_array_views io common partial)) j;
   let all := each some_views <- listed; some_views in
   do _ <- distinct_views (tmap view_name all);
   require is_some shape || negb (existsb (fun v => is_some (view_origin v)) all)
@@ -180,11 +205,17 @@ Definition read_arrays (io : reader) (common : settings) (j : json) : attempt (l
     when wanted (tensor_name t) && negb (skipped (tensor_name t)); [(v, t)] in
   decline "more than " ^^ write_natural most_elements ^^ " elements"
     if most_elements <? fold_left (fun n vt => n + volume (tensor_shape (snd vt))) held 0;
-  do shares <- traverse (fun '(v, t) => piece_of (field "nodata" j) by_bits v t) held;
+  let names := distinct (tmap (fun vt => tensor_name (snd vt)) held) in
+  let rules := table_of (tmap (fun name => (name, rule_of name)) names) in
+  let rule_of name := match get rules name with Some r => r | None => rule_of name end in
+  do shares <-
+    traverse (fun '(v, t) => piece_of (rule_of (tensor_name t)) (equal floats "bits") v t) held;
   require forallb (stays_inside (default [] shape) boundary) shares
     else "a view lies outside the shape; see boundary";
   Ok (Loaded {| array_views := tmap (fun v => (view_name v, view_partial v)) all;
-                pieces := lay_shards axes shares; global_shape := shape;
+                pieces := lay_shards axis_of shares; global_shape := shape;
                 wraps := tmap (equal "wrap") boundary; must_cover := negb partial;
-                array_tolerance := allowed common; arrays_disjoint := disjoint common |}
+                array_tolerance name := own_tolerance (rule_of name);
+                most_steps name := own_steps (rule_of name); nan_agrees := differ floats "ieee";
+                array_waivers := waivers common; arrays_disjoint := disjoint common |}
              (plain_notation (fun _ => spells_array_value) (fun _ => false)) array_address).

@@ -2,13 +2,16 @@
 
 From Sheafcheck Require Export Definitions.Case.
 From Sheafcheck Require Import Decode.Report Decode.Gluing Decode.GluedDocument Decode.GluedTable.
-From Sheafcheck Require Import Decode.GluedArrays Decode.Baseline.
+From Sheafcheck Require Import Decode.GluedArrays Decode.Pins.
 From Sheafcheck Require Export Decode.Fields.
 
 (** The command line's options, as they were typed. *)
 Record options := {
   abs_option : option string;
   rel_option : option string;
+  ulp_option : option string;
+  allow_option : list string;
+  set_option : list (string * string);
   prefer_option : list string;
   out_option : option string;
   baseline_option : option string
@@ -17,42 +20,50 @@ Record options := {
 Definition is_gluing (report : json) : bool :=
   equal (succeeded (needed "command" as_text report)) (Some "glue").
 
-(** The tolerance comes from the problem and the options, never from the report. *)
-Definition settings_of (o : options) (problem report : json) : attempt settings :=
-  if is_gluing report then Ok {| allowed := exactly; disjoint := true; is_glue := true |} else
-  do own <- field_or exactly "tolerance" as_tolerance problem;
-  let replaced typed fallback :=
-    match typed with
-    | Some s => as_number (JString s)
-    | None => Ok fallback
-    end in
-  do a <- replaced (abs_option o) (absolute own); do r <- replaced (rel_option o) (relative own);
+(** Tolerances and waivers come from the problem and the options, never from the report. *)
+Definition settings_of (o : options) (kind : string) (problem report : json) : attempt settings :=
+  do version <- needed "sheafcheck" as_integer problem;
+  decline "this version of the problem" if negb (member version [1; 2]);
+  do stated <- field_or [] "allow" (one_or_list_of (as_waiver all_waivers)) problem;
+  do typed <- traverse (fun word => as_waiver all_waivers (JString word)) (allow_option o);
+  do (own, own_steps) <- field_or (exactly, None) "tolerance" as_array_tolerance problem;
+  let replaced {A} (read : json -> attempt A) typed fallback :=
+    match typed with Some s => read (JString s) | None => Ok fallback end in
+  do a <- replaced as_number (abs_option o) (absolute own);
+  do r <- replaced as_number (rel_option o) (relative own);
+  do steps <- replaced (some as_natural) (ulp_option o) own_steps;
+  decline "ulp outside arrays" if is_some steps && differ kind "arrays";
   do t <- make_tolerance a r;
   do apart <- field_or false "allow_disjoint" as_flag problem;
-  Ok {| allowed := t; disjoint := apart; is_glue := false |}.
+  let gluing := is_gluing report in
+  Ok {| allowed := if gluing then exactly else t; allowed_steps := if gluing then None else steps;
+        disjoint := gluing || apart; is_glue := gluing; is_version_1 := version =? 1;
+        waivers := (when version =? 1; waivers_of_version_1) ++ (when gluing; [UncomparedArrays]) ++
+                   stated ++ typed;
+        set_names := set_option o |}.
 
 Definition is_covered (o : options) (report : json) : attempt unit :=
   do version <- needed "sheafcheck_report" as_integer report;
   decline "this version of the report" if negb (version =? 1);
   do command <- needed "command" as_text report;
-  decline "cohomology" if equal command "cohomology";
+  decline command if negb (member command ["check"; "diff"; "glue"]);
   do counts <- needed "counts" Ok report;
   decline "a baseline that it was not given: pass --baseline"
     if (has "accepted" counts || has "stale" counts) && negb (is_some (baseline_option o));
   Ok tt.
 
-Definition read_glued (io : reader) (problem : json) (x : data) (path : string)
+Definition read_glued (io : reader) (common : settings) (problem : json) (x : data) (path : string)
     : attempt glued_file :=
   do bytes <- within "the glued file" (read_argument io path);
   within path
     match x with
-    | Documents d => read_glued_document io d bytes
+    | Documents d => read_glued_document io common problem d bytes
     | Tables t => read_glued_table io problem t path bytes
-    | Arrays a => read_glued_arrays io problem a bytes
+    | Arrays a => read_glued_arrays io common problem a bytes
     end.
 
 (** As with the tolerance, which views are preferred is never taken from the report. *)
-Definition read_assembly (io : reader) (o : options) (problem : json) (x : data)
+Definition read_assembly (io : reader) (o : options) (common : settings) (problem : json) (x : data)
     (address_in : json -> attempt (list scalar)) (j : json) : attempt assembly :=
   require subset (prefer_option o) (views (data_meaning x)) else "--prefer names an unknown view";
   do (listed, count, output) <- within "the report" (
@@ -61,25 +72,48 @@ Definition read_assembly (io : reader) (o : options) (problem : json) (x : data)
     do output <- needed "output" (nullable as_text) j; Ok (listed, count, output));
   do file <-
     match output with
-    | Some path => do f <- read_glued io problem x (default path (out_option o)); Ok (Some f)
+    | Some path =>
+        do f <- read_glued io common problem x (default path (out_option o)); Ok (Some f)
     | None => Ok None
     end;
   Ok {| preferred := prefer_option o; overrides := listed; override_count := count;
         written := file |}.
 
-Definition data_case {P} (io : reader) (o : options) (problem j : json) (as_data : P -> data)
-    (read : attempt (loaded P)) : attempt case :=
-  do l <- within "the problem" read;
+Definition with_baseline (io : reader) (o : options) (problem j : json)
+    (pins_hold : list json -> attempt (list bool)) (c : case) : attempt case :=
+  match baseline_option o with
+  | Some path => do b <- read_baseline_use io pins_hold problem j path; Ok (WithBaseline c b)
+  | None => Ok c
+  end.
+
+Definition data_case {P} (io : reader) (o : options) (common : settings) (problem j : json)
+    (read : reader -> settings -> json -> attempt (loaded P)) (as_data : P -> data)
+    (pins_hold : loaded P -> list json -> attempt (list bool)) : attempt case :=
+  do l <- within "the problem" (
+    do folder <- maybe "folder" (as_path common) problem;
+    read (fold_right in_folder io (optional folder)) common problem);
   do r <- within "the report" (read_report (read_address l) j);
   let x := as_data (problem_of l) in
-  if negb (is_gluing j) then Ok (DataCase x (notation_of l) r) else
-  do g <- read_assembly io o problem x (read_address l) j;
-  Ok (AssemblyCase x (notation_of l) g r).
+  do c <- (if negb (is_gluing j) then Ok (DataCase x (notation_of l) r) else
+           do g <- read_assembly io o common problem x (read_address l) j;
+           Ok (AssemblyCase x (notation_of l) g r));
+  with_baseline io o problem j (pins_hold l) c.
+
+Fixpoint has_null (j : json) : bool :=
+  match j with
+  | JNull => true
+  | JList items => existsb has_null items
+  | JObject fields => existsb (fun f => has_null (snd f)) fields
+  | _ => false
+  end.
 
 Definition site_case (o : options) (common : settings) (problem j : json) : attempt case :=
   decline "glue on a site with --prefer"
     if has "overridden" j || has "overridden_count" j || negb (is_empty (prefer_option o));
   decline "the file that glue wrote for a site" if is_some (out_option o);
+  decline "a section with an unclaimed coordinate"
+    if existsb has_null (optional (field "sections" problem));
+  decline "glue on a site with no cover" if has "assignment" j;
   do (s, dims) <- within "the problem" (read_site common problem);
   do r <- within "the report" (read_report (text_address "open") j);
   if negb (is_gluing j) then Ok (SiteCase s r) else
@@ -91,39 +125,38 @@ Definition site_case (o : options) (common : settings) (problem j : json) : atte
 Definition other_question (o : options) (kind : string) (common : settings) (report : json)
     : attempt (option string) :=
   do reported <- needed "kind" as_text report;
-  do t <- field_or (allowed common) "tolerance" as_tolerance report;
+  do (t, steps) <-
+    field_or (allowed common, allowed_steps common) "tolerance" as_array_tolerance report;
   do settled <- field_or 0 "overridden_count" as_integer report;
   Ok (if differ reported kind
       then Some ("the report is of " ^^ reported ^^ ", and the problem of " ^^ kind)
       else if is_empty (prefer_option o) && (0 <? settled) && differ kind "site"
       then Some "the report overrides some views; to accept it, pass the run's --prefer"
-      else if equal (absolute t, relative t) (absolute (allowed common), relative (allowed common))
+      else if equal (absolute t, relative t, steps)
+                    (absolute (allowed common), relative (allowed common), allowed_steps common)
       then None
       else Some ("the report was made with another tolerance; to accept it, pass --abs-tol " ^^
-                 write_exact (absolute t) ^^ " --rel-tol " ^^ write_exact (relative t))).
+                 write_exact (absolute t) ^^ " --rel-tol " ^^ write_exact (relative t) ^^
+                 join (tmap (fun n => " --ulp " ^^ write_natural n) (optional steps)))).
 
 Definition read_case (io : reader) (o : options) (problem report : json)
     : attempt (case + string) :=
   do _ <- within "the report" (is_covered o report);
   require is_gluing report || is_empty (prefer_option o) && negb (is_some (out_option o))
     else "--prefer and --out are for a report of glue";
-  do (kind, common) <- within "the problem" (
-    do version <- needed "sheafcheck" as_integer problem;
-    require version =? 1 else "unknown format version";
-    do kind <- needed "kind" as_text problem; do common <- settings_of o problem report;
-    Ok (kind, common));
+  do kind <- within "the problem" (needed "kind" as_text problem);
+  decline "the kind " ^^ quoted kind
+    if negb (member kind ["site"; "documents"; "tables"; "arrays"]);
+  do common <- within "the problem" (settings_of o kind problem report);
   do other <- within "the report" (other_question o kind common report);
   match other with Some reason => Ok (inr reason) | None =>
-    do c <- (if equal kind "site" then site_case o common problem report
+    do c <- (if equal kind "site"
+             then do c <- site_case o common problem report;
+                  with_baseline io o problem report no_pins c
              else if equal kind "documents"
-             then data_case io o problem report Documents (read_documents io common problem)
+             then data_case io o common problem report read_documents Documents (fun _ => no_pins)
              else if equal kind "tables"
-             then data_case io o problem report Tables (read_tables io common problem)
-             else if equal kind "arrays"
-             then data_case io o problem report Arrays (read_arrays io common problem)
-             else Bad ("the problem: unknown kind " ^^ quoted kind));
-    match baseline_option o with
-    | Some path => do b <- read_baseline_use io problem report path; Ok (inl (WithBaseline c b))
-    | None => Ok (inl c)
-    end
+             then data_case io o common problem report read_tables Tables table_pins
+             else data_case io o common problem report read_arrays Arrays array_pins);
+    Ok (inl c)
   end.

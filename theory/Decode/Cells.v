@@ -1,6 +1,7 @@
 (** A table's cells, and what each column type makes of them. *)
 
-From Sheafcheck Require Export Decode.Fields Decode.Evaluate.
+From Sheafcheck Require Export Decode.Money Decode.JsonValues Decode.Evaluate.
+From Sheafcheck Require Export Definitions.Floats.
 
 (** The dialect does not apply to a [Numeral], which is a JSON number or a computed one, nor to a
     [Literal], which is a text made from one. *)
@@ -11,73 +12,9 @@ Inductive cell :=
 | Literal (s : string)
 | Nested (j : json).
 
-Inductive cell_type := Auto | Plain | Numerical | Money | Date | Timestamp.
-
-Record dialect := {
-  blanks : list string;
-  decimal_marks : list ascii;
-  thousands : string;
-  date_format : option string
-}.
-
-Definition plain_dialect :=
-  {| blanks := [""]; decimal_marks := ["."%char]; thousands := ""; date_format := None |}.
-
-(** Takes groups of two or three digits, up to the last of three. [best] is the numeral without the
-    marks of those. *)
-Fixpoint take_groups (fuel : list ascii) (mark : string) (taken l best : list ascii) : list ascii :=
-  match fuel, after mark l with
-  | _ :: fuel, Some l =>
-      let '(group, l) := span is_digit l in
-      let taken := taken +++ group in
-      if size group =? 3 then take_groups fuel mark taken l (taken +++ l)
-      else if size group =? 2 then take_groups fuel mark taken l best else best
-  | _, _ => best
-  end.
-
-(** Drops a grouping mark from the whole part of a numeral, if it stands between proper groups. *)
-Definition ungroup (mark : string) (point : ascii) (l : list ascii) : list ascii :=
-  if equal mark "" || equal mark (one_char point) then l else
-  let '(sign, unsigned) := span (fun c => is_char c "+-") l in
-  let '(first, rest) := span is_digit unsigned in
-  if Ascii.eqb (hd "0"%char first) "0" then l else take_groups l mark (sign +++ first) rest l.
-
-Definition with_point (point : ascii) (l : list ascii) : list ascii :=
-  let swap c := if Ascii.eqb c point then "."%char else if Ascii.eqb c "." then point else c in
-  if Ascii.eqb point "." then l else tmap swap l.
-
-Fixpoint first_some {A B} (f : A -> option B) (l : list A) : option B :=
-  match l with
-  | x :: rest => match f x with None => first_some f rest | found => found end
-  | [] => None
-  end.
-
-(** Spreadsheets write a no-break or thin space where their users see a space. *)
-Definition grouping_spaces := map letter_of [32; 160; 8201; 8239].
-
-Definition numeral_in (d : dialect) (any_zeros : bool) (s : string) : option Q :=
-  let l := trim_chars (chars s) in
-  let read mark point :=
-    let l := with_point point (ungroup mark point l) in
-    if negb any_zeros && has_needless_zero l then None else read_numeral l in
-  first_some (fun mark => first_some (read mark) (decimal_marks d))
-    (if equal (thousands d) " " then grouping_spaces else [thousands d]).
-
-Definition currency_signs := letters "$€£¥¢₹₽₩₺₪".
-Definition grouping_marks := [","; "."; "'"; "’"] ++ grouping_spaces.
-
-Definition money_in (d : dialect) (s : string) : option Q :=
-  let bare := trim (fold_left (fun s sign => replace sign "" s) currency_signs s) in
-  let in_parentheses := equal (slice bare 0 1) "(" && ends_with ")" bare in
-  let inside := if in_parentheses then slice bare 1 (text_size bare - 2) else bare in
-  let read mark point :=
-    read_numeral (with_point point (ungroup mark point (trim_chars (chars inside)))) in
-  let marks := if equal (thousands d) "" then "" :: grouping_marks else [thousands d] in
-  option_map (fun q => if in_parentheses then (- q)%Q else q)
-    (first_some (fun mark => first_some (read mark) (decimal_marks d)) marks).
-
-Definition moment_in (d : dialect) (s : string) : option moment :=
-  first_some (fun read => read s) (map read_formatted (optional (date_format d)) ++ [read_iso]).
+Inductive cell_type :=
+| Auto | Plain | Numerical | Money | Date | Timestamp | YesOrNo | Structured | Bytes
+| Rounded (format : float_format).
 
 Definition escaped (s : string) : attempt string :=
   decline "a control character inside a nested value" if existsb (fun c => code c <? 32) (chars s);
@@ -147,26 +84,87 @@ Definition fold_text (folds : list string) (s : string) : attempt string :=
 Definition unpadded (t : cell_type) (folds : list string) (s : string) : string :=
   if member "space" folds then trim_white s else match t with Auto | Plain => s | _ => trim s end.
 
-(** Dates and timestamps are seconds since 1970. *)
-Definition typed (d : dialect) (t : cell_type) (folds : list string) (c : cell) : attempt scalar :=
-  do text <- cell_text d c;
-  match text with None => Ok Blank | Some s =>
-    let s := unpadded t folds s in
-    if member s (blanks d) then Ok Blank else
-    let as_text _ := do s <- fold_text folds s; Ok (Text s) in
-    let number found failure := match found with Some q => Ok (Number q) | None => failure end in
-    let time f := number (option_map f (moment_in d s)) (Uncovered ("the date " ^^ quoted s)) in
+Definition truth_words :=
+  map (fun word => (word, "true")) ["true"; "t"; "yes"; "y"; "1"] ++
+  map (fun word => (word, "false")) ["false"; "f"; "no"; "n"; "0"].
+
+Definition non_finite_words :=
+  each (word, name) <- [("nan", "nan"); ("inf", "inf"); ("infinity", "inf")];
+  [(word, name); ("+" ^^ word, name); ("-" ^^ word, if equal name "nan" then name else "-inf")].
+
+Definition bytes_in (s : string) : option string :=
+  let digits := skip "\x" (chars (plain_name s)) in
+  let digits := if starts_with "\" s then digits else skip "0x" digits in
+  if (size digits mod 2 =? 0) && forallb (fun c => is_char c "0123456789abcdef") digits
+  then Some ("0x" ^^ of_chars digits) else None.
+
+(** The shortest decimal that reads back as the float nearest to [q]; of two, the nearer. *)
+Definition shortest_decimal (f : float_format) (q : Q) : option Q :=
+  let rounded x := float_value f (round_bits f (is_negative x) x) in
+  match rounded q with
+  | Number x =>
+      let bits := Z.log2 (Z.abs (Qnum x)) - Z.log2 (Z.pos (Qden x)) in
+      let above := bits * 30103 / 100000 + 2 in
+      first_some (fun places =>
+        let units := (x * scaled ten 1 (places - above))%Q in
+        let near := nearest_even units in
+        find (fun y => equal (rounded y) (Number x))
+          (map (fun n => scaled ten n (above - places)) [near; near - 1; near + 1])) (range 22)
+  | _ => None
+  end.
+
+(** A string that is the whole value is marked, so as not to pass for a cell's text. *)
+Definition structured (j : json) : attempt value :=
+  match j with
+  | JNumber _ => do q <- as_number j; Ok [Number q]
+  | JString s => Ok [Token "string"; Text s]
+  | _ => spell_out (fun q => [Inner q]) j
+  end.
+
+Definition is_nested (v : value) : bool :=
+  match v with Token s :: _ => member s ["["; "{"; "{}"] | _ => false end.
+
+Section Typing.
+  Variables (io : reader) (d : dialect) (t : cell_type) (folds : list string).
+
+  (** Dates and timestamps are seconds since 1970. *)
+  Definition typed_text (c : cell) (s : string) : attempt value :=
+    let as_text _ := do s <- fold_text folds s; Ok [Text s] in
+    let word found what := option_map (fun w => [Text w]) found otherwise Bad (quoted s ^^ what) in
+    let number convert :=
+      match number_in d true c s with
+      | Some q => do q <- convert q otherwise Bad (quoted s ^^ " is too large"); Ok [Number q]
+      | None => word (assoc (plain_name s) non_finite_words) " is not a number"
+      end in
+    let time f :=
+      do m <- moment_in d s otherwise Uncovered ("the date " ^^ quoted s); Ok [Number (f m)] in
     match t with
     | Plain => as_text tt
-    | Auto => match number_in d false c s with Some q => Ok (Number q) | None => as_text tt end
-    | Numerical => number (number_in d true c s) (Bad (quoted s ^^ " is not a number"))
+    | Auto => match number_in d false c s with Some q => Ok [Number q] | None => as_text tt end
+    | Numerical => number Some
+    | Rounded f => number (shortest_decimal f)
     | Money =>
-        number (match c with Numeral _ q => Some q | _ => money_in (dialect_of d c) s end)
-               (Uncovered ("the amount " ^^ quoted s))
+        match c with Numeral _ q => Some [Number q] | _ => money_in (dialect_of d c) s end
+          otherwise Uncovered ("the amount " ^^ quoted s)
     | Date => time (fun m => inject_Z (midnight m))
     | Timestamp => time instant
-    end
-  end.
+    | YesOrNo => word (assoc (plain_name s) truth_words) " is not a boolean"
+    | Bytes => word (bytes_in s) " is not hexadecimal"
+    | Structured => do j <- parse_json io s; structured j
+    end.
+
+  Definition typed (c : cell) : attempt value :=
+    match c, t with
+    | Nested j, (Auto | Plain | Structured) =>
+        decline "fold on a column with nested values" if negb (is_empty folds); structured j
+    | _, _ =>
+        do text <- cell_text d c;
+        match option_map (unpadded t folds) text with
+        | Some s => if member s (blanks d) then Ok [Blank] else typed_text c s
+        | None => Ok [Blank]
+        end
+    end.
+End Typing.
 
 Definition trimmed (c : cell) : cell :=
   match c with Written s => Written (trim s) | Literal s => Literal (trim s) | _ => c end.

@@ -212,6 +212,33 @@ Fixpoint evaluate (c : context) (e : expression) : attempt datum :=
       end
   end.
 
+(** Whether a sum or difference of a blank and a filled value is worked out, with no [coalesce] or
+    [is_blank] to take its result. [is_lost] tells the same of a name's own definition. *)
+Fixpoint drops_a_term (c : context) (is_lost : string -> bool) (e : expression) : bool :=
+  let drops := drops_a_term c is_lost in
+  let is_blank e := existsb is_nothing (optional (succeeded (evaluate c e))) in
+  let varies e := negb (is_empty (names_in e)) in
+  match e with
+  | Call f es =>
+      negb (member f ["coalesce"; "is_blank"]) &&
+      match es with
+      | [a; b] =>
+          member f ["+"; "-"] && varies a && varies b && xorb (is_blank a) (is_blank b) ||
+          drops a || drops b
+      | [condition; yes; no] =>
+          drops condition ||
+          if differ f "if" then drops yes || drops no else
+          match succeeded (do d <- evaluate c condition; truth_of d) with
+          | Some (Some true) => drops yes
+          | Some (Some false) => drops no
+          | _ => false
+          end
+      | _ => existsb drops es
+      end
+  | Name name => is_lost name
+  | _ => false
+  end.
+
 (** Evaluates an expression whose names all stand for numbers. *)
 Definition calculate (r : ring) (value_of : string -> option Q) (e : expression) : attempt Q :=
   let look_up name :=

@@ -1,6 +1,18 @@
 (** The reader that the driver supplies, and the fields of JSON objects. *)
 
-From Sheafcheck Require Export Definitions.Assembly Decode.Numerals Decode.Glob.
+From Sheafcheck Require Export Definitions.Assembly Definitions.Waivers.
+From Sheafcheck Require Export Decode.Numerals Decode.Letters Decode.Glob.
+
+(** With no [delimiter], runs of spaces and tabs part the cells. *)
+Record csv_style := {
+  delimiter : option ascii;
+  quote_mark : option ascii;
+  escape_mark : option ascii;
+  comment_mark : string
+}.
+
+(** [None] is a cell with nothing in it, not even quotes. *)
+Definition csv_record : Type := list (option string).
 
 (** All that is done outside Coq. Paths are relative to the problem file. *)
 Record reader := {
@@ -10,9 +22,16 @@ Record reader := {
   list_folder : string -> list string;
   parse_json : string -> attempt json;
   text_lines : string -> list string;
-  (** [split_csv text lines delimiter comment most]: at most [most] records, after [lines] lines. *)
-  split_csv : string -> Z -> ascii -> string -> option Z -> attempt (list (list string))
+  (** [split_csv text lines style most]: at most [most] records, after [lines] lines. *)
+  split_csv : string -> Z -> csv_style -> option Z -> attempt (list csv_record)
 }.
+
+(** The same, with paths relative to a folder. *)
+Definition in_folder (folder : string) (io : reader) : reader :=
+  let resolve path := if equal (slice path 0 1) "/" then path else folder ^^ "/" ^^ path in
+  {| problem_path := problem_path io; read_file path := read_file io (resolve path);
+     read_argument := read_argument io; list_folder path := list_folder io (resolve path);
+     parse_json := parse_json io; text_lines := text_lines io; split_csv := split_csv io |}.
 
 Definition as_text (j : json) : attempt string :=
   match j with JString s => Ok s | _ => Bad "expected a string" end.
@@ -52,7 +71,7 @@ Definition nullable {A} (read : json -> attempt A) (j : json) : attempt (option 
   match j with JNull => Ok None | _ => some read j end.
 
 Definition one_of {A} (choices : list (string * A)) (j : json) : attempt A :=
-  do s <- as_text j; assoc s choices otherwise Bad ("unknown choice " ^^ quoted s).
+  do s <- as_text j; assoc s choices otherwise Uncovered ("the choice " ^^ quoted s).
 
 Definition word_of (words : list string) := one_of (map (fun w => (w, w)) words).
 
@@ -76,13 +95,13 @@ Definition maybe {A} (name : string) (read : json -> attempt A) := field_or None
 Definition only (known : list string) (j : json) : attempt unit :=
   do fields <- as_fields j;
   match find (fun f => negb (member (fst f) known)) fields with
-  | Some f => Bad ("unknown field " ^^ quoted (fst f))
+  | Some f => Uncovered ("the field " ^^ quoted (fst f))
   | None => Ok tt
   end.
 
 Definition only_in_problem (known : list string) :=
   only (["sheafcheck"; "kind"; "name"; "description"; "$schema"; "tolerance";
-         "allow_disjoint"] ++ known).
+         "allow_disjoint"; "allow"; "folder"] ++ known).
 
 Definition exactly : tolerance := {| absolute := 0; relative := 0 |}.
 
@@ -98,6 +117,11 @@ Definition as_tolerance (j : json) : attempt tolerance :=
   do a <- field_or 0%Q "abs" as_number j; do r <- field_or 0%Q "rel" as_number j;
   make_tolerance a r.
 
+(** Arrays also take [ulp]. *)
+Definition as_array_tolerance (j : json) : attempt (tolerance * option Z) :=
+  do fields <- as_fields j; do steps <- field_or None "ulp" (nullable as_natural) j;
+  do t <- as_tolerance (JObject (tfilter (fun f => differ (fst f) "ulp") fields)); Ok (t, steps).
+
 Definition field_named (token : string) : string := replace "~0" "~" (replace "~1" "/" token).
 
 Definition follow (pointer : string) (root : json) : attempt json :=
@@ -111,6 +135,16 @@ Definition follow (pointer : string) (root : json) : attempt json :=
 
 Definition read_json (io : reader) (path : string) : attempt json :=
   within path (do text <- read_file io path; parse_json io text).
+
+(** Declines a file of a format that only the program reads. *)
+Definition decline_extensions (extensions : list string) (path : string) : attempt unit :=
+  let name := plain_name path in
+  decline "the format of " ^^ quoted path
+    if existsb (fun e => ends_with ("." ^^ e) name || ends_with ("." ^^ e ^^ ".gz") name)
+               extensions;
+  Ok tt.
+
+Definition starts_with (prefix s : string) : bool := equal (slice s 0 (text_size prefix)) prefix.
 
 Definition is_glob (path : string) : bool := existsb (fun c => is_char c "*?[") (chars path).
 
@@ -143,7 +177,38 @@ Definition distinct_views (names : list string) : attempt unit :=
   require negb (repeats names) else "two views have one name"; Ok tt.
 
 (** What every kind reads alike. *)
-Record settings := { allowed : tolerance; disjoint : bool; is_glue : bool }.
+Record settings := {
+  allowed : tolerance;
+  allowed_steps : option Z;  (** [ulp] *)
+  disjoint : bool;
+  is_glue : bool;
+  is_version_1 : bool;
+  waivers : list waiver;
+  set_names : list (string * string)  (** [--set] *)
+}.
+
+Definition as_waiver (known : list waiver) := one_of (map (fun w => (word_for w, w)) known).
+
+Definition view_waivers (common : settings) (view : json) : attempt (list waiver) :=
+  do own <- field_or [] "allow" (one_or_list_of (as_waiver waivers_of_a_view)) view;
+  Ok (own ++ waivers common).
+
+(** Version 2 fills in [${NAME}], and reads [$${] as [${]. *)
+Definition as_path (common : settings) (j : json) : attempt string :=
+  do written <- as_text j;
+  if is_version_1 common then Ok written else
+  loop_attempts (fun '(l, done) =>
+    match l, after "$${" l, after "${" l with
+    | [], _, _ => Ok (inr (of_chars (reverse done)))
+    | _, Some rest, _ => Ok (inl (rest, rev_append (chars "${") done))
+    | _, _, Some rest =>
+        let '(name, rest) := span (fun c => negb (Ascii.eqb c "}")) rest in
+        do text <- set_value (set_names common) (of_chars name);
+        decline "a wildcard or a brace in the value of --set"
+          if existsb (fun c => is_char c "*?[{}\") (chars text);
+        Ok (inl (tl rest, rev_append (chars text) done))
+    | c :: rest, _, _ => Ok (inl (rest, c :: done))
+    end) (chars written, []).
 
 (** A problem in the terms of one kind, with the way that its reports write places and values. *)
 Record loaded (Problem : Type) := Loaded {

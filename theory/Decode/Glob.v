@@ -66,6 +66,15 @@ Definition any_glob (patterns : list string) : attempt (string -> bool) :=
   do globs <- traverse read_glob patterns;
   Ok (fun s => member s patterns || existsb (fun steps => glob_matches steps s) globs).
 
+(** What a map of globs has for a name, in order: an exact name wins, then the earlier glob. *)
+Definition glob_entries {A} (pairs : list (string * A)) : attempt (string -> list A) :=
+  do globs <- traverse (fun '(pattern, x) => do steps <- read_glob pattern; Ok (steps, x)) pairs;
+  Ok (fun s => optional (assoc s pairs) ++
+               each (steps, x) <- globs; when glob_matches steps s; [x]).
+
+Definition glob_map {A} (pairs : list (string * A)) : attempt (string -> option A) :=
+  do entries_for <- glob_entries pairs; Ok (fun s => hd_error (entries_for s)).
+
 Example globs_match :
   map (fun '(pattern, s) => succeeded (do matches <- any_glob [pattern]; Ok (matches s)))
       [("a*b*", "a/xb"); ("a*b", "abx"); ("?", "é"); ("[!a-c]x", "bx"); ("[a-c]x", "bx");

@@ -2,14 +2,22 @@
 
 From Sheafcheck Require Export Decode.Documents.
 
-(** Where no view has anything but an object, no value is claimed: so an object is a filler. *)
-Fixpoint document_contents (pointer : string) (whole : document) : list content :=
+(** An ignored item is written as null, so that later ones keep their indices. *)
+Definition is_null (part : document) : bool :=
+  match part with Leaf v => equal v [Token "null"] | _ => false end.
+
+(** Where no view has anything but a branch, no value is claimed: so a branch is a filler. *)
+Fixpoint document_contents (skipped : string -> bool) (pointer : string) (whole : document)
+    : list content :=
   Content (in_outline [Text pointer]) (fun _ => true) false ::
   match whole with
   | Leaf v => [Content (at_pointer pointer) (equal v) false]
-  | Object fields =>
-      Content (at_pointer pointer) (equal empty_object) true ::
-      over_children (fun f => document_contents (child_pointer pointer (fst f)) (snd f)) fields
+  | Branch is_list fields =>
+      Content (at_pointer pointer) (equal (empty_branch is_list)) true ::
+      over_children (fun f =>
+        let here := child_pointer pointer (fst f) in
+        when negb (is_list && skipped here && is_null (snd f));
+        document_contents skipped here (snd f)) fields
   end.
 
 (** Whether the way down these fields ends early, at something that is not an object. *)
@@ -17,15 +25,17 @@ Fixpoint ends_early (tokens : list string) (whole : document) : bool :=
   match tokens, whole with
   | [], _ => false
   | _, Leaf _ => true
-  | token :: rest, Object fields =>
+  | token :: rest, Branch _ fields =>
       existsb (ends_early rest) (optional (assoc (field_named token) fields))
   end.
 
-Definition read_glued_document (io : reader) (d : documents) (bytes : string)
-    : attempt glued_file :=
-  do j <- parse_json io bytes; do whole <- as_document j;
-  let is_void := match whole with Object [] => ignored d "" | _ => false end in
-  Ok {| contents := when negb is_void; document_contents "" whole;
+Definition read_glued_document (io : reader) (common : settings) (problem : json) (d : documents)
+    (bytes : string) : attempt glued_file :=
+  do rules <- read_list_rules common problem;
+  decline "a glued document with lists that are matched by key" if has_key_rule rules;
+  do j <- parse_json io bytes; do whole <- as_root rules (ignored d) [] j;
+  let is_void := match whole with Branch false [] => ignored d "" | _ => false end in
+  Ok {| contents := when negb is_void; document_contents (ignored d) "" whole;
         displaced p := match address p with
                        | [Text pointer] => ends_early (tl (split_at "/" pointer)) whole
                        | _ => false

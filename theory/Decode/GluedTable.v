@@ -6,18 +6,18 @@ From Sheafcheck Require Export Decode.Tables.
 Definition glued_row : Type := list (string * option string).
 
 Definition csv_rows (io : reader) (bytes : string) : attempt (list glued_row) :=
-  do records <- split_csv io bytes 0 "," "" None;
+  do records <- split_csv io bytes 0
+    {| delimiter := Some ","%char; quote_mark := Some """"%char; escape_mark := None;
+       comment_mark := "" |} None;
   do names <- hd_error records otherwise Bad "there is no header";
   traverse (fun record =>
     require size record =? size names else "a row and the header differ in length";
-    Ok (zip names (tmap Some record))) (tl records).
-
-Definition no_blanks : dialect :=
-  {| blanks := []; decimal_marks := ["."%char]; thousands := ""; date_format := None |}.
+    Ok (zip (texts_of names) (tmap Some (texts_of record)))) (tl records).
 
 Definition json_rows (io : reader) (bytes : string) : attempt (list glued_row) :=
   traverse (fun line =>
-    do j <- parse_json io line; map_of (fun v => cell_text no_blanks (cell_of_json v)) j)
+    do j <- parse_json io line;
+    map_of (fun v => cell_text (with_blanks plain_dialect []) (cell_of_json v)) j)
     (tfilter (differ "") (text_lines io bytes)).
 
 Definition runs_as_formula (l : list ascii) : bool :=
@@ -25,7 +25,7 @@ Definition runs_as_formula (l : list ascii) : bool :=
   existsb (fun c => is_char c "=+-@") (optional (hd_error (skip_while is_space l))).
 
 Section Rows.
-  Variables (is_csv : bool) (rules : list (string * rule)) (key : list string) (t : tables).
+  Variables (io : reader) (is_csv : bool) (rules : string -> rule) (key : list string) (t : tables).
 
   (** What a text may stand for: in CSV, a leading quote may be there to disarm a formula. *)
   Definition readings (s : string) : list string :=
@@ -34,35 +34,28 @@ Section Rows.
   Definition is_blank_cell (text : option string) : bool :=
     match text with Some s => is_csv && equal s "" | None => true end.
 
-  Definition spells_scalar (name : string) (x : scalar) (s : string) : bool :=
-    let reads_as type := equal (succeeded (read_shown rules type name (JString s))) (Some x) in
-    match x with
-    | Number _ =>
-        if is_time_column rules name then reads_as (value_type rules name)
-        else negb (has_needless_zero (chars s)) && reads_as Numerical
-    | _ => reads_as Plain
-    end.
+  Definition spells_value (name : string) (v : value) (s : string) : bool :=
+    spells_cell io rules name (JString s) v &&
+    negb (existsb is_number v && negb (is_time_column rules name) && has_needless_zero (chars s)).
 
+  (** A blank that may be empty text is written as either. *)
   Definition cell_fits (name : string) (text : option string) (v : value) : bool :=
-    match v with
-    | [Blank] => is_blank_cell text
-    | [x] => existsb (spells_scalar name x) (each s <- optional text; readings s)
-    | _ => false
-    end.
+    if equal v blank_or_empty then equal (default "" text) ""
+    else if is_blank v then is_blank_cell text
+    else existsb (spells_value name (bare v)) (each s <- optional text; readings s).
 
   (** The first reading that is known, if any is. *)
   Definition likeliest {A} (is_known : A -> bool) (found : list A) (fallback : A) : A :=
     default (hd fallback found) (find is_known found).
 
-  Definition key_part (known : table scalar unit) (held : table (string * scalar) unit)
-      (name : string) (text : option string) : scalar :=
-    let read s := succeeded (read_key_part rules held name (JString s)) in
-    likeliest (contains known) (each s <- readings (default "" text); optional (read s))
-      (Token "unreadable").
+  Definition key_part (held : table (string * scalar) unit) (name : string) (text : option string)
+      : scalar :=
+    let read s := succeeded (read_key_part io rules held name (JString s)) in
+    if is_blank_cell text && contains held (name, Blank) then Blank else
+    hd (Token "unreadable") (each s <- optional text; each s <- readings s; optional (read s)).
 
   Definition rows_contents (rows : list glued_row) : attempt (list content) :=
-    let known := set_of (each row <- table_rows t; row_key row) in
-    let held := set_of (key_parts (is_auto_key rules) key (table_rows t)) in
+    let held := set_of (key_parts key (table_rows t)) in
     let names := set_of (key +++ each v <- table_views t; tmap column_name (columns v)) in
     let column_named written :=
       likeliest (contains names) (tmap plain_name (readings written)) "" in
@@ -73,7 +66,7 @@ Section Rows.
       require forallb (fun name => size (having fst name cells) =? 1) key
         else "a row does not have each column of the key once";
       let parts :=
-        tmap (fun name => key_part known held name (default None (assoc name cells))) key in
+        tmap (fun name => key_part held name (default None (assoc name cells))) key in
       Ok (Content (in_outline parts) (fun _ => true) false ::
           each (name, text) <- cells; when negb (member name key);
           [Content (at_cell parts name) (cell_fits name text)
@@ -83,8 +76,8 @@ End Rows.
 Definition read_glued_table (io : reader) (problem : json) (t : tables) (path bytes : string)
     : attempt glued_file :=
   do key <- needed "key" (one_or_list_of as_text) problem;
-  do rules <- read_rules problem;
+  do rules <- read_rules [] problem;
   let is_csv := differ (format_of path) "jsonl" in
   do rows <- (if is_csv then csv_rows io bytes else json_rows io bytes);
-  do found <- rows_contents is_csv rules (tmap plain_name key) t rows;
+  do found <- rows_contents io is_csv rules (tmap plain_name key) t rows;
   Ok {| contents := found; displaced _ := false |}.

@@ -131,10 +131,14 @@ Section Stream.
     do i <- skip_text 4 i;
     Ok (if has 1 then i + 2 else i).
 
+  Definition is_padding (start : Z) : bool :=
+    (byte_at bytes start =? 0) &&
+    forallb (fun i => byte_at bytes (start + i) =? 0) (range (text_size bytes - start)).
+
   (** The members, one after another. Each one's length is checked, but not its checksum. *)
   Definition gunzip : attempt string :=
     loop_attempts (fun '(start, before) =>
-      if start =? text_size bytes then Ok (inr (of_chars (reverse (backwards before)))) else
+      if is_padding start then Ok (inr (of_chars (reverse (backwards before)))) else
       decline "bytes after the gzip data" if negb (is_gzip_at start);
       do first <- after_header start;
       do (p, out) <- inflate (byte_bits * first) before;

@@ -11,10 +11,20 @@ Section Report.
 
   Definition kinds_without_address :=
     ["nothing_compared"; "invalid_cover"; "missing_section"; "missing_overlap"; "invalid_overlap"].
-  Definition kinds_without_views := ["mismatch"; "shape_mismatch"; "uncovered"; "no_gluing"].
+  Definition kinds_without_views :=
+    ["mismatch"; "shape_mismatch"; "uncovered"; "no_gluing"; "dtype_mismatch"; "uncompared_array"].
 
   Definition read_group (j : json) : attempt (json * list string) :=
     do v <- needed "value" Ok j; do names <- needed "views" (list_of as_text) j; Ok (v, names).
+
+  (** What each view has, by the [values] of a finding that is no mismatch. *)
+  Definition read_holdings (name : string) (j : json) : attempt (list (string * scalar)) :=
+    let held v := default (Token "unreadable") (succeeded (
+      if equal name "dtype_mismatch" then do s <- as_text v; Ok (Text s)
+      else do n <- as_integer v; Ok (Whole n))) in
+    do groups <- (if member name ["dtype_mismatch"; "unmatched_row"; "duplicate_key"]
+                  then field_or [] "values" (list_of read_group) j else Ok []);
+    Ok (each (v, names) <- groups; tmap (fun view => (view, held v)) names).
 
   Definition read_finding (j : json) : attempt finding :=
     do name <- needed "kind" as_text j;
@@ -23,10 +33,11 @@ Section Report.
     do count <- maybe "count" as_integer j;
     do gap <- field_or None "gap" (nullable as_number) j;
     do values <- (if equal name "mismatch" then needed "values" (list_of read_group) j else Ok []);
+    do held <- read_holdings name j;
     Ok {| finding_label := (name, if member name kinds_without_address then [] else address_of j,
                             if member name kinds_without_views then [] else sort_texts names);
-          finding_cover := cover; finding_count := count; finding_gap := gap; finding_values :=
-            values |}.
+          finding_cover := cover; finding_count := count; finding_gap := gap;
+          finding_values := values; finding_holdings := held |}.
 
   Definition read_witness (j : json) : attempt witness :=
     do view <- needed "view" as_text j;

@@ -42,10 +42,15 @@ Definition numeral_token (l : list ascii) : attempt (token * list ascii) :=
   do q <- read_numeral (mantissa +++ exponent) otherwise Bad "a numeral is malformed";
   Ok (Atom (Constant q), rest).
 
-Definition next_token (c : ascii) (rest : list ascii) : attempt (token * list ascii) :=
+Definition next_token (named : list (string * string)) (c : ascii) (rest : list ascii)
+    : attempt (token * list ascii) :=
   if is_digit c || Ascii.eqb c "." then numeral_token (c :: rest)
   else if is_word_char c
-  then let '(w, rest) := span is_word_char (c :: rest) in Ok (Word (of_chars w), rest)
+  then let '(w, rest) := span (fun c => is_word_char c || Ascii.eqb c ".") (c :: rest) in
+       Ok (Word (of_chars w), rest)
+  else if Ascii.eqb c "$"
+  then let '(w, rest) := span is_word_char rest in
+       do s <- set_value named (of_chars w); Ok (Atom (Quoted s), rest)
   else if Ascii.eqb c "'" then do (s, rest) <- enclosed c rest []; Ok (Atom (Quoted s), rest)
   else if Ascii.eqb c "`" then do (s, rest) <- enclosed c rest []; Ok (Atom (Name s), rest)
   else match (if is_char c "<>!=" then after "=" rest else None) with
@@ -53,11 +58,11 @@ Definition next_token (c : ascii) (rest : list ascii) : attempt (token * list as
        | None => Ok (Sign (one_char c), rest)
        end.
 
-Definition tokens (s : string) : attempt (list token) :=
+Definition tokens (named : list (string * string)) (s : string) : attempt (list token) :=
   loop_attempts (fun '(l, done) =>
     match skip_while (fun c => code c <=? 32) l with
     | [] => Ok (inr (reverse done))
-    | c :: rest => do (t, rest) <- next_token c rest; Ok (inl (rest, t :: done))
+    | c :: rest => do (t, rest) <- next_token named c rest; Ok (inl (rest, t :: done))
     end) (chars s, []).
 
 Definition spelling (l : list token) : string :=
@@ -117,13 +122,30 @@ with argument_list (fuel : nat) (l : list token) : attempt (list expression * li
     else do rest <- expect ")" rest; Ok ([e], rest)
   end.
 
-Definition parse (s : string) : attempt expression :=
-  do l <- within (quoted s) (tokens s);
+Definition known_functions :=
+  ["negate"; "not"; "if"; "coalesce"; "is_blank"; "abs"; "min"; "max"; "floor"; "round"; "lower";
+   "upper"; "trim"; "substr"; "concat"; "replace"; "date"; "month"; "year"].
+
+Fixpoint unknown_functions (e : expression) : list string :=
+  match e with
+  | Call f es =>
+      (when (strength f =? 0) && negb (member f known_functions); [f]) ++
+      over_children unknown_functions es
+  | _ => []
+  end.
+
+(** [named] gives the text of each [$NAME]. *)
+Definition parse_with (named : list (string * string)) (s : string) : attempt expression :=
+  do l <- within (quoted s) (tokens named s);
   match operand 1000 1 l with
-  | Ok (e, []) => Ok e
+  | Ok (e, []) =>
+      match unknown_functions e with [] => Ok e | f :: _ => Uncovered ("the function " ^^ f) end
   | Uncovered feature => Uncovered feature
   | _ => Uncovered ("the syntax of " ^^ quoted s)
   end.
+
+Definition parse (s : string) : attempt expression :=
+  decline "$NAME outside a table's expressions" if member "$" (letters s); parse_with [] s.
 
 Fixpoint names_in (e : expression) : list string :=
   match e with Name name => [name] | Call _ es => over_children names_in es | _ => [] end.

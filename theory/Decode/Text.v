@@ -76,6 +76,9 @@ Definition letters (s : string) : list string :=
                                          else ([], of_chars (c :: tail) :: done))
                  (reverse (chars s)) ([], [])).
 
+Definition set_value (named : list (string * string)) (name : string) : attempt string :=
+  assoc name named otherwise Bad (quoted name ^^ " is not set: pass the run's --set").
+
 Definition join (parts : list string) : string := String.concat "" parts.
 
 Definition merge_step {A} (before : A -> A -> bool) :=

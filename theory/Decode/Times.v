@@ -1,6 +1,6 @@
 (** Dates and instants, as seconds since 1970 in UTC. *)
 
-From Sheafcheck Require Export Decode.Numerals.
+From Sheafcheck Require Export Decode.Numerals Base.Counting.
 
 Record moment := Moment { year : Z; month : Z; day : Z; since_midnight : Q; zone_seconds : Z }.
 
@@ -90,7 +90,33 @@ Definition misreads_iso (format : string) : bool :=
   | _, _ => false
   end.
 
+(** The moment so many seconds after 1970. *)
+Definition moment_at (seconds : Q) : option moment :=
+  let start y m := midnight (Moment y m 1 0 0) in
+  let whole := floor_of seconds in
+  let latest first := fold_left (fun found x => if first x <=? whole then x else found) in
+  let near := 1970 + whole / 86400 * 400 / 146097 in
+  let y := latest (fun y => start y 1) [near; near + 1] (near - 1) in
+  let m := latest (start y) (tmap Z.succ (range 12)) 1 in
+  let days := (whole - start y m) / 86400 in
+  if (y <? 1) || (9999 <? y) then None
+  else Some (Moment y m (days + 1) (plus seconds (inject_Z (- start y m - 86400 * days))) 0).
+
+(** A spreadsheet counts days, of which 25569 is the first of 1970, and means whole milliseconds.
+    Before its day 61 it goes by a leap day that 1900 did not have. *)
+Definition from_serial (days : Q) : option moment :=
+  if negb (Qle_bool 61 days) then None
+  else moment_at (reduce (floor_of ((days - 25569) * 86400000 + (1 # 2)) # 1000)).
+
+(** The formats in which a date is a number. *)
+Definition counted_formats : list (string * (Q -> option moment)) :=
+  [("excel", from_serial); ("%s", moment_at); ("epoch", moment_at);
+   ("epoch_ms", fun n => moment_at (over n 1000));
+   ("epoch_us", fun n => moment_at (over n 1000000))].
+
 Definition is_covered_format (format : string) : bool :=
+  is_some (assoc format counted_formats) ||
+  several (split_at "%" format) &&
   negb (misreads_iso format) &&
   forallb (fun part => match chars part with c :: _ => is_char c "YmdHMS" | [] => false end)
           (tl (split_at "%" format)).
@@ -107,6 +133,11 @@ Definition write_month (t : moment) : string :=
   of_chars (fixed_digits 4 (year t)) ^^ "-" ^^ of_chars (fixed_digits 2 (month t)).
 Definition write_day (t : moment) : string :=
   write_month t ^^ "-" ^^ of_chars (fixed_digits 2 (day t)).
+
+Example moments_are_found :
+  map (fun n => option_map write_day (moment_at (inject_Z n))) [0; -1; 1709164800; 1735689599] =
+  map Some ["1970-01-01"; "1969-12-31"; "2024-02-29"; "2024-12-31"].
+Proof. vm_compute. reflexivity. Qed.
 
 Example instants_are_exact :
   map (fun s => option_map instant (read_iso s)) ["1970-01-02"; "2024-03-09T10:00:00.5+02:00";

@@ -1,6 +1,6 @@
 (** What a problem about arrays means, once their elements are decoded. *)
 
-From Sheafcheck Require Export Definitions.Assembly Base.Attempt.
+From Sheafcheck Require Export Definitions.Assembly Definitions.Waivers Definitions.Floats.
 
 (** A shard lies along one axis, after the earlier views' shards. *)
 Inductive placement := WholeArray | Placed (origin : list Z) | Shard (axis : Z) (origin : list Z).
@@ -11,6 +11,7 @@ Record piece := {
   array_name : string;
   extent : list Z;
   placed : placement;
+  stored_as : option string;  (** its dtype, unless the view has an [expr] *)
   element : Z -> option value
 }.
 
@@ -20,7 +21,10 @@ Record arrays := {
   global_shape : option (list Z);
   wraps : list bool;                   (** by axis; elsewhere an index outside is ignored *)
   must_cover : bool;
-  array_tolerance : tolerance;
+  array_tolerance : string -> tolerance;
+  most_steps : string -> option Z;     (** [ulp]; the array's floats then note their type *)
+  nan_agrees : bool;                   (** with NaN *)
+  array_waivers : list waiver;
   arrays_disjoint : bool
 }.
 
@@ -47,6 +51,11 @@ Definition shift (origin index : list Z) : list Z :=
 Definition at_element (name : string) (index : list Z) : place :=
   Place 0 (Text name :: map Whole index).
 Definition at_array (name : string) : place := Place 0 [Text name].
+
+Definition array_of (p : place) : string :=
+  match address p with Text name :: _ => name | _ => "" end.
+
+Definition no_data : value := [Token "nodata"].
 
 Definition other_extents (axis : Z) (shape : list Z) : list Z :=
   take axis shape ++ 0 :: drop (axis + 1) shape.
@@ -97,10 +106,18 @@ Section Meaning.
   Definition Lands (p : piece) (position : Z) (index : list Z) : Prop :=
     0 <= position < volume (extent p) /\ global_index p position = Some index.
 
-  Definition ArrayClaims (c : claim) : Prop :=
-    exists name p position index v,
-      PieceOf name p /\ ~ Misshapen name /\ Lands p position index /\ element p position = Some v /\
-      c = Claim (holder p) (at_element name index) v position.
+  (** The claims of the elements that are [nodata], or of the others. *)
+  Definition ElementClaim (nodata : bool) (name : string) (c : claim) : Prop :=
+    exists p, PieceOf name p /\ exists position index, Lands p position index /\
+      is_some (element p position) = negb nodata /\
+      c = Claim (holder p) (at_element name index) (default no_data (element p position)) position.
+
+  (** [nodata] is claimed only against a value. *)
+  Definition ArrayClaims (name : string) (c : claim) : Prop :=
+    ~ Misshapen name /\
+    (ElementClaim false name c \/
+     ~ In OneSidedNodata (array_waivers a) /\ ElementClaim true name c /\
+     exists d, ElementClaim false name d /\ claim_place c = claim_place d).
 
   (** The elements of a misshapen array count in their view's coverage, and meet nothing. *)
   Definition set_aside (p : piece) (position : Z) : claim :=
@@ -126,19 +143,52 @@ Section Meaning.
       FirstOutside (HeldElement shape name) first /\
       f = Obstruction "uncovered" (at_element name (index_at shape first)) [] (volume shape - held).
 
+  Definition shares_of (name : string) : list piece := having array_name name (pieces a).
+
+  Definition dtypes_held (shares : list piece) : list (string * scalar) :=
+    each p <- shares; each t <- optional (stored_as p); [(holder p, Text t)].
+
+  Definition dtype_mismatch (name : string) (held : list (string * scalar)) : obstruction :=
+    Itemised "dtype_mismatch" (at_array name) [] 0 held.
+
+  Definition ChangesDtype (name : string) : Prop :=
+    let held := dtypes_held (shares_of name) in
+    exists x, In x held /\ exists y, In y held /\ snd x <> snd y.
+
+  Definition FaultOfForm (name : string) (f : obstruction) : Prop :=
+    Misshapen name /\ f = Obstruction "shape_mismatch" (at_array name) [] 0 \/
+    ~ Misshapen name /\ Uncovers name f \/
+    (~ In DtypeChanges (array_waivers a) /\ ChangesDtype name) /\
+    f = dtype_mismatch name (dtypes_held (shares_of name)) \/
+    exists view,
+      In (view, false) (array_views a) /\ ~ (exists p, PieceOf name p /\ holder p = view) /\
+      f = Obstruction "missing_array" (at_array name) [view] 0.
+
+  Definition Uncompared (name : string) : Prop :=
+    ~ In UncomparedArrays (array_waivers a) /\
+    (forall f, ~ FaultOfForm name f) /\
+    (exists p, In p (shares_of name) /\ 0 < volume (extent p)) /\
+    ~ exists c d, ArrayClaims name c /\ ArrayClaims name d /\
+                  claim_place c = claim_place d /\ c <> d.
+
   Definition ArrayFault (f : obstruction) : Prop :=
     exists name, Named name /\
-      (Misshapen name /\ f = Obstruction "shape_mismatch" (at_array name) [] 0 \/
-       ~ Misshapen name /\ Uncovers name f \/
-       exists view,
-         In (view, false) (array_views a) /\ ~ (exists p, PieceOf name p /\ holder p = view) /\
-         f = Obstruction "missing_array" (at_array name) [view] 0).
+      (FaultOfForm name f \/
+       Uncompared name /\ f = Obstruction "uncompared_array" (at_array name) [] 0).
+
+  Definition ElementsAgree (name : string) (u v : value) : Prop :=
+    (nan_agrees a = true \/ u <> [not_a_number]) /\
+    (Agree (array_tolerance a name) (bare u) (bare v) \/
+     exists most, In most (optional (most_steps a name)) /\ within_steps most u v = true).
+
+  Definition has_no_elements : bool :=
+    member EmptyViews (array_waivers a) && forallb (fun p => volume (extent p) =? 0) (pieces a).
 
   Definition arrays_meaning : meaning := {|
     views := tmap fst (array_views a);
-    tolerance_at _ := array_tolerance a;
-    Claims c := ArrayClaims c \/ SetAside c;
+    Agrees p := ElementsAgree (array_of p);
+    Claims c := (exists name, Named name /\ ArrayClaims name c) \/ SetAside c;
     Fault := ArrayFault;
-    Excused _ := arrays_disjoint a = true
+    Excused _ := arrays_disjoint a || has_no_elements = true
   |}.
 End Meaning.

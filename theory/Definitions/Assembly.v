@@ -43,7 +43,7 @@ Section Preference.
   Definition Settles (view : string) : Prop :=
     In view order /\ Prevails view /\
     exists c, Here c /\ claimant c = view /\
-              forall d, Here d -> claimant d = view -> claimed d = claimed c.
+              forall d, Here d -> claimant d = view -> bare (claimed d) = bare (claimed c).
 End Preference.
 
 Section Right.

@@ -6,17 +6,17 @@ From Sheafcheck Require Export Definitions.Model.
   equal a b :=
     match a, b with
     | Blank, Blank => true
-    | Number x, Number y => equal x y
+    | Number x, Number y | Inner x, Inner y => equal x y
     | Whole x, Whole y => equal x y
-    | Text x, Text y | Token x, Token y => equal x y
+    | Text x, Text y | Token x, Token y | Note x, Note y => equal x y
     | _, _ => false
     end;
   hash a :=
     match a with
     | Blank => no_digest
-    | Number q => hash q
+    | Number q | Inner q => hash q
     | Whole z => hash_integer z
-    | Text s | Token s => hash s
+    | Text s | Token s | Note s => hash s
     end
 |}.
 Proof. intros [] []; rewrite ?equal_spec; intuition congruence. Defined.
@@ -43,6 +43,6 @@ Defined.
 
 #[export] Instance Key_obstruction : Key obstruction.
 Proof.
-  apply (key_by (fun o => (kind o, obstruction_place o, culprits o, detail o))).
+  apply (key_by (fun o => (kind o, obstruction_place o, culprits o, detail o, holdings o))).
   intros [] []; cbn; congruence.
 Defined.

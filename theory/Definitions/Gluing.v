@@ -34,7 +34,7 @@ Definition weighted (g : gluing) (weights : list (string * list Z)) : list (Z * 
 
 Definition with_no_gluing (g : gluing) : meaning :=
   let m := site_meaning (glue_site g) in
-  {| views := views m; tolerance_at := tolerance_at m; Claims := Claims m; Excused := Excused m;
+  {| views := views m; Agrees := Agrees m; Claims := Claims m; Excused := Excused m;
      Fault f := f = Obstruction "no_gluing" (open_in 0 (glue_target g)) [] 0 \/ Fault m f |}.
 
 Definition RightGluing (g : gluing) (a : answer) (r : report) : Prop :=

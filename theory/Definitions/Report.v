@@ -10,7 +10,8 @@ Record finding := {
   finding_cover : option Z;
   finding_count : option Z;
   finding_gap : option Q;
-  finding_values : list (json * list string)
+  finding_values : list (json * list string);  (** of a mismatch *)
+  finding_holdings : list (string * scalar)    (** the values of another kind, view by view *)
 }.
 
 Record witness := {
@@ -74,14 +75,14 @@ Section Right.
     end.
 
   Definition Holds (p : place) (v : value) (view : string) : Prop :=
-    exists c, ClaimAt m p c /\ claimed c = v /\ claimant c = view.
+    exists c, ClaimAt m p c /\ bare (claimed c) = v /\ claimant c = view.
 
   Definition RightGroup (p : place) (group : json * list string) (v : value) : Prop :=
     spells n p (fst group) v = true /\ forall view, In view (snd group) <-> Holds p v view.
 
   (** One group for each value claimed at [p], with exactly the views that claim it. *)
   Definition RightValues (p : place) (groups : list (json * list string)) : Prop :=
-    let Held v := exists c, ClaimAt m p c /\ v = claimed c in
+    let Held v := exists c, ClaimAt m p c /\ v = bare (claimed c) in
     Counts Held (size groups) /\
     (forall group, In group groups -> exists v, Held v /\ RightGroup p group v) /\
     (forall v, Held v -> exists group, In group groups /\ RightGroup p group v).
@@ -89,11 +90,12 @@ Section Right.
   Definition DescribesObstruction (f : finding) (o : obstruction) : Prop :=
     let p := obstruction_place o in
     (forall k, finding_cover f = Some k -> k = cover_number p) /\
+    (forall held, In held (finding_holdings f) <-> In held (holdings o)) /\
     (kind o = "uncovered" -> finding_count f = Some (detail o)) /\
     (kind o = "mismatch" -> RightGap p (finding_gap f) /\ RightValues p (finding_values f)).
 
   Definition DescribesClaim (w : witness) (c : claim) : Prop :=
-    spells n (claim_place c) (witness_value w) (claimed c) = true /\
+    spells n (claim_place c) (witness_value w) (bare (claimed c)) = true /\
     leads_to n (witness_path w) c = true.
 
   Definition RightKinds (Obstacle : obstruction -> Prop) (tally : list (string * Z)) : Prop :=

@@ -114,7 +114,7 @@ Section Meaning.
 
   Definition site_meaning : meaning := {|
     views := tfilter (fun o => is_some (section s o)) (opens s);
-    tolerance_at _ := site_tolerance s;
+    Agrees _ := Agree (site_tolerance s);
     Claims := SiteClaims;
     Fault := SiteFault;
     Excused _ := site_disjoint s = true

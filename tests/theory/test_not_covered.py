@@ -1,0 +1,87 @@
+"""What the checker does not know gives status 4, and what it does not check is named."""
+
+import pytest
+
+from harness import problem
+from verifier import NOT_COVERED, VERIFIED, run_checker, verify
+
+
+def question_of(cli, kind):
+    if kind == "site":
+        return problem(kind, opens=["A", "B"], restrictions=[{"from": "A", "to": "B"}],
+                       sections={"A": 1, "B": 1})
+    name, contents, view, fields = {
+        "tables": ("csv", "id,v\n1,2\n", {}, {"key": ["id"]}),
+        "documents": ("json", {"v": 2}, {}, {}),
+        "arrays": ("raw", b"\1", {"dtype": "int8", "shape": [1]}, {}),
+    }[kind]
+    views = [{"file": cli.write(f"{stem}.{name}", contents), **view} for stem in "ab"]
+    return problem(kind, views=views, **fields)
+
+
+def declined(cli, report, *options):
+    status, output = verify(cli, report, *options)
+    assert status == NOT_COVERED, output
+    return output
+
+
+@pytest.mark.parametrize("kind, change, feature", [
+    ("site", {"sheafcheck": 3}, "version"),
+    ("site", {"colour": 1}, "colour"),
+    ("site", {"kind": "graphs"}, "graphs"),
+    ("site", {"sections": {"A": [None], "B": 1}}, "unclaimed"),
+    ("site", {"bounds": {}}, "bounds"),
+    ("tables", {"allow": ["anything"]}, "anything"),
+    ("tables", {"columns": {"v": {"type": "uuid"}}}, "uuid"),
+    ("tables", {"tolerance": {"ulp": 1}}, "ulp"),
+    ("documents", {"lists": {"*": "sorted"}}, "sorted"),
+    ("arrays", {"shape": {"x": 1}}, "by name"),
+])
+def test_a_problem_field(cli, kind, change, feature):
+    question = question_of(cli, kind)
+    report = cli.check(question)
+    cli.write("problem.json", {**question, **change})
+    assert feature in declined(cli, report)
+
+
+@pytest.mark.parametrize("kind, change, feature", [
+    ("tables", {"timezone": "Europe/Berlin"}, "timezone"),
+    ("tables", {"sheet": 1}, "sheet"),
+    ("tables", {"format": "parquet"}, "parquet"),
+    ("tables", {"file": "a.xlsx"}, "a.xlsx"),
+    ("tables", {"file": "packed"}, "packed"),
+    ("tables", {"file": "."}, "folder"),
+    ("tables", {"date_format": "julian"}, "date_format"),
+    ("tables", {"define": {"id": "extract(v, '.')"}}, "extract"),
+    ("tables", {"where": "id = 1 or later(v)"}, "later"),
+    ("documents", {"file": "a.yaml"}, "a.yaml"),
+    ("documents", {"format": "yaml"}, "format"),
+    ("arrays", {"dtype": "complex64"}, "complex64"),
+    ("arrays", {"file": "a.h5"}, "a.h5"),
+    ("arrays", {"unpack": True}, "unpack"),
+])
+def test_a_view_field(cli, kind, change, feature):
+    """Each of these files would read as the one that it stands in for."""
+    question = question_of(cli, kind)
+    report = cli.check(question)
+    first, second = question["views"]
+    for name in ("a.xlsx", "a.yaml", "a.h5"):
+        cli.write(name, (cli.folder / first["file"]).read_bytes())
+    cli.write("packed", "PAR1\nid,v\n1,2\n")
+    changed = {"name": first["file"], **first, **change}
+    cli.write("problem.json", {**question, "views": [changed, second]})
+    assert feature in declined(cli, report)
+
+
+def test_an_option_or_a_command(cli):
+    report = cli.check(question_of(cli, "site"))
+    assert "--filtration" in declined(cli, report, "--filtration")
+    assert "repair" in declined(cli, {**report, "command": "repair"})
+
+
+def test_what_was_not_checked_is_named(cli):
+    report = cli.check(question_of(cli, "tables"))
+    done = run_checker(cli, {**report, "invented": 1})
+    assert (done.returncode, done.stdout) == (VERIFIED, "verified\n")
+    named = done.stderr.removeprefix("not checked: ").split(", ")
+    assert {"inputs", "summary", "warnings", "invented"} <= set(named) and "counts" not in named
