@@ -64,6 +64,6 @@ bool array_format_choose(const array_source *source, const array_format **format
     }
     return *format != NULL ||
            fail_input(error, at,
-                      "it is neither .npy nor .safetensors; for raw bytes, give the view a "
-                      "\"dtype\" and a \"shape\" in a problem file");
+                      "it is neither .npy nor .safetensors; for raw bytes, such as a thousand "
+                      "floats, set \"dtype\": \"float32\" and \"shape\": [1000] on the view");
 }

@@ -1,5 +1,8 @@
 """Version 2's rules for arrays, tolerances for floats, and what the summary says of large runs."""
 
+from collections import Counter
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
@@ -213,3 +216,38 @@ def test_what_a_report_assumes_is_what_its_counters_show(cli, shift, tolerance, 
         assert f"at {counts['by_kind']['mismatch']} places" in cited["mismatch_rules_out_gluing"]
     compared = sum(each["compared"] for each in report["coverage"])
     assert report["evidence"][0] == f"Compared {compared} claims of 2 views at 100000 overlaps."
+
+
+def decades_of(gaps):
+    decades = Counter(len(str(gap.numerator * 10**20 // gap.denominator)) - 21 for gap in gaps)
+    return [{"decade": decade, "mismatches": count} for decade, count in sorted(decades.items())]
+
+
+def test_the_summary_of_large_integers_and_of_expressions_is_exact(cli):
+    random = np.random.default_rng(8)
+    large = random.integers(2**61, 2**62, 3000)
+    shifts = 10 ** random.integers(0, 19, large.size) - random.integers(0, 2, large.size)
+    small = random.random(large.size).astype("f4")
+    noisy = (small * 3 + 10 ** random.uniform(-6, 2, small.size)).astype("f4")
+    for first, second, fields, factor in ((large, large + shifts, {}, 1),
+                                          (small, noisy, {"expr": "3 * x"}, 3)):
+        saved(cli, first, second)
+        report = cli.check(strict({"file": "r0.npy", **fields}, {"file": "r1.npy"}))
+        gaps = {at: gap for at, (a, b) in enumerate(zip(first.tolist(), second.tolist()))
+                if (gap := abs(Fraction(b) - factor * Fraction(a)))}
+        (row,) = report["summary"]["arrays"]
+        assert row["histogram"] == decades_of(gaps.values())
+        assert [found["at"]["index"][0] for found in row["worst"]] == sorted(
+            gaps, key=lambda at: (-gaps[at], at))[:5]
+        relative = max(gap / Fraction(second[at].item()) for at, gap in gaps.items())
+        assert float(row["max_relative_gap"]) == float(f"{float(relative):.3g}")
+
+
+@pytest.mark.parametrize("tolerance, counts", [
+    ({}, [5000, 5000, 5000]), ({"abs": 1.5}, [0, 5000, 5000]), ({"abs": 2}, [0, 5000, 0]),
+    ({"rel": 0.001}, [999, 2997, 1997])])
+def test_a_pair_counts_only_what_is_beyond_the_tolerance(cli, tolerance, counts):
+    ramp = np.arange(5000, dtype="f4")
+    report = cli.check(strict(saved(cli, ramp, ramp + 1, ramp + 3), tolerance=tolerance))
+    pairs = {tuple(pair["views"]): pair["mismatches"] for pair in report["summary"]["pairs"]}
+    assert [pairs.get((f"r{a}.npy", f"r{b}.npy"), 0) for a, b in ((0, 1), (0, 2), (1, 2))] == counts

@@ -72,7 +72,8 @@ static size_t list_mapped_fragments(const array_plan *plan, mapped_fragment *lis
 static size_t search_block(slab_reader *reader, shf_error *failure) {
     const place_set *unsure = &reader->filter.unsure;
     double widest = 0;
-    expr_filter_block(reader, &widest);
+    gap_estimates unused;
+    expr_filter_block(reader, &widest, &unused);
     size_t at = place_set_next(unsure, 0, reader->count);
     while (at < reader->count && reader_claims(reader, at, failure)) {
         at = place_set_next(unsure, at + 1, reader->count);

@@ -91,12 +91,12 @@ static void find_spread(slab_reader *reader, size_t group, interval_spread *foun
     }
 }
 
-static void filter_group(slab_reader *reader, size_t group, double *widest) {
+static void filter_group(slab_reader *reader, size_t group, double *widest, gap_estimates *gaps) {
     const gap_bounds bounds = reader->rule.in_doubles;
     interval_spread found;
     find_spread(reader, group, &found);
     uint64_t known = 0; /* every claim is finite, and no expression may fail */
-    double highs[GROUP_PLACES];
+    const size_t first = group * GROUP_PLACES;
     uint64_t agree = 0;
     uint64_t differ = 0;
     for (size_t at = 0; at < GROUP_PLACES; at++) {
@@ -110,14 +110,16 @@ static void filter_group(slab_reader *reader, size_t group, double *widest) {
         const double size_error = error + size * GAP_SLACK;
         const bool agrees = (high == 0) | (high < gap_bound_at(bounds.below, size - size_error));
         known |= (uint64_t)(error < INFINITY) << at;
-        highs[at] = high;
+        gaps->low[first + at] = low;
+        gaps->high[first + at] = high;
+        gaps->least_size[first + at] = size - size_error;
         *widest = low > *widest && low < INFINITY ? low : *widest;
         agree |= (uint64_t)agrees << at;
         differ |= (uint64_t)(low > gap_bound_at(bounds.above, size + size_error)) << at;
     }
     uint64_t narrow = 0; /* the gap cannot pass `widest` */
     for (size_t at = 0; at < GROUP_PLACES; at++) {
-        narrow |= (uint64_t)(highs[at] <= *widest) << at;
+        narrow |= (uint64_t)(gaps->high[first + at] <= *widest) << at;
     }
     agree = known & (~found.two | (agree & narrow));
     /* Among three claims the judge must name the odd one out. */
@@ -133,9 +135,9 @@ static void filter_group(slab_reader *reader, size_t group, double *widest) {
     filter->unsure.words[group] = filter->places.words[group] & ~(agree | differ);
 }
 
-void expr_filter_block(slab_reader *reader, double *widest) {
+void expr_filter_block(slab_reader *reader, double *widest, gap_estimates *gaps) {
     cpu_filter_claims(&reader->filter, reader->count);
     for (size_t group = 0; group < reader->filter.groups; group++) {
-        filter_group(reader, group, widest);
+        filter_group(reader, group, widest, gaps);
     }
 }

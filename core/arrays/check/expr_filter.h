@@ -7,11 +7,18 @@
 
 #include "core/arrays/read/reader.h"
 
+/* For the places that the filter says differ: bounds on their gaps, and on their larger sizes. */
+typedef struct gap_estimates {
+    double low[BLOCK_PLACES];
+    double high[BLOCK_PLACES];
+    double least_size[BLOCK_PLACES];
+} gap_estimates;
+
 /*
  * As cpu_filter_block, for the reader's block. It is unsure wherever an expression may fail, even
  * with one claim, and wherever the gap may be the widest, since that gap must be found exactly.
  * `widest` is a lower bound on it, which this raises.
  */
-void expr_filter_block(slab_reader *reader, double *widest);
+void expr_filter_block(slab_reader *reader, double *widest, gap_estimates *gaps);
 
 #endif

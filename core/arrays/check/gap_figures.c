@@ -37,6 +37,7 @@ void gap_figures_begin(gap_figures *figures, const array_plan *plan, uint32_t ar
 }
 
 void gap_figures_clear(gap_figures *figures) {
+    number_clear(&figures->last_gap);
     number_clear(&figures->relative);
 }
 
@@ -51,13 +52,15 @@ static void set_power_of_ten(number *out, int64_t exponent) {
     mpq_clear(power);
 }
 
+/* To a few roundings, or 0 if it is not well within the range of doubles. */
+static double approximate(const number *value) {
+    const double near = value->is_big ? mpq_get_d(value->big)
+                                      : (double)value->digits / (double)POWERS_OF_TEN[value->scale];
+    return fabs(near) > 1e-150 && fabs(near) < 1e150 ? near : 0;
+}
+
 /* The k for which 10^k <= value < 10^(k + 1). The value is positive. */
 static int64_t decade_of(const number *value) {
-    const double near = number_round_down(value);
-    const double logarithm = isnormal(2 * near) && isnormal(near) ? log10(near) : 0;
-    if (fabs(logarithm - round(logarithm)) > DOUBLE_SLACK) {
-        return (int64_t)floor(logarithm);
-    }
     mpq_t exact;
     mpq_init(exact);
     number_get_mpq(exact, value);
@@ -78,6 +81,21 @@ static bool count_decade(const gap_figures *figures, int64_t decade, uint64_t co
                          shf_error *error) {
     const tally_key key = {TOPIC_DECADE, figures->array, (uint64_t)(decade + DECADE_OFFSET)};
     return count == 0 || tally_add(figures->tallies, key, count, error);
+}
+
+/* Only a gap that lies close to a power of ten needs exact numbers, and those mostly repeat. */
+static bool count_gap(gap_figures *figures, const number *gap, shf_error *error) {
+    const double near = approximate(gap);
+    const double logarithm = near > 0 ? log10(near) : 0;
+    if (fabs(logarithm - round(logarithm)) > DOUBLE_SLACK) {
+        figures->counts[(int64_t)floor(logarithm) - LEAST_DECADE]++;
+        return true;
+    }
+    if (!number_equal(gap, &figures->last_gap)) {
+        number_set(&figures->last_gap, gap);
+        figures->last_gap_decade = decade_of(gap);
+    }
+    return count_decade(figures, figures->last_gap_decade, 1, error);
 }
 
 /* Halves round up. */
@@ -105,6 +123,10 @@ static void raise_relative(gap_figures *figures, const number *ratio) {
 
 /* The gap is positive. */
 static void offer_relative(gap_figures *figures, const spread *numbers, const number *gap) {
+    const double size = fmax(approximate(numbers->greatest), -approximate(numbers->least));
+    if (approximate(gap) > 0 && size > 0 && approximate(gap) < size * figures->next_relative) {
+        return;
+    }
     number ratio = {0};
     number_negate(&ratio, numbers->least);
     if (number_compare(numbers->greatest, &ratio) > 0) {
@@ -131,7 +153,7 @@ bool gap_figures_add_place(gap_figures *figures, const slab_reader *reader, cons
         figures->most_steps = larger(figures->most_steps, steps);
     }
     offer_relative(figures, &numbers, gap);
-    return count_decade(figures, decade_of(gap), 1, error);
+    return count_gap(figures, gap, error);
 }
 
 static double below_power(gap_figures *figures, int64_t decade) {
@@ -147,6 +169,25 @@ static double below_power(gap_figures *figures, int64_t decade) {
         number_clear(&rounded);
     }
     return *below;
+}
+
+bool gap_figures_add_estimate(gap_figures *figures, double low, double high, double least_size) {
+    if (!(low > 1e-300 && high < 1e300 && high < least_size * figures->next_relative)) {
+        return false;
+    }
+    int64_t decade = figures->last_decade;
+    if (low <= below_power(figures, decade) || high > below_power(figures, decade + 1)) {
+        decade = figures->last_decade = (int64_t)floor(log10(low));
+    }
+    const bool is_inside =
+        low > below_power(figures, decade) && high <= below_power(figures, decade + 1);
+    figures->counts[decade - LEAST_DECADE] += is_inside;
+    return is_inside;
+}
+
+/* Then no gap that was rounded down to below it reaches it. */
+static bool holds_power(shf_dtype type, int64_t decade) {
+    return decade >= 0 && decade <= (type == SHF_FLOAT32 ? 10 : 22);
 }
 
 /* A gap that was rounded down to just below a power of ten may really reach it. */
@@ -167,8 +208,8 @@ static uint64_t count_reaching(const cpu_filter *filter, const block_spread *gap
     return count;
 }
 
-static bool count_decades(gap_figures *figures, const cpu_filter *filter, uint64_t rest,
-                          const block_spread *gaps, shf_error *error) {
+static void count_decades(gap_figures *figures, const cpu_filter *filter, uint64_t rest,
+                          const block_spread *gaps) {
     for (int64_t decade = (int64_t)floor(log10(gaps->narrowest)) - 1; rest > 0; decade++) {
         const double below = below_power(figures, decade + 1);
         const double bound = cpu_filter_below(filter, below);
@@ -181,13 +222,12 @@ static bool count_decades(gap_figures *figures, const cpu_filter *filter, uint64
             above = filter->kernel->count_above(gaps->gaps, filter->values_type, filter->groups,
                                                 bound, &meets);
         }
-        above += meets ? count_reaching(filter, gaps, bound, decade + 1, below) : 0;
-        if (!count_decade(figures, decade, rest - above, error)) {
-            return false;
+        if (meets && !holds_power(filter->values_type, decade + 1)) {
+            above += count_reaching(filter, gaps, bound, decade + 1, below);
         }
+        figures->counts[decade - LEAST_DECADE] += rest - above;
         rest = above;
     }
-    return true;
 }
 
 static bool find_relative(gap_figures *figures, slab_reader *reader, const place_set *places,
@@ -220,8 +260,8 @@ bool gap_figures_add_block(gap_figures *figures, slab_reader *reader, const plac
                                    gaps->least, gaps->greatest};
         figures->most_steps = larger(figures->most_steps, filter->kernel->most_steps(&ends));
     }
-    return count_decades(figures, filter, cpu_filter_count(filter, places), gaps, error) &&
-           (gaps->relative * (1 + FLOAT_SLACK) < figures->next_relative ||
+    count_decades(figures, filter, cpu_filter_count(filter, places), gaps);
+    return (gaps->relative * (1 + FLOAT_SLACK) < figures->next_relative ||
             find_relative(figures, reader, places, error));
 }
 
@@ -243,5 +283,9 @@ bool gap_figures_flush(gap_figures *figures, shf_error *error) {
     bool ok = keep_largest(figures, TOPIC_RELATIVE_GAP, &figures->relative, error) &&
               (!figures->counts_steps || keep_largest(figures, TOPIC_ULP_GAP, &steps, error));
     number_clear(&steps);
+    for (int64_t i = 0; ok && i < DECADE_COUNT; i++) {
+        ok = count_decade(figures, i + LEAST_DECADE, figures->counts[i], error);
+        figures->counts[i] = 0;
+    }
     return ok;
 }

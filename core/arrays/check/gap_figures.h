@@ -23,6 +23,11 @@ typedef struct gap_figures {
     number relative;      /* to three significant digits */
     double next_relative; /* no smaller ratio rounds to more than that */
 
+    uint64_t counts[DECADE_COUNT]; /* for the decades that doubles reach */
+    int64_t last_decade;           /* of the last estimate */
+    number last_gap;               /* the last that lay close to a power of ten, or 0 */
+    int64_t last_gap_decade;
+
     double below_powers[DECADE_COUNT]; /* the greatest double below each power of ten, or 0 */
 } gap_figures;
 
@@ -31,6 +36,8 @@ void gap_figures_begin(gap_figures *figures, const array_plan *plan, uint32_t ar
 /* For places of the reader's block, which `gaps` describes. */
 bool gap_figures_add_block(gap_figures *figures, slab_reader *reader, const place_set *places,
                            const block_spread *gaps, shf_error *error);
+/* For a gap and a greater magnitude of which only bounds are known. False if they are too loose. */
+bool gap_figures_add_estimate(gap_figures *figures, double low, double high, double least_size);
 /* For the place whose claims the reader holds. */
 bool gap_figures_add_place(gap_figures *figures, const slab_reader *reader, const number *gap,
                            shf_error *error);

@@ -3,6 +3,8 @@
 
 #include "core/compare/cpu/filter_gaps.h"
 
+#include <math.h>
+
 static void map_mismatches(array_worker *worker) {
     const slab_reader *reader = &worker->reader;
     const place_set *differ = &reader->filter.differ;
@@ -46,7 +48,6 @@ static bool measure_decided(array_worker *worker, place_set *finite, shf_error *
     place_set others = cpu_filter_non_finite(filter);
     place_set_intersect(&others, finite);
     place_set_subtract(finite, &others);
-    cpu_filter_widen(filter, cpu_filter_real_lanes(filter));
     if (!place_set_is_empty(&others)) {
         worker->non_finite += cpu_filter_count(filter, &others);
         worst_places_add_non_finite(&worker->worst, reader, &others);
@@ -60,25 +61,53 @@ static bool measure_decided(array_worker *worker, place_set *finite, shf_error *
     return gap_figures_add_block(&worker->gaps, reader, finite, &gaps, error);
 }
 
-/* Vectors measure what the filter could hold in floats, and exact numbers the rest. */
-static bool measure_mismatches(array_worker *worker, shf_error *error) {
-    slab_reader *reader = &worker->reader;
-    const cpu_filter *filter = &reader->filter;
-    place_set slow = filter->differ;
-    if (!reader->has_expression) {
-        slow = cpu_filter_large_integers(filter);
-        place_set_unite(&slow, &filter->unsure);
-        place_set_intersect(&slow, &filter->differ);
+/* No mismatch with a smaller gap, and only finite claims, can be among the array's worst. */
+static double find_worst_floor(const array_worker *worker) {
+    const worst_mismatch *last = worst_to_beat(&worker->found.worst, worker->array);
+    if (last == NULL || last->non_finite) {
+        return last == NULL ? 0 : INFINITY;
     }
-    for (size_t at = place_set_next(&slow, 0, reader->count); at < reader->count;
-         at = place_set_next(&slow, at + 1, reader->count)) {
+    return number_round_down(&last->gap);
+}
+
+/* Most need no more than the bounds that expr_filter_block left. */
+static bool measure_estimated(array_worker *worker, const place_set *places, shf_error *error) {
+    const gap_estimates *gaps = &worker->estimates;
+    const size_t count = worker->reader.count;
+    double worst_floor = find_worst_floor(worker);
+    for (size_t at = place_set_next(places, 0, count); at < count;
+         at = place_set_next(places, at + 1, count)) {
+        if (gaps->high[at] < worst_floor &&
+            gap_figures_add_estimate(&worker->gaps, gaps->low[at], gaps->high[at],
+                                     gaps->least_size[at])) {
+            continue;
+        }
+        if (!measure_place(worker, at, error)) {
+            return false;
+        }
+        worst_floor = gaps->high[at] < worst_floor ? worst_floor : find_worst_floor(worker);
+    }
+    return true;
+}
+
+/* What needed the judge is measured in exact numbers too. */
+static bool measure_mismatches(array_worker *worker, shf_error *error) {
+    const slab_reader *reader = &worker->reader;
+    place_set judged = reader->filter.differ;
+    place_set_intersect(&judged, &reader->filter.unsure);
+    for (size_t at = place_set_next(&judged, 0, reader->count); at < reader->count;
+         at = place_set_next(&judged, at + 1, reader->count)) {
         if (!measure_place(worker, at, error)) {
             return false;
         }
     }
-    place_set decided = filter->differ;
-    place_set_subtract(&decided, &slow);
-    return place_set_is_empty(&decided) || measure_decided(worker, &decided, error);
+    place_set decided = reader->filter.differ;
+    place_set_subtract(&decided, &judged);
+    if (place_set_is_empty(&decided)) {
+        return true;
+    }
+    return reader->has_expression ? measure_estimated(worker, &decided, error)
+                                  : measure_decided(worker, &decided, error);
 }
 
 bool worker_record_mismatches(array_worker *worker, shf_error *error) {
@@ -96,7 +125,11 @@ bool worker_record_mismatches(array_worker *worker, shf_error *error) {
         place_set_intersect(&faced, &filter->differ);
         worker->nodata_mismatches += cpu_filter_count(filter, &faced);
     }
-    if (!pairs_count_block(&worker->pairs, &worker->reader, &worker->found, error)) {
+    if (!worker->reader.has_expression) {
+        cpu_filter_widen_reals(filter);
+    }
+    if (!pairs_count_block(&worker->pairs, &worker->reader, worker->standing == NULL,
+                           &worker->found, error)) {
         return false;
     }
     count_odd_views(worker);

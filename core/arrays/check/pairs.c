@@ -2,6 +2,7 @@
 
 #include "core/arrays/check/claims.h"
 #include "core/base/memory.h"
+#include "core/compare/cpu/filter_gaps.h"
 
 #include <stdlib.h>
 
@@ -32,8 +33,8 @@ static bool are_twins(const slab_reader *reader, const view_columns *a, const vi
            filter->kernel->identical(runs, 2, reader->operands[a->first].dtype, filter->groups,
                                      &has_nan) &&
            !(has_nan && filter->rule.nan_differs) &&
-           memcmp(cpu_filter_held(filter, a->first), cpu_filter_held(filter, b->first),
-                  sizeof(place_set)) == 0;
+           (!filter->has_voids || memcmp(&filter->columns[a->first].held,
+                                         &filter->columns[b->first].held, sizeof(place_set)) == 0);
 }
 
 /* With no tolerance, a finite value other than 0 has only its own bits. */
@@ -68,7 +69,8 @@ static size_t list_views(pair_counter *pairs, const slab_reader *reader) {
                                  !are_twins(reader, &pairs->views[own->twin], own))) {
             own->twin++;
         }
-        own->telling = own->twin == 0 ? NO_PLACES : find_telling(reader, own->first);
+        own->telling =
+            own->twin == 0 || pairs->is_plain ? NO_PLACES : find_telling(reader, own->first);
     }
     return count;
 }
@@ -150,6 +152,15 @@ static bool count_pair(slab_reader *reader, size_t a, size_t b, const place_set 
 
 static bool compare_views(pair_counter *pairs, slab_reader *reader, const view_columns *own,
                           const view_columns *other, result *found, shf_error *error) {
+    const uint32_t first = reader_view(reader, own->first);
+    const uint32_t second = reader_view(reader, other->first);
+    uint64_t count = 0;
+    /* Blame needs the places, and not only their number. */
+    if (pairs->is_plain && first != found->reference && second != found->reference &&
+        own->end - own->first == 1 && other->end - other->first == 1 &&
+        cpu_filter_count_apart(&reader->filter, own->first, other->first, &count)) {
+        return count == 0 || result_count_pair(found, first, second, count, error);
+    }
     place_set differ = NO_PLACES;
     for (size_t a = own->first; a < own->end; a++) {
         for (size_t b = other->first; b < other->end; b++) {
@@ -172,7 +183,18 @@ static void forget_odd_at_reference(slab_reader *reader, size_t reference) {
     }
 }
 
-bool pairs_count_block(pair_counter *pairs, slab_reader *reader, result *found, shf_error *error) {
+static bool is_plain(const slab_reader *reader) {
+    const cpu_filter *filter = &reader->filter;
+    if (reader->has_expression || filter->has_voids || filter->rule.has_ulp ||
+        filter->rule.by_bits) {
+        return false;
+    }
+    const place_set non_finite = cpu_filter_non_finite(filter);
+    return place_set_is_empty(&non_finite) && place_set_is_empty(&filter->large);
+}
+
+bool pairs_count_block(pair_counter *pairs, slab_reader *reader, bool has_all, result *found,
+                       shf_error *error) {
     const size_t columns = reader->work.operand_count;
     forget_odd_at_reference(reader, found->reference);
     if (columns == 2) {
@@ -181,6 +203,7 @@ bool pairs_count_block(pair_counter *pairs, slab_reader *reader, result *found, 
     if (!reserve(&pairs->views, &pairs->view_capacity, columns, sizeof *pairs->views, error)) {
         return false;
     }
+    pairs->is_plain = has_all && is_plain(reader);
     /* The first view's twins are mostly all but a few, so they are met only from the other side. */
     const size_t count = list_views(pairs, reader);
     for (size_t i = 1; i < count; i++) {

@@ -1,7 +1,6 @@
 #include "core/arrays/check/worker.h"
 
 #include "core/arrays/check/device_batch.h"
-#include "core/arrays/check/expr_filter.h"
 #include "core/arrays/summary.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
@@ -200,7 +199,7 @@ static bool check_block(array_worker *worker, shf_error *error) {
     cpu_filter *filter = &reader->filter;
     filter->widest = (split_gap){0, 0};
     if (reader->has_expression) {
-        expr_filter_block(reader, &worker->widest_floor);
+        expr_filter_block(reader, &worker->widest_floor, &worker->estimates);
     } else {
         cpu_filter_block(filter, reader->first, reader->count);
     }

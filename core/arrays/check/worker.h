@@ -3,6 +3,7 @@
 #define CORE_ARRAYS_CHECK_WORKER_H
 
 #include "core/arrays/check/claims.h"
+#include "core/arrays/check/expr_filter.h"
 #include "core/arrays/check/gap_figures.h"
 #include "core/arrays/check/mismatch_map.h"
 #include "core/arrays/check/pairs.h"
@@ -39,6 +40,7 @@ typedef struct array_worker {
 
     uint64_t judge_nanoseconds;
     uint64_t judged_places;
+    gap_estimates estimates;
     pair_counter pairs;
     filter_answer answer;
     number gap;

@@ -30,8 +30,8 @@ typedef struct worst_places {
 } worst_places;
 
 /*
- * For places of the reader's block that the filter has decided and widened, and that hold no large
- * integer. The filter's `widest` is that of this block.
+ * For places of the reader's block that the filter has decided and widened.
+ * The filter's `widest` is that of this block.
  */
 void worst_places_add_finite(worst_places *worst, const slab_reader *reader,
                              const place_set *places, const block_spread *gaps);

@@ -180,12 +180,13 @@ static bool find_span(const placement *job, const array_piece *piece, const int6
         span->end = low + (length - 1) < extent ? length : extent - low;
         return true;
     }
-    return fail_input(error, piece_position(job->problem, piece),
-                      "the view \"%.*s\" reaches index %" PRId64 " of axis %zu, outside the "
-                      "shape's extent of %" PRId64 "; correct its origin, or set \"boundary\" to "
-                      "\"wrap\" or \"ignore\"",
-                      TEXT_ARG(job->model->view_names.names[piece->view]),
-                      low < 0 ? low : low + (length - 1), axis, extent);
+    return fail_input(
+        error, piece_position(job->problem, piece),
+        "the view \"%.*s\" reaches index %" PRId64 " of axis %zu, outside the "
+        "shape's extent of %" PRId64 "; correct its origin, or set \"boundary\": "
+        "\"wrap\", or set \"boundary\": \"ignore\" to leave what is outside unchecked",
+        TEXT_ARG(job->model->view_names.names[piece->view]), low < 0 ? low : low + (length - 1),
+        axis, extent);
 }
 
 /* The part of a span from its start to its end, or to the edge of the shape if that comes first. */

@@ -65,6 +65,7 @@ typedef struct cpu_filter {
     place_set differ;
     place_set unsure;
     place_set all_nan;
+    place_set large; /* a claim is too large an integer to widen; see cpu_filter_widen_reals */
 
     /* Over the blocks since it was last zeroed, but for the unsure places. */
     split_gap widest;

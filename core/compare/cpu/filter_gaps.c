@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-shf_dtype cpu_filter_real_lanes(const cpu_filter *filter) {
+static shf_dtype real_lanes(const cpu_filter *filter) {
     bool fit_floats = filter->values_type != SHF_FLOAT64;
     for (size_t column = 0; column < filter->column_count; column++) {
         const shf_dtype dtype = filter->columns[column].dtype;
@@ -27,10 +27,10 @@ static shf_dtype choose_lanes(const cpu_filter *filter) {
         cpu_filter_has_one_dtype(filter)) {
         return first == SHF_BOOL ? SHF_UINT8 : first;
     }
-    return cpu_filter_real_lanes(filter);
+    return real_lanes(filter);
 }
 
-void cpu_filter_widen(cpu_filter *filter, shf_dtype type) {
+static void widen_columns(cpu_filter *filter, shf_dtype type) {
     if (filter->values_type == type) {
         return;
     }
@@ -66,7 +66,7 @@ static void measure_in(cpu_filter *filter, shf_dtype type, uint64_t first, const
         filter->present[column] = filter->columns[column].finite;
         place_set_intersect(&filter->present[column], wanted);
     }
-    cpu_filter_widen(filter, type);
+    widen_columns(filter, type);
     const cpu_filter_rule *rule = &filter->rule;
     const block_request request = {.type = type,
                                    .groups = filter->groups,
@@ -91,7 +91,7 @@ static void measure_in(cpu_filter *filter, shf_dtype type, uint64_t first, const
     }
 }
 
-place_set cpu_filter_large_integers(const cpu_filter *filter) {
+static place_set find_large_integers(const cpu_filter *filter) {
     place_set large = NO_PLACES;
     for (size_t column = 0; column < filter->column_count; column++) {
         const shf_dtype dtype = filter->columns[column].dtype;
@@ -119,6 +119,23 @@ static double real_at(const unsigned char *values, shf_dtype type, size_t place)
     return wide;
 }
 
+void cpu_filter_widen_reals(cpu_filter *filter) {
+    widen_columns(filter, real_lanes(filter));
+    filter->large = find_large_integers(filter);
+}
+
+bool cpu_filter_count_apart(const cpu_filter *filter, size_t first, size_t second,
+                            uint64_t *count) {
+    const unsigned char *values[] = {filter->values[first], filter->values[second]};
+    const bool in_floats = filter->values_type == SHF_FLOAT32;
+    const block_request request = {.type = filter->values_type,
+                                   .groups = filter->groups,
+                                   .values = values,
+                                   .bounds = in_floats ? filter->rule.in_floats
+                                                       : filter->rule.in_doubles};
+    return filter->kernel->count_apart(&request, count);
+}
+
 place_set cpu_filter_gaps_between(const cpu_filter *filter, const block_spread *spread, double low,
                                   double high) {
     const shf_dtype type = filter->values_type;
@@ -143,7 +160,23 @@ void cpu_filter_find_spread(cpu_filter *filter, const place_set *places, block_s
                                    .operand_count = filter->column_count,
                                    .values = filter->values,
                                    .present = filter->has_voids ? filter->present : NULL};
-    filter->kernel->spread(&request, places, spread);
+    place_set small = *places;
+    place_set_subtract(&small, &filter->large);
+    filter->kernel->spread(&request, &small, spread);
+    place_set large = *places;
+    place_set_subtract(&large, &small);
+    for (size_t at = place_set_next(&large, 0, filter->count); at < filter->count;
+         at = place_set_next(&large, at + 1, filter->count)) {
+        const place_spread own = cpu_filter_spread_of_integers(filter, at);
+        uint64_t bits = 0;
+        memcpy(&bits, &own.gap.rounded, sizeof bits);
+        element_store(spread->gaps + at * sizeof bits, sizeof bits, bits - (own.gap.rest < 0));
+        const double gap = real_at(spread->gaps, SHF_FLOAT64, at);
+        const double relative = gap / own.magnitude;
+        spread->narrowest = gap < spread->narrowest ? gap : spread->narrowest;
+        spread->widest = gap > spread->widest ? gap : spread->widest;
+        spread->relative = relative > spread->relative ? relative : spread->relative;
+    }
 }
 
 double cpu_filter_below(const cpu_filter *filter, double value) {
@@ -161,6 +194,9 @@ place_set cpu_filter_non_finite(const cpu_filter *filter) {
 }
 
 place_spread cpu_filter_spread_at(const cpu_filter *filter, size_t place) {
+    if (place_set_has(&filter->large, place)) {
+        return cpu_filter_spread_of_integers(filter, place);
+    }
     place_spread found = {0};
     double least = INFINITY;
     double greatest = -INFINITY;
@@ -169,10 +205,9 @@ place_spread cpu_filter_spread_at(const cpu_filter *filter, size_t place) {
             const double value = real_at(filter->values[column], filter->values_type, place);
             least = value < least ? value : least;
             greatest = value > greatest ? value : greatest;
-            found.count++;
         }
     }
-    if (found.count > 1) {
+    if (greatest > least) {
         found.gap = greatest > -least ? split_sum(greatest, -least) : split_sum(-least, greatest);
         found.magnitude = greatest > -least ? greatest : -least;
     }
@@ -190,7 +225,7 @@ void cpu_filter_measure_gaps(cpu_filter *filter, uint64_t first, bool has_all) {
         wanted = filter->unsure;
         has_all = false;
     }
-    place_set large = cpu_filter_large_integers(filter);
+    place_set large = find_large_integers(filter);
     place_set_intersect(&large, &filter->unsure);
     place_set_subtract(&wanted, &large);
     measure_in(filter, SHF_FLOAT64, first, &wanted, has_all && place_set_is_empty(&large));

@@ -5,23 +5,20 @@
 #include "core/compare/cpu/filter.h"
 
 bool cpu_filter_has_one_dtype(const cpu_filter *filter);
-/* Float32 if that holds the block's values and has served so far, else float64. */
-shf_dtype cpu_filter_real_lanes(const cpu_filter *filter);
-/* Fills filter->values. */
-void cpu_filter_widen(cpu_filter *filter, shf_dtype type);
-/* The places at which a claim is too large an integer for that. */
-place_set cpu_filter_large_integers(const cpu_filter *filter);
+/* Fills `values`, in float32 if that holds them and has served so far, and `large`. */
+void cpu_filter_widen_reals(cpu_filter *filter);
 /* The places at which a claim is nodata, NaN or an infinity. */
 place_set cpu_filter_non_finite(const cpu_filter *filter);
 
-/* Of the widened finite claims at a place that has no large integer. */
+/* Of the finite claims at a place that the filter has decided, after cpu_filter_widen_reals. */
 typedef struct place_spread {
-    size_t count;
     split_gap gap; /* 0 if there are fewer than two */
     double magnitude;
 } place_spread;
 
 place_spread cpu_filter_spread_at(const cpu_filter *filter, size_t place);
+/* Its part for a place in `large`. */
+place_spread cpu_filter_spread_of_integers(const cpu_filter *filter, size_t place);
 
 /* For places that it has decided to differ, and at which every claim is finite and widened. */
 void cpu_filter_find_spread(cpu_filter *filter, const place_set *places, block_spread *spread);
@@ -30,6 +27,12 @@ double cpu_filter_below(const cpu_filter *filter, double value);
 /* The places whose gaps, as `spread` has them, lie from one such value to another. */
 place_set cpu_filter_gaps_between(const cpu_filter *filter, const block_spread *spread, double low,
                                   double high);
+
+/*
+ * Counts the places at which two columns differ, after cpu_filter_widen_reals, in a block whose
+ * every claim is a finite value and none large. False if it is unsure of any.
+ */
+bool cpu_filter_count_apart(const cpu_filter *filter, size_t first, size_t second, uint64_t *count);
 
 /* Takes out of `differ` the places that the rule's `ulp` lets agree, or may. */
 void cpu_filter_allow_steps(cpu_filter *filter);

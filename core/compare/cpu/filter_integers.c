@@ -2,6 +2,7 @@
 #include "core/compare/cpu/filter_gaps.h"
 #include "core/value/wide.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* A gap between integers up to this size splits into two parts that doubles hold exactly. */
@@ -65,6 +66,19 @@ static split_gap split(int128 value) {
     return split_sum(high, low);
 }
 
+static place_spread spread_between(wide_extremes found) {
+    return (place_spread){split(found.greatest - found.least),
+                          split(greater(found.greatest, -found.least)).rounded};
+}
+
+place_spread cpu_filter_spread_of_integers(const cpu_filter *filter, size_t place) {
+    wide_extremes found;
+    const bool are_integers = find_extremes(filter, place, &found);
+    assert(are_integers);
+    (void)are_integers;
+    return spread_between(found);
+}
+
 /* False if it is left to the judge. */
 static bool decide_place(cpu_filter *filter, uint64_t first, size_t place) {
     wide_extremes found;
@@ -72,8 +86,9 @@ static bool decide_place(cpu_filter *filter, uint64_t first, size_t place) {
         return false;
     }
     const gap_bounds *bounds = &filter->rule.in_doubles;
-    const split_gap gap = split(found.greatest - found.least);
-    const double magnitude = split(greater(found.greatest, -found.least)).rounded;
+    const place_spread ends = spread_between(found);
+    const split_gap gap = ends.gap;
+    const double magnitude = ends.magnitude;
     const double below = gap_bound_at(bounds->below, magnitude * (1 - MAGNITUDE_SLACK));
     const double above = gap_bound_at(bounds->above, magnitude * (1 + MAGNITUDE_SLACK));
     const bool agree = gap.rounded == 0 || gap.rest <= below - gap.rounded;

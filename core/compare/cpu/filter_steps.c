@@ -41,7 +41,7 @@ void cpu_filter_allow_steps(cpu_filter *filter) {
     if (place_set_is_empty(&tried)) {
         return;
     }
-    cpu_filter_widen(filter, cpu_filter_real_lanes(filter));
+    cpu_filter_widen_reals(filter);
     place_set near = tried;
     for (size_t second = 1; second < filter->column_count; second++) {
         for (size_t first = 0; first < second && !place_set_is_empty(&near); first++) {

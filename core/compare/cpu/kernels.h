@@ -112,6 +112,8 @@ typedef struct kernels {
     /* How many float32 or float64 values exceed a bound of that type, and whether one equals it. */
     uint64_t (*count_above)(const unsigned char *values, shf_dtype type, size_t groups,
                             double bound, bool *meets);
+    /* Where two runs of finite float32 or float64 values differ; false if it is unsure of any. */
+    bool (*count_apart)(const block_request *request, uint64_t *count);
 } kernels;
 
 /* Those of another machine's instruction set are the portable ones. */

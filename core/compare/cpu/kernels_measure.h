@@ -119,20 +119,27 @@ SPECIALISED lane_gaps real_gaps(lane_extremes found, shf_dtype type) {
     return (lane_gaps){rounded, rest};
 }
 
-SPECIALISED lane_verdicts judge_reals(lane_extremes found, const lane_rule *rule, shf_dtype type) {
-    const lane_gaps gap = real_gaps(found, type);
-    lanes below = rule->below.absolute;
-    lanes above = rule->above.absolute;
+SPECIALISED void find_bounds(lane_extremes found, const lane_rule *rule, shf_dtype type,
+                             lanes *below, lanes *above) {
+    *below = rule->below.absolute;
+    *above = rule->above.absolute;
     if (rule->is_relative) {
         const lanes zero = {0};
         const lanes magnitude =
             lanes_max(found.greatest, lanes_subtract(zero, found.least, type), type);
         /* A bound that overflows may really be a little less than the gap. */
         const lanes ceiling = lanes_of_real(type == SHF_FLOAT32 ? FLT_MAX : DBL_MAX, type);
-        below = lanes_max(bound_at(&rule->below, magnitude, type), zero, type);
-        below = lanes_min(below, ceiling, type);
-        above = bound_at(&rule->above, magnitude, type);
+        *below = lanes_max(bound_at(&rule->below, magnitude, type), zero, type);
+        *below = lanes_min(*below, ceiling, type);
+        *above = bound_at(&rule->above, magnitude, type);
     }
+}
+
+SPECIALISED lane_verdicts judge_reals(lane_extremes found, const lane_rule *rule, shf_dtype type) {
+    const lane_gaps gap = real_gaps(found, type);
+    lanes below;
+    lanes above;
+    find_bounds(found, rule, type, &below, &above);
     /* Near a bound the subtraction is exact, and far from it the rest cannot matter. */
     return (lane_verdicts){
         .gap = gap,

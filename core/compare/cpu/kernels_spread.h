@@ -78,6 +78,14 @@ static void find_spread(const block_request *request, const place_set *chosen, b
     }
 }
 
+SPECIALISED uint64_t sum_lanes(lanes counts, size_t size) {
+    uint64_t sum = 0;
+    for (size_t at = 0; at < VECTOR_BYTES; at += size) {
+        sum += element_load((const unsigned char *)&counts + at, size);
+    }
+    return sum;
+}
+
 SPECIALISED uint64_t count_above_as(const unsigned char *values, shf_dtype type, size_t groups,
                                     double bound, bool *meets) {
     const size_t size = lane_size(type);
@@ -91,17 +99,62 @@ SPECIALISED uint64_t count_above_as(const unsigned char *values, shf_dtype type,
         equal |= lanes_same_bits(own, bounds, size);
     }
     *meets = any_bit_set(equal);
-    uint64_t count = 0;
-    for (size_t at = 0; at < VECTOR_BYTES; at += size) {
-        count += element_load((const unsigned char *)&counts + at, size);
-    }
-    return count;
+    return sum_lanes(counts, size);
 }
 
 static uint64_t count_above(const unsigned char *values, shf_dtype type, size_t groups,
                             double bound, bool *meets) {
     return type == SHF_FLOAT32 ? count_above_as(values, SHF_FLOAT32, groups, bound, meets)
                                : count_above_as(values, SHF_FLOAT64, groups, bound, meets);
+}
+
+SPECIALISED uint64_t count_unequal_as(const block_request request, shf_dtype type) {
+    const size_t size = lane_size(type);
+    lanes counts = {0};
+#pragma GCC unroll 4
+    for (size_t at = 0; at < request.groups * GROUP_PLACES * size; at += VECTOR_BYTES) {
+        const lanes a = lanes_load(request.values[0] + at);
+        const lanes b = lanes_load(request.values[1] + at);
+        const lanes unequal = type == SHF_FLOAT32 ? (lanes)((floats)a != (floats)b)
+                                                  : (lanes)((doubles)a != (doubles)b);
+        counts = lanes_subtract(counts, unequal, bits_of_real(type));
+    }
+    return sum_lanes(counts, size);
+}
+
+/* Rounding keeps order, so a rounded gap on one side of a bound has the exact one there too. */
+SPECIALISED bool count_apart_as(const block_request request, shf_dtype type, uint64_t *count) {
+    const size_t size = lane_size(type);
+    const lane_rule rule = {.is_relative = request.bounds.above.relative != 0,
+                            .below = spread_bound(request.bounds.below, type),
+                            .above = spread_bound(request.bounds.above, type)};
+    if (!rule.is_relative && request.bounds.above.absolute == 0) {
+        *count = count_unequal_as(request, type);
+        return true;
+    }
+    lanes counts = {0};
+    lanes unsure = {0};
+    for (size_t at = 0; at < request.groups * GROUP_PLACES * size; at += VECTOR_BYTES) {
+        const lanes a = lanes_load(request.values[0] + at);
+        const lanes b = lanes_load(request.values[1] + at);
+        const lane_extremes ends = {.least = lanes_min(a, b, type),
+                                    .greatest = lanes_max(a, b, type)};
+        const lanes gap = lanes_subtract(ends.greatest, ends.least, type);
+        lanes below;
+        lanes above;
+        find_bounds(ends, &rule, type, &below, &above);
+        const lanes apart = lanes_below(above, gap, type);
+        counts = lanes_subtract(counts, apart, bits_of_real(type));
+        /* A gap of 0 has no bits. */
+        unsure |= gap & ~(apart | lanes_below(gap, below, type));
+    }
+    *count = sum_lanes(counts, size);
+    return !any_bit_set(unsure);
+}
+
+static bool count_apart(const block_request *request, uint64_t *count) {
+    return request->type == SHF_FLOAT32 ? count_apart_as(*request, SHF_FLOAT32, count)
+                                        : count_apart_as(*request, SHF_FLOAT64, count);
 }
 
 #endif

@@ -119,6 +119,10 @@ static void widen(const unsigned char *elements, shf_dtype from, shf_dtype to, s
                   void *out) {
     const size_t size = dtype_size(from);
     for (size_t place = 0; place < groups * GROUP_PLACES; place += GROUP_PLACES) {
+        /* The next block's group, since what measures the widened values cannot ask for it. */
+        for (size_t line = 0; line < GROUP_PLACES * size; line += LINE_BYTES) {
+            __builtin_prefetch(elements + (place + groups * GROUP_PLACES) * size + line, 0, 2);
+        }
         if (to == SHF_FLOAT32) {
             group_to_floats(elements + place * size, from, (float *)out + place);
         } else if (to == SHF_FLOAT64) {

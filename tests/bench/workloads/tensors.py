@@ -29,6 +29,31 @@ def generate(folder: Path) -> None:
         np.save(folder / name, replica.reshape(SHAPE))
 
 
+def generate_cast(folder: Path) -> None:
+    """Weights, and the same rounded to bfloat16 but for a few that are one step off."""
+    random = np.random.default_rng(4)
+    weights = random.standard_normal(ELEMENTS, dtype=np.float32)
+    np.save(folder / "wide.npy", weights)
+    bits = weights.view(np.uint32)
+    cast = ((bits + np.uint32(0x7fff) + (bits >> 16 & 1)) >> 16).astype("<u2")
+    cast[random.choice(ELEMENTS, PLANTED, replace=False)] += 1
+    cast.tofile(folder / "cast.raw")
+    (folder / "problem.json").write_text(json.dumps({
+        "sheafcheck": 2, "kind": "arrays", "tolerance": {"ulp": 0}, "allow": ["dtype_changes"],
+        "views": [{"file": "wide.npy"},
+                  {"file": "cast.raw", "dtype": "bfloat16", "shape": [ELEMENTS]}]}))
+
+
+def run_cast() -> None:
+    folder = dataset("tensors_cast", generate_cast)
+    limit, cast = time_in_turns(
+        ([BUILD / "tests/bench/read_once", str(THREADS), "wide.npy", "cast.raw"], folder),
+        (checked_command(["check", "problem.json"], folder), folder))
+    show("reading float32 and its bfloat16 cast", limit)
+    show("sheafcheck, with ulp 0", cast)
+    show_ratio("speed of that against only reading", limit.seconds / cast.seconds, "at least 0.5")
+
+
 def with_numpy() -> int:
     first, *others = (np.load(name, mmap_mode="r") for name in REPLICAS)
     differs = np.zeros(SHAPE, dtype=bool)
@@ -57,7 +82,9 @@ def run() -> None:
     drifted = ["arrays", REPLICAS[0], *DRIFTED]
     different = time_sheafcheck(drifted, folder, mismatches=ELEMENTS)
     tolerated = time_sheafcheck([*drifted, "--rel-tol", "1e-5", "--abs-tol", "1e-30"], folder, 0)
+    some = time_sheafcheck([*drifted, "--rel-tol", "3e-7"], folder, mismatches=ELEMENTS)
     show("sheafcheck, everything differs", different)
+    show("sheafcheck, some pairs within the tolerance", some)
     show("sheafcheck, all differs within the tolerance", tolerated)
 
     show_ratio("time with a report over only reading", reported.seconds / limit.seconds,
@@ -66,3 +93,4 @@ def run() -> None:
     show_ratio("speed against NumPy", numpy.seconds / clean.seconds, "above 1")
     show_ratio("time when everything differs", different.seconds / clean.seconds, "at most 3")
     show_ratio("time within the tolerance", tolerated.seconds / clean.seconds, "at most 3")
+    run_cast()
