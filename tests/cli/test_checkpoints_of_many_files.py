@@ -172,3 +172,18 @@ def test_a_file_whose_name_has_braces_wins_over_the_pattern(cli):
     save(cli, "a{n}.safetensors", WHOLE)
     for field in ("file", "files"):
         assert cli.check(against_whole(cli, {field: "a{n}.safetensors"}))["verdict"] == "compatible"
+
+
+def test_a_pattern_is_unused_only_if_no_view_uses_it(cli):
+    save(cli, "export.safetensors", {f"module.{name}": array for name, array in WHOLE.items()})
+    save(cli, "model.safetensors", WHOLE)
+    rename = {"module.*": "*", "typo.*": "*"}
+    views = [{"file": f"{name}.safetensors", "rename": rename} for name in ("model", "export")]
+    (warning,) = cli.check(problem("arrays", views=views))["warnings"]
+    assert warning["kind"] == "unused_pattern" and "typo" in warning["message"]
+
+
+def test_shards_that_were_taken_for_replicas_get_a_hint(cli):
+    save_ranks(cli, "tp{}.safetensors", 2)
+    report = cli.check(problem("arrays", views=[{"files": "tp*"}]))
+    assert 'set "sharded": {"o.weight": 0} on view "tp*"' in hints(report)

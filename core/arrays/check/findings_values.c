@@ -1,5 +1,6 @@
 #include "core/arrays/check/claims.h"
 
+#include "core/arrays/check/layout_hints.h"
 #include "core/arrays/summary.h"
 #include "core/value/dtype_exact.h"
 
@@ -165,6 +166,21 @@ static void add_message(const slab_reader *reader, entry *item) {
     }
 }
 
+/* Files of one view that differ, with no other view beside them, may be shards. */
+static void add_hint_for_copies(const slab_reader *reader, entry *item) {
+    const array_piece *first = reader_piece(reader, reader->claims->column);
+    const array_piece *last = reader_piece(reader, reader->claims[reader->claim_count - 1].column);
+    if (first == last || first->view != last->view || first->rank == 0 || first->is_shard ||
+        datum_get(item->record, "hint") != NULL) {
+        return;
+    }
+    buffer hint = {0};
+    hint_at_unjoined(&hint, reader->plan, first);
+    datum_add_text(&item->pool, item->record, "hint", buffer_text(&hint));
+    item->pool.failed |= hint.failed;
+    buffer_clear(&hint);
+}
+
 bool claims_describe_mismatch(const slab_reader *reader, size_t at, const number *gap,
                               const result *found, entry *item, shf_error *error) {
     datum_add_exact(&item->pool, item->record, "gap", gap);
@@ -173,5 +189,6 @@ bool claims_describe_mismatch(const slab_reader *reader, size_t at, const number
     }
     add_provenance(reader, at, found, item);
     add_message(reader, item);
+    add_hint_for_copies(reader, item);
     return true;
 }

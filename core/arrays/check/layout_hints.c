@@ -99,16 +99,28 @@ static size_t find_shard_axis(const global_array *array, const array_piece *piec
     return piece->rank;
 }
 
+static void add_sharding(buffer *out, const array_plan *plan, const array_piece *piece,
+                         size_t axis) {
+    buffer_add_string(out, "set \"sharded\": {");
+    json_write_string(out, piece->stored_name);
+    buffer_format(out, ": %zu", axis);
+    add_view(out, plan, piece);
+}
+
+void hint_at_unjoined(buffer *out, const array_plan *plan, const array_piece *piece) {
+    buffer_add_string(out, "If the view's files hold shards, which need not agree with each other, "
+                           "give their axis; for the first, ");
+    add_sharding(out, plan, piece, 0);
+}
+
 static bool hint_at_shards(buffer *out, const array_plan *plan, const global_array *array,
                            const array_piece *piece, const int64_t *shape) {
     const size_t axis = find_shard_axis(array, piece, shape);
     if (axis == piece->rank) {
         return false;
     }
-    buffer_add_string(out, "If the view's files hold its shards, set \"sharded\": {");
-    json_write_string(out, piece->stored_name);
-    buffer_format(out, ": %zu", piece_stored_axis(piece, axis));
-    add_view(out, plan, piece);
+    buffer_add_string(out, "If the view's files hold its shards, ");
+    add_sharding(out, plan, piece, piece_stored_axis(piece, axis));
     return true;
 }
 

@@ -11,6 +11,8 @@ const global_array **find_prefix_twins(const array_plan *plan, shf_error *error)
 /* Each appends a sentence, or nothing. */
 void hint_at_rename(buffer *out, const array_plan *plan, const global_array *array,
                     const global_array *twin);
+/* For a piece that differs from a copy in another file of its view. */
+void hint_at_unjoined(buffer *out, const array_plan *plan, const array_piece *piece);
 void hint_at_layout(buffer *out, const array_plan *plan, const global_array *array);
 
 #endif

@@ -1,8 +1,10 @@
 #include "core/arrays/check/plan_warnings.h"
 
+#include "core/base/memory.h"
 #include "core/problem/shared_files.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
     MOST_NAMES = 5
@@ -24,28 +26,53 @@ static bool warn_of_left_out(const array_plan *plan, result *found, shf_error *e
     return ok;
 }
 
-static bool warn_of_idle(const array_plan *plan, const rule_list *list, const char *field,
-                         result *found, shf_error *error) {
-    for (size_t i = 0; i < list->globs.count; i++) {
-        if (!plan->rule_is_used[list->rules[i].serial] &&
-            !result_warn(found, error, "unused_pattern",
-                         "The pattern \"%.*s\" of \"%s\" applies to no array.",
-                         TEXT_ARG(glob_set_text(&list->globs, i)), field)) {
-            return false;
+/* A pattern that was given to every view need not apply to each, so they are judged together. */
+static bool warn_of_idle(const array_plan *plan, const rule_list *const *lists, size_t count,
+                         const char *field, result *found, shf_error *error) {
+    name_table used = {0};
+    bool ok = true;
+    for (size_t k = 0; k < count; k++) {
+        for (size_t i = 0; ok && i < lists[k]->globs.count; i++) {
+            uint32_t id = 0;
+            ok = !plan->rule_is_used[lists[k]->rules[i].serial] ||
+                 name_table_add(&used, glob_set_text(&lists[k]->globs, i), &id, error);
         }
     }
-    return true;
+    for (size_t k = 0; k < count; k++) {
+        for (size_t i = 0; ok && i < lists[k]->globs.count; i++) {
+            const text glob = glob_set_text(&lists[k]->globs, i);
+            ok = name_table_find(&used, glob) != NO_NAME ||
+                 result_warn(found, error, "unused_pattern",
+                             "The pattern \"%.*s\" of \"%s\" applies to no array.", TEXT_ARG(glob),
+                             field);
+        }
+    }
+    name_table_clear(&used);
+    return ok;
 }
 
 static bool warn_of_idle_rules(const array_plan *plan, result *found, shf_error *error) {
     const array_model *model = plan->model;
-    bool ok = warn_of_idle(plan, &model->sharded, "sharded", found, error) &&
-              warn_of_idle(plan, &model->settings, "arrays", found, error);
-    for (const view_rules *own = model->view_rules; ok && own != NULL; own = own->next) {
-        ok = warn_of_idle(plan, &own->sharded, "sharded", found, error) &&
-             warn_of_idle(plan, &own->rename, "rename", found, error) &&
-             warn_of_idle(plan, &own->transpose, "transpose", found, error);
+    const size_t most = model->view_names.count + 1;
+    const rule_list **sharded = allocate(3 * most, sizeof(rule_list *), error);
+    if (sharded == NULL) {
+        return false;
     }
+    const rule_list **renamed = sharded + most;
+    const rule_list **transposed = renamed + most;
+    const rule_list *settings = &model->settings;
+    size_t count = 0;
+    for (const view_rules *own = model->view_rules; own != NULL; own = own->next, count++) {
+        sharded[count] = &own->sharded;
+        renamed[count] = &own->rename;
+        transposed[count] = &own->transpose;
+    }
+    sharded[count] = &model->sharded;
+    bool ok = warn_of_idle(plan, sharded, count + 1, "sharded", found, error) &&
+              warn_of_idle(plan, renamed, count, "rename", found, error) &&
+              warn_of_idle(plan, transposed, count, "transpose", found, error) &&
+              warn_of_idle(plan, &settings, 1, "arrays", found, error);
+    free((void *)sharded);
     return ok;
 }
 
