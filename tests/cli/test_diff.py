@@ -263,3 +263,11 @@ def test_a_cast_passes_by_ulp_with_diff_and_with_check(cli):
     cli.run("check", "p.json", "--ulp", 0, "--part", "1/2", "--out", "1.part")
     cli.run("check", "p.json", "--part", "2/2", "--out", "2.part")
     assert cli.run("merge-parts", "1.part", "2.part").returncode == 2
+
+
+def test_tensors_are_renamed_in_whichever_view_has_them(cli):
+    for name in ("old/w.npy", "new/module.w.npy"):
+        (cli.folder / name).parent.mkdir()
+        numpy.save(cli.folder / name, numpy.arange(3))
+    assert by_kind(cli.report("diff", "old", "new"))["missing_array"] == 2
+    assert by_kind(cli.report("diff", "old", "new", "--rename", "module.*=*")) == {}
