@@ -21,9 +21,13 @@ typedef struct glob_chains {
     uint32_t patterns; /* those that are filed under it */
 } glob_chains;
 
+static bool is_wildcard(char byte) {
+    return byte == '*' || byte == '?' || byte == '[';
+}
+
 static size_t literal_length(text glob) {
     size_t length = 0;
-    while (length < glob.length && memchr("*?[", glob.bytes[length], 3) == NULL) {
+    while (length < glob.length && !is_wildcard(glob.bytes[length])) {
         length++;
     }
     return length;

@@ -18,12 +18,12 @@ typedef struct remedy {
     column_type type; /* COLUMN_AUTO keeps the column's */
     unsigned fold;
     bool unknown_blanks;
+    bool needs_iso_time; /* or any two numbers might pass for dates */
 
     /* A view's options; each may be NULL. */
     const numeral_marks *marks;
     const char *date_format;
     const char *blank;
-    bool needs_iso_time; /* or any two numbers might pass for dates */
 } remedy;
 
 #define NUMBERS "the spelling of numbers"
