@@ -146,7 +146,7 @@ static int room_for_label(const map_window *window, region tile) {
 /* Gives whether the suspect got one. */
 static bool draw_labels(report_page *page, const result *found, const map_window *window,
                         const tiling *tiles) {
-    text names[MOST_LABELS];
+    text names[MOST_LABELS] = {0};
     pixel_box boxes[MOST_LABELS];
     size_t count = 0;
     int room = LONG_SIDE;
