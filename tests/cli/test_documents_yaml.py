@@ -121,6 +121,8 @@ def laughs(form):
 
 @pytest.mark.parametrize("text, says", [
     ("a: 1\nb:\n\tc: 2\n", ["a.yaml:3:1: ", "not tabs"]),
+    ("a:\xa01\nb: 2\n", ["a.yaml:2:2: a no-break space"]),
+    ("```yaml\na: 1\n```\n", ["a.yaml:1:1: this is a Markdown fence"]),
     ("a: 1\nb: x: y\n", ["a.yaml:2:5: ", "quotes"]),
     ("a: 'open\nb: 2\n", ["a.yaml:3:1: ", "from line 1", "left open"]),
     ("a: 1\nb: 2\n'a': 3\n", ['a.yaml:3:1: repeated field "a" (first on line 1)']),

@@ -171,7 +171,7 @@ bool yaml_read(json_document *document, const char *file, text source, position 
     const yaml_item *first = tree.documents.first;
     if (ok && first == NULL) {
         ok = fail_input(error, ((position){file, 1, 1}),
-                        "the file is empty but for comments; it should hold YAML, such as {}");
+                        "the file is empty, comments aside; it should hold YAML, such as {}");
     }
     ok = ok && expand(&state, first->next == NULL ? first : &tree.documents, error);
     *octal = tree.octal_offset == 0 ? NOWHERE : json_position_at(document, tree.octal_offset - 1);

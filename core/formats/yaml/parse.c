@@ -49,6 +49,7 @@ static const yaml_slip LINE_SLIPS[] = {
     {"\xc2\xa0", "this line is indented with a no-break space; replace it with plain ones"},
     {"{{", "this is a template; render it first"},
     {"{%", "this is a template; render it first"},
+    {"```", "this is a Markdown fence; remove it, and the closing one"},
     {"//", "a comment in YAML starts with #"},
 };
 
@@ -76,10 +77,17 @@ static bool refuse_at(const yaml_reader *reader, size_t offset, const char *caus
     return fail_input(error, json_position_at(reader->document, offset), "%s", cause);
 }
 
-static const char *likely_cause(text source, size_t offset, const char *problem) {
-    if (memmem(source.bytes, source.length, "\n<<<<<<< ", strlen("\n<<<<<<< ")) != NULL ||
-        text_starts_with(source, "<<<<<<< ")) {
+static bool holds(text source, const char *part) {
+    return memmem(source.bytes, source.length, part, strlen(part)) != NULL;
+}
+
+/* NULL unless a common slip explains the error at that offset. */
+static const char *find_slip(text source, size_t offset) {
+    if (holds(source, "\n<<<<<<< ") || text_starts_with(source, "<<<<<<< ")) {
         return "the file holds a merge conflict marker; resolve the conflict";
+    }
+    if (holds((text){source.bytes, offset}, ":\xc2\xa0")) {
+        return "a no-break space follows a colon, here or above; replace it with a plain space";
     }
     while (offset > 0 && source.bytes[offset - 1] != '\n') {
         offset--;
@@ -92,11 +100,7 @@ static const char *likely_cause(text source, size_t offset, const char *problem)
             return LINE_SLIPS[i].cause;
         }
     }
-    if (strstr(problem, "end of stream") != NULL || offset == source.length) {
-        return "is a quote or bracket left open, or the file cut short?";
-    }
-    return "check the indentation, and put quotes around text that holds \": \" or starts with a "
-           "sign";
+    return NULL;
 }
 
 static bool fail_syntax(yaml_reader *reader, shf_error *error) {
@@ -111,12 +115,19 @@ static bool fail_syntax(yaml_reader *reader, shf_error *error) {
     }
     size_t offset = offset_of(reader, parser->problem_mark);
     position at = json_position_at(reader->document, offset);
-    const char *cause = likely_cause(reader->document->source, offset, parser->problem);
+    const char *slip = find_slip(reader->document->source, offset);
+    if (slip != NULL) {
+        return fail_input(error, at, "%s", slip);
+    }
+    const char *remedy = offset == reader->document->source.length
+                             ? "is a quote or bracket left open, or the file cut short?"
+                             : "check the indentation, and put quotes around text that holds \": "
+                               "\" or starts with a sign";
     if (parser->context == NULL) {
-        return fail_input(error, at, "YAML: %s; %s", parser->problem, cause);
+        return fail_input(error, at, "YAML: %s; %s", parser->problem, remedy);
     }
     return fail_input(error, at, "YAML: %s %s from line %zu; %s", parser->problem, parser->context,
-                      parser->context_mark.line + 1, cause);
+                      parser->context_mark.line + 1, remedy);
 }
 
 static bool next_event(yaml_reader *reader, shf_error *error) {
