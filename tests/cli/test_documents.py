@@ -16,7 +16,7 @@ def test_a_mismatch_gives_each_file_and_line(cli):
                                  {"value": "5433", "views": ["worker"]}]
     assert [(source["file"], source["line"], source["column"])
             for source in finding["provenance"]] == [
-        ("settings/web.json", 3, 41), ("settings/worker.json", 3, 41), (str(SERVICES), 9, 48)]
+        ("settings/web.json", 3, 41), ("settings/worker.json", 3, 41), (str(SERVICES), 10, 48)]
     assert [warning["kind"] for warning in report["warnings"]] == ["ignored_pointers",
                                                                    "missing_fields"]
 
