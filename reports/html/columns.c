@@ -2,7 +2,8 @@
 
 #include "reports/html/elements.h"
 
-#define LONGEST_HEADING 26
+/* The characters that the views' headings share. */
+#define HEADINGS_WIDTH 80
 
 static const datum *item_at(const datum *container, size_t index) {
     const datum *item = datum_first(container);
@@ -96,7 +97,7 @@ static void choose_views(arena *pool, const result *found, const datum *findings
          finding != NULL && named.count <= MOST_VIEW_COLUMNS; finding = finding->next) {
         finding_collect_views(pool, finding, &named);
     }
-    text phrases[MOST_VIEW_COLUMNS];
+    text phrases[MOST_VIEW_COLUMNS] = {0};
     size_t count = 0;
     for (size_t view = 0;
          view < found->view_count && count < named.count && count < MOST_VIEW_COLUMNS; view++) {
@@ -105,7 +106,8 @@ static void choose_views(arena *pool, const result *found, const datum *findings
             phrases[count++] = phrase_plain(pool, found->view_names[view]);
         }
     }
-    columns->labels = html_short_labels(pool, phrases, count, LONGEST_HEADING);
+    columns->labels =
+        html_short_labels(pool, phrases, count, HEADINGS_WIDTH / (count > 0 ? count : 1));
     columns->view_count = count == named.count && columns->labels != NULL ? count : 0;
     name_table_clear(&named);
 }

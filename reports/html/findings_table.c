@@ -5,6 +5,10 @@
 
 /* Of more than twice as many rows, the rest are folded, so that the next kind is in sight. */
 #define ROWS_IN_VIEW 15
+/* A longer part of a place may be broken over lines. */
+#define SHORT_PLACE 24
+/* With more views, the trusted value is written once, so that the odd one stays in sight. */
+#define FEW_VIEWS 3
 
 typedef struct finding_row {
     arena pool;
@@ -17,6 +21,7 @@ typedef struct finding_row {
     text values[CONTRAST_MOST_VALUES];
     size_t group_count;
     const datum *trusted; /* the group of the reference or of most views, or NULL */
+    bool has_shown_trusted;
 } finding_row;
 
 static size_t count_mentions(const datum *record, text view) {
@@ -29,7 +34,7 @@ static size_t count_mentions(const datum *record, text view) {
 }
 
 static void read_values(finding_row *row) {
-    const datum *values[CONTRAST_MOST_VALUES];
+    const datum *values[CONTRAST_MOST_VALUES] = {0};
     size_t claims = 0;
     for (const datum *group = datum_first(datum_get(row->finding, "values"));
          group != NULL && row->group_count < CONTRAST_MOST_VALUES; group = group->next) {
@@ -81,8 +86,15 @@ static void write_view_cell(finding_row *row, size_t column) {
     for (size_t i = 0; i < row->group_count; i++) {
         if (count_mentions(row->groups[i], view) > 0) {
             bool is_odd = row->trusted != NULL && row->trusted != row->groups[i];
-            html_add(row->out, is_odd ? "<code class=\"value odd\">" : "<code class=\"value\">",
-                     row->values[i], "</code> ");
+            bool is_trusted = row->trusted == row->groups[i];
+            if (is_trusted && row->has_shown_trusted && row->columns->view_count > FEW_VIEWS) {
+                markup_add_between(row->out, "<span class=\"note\" title=\"", row->values[i],
+                                   "\">same</span> ");
+            } else {
+                html_add(row->out, is_odd ? "<code class=\"value odd\">" : "<code class=\"value\">",
+                         row->values[i], "</code> ");
+            }
+            row->has_shown_trusted |= is_trusted;
             value = datum_get(row->groups[i], "value");
         }
     }
@@ -154,21 +166,20 @@ static void write_row(finding_row *row) {
     read_values(row);
     buffer_add_string(out, "<tbody><tr>");
     for (size_t i = 0; i < columns->place_count; i++) {
-        open_cell(out, "place", columns->places[i].heading);
-        html_add_if_any(out, "<code>",
-                        place_column_cell(&row->pool, &columns->places[i], row->finding),
-                        "</code>");
+        text part = place_column_cell(&row->pool, &columns->places[i], row->finding);
+        open_cell(out, part.length > SHORT_PLACE ? "long" : "short", columns->places[i].heading);
+        html_add_if_any(out, "<code>", part, "</code>");
         buffer_add_string(out, "</td>");
+    }
+    if (columns->has_gap) {
+        open_cell(out, "number", text_of("gap"));
+        html_add(out, "", row->told.gap, "</td>");
     }
     for (size_t i = 0; i < columns->view_count; i++) {
         write_view_cell(row, i);
     }
     if (columns->view_count == 0) {
         write_in_words(out, &row->told);
-    }
-    if (columns->has_gap) {
-        open_cell(out, "number", text_of("gap"));
-        html_add(out, "", row->told.gap, "</td>");
     }
     buffer_add_string(out, "</tr>");
     write_remarks(row);
@@ -181,6 +192,7 @@ static void open_table(report_page *page, obstruction_kind kind, const finding_c
     for (size_t i = 0; i < columns->place_count; i++) {
         html_add(out, "<th>", columns->places[i].heading, "</th>");
     }
+    buffer_add_string(out, columns->has_gap ? "<th class=\"number\">gap</th>" : "");
     for (size_t i = 0; i < columns->view_count; i++) {
         markup_add_between(out, "<th class=\"view\" title=\"",
                            phrase_plain(&page->pool, columns->views[i]), "\">");
@@ -191,7 +203,6 @@ static void open_table(report_page *page, obstruction_kind kind, const finding_c
         buffer_format(out, "<th>%s</th>",
                       kind == OBSTRUCTION_MISMATCH ? "who says what" : "what was found");
     }
-    buffer_add_string(out, columns->has_gap ? "<th class=\"number\">gap</th>" : "");
     buffer_add_string(out, "</tr></thead>\n");
 }
 

@@ -43,7 +43,7 @@ static void measure_distances(const text *phrases, size_t total, text own, label
                               size_t count) {
     bool has_parting = false;
     for (size_t i = 0; i < count; i++) {
-        words[i].distance = count + 1 - i;
+        words[i].distance = count - i;
     }
     for (size_t other = 0; other < total; other++) {
         size_t parting = common_prefix(own, phrases[other]);

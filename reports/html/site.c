@@ -128,7 +128,7 @@ static bool prepare_picture(arena *pool, const datum *graph, site_picture *pictu
     if (open != NULL || picture->count == 0 || picture->labels == NULL) {
         return false;
     }
-    int widths[MOST_OPENS];
+    int widths[MOST_OPENS] = {0};
     for (size_t i = 0; i < picture->count; i++) {
         widths[i] = (int)phrase_width(picture->labels[i]) * CHARACTER_WIDTH + PADDING;
     }

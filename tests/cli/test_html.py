@@ -95,10 +95,20 @@ def test_the_first_screen_names_the_culprit_the_cut_and_each_kind(show):
 def test_keys_columns_and_views_have_their_own_columns_and_the_worst_is_first(show):
     page = show(orders({1380: 1010}))
     assert page.each("[id$=mismatch] tr", CELLS)[:2] == [
-        ["day", "id", "column", "a", "b", "c", "gap"],
-        ["mon", "1380", "sum", "10", "10", "1010", "1000"]]
+        ["day", "id", "column", "gap", "a", "b", "c"],
+        ["mon", "1380", "sum", "1000", "10", "10", "1010"]]
     assert page.each("[id$=mismatch] .odd")[0] == "1010"
     assert page.each("[id$=missing_row] tbody tr", "it.cells[4]?.textContent")[0] == "missing"
+
+
+def test_the_odd_one_of_eight_views_stays_in_sight(show):
+    name = "model.decoder.layers.11.self_attn.q_proj.weight"
+    page = show(problem("documents", views=[
+        {"name": f"rank{i}.safetensors", "data": {name: 0.1234567890123456 + (i == 7)}}
+        for i in range(8)]))
+    assert page.each(".findings td", "it.firstChild.textContent")[2:] == [
+        "0.1234567890123456", *["same"] * 6, "1.1234567890123457"]
+    assert page.each(".findings .odd", "it.getBoundingClientRect().right")[0] < 1100
 
 
 def saved(page):
