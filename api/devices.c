@@ -1,4 +1,5 @@
 #include "api/handles.h"
+#include "core/base/module.h"
 #include "hip/commands/commands.h"
 
 static bool begin_answer(reply *out, const char *command, shf_format format, char **written,
@@ -38,6 +39,32 @@ shf_status shf_devices(shf_format format, char **answer, shf_error *error) {
     bool ok = begin_answer(&out, "devices", format, answer, &seen);
     if (ok) {
         command_devices(&out);
+    }
+    return end_answer(&out, ok, format, answer, &seen, error);
+}
+
+static void list_modules(reply *out) {
+    datum *list = datum_add_list(&out->pool, out->record, "modules");
+    reply_say(out, "Built in: CSV, JSON, JSON Lines, YAML, .npy, .safetensors and raw arrays.");
+    for (module_id which = 0; which < MODULE_COUNT; which++) {
+        shf_error cause;
+        const bool usable = module_load(which, NOWHERE, &cause) != NULL;
+        datum *record = datum_add_record(&out->pool, list, NULL);
+        datum_add_string(&out->pool, record, "name", MODULES[which].name);
+        datum_add_string(&out->pool, record, "serves", MODULES[which].serves);
+        datum_add_bool(&out->pool, record, "usable", usable);
+        datum_add_string(&out->pool, record, "problem", usable ? NULL : cause.message);
+        reply_say(out, "  %-12s%s", MODULES[which].name,
+                  usable ? MODULES[which].serves : cause.message);
+    }
+}
+
+shf_status shf_formats(shf_format format, char **answer, shf_error *error) {
+    shf_error seen;
+    reply out;
+    bool ok = begin_answer(&out, "formats", format, answer, &seen);
+    if (ok) {
+        list_modules(&out);
     }
     return end_answer(&out, ok, format, answer, &seen, error);
 }

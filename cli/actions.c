@@ -102,6 +102,7 @@ const command_action *action_for(const arguments *parsed) {
         [SHF_COMMAND_COHOMOLOGY] = {.answer = cohomology},
         [SHF_COMMAND_MERGE_PARTS] = {.answer = merge_parts},
         [SHF_COMMAND_MIGRATE] = {.perform = migrate, .needs_out = "the new problem"},
+        [SHF_COMMAND_FORMATS] = {.perform = list_formats},
         [SHF_COMMAND_DEVICES] = {.perform = list_devices},
         [SHF_COMMAND_KERNELS] = {.perform = manage_kernels},
     };

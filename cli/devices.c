@@ -39,13 +39,22 @@ static bool choose_format(const arguments *parsed, shf_format *format, shf_error
            usage_error(error, "%s answers only as text or json", parsed->command->name);
 }
 
-bool list_devices(const invocation *call, shf_error *error) {
+static bool print_list(const invocation *call, shf_status (*list)(shf_format, char **, shf_error *),
+                       shf_error *error) {
     shf_format format = SHF_FORMAT_TEXT;
     char *answer = NULL;
     bool ok = choose_format(call->parsed, &format, error) &&
-              shf_devices(format, &answer, error) == SHF_OK && print_output(answer, error);
+              list(format, &answer, error) == SHF_OK && print_output(answer, error);
     shf_free(answer);
     return ok;
+}
+
+bool list_formats(const invocation *call, shf_error *error) {
+    return print_list(call, shf_formats, error);
+}
+
+bool list_devices(const invocation *call, shf_error *error) {
+    return print_list(call, shf_devices, error);
 }
 
 bool manage_kernels(const invocation *call, shf_error *error) {

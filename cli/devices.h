@@ -3,7 +3,8 @@
 
 #include "cli/actions.h"
 
-/* The commands `devices` and `kernels`. */
+/* The commands `formats`, `devices` and `kernels`. */
+bool list_formats(const invocation *call, shf_error *error);
 bool list_devices(const invocation *call, shf_error *error);
 bool manage_kernels(const invocation *call, shf_error *error);
 

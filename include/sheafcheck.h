@@ -515,6 +515,7 @@ typedef enum shf_command_id {
     SHF_COMMAND_COHOMOLOGY,
     SHF_COMMAND_MERGE_PARTS,
     SHF_COMMAND_MIGRATE,
+    SHF_COMMAND_FORMATS,
     SHF_COMMAND_DEVICES,
     SHF_COMMAND_KERNELS
 } shf_command_id;
@@ -591,6 +592,8 @@ shf_status shf_outputs_add_problem(shf_outputs *outputs, shf_request *request,
 
 /* The drivers, devices and compilers that were found, and why any is unusable. */
 shf_status shf_devices(shf_format format, char **answer, shf_error *error);
+/* The formats that can be read, and what to install for the others. */
+shf_status shf_formats(shf_format format, char **answer, shf_error *error);
 /* Compiles the standard kernels for an architecture such as "gfx90a" or "sm_90"; needs no GPU. */
 shf_status shf_kernels_build(const char *arch, shf_format format, char **answer, shf_error *error);
 shf_status shf_kernels_list(shf_format format, char **answer, shf_error *error);
