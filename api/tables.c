@@ -119,10 +119,8 @@ shf_status shf_tables_add_buffer(shf_problem *tables, const char *name, const vo
     if (view != NULL) {
         view->memory = (text){length == 0 ? "" : bytes, length};
     }
-    const int64_t extent = (int64_t)length;
-    const shf_array lent = {.data = bytes, .dtype = SHF_UINT8, .rank = 1, .shape = &extent};
     ok = view != NULL &&
          api_record(tables, (builder_call){__func__, .strings = {options}}, &seen) &&
-         history_add_array(&tables->history, name, &lent, &seen);
+         history_add_bytes(&tables->history, name, view->memory, &seen);
     return api_built(tables, ok, &seen, error);
 }

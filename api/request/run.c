@@ -132,6 +132,7 @@ static bool complete_view(shf_problem *problem, const view_source *source, const
         table_view *table = &((table_problem *)problem->body)->views[index];
         table->rows = NULL;
         table->memory = source->bytes;
+        ok = ok && history_add_bytes(&problem->history, name.bytes, source->bytes, error);
     }
     uint32_t input = source->form == SOURCE_PIPE
                          ? name_table_find(&problem->input_paths, text_of(source->path))

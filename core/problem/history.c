@@ -76,6 +76,12 @@ bool history_add_array(build_history *history, const char *view, const shf_array
     return true;
 }
 
+bool history_add_bytes(build_history *history, const char *view, text lent, shf_error *error) {
+    const int64_t extent = (int64_t)lent.length;
+    const shf_array array = {.data = lent.bytes, .dtype = SHF_UINT8, .rank = 1, .shape = &extent};
+    return history_add_array(history, view, &array, error);
+}
+
 bool history_digest_calls(build_history *history, digest *out, shf_error *error) {
     return start_calls(history, error) && hasher_finish(&history->calls, out, error);
 }

@@ -48,6 +48,7 @@ bool history_add_call(build_history *history, builder_call call, shf_error *erro
 /* Also records its name, dtype, shape and origin, but not its strides or location. */
 bool history_add_array(build_history *history, const char *view, const shf_array *array,
                        shf_error *error);
+bool history_add_bytes(build_history *history, const char *view, text lent, shf_error *error);
 
 bool history_digest_calls(build_history *history, digest *out, shf_error *error);
 /* Of the elements in C order, wherever and however they lie. */

@@ -145,3 +145,10 @@ def test_bad_input_is_refused_and_harms_nothing(cli, fields, out, says):
     assert says in cli.refusal(stated, "--out", out, command="migrate")
     assert (cli.folder / "a.csv").read_text() == "id\n1\n"
     assert not (cli.folder / "new.json").exists()
+
+
+def test_lists_that_a_key_does_not_fit_stay_whole(cli):
+    views = [{"name": name, "data": {"pods": [{"name": "web", "cpu": cpu}], "ports": [cpu, cpu]}}
+             for name, cpu in (("a", 1), ("b", 2))]
+    cli.write("old.json", problem("documents", lists={"*": {"key": "name"}}, views=views))
+    assert_same_after_migration(cli, "old.json", "new.json")
