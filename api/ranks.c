@@ -43,7 +43,7 @@ static bool gather_csv(team *ranks, csv_writer *own, report *whole, shf_error *e
         return true;
     }
     bool ok = csv_gather(ranks, own, error);
-    if (ranks->transport->rank == 0) {
+    if (whole != NULL && ranks->transport->rank == 0) {
         whole->found.csv = *own;
         *own = (csv_writer){0};
     }

@@ -9,13 +9,13 @@
 
 #define NO_FILE SIZE_MAX
 
-typedef struct file_set {
+typedef struct compared_files {
     const char *file;
     bool compares_bytes;
     name_table names;
     size_t *inputs; /* for each view; NO_FILE where it lacks the file */
     size_t capacity;
-} file_set;
+} compared_files;
 
 typedef struct held_file {
     input_file opened;
@@ -23,12 +23,12 @@ typedef struct held_file {
 } held_file;
 
 static bool create(shf_problem *problem, shf_error *error) {
-    problem->body = allocate(1, sizeof(file_set), error);
+    problem->body = allocate(1, sizeof(compared_files), error);
     return problem->body != NULL;
 }
 
 static void destroy(void *body) {
-    file_set *files = body;
+    compared_files *files = body;
     name_table_clear(&files->names);
     free(files->inputs);
     free(files);
@@ -39,14 +39,14 @@ bool files_create(const char *file, bool compares_bytes, shf_problem **problem, 
         return false;
     }
     problem_take_defaults(*problem, LATEST_PROBLEM_VERSION);
-    file_set *files = (*problem)->body;
+    compared_files *files = (*problem)->body;
     files->file = arena_copy(&(*problem)->pool, text_of(file)).bytes;
     files->compares_bytes = compares_bytes;
     return arena_check(&(*problem)->pool, error);
 }
 
 bool files_add_view(shf_problem *problem, const char *name, const char *path, shf_error *error) {
-    file_set *files = problem->body;
+    compared_files *files = problem->body;
     uint32_t view = 0;
     if (!reserve(&files->inputs, &files->capacity, files->names.count + 1, sizeof(size_t), error) ||
         !name_table_add(&files->names, text_of(name), &view, error)) {
@@ -58,7 +58,7 @@ bool files_add_view(shf_problem *problem, const char *name, const char *path, sh
 }
 
 /* Counts an obstruction. Its record is NULL if it is not to be listed. */
-static entry begin(const file_set *files, obstruction_kind kind, size_t view, result *found) {
+static entry begin(const compared_files *files, obstruction_kind kind, size_t view, result *found) {
     buffer order = {0};
     entry item = {0};
     order_add_count(&order, view);
@@ -77,7 +77,8 @@ static bool is_listed(const entry *item) {
     return item->record != NULL || item->pool.failed;
 }
 
-static bool report_missing(const file_set *files, size_t view, result *found, shf_error *error) {
+static bool report_missing(const compared_files *files, size_t view, result *found,
+                           shf_error *error) {
     entry item = begin(files, OBSTRUCTION_MISSING_FILE, view, found);
     if (!is_listed(&item)) {
         return true;
@@ -118,7 +119,7 @@ static size_t common_prefix(text a, text b) {
 
 static bool report_mismatch(const shf_problem *problem, const held_file *held, size_t first,
                             result *found, shf_error *error) {
-    const file_set *files = problem->body;
+    const compared_files *files = problem->body;
     entry item = begin(files, OBSTRUCTION_MISMATCH, 0, found);
     if (!is_listed(&item)) {
         return true;
@@ -152,7 +153,7 @@ static bool report_mismatch(const shf_problem *problem, const held_file *held, s
 }
 
 static bool open_and_group(shf_problem *problem, held_file *held, shf_error *error) {
-    const file_set *files = problem->body;
+    const compared_files *files = problem->body;
     for (size_t view = 0; view < files->names.count; view++) {
         held[view].first_equal = NO_FILE;
         if (files->inputs[view] == NO_FILE) {
@@ -193,7 +194,7 @@ static bool compare_bytes(shf_problem *problem, size_t first, result *found, shf
 }
 
 static bool check(shf_problem *problem, run *options, result *found, shf_error *error) {
-    const file_set *files = problem->body;
+    const compared_files *files = problem->body;
     options->fallback_reason = "files are compared on the CPU";
     bool ok = result_set_views(found, files->names.names, files->names.count, error);
     size_t holders = 0;

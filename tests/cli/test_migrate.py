@@ -150,5 +150,6 @@ def test_bad_input_is_refused_and_harms_nothing(cli, fields, out, says):
 def test_lists_that_a_key_does_not_fit_stay_whole(cli):
     views = [{"name": name, "data": {"pods": [{"name": "web", "cpu": cpu}], "ports": [cpu, cpu]}}
              for name, cpu in (("a", 1), ("b", 2))]
-    cli.write("old.json", problem("documents", lists={"*": {"key": "name"}}, views=views))
+    stated = problem("documents", lists={"*": {"key": "name"}}, views=views)
+    cli.write("old.json", json.dumps(stated, indent=1))
     assert_same_after_migration(cli, "old.json", "new.json")
