@@ -53,6 +53,19 @@ static int open_temporary(output_file *file) {
     return open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
 }
 
+/* The descriptor that a path such as /dev/stdout stands for, or -1. */
+static int descriptor_named(const char *path) {
+    if (text_starts_with(text_of(path), "/dev/fd/")) {
+        char *rest = NULL;
+        long number = strtol(path + strlen("/dev/fd/"), &rest, 10);
+        return *rest == '\0' && number <= INT_MAX ? (int)number : -1;
+    }
+    if (strcmp(path, "/dev/stderr") == 0) {
+        return STDERR_FILENO;
+    }
+    return strcmp(path, "/dev/stdout") == 0 ? STDOUT_FILENO : -1;
+}
+
 bool output_file_open(output_file *file, const char *path, shf_error *error) {
     *file = (output_file){.path = path, .descriptor = -1};
     struct stat earlier;
@@ -60,6 +73,9 @@ bool output_file_open(output_file *file, const char *path, shf_error *error) {
     if (exists && !S_ISREG(earlier.st_mode)) {
         /* A rename would replace the device or pipe itself. */
         file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    } else if (exists && descriptor_named(path) >= 0) {
+        /* The shell has opened that file, perhaps to append to it. */
+        file->descriptor = fcntl(descriptor_named(path), F_DUPFD_CLOEXEC, 0);
     } else {
         file->target = exists ? realpath(path, NULL) : strdup(path);
         file->descriptor = file->target == NULL ? -1 : open_temporary(file);

@@ -2,11 +2,12 @@
 
 import json
 import random
+import subprocess
 
 import numpy as np
 import pytest
 
-from harness import fixture_problems, problem
+from harness import PROGRAM, fixture_problems, problem
 
 FIRST_VERSION = [path for path in fixture_problems()
                  if json.loads(path.read_text())["sheafcheck"] == 1]
@@ -153,3 +154,12 @@ def test_lists_that_a_key_does_not_fit_stay_whole(cli):
     stated = problem("documents", lists={"*": {"key": "name"}}, views=views)
     cli.write("old.json", json.dumps(stated, indent=1))
     assert_same_after_migration(cli, "old.json", "new.json")
+
+
+@pytest.mark.parametrize("out", ["/dev/stdout", "/dev/fd/1"])
+def test_standard_output_that_goes_to_a_file_is_added_to(cli, out):
+    cli.write("p.json", problem("site", opens=["U"]))
+    with (cli.folder / cli.write("log", "earlier\n")).open("a") as log:
+        subprocess.run([PROGRAM, "migrate", "p.json", "--out", out], cwd=cli.folder, stdout=log,
+                       check=True)
+    assert (cli.folder / "log").read_text().startswith('earlier\n{"sheafcheck": 2')
