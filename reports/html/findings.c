@@ -28,7 +28,8 @@ static const char *const MEANINGS[OBSTRUCTION_KIND_COUNT] = {
     [OBSTRUCTION_UNCOMPARED_ARRAY] =
         "No element of the array is in two views, so none was checked.",
     [OBSTRUCTION_DTYPE_MISMATCH] = "The views store the same thing in different types.",
-    [OBSTRUCTION_UNMATCHED_ROW] = "The views hold different numbers of copies of a row.",
+    [OBSTRUCTION_UNMATCHED_ROW] =
+        "The views hold different numbers of copies of a row; each view's number is shown.",
     [OBSTRUCTION_MISSING_FILE] = "A folder lacks a file that another has.",
 };
 

@@ -25,7 +25,7 @@ enum {
 
 /* A part of the array, and the size at which it is drawn. */
 typedef struct map_window {
-    region shown;
+    map_region shown;
     int pixels[2];
 } map_window;
 
@@ -34,7 +34,7 @@ typedef struct pixel_box {
     int length[2];
 } pixel_box;
 
-static map_window window_on(region shown, int long_side) {
+static map_window window_on(map_region shown, int long_side) {
     map_window window = {.shown = shown};
     double longer = fmax(region_extent(shown, 0), region_extent(shown, 1));
     for (size_t axis = 0; axis < 2; axis++) {
@@ -50,7 +50,7 @@ static int pixel_of(const map_window *window, size_t axis, double index) {
 }
 
 /* Widened about its middle to `least` pixels. */
-static pixel_box box_of(const map_window *window, region at, int least) {
+static pixel_box box_of(const map_window *window, map_region at, int least) {
     pixel_box box;
     for (size_t axis = 0; axis < 2; axis++) {
         int start = pixel_of(window, axis, at.low[axis]);
@@ -61,7 +61,7 @@ static pixel_box box_of(const map_window *window, region at, int least) {
     return box;
 }
 
-static bool is_in(const map_window *window, region at) {
+static bool is_in(const map_window *window, map_region at) {
     return !region_is_empty(region_shared(window->shown, at));
 }
 
@@ -132,8 +132,8 @@ static void draw_tiles(report_page *page, const result *found, const map_window 
 }
 
 /* In characters. It keeps clear of the halo, and a tile that is mostly cut off has none. */
-static int room_for_label(const map_window *window, region tile) {
-    region shown = region_shared(window->shown, tile);
+static int room_for_label(const map_window *window, map_region tile) {
+    map_region shown = region_shared(window->shown, tile);
     pixel_box box = box_of(window, tile, 0);
     if (2 * region_extent(shown, 0) < region_extent(tile, 0) ||
         2 * region_extent(shown, 1) < region_extent(tile, 1) ||
@@ -185,7 +185,7 @@ static void draw_mismatches(report_page *page, const result *found, const map_wi
         }
     }
     for (size_t i = 0; i < tiles->box_count; i++) {
-        region at = tiles->boxes[i].at;
+        map_region at = tiles->boxes[i].at;
         if (is_in(window, at)) {
             draw_rectangle(
                 page->out, "box", box_of(window, at, SMALLEST_BOX),
@@ -198,8 +198,8 @@ static void draw_mismatches(report_page *page, const result *found, const map_wi
 }
 
 /* Gives whether the suspect is large enough to have its name on it. */
-static bool draw_window(report_page *page, const result *found, const tiling *tiles, region shown,
-                        const char *title) {
+static bool draw_window(report_page *page, const result *found, const tiling *tiles,
+                        map_region shown, const char *title) {
     map_window window = window_on(shown, tiles->piece_count > 0 ? LONG_SIDE : UNTILED_LONG_SIDE);
     int width = window.pixels[1] + AXIS_MARGIN + MARGIN;
     int height = window.pixels[0] + AXIS_MARGIN + MARGIN;
@@ -218,9 +218,9 @@ static bool draw_window(report_page *page, const result *found, const tiling *ti
 }
 
 /* The suspect, and as much again on each side. */
-static region surroundings(const tiling *tiles) {
-    region tile = tiles->pieces[tiles->main_piece[tiles->suspects[0]]].at;
-    region around = tile;
+static map_region surroundings(const tiling *tiles) {
+    map_region tile = tiles->pieces[tiles->main_piece[tiles->suspects[0]]].at;
+    map_region around = tile;
     for (size_t axis = 0; axis < 2; axis++) {
         around.low[axis] -= floor(region_extent(tile, axis) * 0.9);
         around.high[axis] += floor(region_extent(tile, axis) * 0.9);

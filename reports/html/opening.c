@@ -14,8 +14,11 @@ static glossary glossary_of(const report *done) {
             "an open that two or more views reach through the restrictions"};
     }
     if (datum_get(summary, "columns") != NULL) {
-        return (glossary){"one of the tables that were compared",
-                          "a cell (one row's value in one column) that two or more views have"};
+        bool has_key = done->found.from_version_1 || datum_first(datum_get(summary, "key")) != NULL;
+        return (glossary){
+            "one of the tables that were compared",
+            has_key ? "a cell (one row's value in one column) that two or more views have"
+                    : "a whole row that two or more views have, since no key names the rows"};
     }
     if (datum_get(summary, "arrays") != NULL) {
         return (glossary){"one of the copies or tiles that were compared, such as one rank's file",

@@ -139,7 +139,7 @@ static const char PHONE[] =
     ".findings code{overflow-wrap:anywhere}\n"
     ".culprit{font-size:1rem}\n"
     ".bars thead{display:none}\n"
-    ".bars tr{display:flex;flex-wrap:wrap;margin-bottom:.4rem}\n"
+    ".bars:not(.gaps) tr{display:flex;flex-wrap:wrap;margin-bottom:.4rem}\n"
     ".bars th,.bars .track{flex-basis:100%}\n"
     ".bars .gap:not(:empty)::before{content:'gap ';color:var(--faint)}\n"
     "}\n";

@@ -21,11 +21,11 @@ static const char *const EDGE_NAMES[EDGE_COUNT] = {"top", "bottom", "left", "rig
 typedef struct tile_contact {
     size_t neighbour;
     uint64_t mismatches;
-    region at;
+    map_region at;
     int sides[2]; /* along each axis: the edge at which it lies, or -1 if it spans the tile */
 } tile_contact;
 
-static bool holds_mismatches(const tiling *tiles, region at) {
+static bool holds_mismatches(const tiling *tiles, map_region at) {
     for (size_t i = 0; i < tiles->box_count; i++) {
         if (!region_is_empty(region_shared(tiles->boxes[i].at, at))) {
             return true;
@@ -63,7 +63,7 @@ static void rank_tiles(arena *pool, const result *found, const tally_set *pairs,
     }
 }
 
-static int side_along(const tiling *tiles, region tile, region shared, size_t axis) {
+static int side_along(const tiling *tiles, map_region tile, map_region shared, size_t axis) {
     if (2 * region_extent(shared, axis) > region_extent(tile, axis)) {
         return -1;
     }
@@ -84,7 +84,7 @@ static bool find_contact(const tiling *tiles, tile_contact *contact) {
             if (tiles->pieces[j].view != contact->neighbour || i == j) {
                 continue;
             }
-            region shared = region_shared(tiles->pieces[i].at, tiles->pieces[j].at);
+            map_region shared = region_shared(tiles->pieces[i].at, tiles->pieces[j].at);
             double area = region_extent(shared, 0) * region_extent(shared, 1);
             if (!region_is_empty(shared) && area > largest && holds_mismatches(tiles, shared)) {
                 largest = area;
@@ -92,7 +92,7 @@ static bool find_contact(const tiling *tiles, tile_contact *contact) {
             }
         }
     }
-    region tile = tiles->pieces[tiles->main_piece[suspect]].at;
+    map_region tile = tiles->pieces[tiles->main_piece[suspect]].at;
     contact->sides[0] = side_along(tiles, tile, contact->at, 0);
     contact->sides[1] = side_along(tiles, tile, contact->at, 1);
     return largest > 0;

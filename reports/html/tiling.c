@@ -6,9 +6,9 @@
 
 #define MOST_POINTS 2000
 
-region region_shared(region a, region b) {
-    return (region){{fmax(a.low[0], b.low[0]), fmax(a.low[1], b.low[1])},
-                    {fmin(a.high[0], b.high[0]), fmin(a.high[1], b.high[1])}};
+map_region region_shared(map_region a, map_region b) {
+    return (map_region){{fmax(a.low[0], b.low[0]), fmax(a.low[1], b.low[1])},
+                        {fmin(a.high[0], b.high[0]), fmin(a.high[1], b.high[1])}};
 }
 
 static double part_of(const datum *point, size_t axis) {
@@ -16,13 +16,14 @@ static double part_of(const datum *point, size_t axis) {
     return (double)datum_integer(axis == 0 ? first : datum_next(first));
 }
 
-static region read_region(const datum *corners) {
+static map_region read_region(const datum *corners) {
     const datum *from = datum_get(corners, "from");
     const datum *to = datum_get(corners, "to");
-    return (region){{part_of(from, 0), part_of(from, 1)}, {part_of(to, 0) + 1, part_of(to, 1) + 1}};
+    return (map_region){{part_of(from, 0), part_of(from, 1)},
+                        {part_of(to, 0) + 1, part_of(to, 1) + 1}};
 }
 
-static double area_of(region at) {
+static double area_of(map_region at) {
     return region_extent(at, 0) * region_extent(at, 1);
 }
 

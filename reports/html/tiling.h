@@ -7,24 +7,24 @@
 #define NO_TILE SIZE_MAX
 
 /* Indices from `low` up to, but without, `high`. */
-typedef struct region {
+typedef struct map_region {
     double low[2];
     double high[2];
-} region;
+} map_region;
 
 /* A view that wraps around is in several pieces. */
 typedef struct tile_piece {
-    region at;
+    map_region at;
     size_t view;
 } tile_piece;
 
 typedef struct mismatch_region {
-    region at;
+    map_region at;
     uint64_t count;
 } mismatch_region;
 
 typedef struct tiling {
-    region whole;
+    map_region whole;
     tile_piece *pieces;
     size_t piece_count;
     size_t *main_piece; /* for each view: its largest, or NO_TILE */
@@ -41,14 +41,14 @@ typedef struct tiling {
 bool tiling_read(arena *pool, const report *done, const datum *map, tiling *tiles);
 void tiling_find_suspect(arena *pool, const report *done, const tally_set *pairs, tiling *tiles);
 
-static inline double region_extent(region at, size_t axis) {
+static inline double region_extent(map_region at, size_t axis) {
     return at.high[axis] - at.low[axis];
 }
 
-static inline bool region_is_empty(region at) {
+static inline bool region_is_empty(map_region at) {
     return region_extent(at, 0) <= 0 || region_extent(at, 1) <= 0;
 }
 
-region region_shared(region a, region b);
+map_region region_shared(map_region a, map_region b);
 
 #endif
