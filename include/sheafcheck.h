@@ -117,7 +117,7 @@ void shf_context_set_progress(shf_context *context, shf_progress_function notify
 /* Replaces each problem's own tolerance. NULL leaves that half as the problem has it. */
 shf_status shf_context_set_tolerance(shf_context *context, const char *absolute,
                                      const char *relative, shf_error *error);
-/* "auto" (the default), "portable", "avx2" or "neon". Results never depend on it. */
+/* "auto" (the default), "portable", "avx2", "avx512" or "neon". Results never depend on it. */
 shf_status shf_context_set_instruction_set(shf_context *context, const char *name,
                                            shf_error *error);
 /* Later checks accept the obstructions that this baseline file records. */

@@ -35,7 +35,8 @@ $(BUILD)/%.o: %.c
 
 # Only these files may use AVX2; the code that calls them asks the processor first.
 ifneq ($(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),)
-$(BUILD)/%_avx2.o: CODE += -mavx2 -mbmi -mbmi2 -mpopcnt -mpclmul -mf16c
+$(BUILD)/%_avx2.o $(BUILD)/%_avx512.o: CODE += -mavx2 -mbmi -mbmi2 -mpopcnt -mpclmul -mf16c
+$(BUILD)/%_avx512.o: CODE += -mavx512bw -mavx512vbmi2
 endif
 
 # xxHash 0.8.1 forces functions inline that GCC cannot inline at -Og. Unrolling gains a tenth.

@@ -14,7 +14,7 @@ static void xxh128_update(void *state, text bytes) {
 bool hasher_start(hasher *sum, digest_kind kind, instruction_set isa, shf_error *error) {
     *sum = (hasher){.kind = kind, .update = xxh128_update};
 #ifdef __x86_64__
-    if (isa == ISA_AVX2) {
+    if (isa_has_avx2(isa)) {
         sum->update = xxh128_update_avx2;
     }
 #else

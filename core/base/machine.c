@@ -10,12 +10,16 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-const char *const INSTRUCTION_SET_NAMES[] = {"portable", "avx2", "neon", NULL};
+const char *const INSTRUCTION_SET_NAMES[] = {"portable", "avx2", "neon", "avx512", NULL};
 
 bool machine_supports(instruction_set isa) {
 #if defined(__x86_64__)
+    if (isa == ISA_AVX512 &&
+        !(__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2"))) {
+        return false;
+    }
     /* F16C has no name here in every compiler; each processor with BMI2 and AVX2 has it. */
-    if (isa == ISA_AVX2) {
+    if (isa_has_avx2(isa)) {
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
                __builtin_cpu_supports("pclmul");
@@ -30,7 +34,7 @@ bool machine_supports(instruction_set isa) {
 
 instruction_set machine_best_instruction_set(void) {
     if (machine_supports(ISA_AVX2)) {
-        return ISA_AVX2;
+        return machine_supports(ISA_AVX512) ? ISA_AVX512 : ISA_AVX2;
     }
     return machine_supports(ISA_NEON) ? ISA_NEON : ISA_PORTABLE;
 }

@@ -6,12 +6,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* ISA_AVX2 also promises BMI1, BMI2, POPCNT, PCLMUL and F16C. */
+/* ISA_AVX2 also promises BMI1, BMI2, POPCNT, PCLMUL and F16C, and ISA_AVX512 all that, BW and
+ * VBMI2. */
 typedef enum instruction_set {
     ISA_PORTABLE,
     ISA_AVX2,
-    ISA_NEON
+    ISA_NEON,
+    ISA_AVX512
 } instruction_set;
+
+static inline bool isa_has_avx2(instruction_set isa) {
+    return isa == ISA_AVX2 || isa == ISA_AVX512;
+}
 
 /* Indexed by instruction_set, and ended by NULL. */
 extern const char *const INSTRUCTION_SET_NAMES[];

@@ -24,24 +24,15 @@ static inline block_masks classify_block(const char *block, char delimiter) {
                          .non_ascii = top_bits(low, high)};
 }
 
-/* A carry-less product with all ones. */
-static inline uint64_t running_parity(uint64_t mask) {
-    __m128i bits = _mm_cvtsi64_si128((long long)mask);
-    return (uint64_t)_mm_cvtsi128_si64(_mm_clmulepi64_si128(bits, _mm_set1_epi8(-1), 0));
-}
-
-/* The bytes from 0x80 up to `end`, which are the least as signed numbers. */
-static inline uint64_t high_bytes_below(__m256i low, __m256i high, unsigned char end) {
+static inline uint64_t high_bytes_below(const char *block, unsigned char end) {
     __m256i bound = _mm256_set1_epi8((char)end);
+    __m256i low = _mm256_loadu_si256((const void *)block);
+    __m256i high = _mm256_loadu_si256((const void *)(block + sizeof low));
     return top_bits(_mm256_cmpgt_epi8(bound, low), _mm256_cmpgt_epi8(bound, high));
 }
 
-static inline uint64_t find_byte_pairs(const char *block) {
-    __m256i low = _mm256_loadu_si256((const void *)block);
-    __m256i high = _mm256_loadu_si256((const void *)(block + sizeof low));
-    uint64_t leads = high_bytes_below(low, high, 0xe0) & ~high_bytes_below(low, high, 0xc2);
-    leads &= high_bytes_below(low, high, 0xc0) >> 1;
-    return leads | leads << 1;
+static inline void list_positions(uint32_t *out, uint64_t mask, uint32_t offset) {
+    list_in_fours(out, mask, offset);
 }
 
 const csv_kernels CSV_AVX2_KERNELS = {split_rows, split_one_row};

@@ -8,8 +8,13 @@
 #include "core/base/memory.h"
 #include "core/formats/csv.h"
 
+#if defined(__PCLMUL__)
+#include <immintrin.h>
+#endif
+
 extern const csv_kernels CSV_PORTABLE_KERNELS;
 extern const csv_kernels CSV_AVX2_KERNELS;
+extern const csv_kernels CSV_AVX512_KERNELS;
 
 enum {
     READ_AHEAD = 2048,
@@ -26,10 +31,10 @@ typedef struct block_masks {
 } block_masks;
 
 static inline block_masks classify_block(const char *block, char delimiter);
-/* Bit i is the parity of the bits up to i. */
-static inline uint64_t running_parity(uint64_t mask);
-/* Both bytes of valid two-byte characters, such as accented letters. It may leave out any. */
-static inline uint64_t find_byte_pairs(const char *block);
+/* The bytes from 0x80 up to `end`. It only saves time, and may always give 0. */
+static inline uint64_t high_bytes_below(const char *block, unsigned char end);
+/* Lists `offset` plus the position of each set bit. It may write up to 16 more. */
+static inline void list_positions(uint32_t *out, uint64_t mask, uint32_t offset);
 
 /* What one block passes to the next. */
 typedef struct quote_state {
@@ -50,6 +55,28 @@ static inline uint32_t lowest_position(uint64_t mask) {
 
 static inline uint64_t bits_before_lowest(uint64_t mask) {
     return ~mask & (mask - 1);
+}
+
+/* Bit i is the parity of the bits up to i: a carry-less product with all ones. */
+static inline uint64_t running_parity(uint64_t mask) {
+#if defined(__PCLMUL__)
+    __m128i bits = _mm_cvtsi64_si128((long long)mask);
+    return (uint64_t)_mm_cvtsi128_si64(_mm_clmulepi64_si128(bits, _mm_set1_epi8(-1), 0));
+#else
+    mask ^= mask << 1;
+    mask ^= mask << 2;
+    mask ^= mask << 4;
+    mask ^= mask << 8;
+    mask ^= mask << 16;
+    return mask ^ mask << 32;
+#endif
+}
+
+/* Both bytes of valid two-byte characters, such as accented letters. */
+static inline uint64_t find_byte_pairs(const char *block) {
+    uint64_t leads = high_bytes_below(block, 0xe0) & ~high_bytes_below(block, 0xc2);
+    leads &= high_bytes_below(block, 0xc0) >> 1;
+    return leads | leads << 1;
 }
 
 /* The bytes within quotes. `misplaced` gets those that wrongly follow a closing quote. */
@@ -76,7 +103,7 @@ static inline uint64_t find_quoted(quote_state *state, uint64_t quotes, uint64_t
  * Writes in fours, also past the last bit, since a loop for each bit would mispredict. The stores
  * are volatile only to keep the compiler from gathering them in a vector, which is slower.
  */
-static inline void list_positions(volatile uint32_t *out, uint64_t mask, uint32_t offset) {
+static inline void list_in_fours(volatile uint32_t *out, uint64_t mask, uint32_t offset) {
     uint32_t count = count_bits(mask);
     uint32_t done = 0;
     do {
@@ -220,7 +247,7 @@ __attribute__((noinline)) static void split_plain_blocks(csv_index *index, const
         uint64_t pairs = found.returns & (found.feeds >> 1 | feed_follows);
         uint64_t ends = found.delimiters | line_ends;
         list_positions(field_ends + field_count, ends, (uint32_t)offset);
-        /* In threes, also past the last row, for the same reason as list_positions. */
+        /* In threes, also past the last row, for the same reason as list_in_fours. */
         csv_row *const last = row + count_bits(line_ends);
         do {
 #pragma GCC unroll 3

@@ -31,24 +31,23 @@ static inline block_masks classify_block(const char *block, char delimiter) {
     return found;
 }
 
-static inline uint64_t running_parity(uint64_t mask) {
-    mask ^= mask << 1;
-    mask ^= mask << 2;
-    mask ^= mask << 4;
-    mask ^= mask << 8;
-    mask ^= mask << 16;
-    return mask ^ mask << 32;
+static inline uint64_t high_bytes_below(const char *block, unsigned char end) {
+    (void)block;
+    (void)end;
+    return 0;
 }
 
-static inline uint64_t find_byte_pairs(const char *block) {
-    (void)block;
-    return 0;
+static inline void list_positions(uint32_t *out, uint64_t mask, uint32_t offset) {
+    list_in_fours(out, mask, offset);
 }
 
 const csv_kernels CSV_PORTABLE_KERNELS = {split_rows, split_one_row};
 
 const csv_kernels *csv_kernels_for(instruction_set isa) {
 #if defined(__x86_64__)
+    if (isa == ISA_AVX512) {
+        return &CSV_AVX512_KERNELS;
+    }
     return isa == ISA_AVX2 ? &CSV_AVX2_KERNELS : &CSV_PORTABLE_KERNELS;
 #else
     (void)isa;

@@ -122,7 +122,7 @@ const kernels *kernels_avx2(void);
 const kernels *kernels_neon(void);
 
 static inline const kernels *kernels_for(instruction_set isa) {
-    if (isa == ISA_AVX2) {
+    if (isa_has_avx2(isa)) {
         return kernels_avx2();
     }
     return isa == ISA_NEON ? kernels_neon() : kernels_portable();

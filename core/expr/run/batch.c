@@ -36,7 +36,7 @@ static bool give_lanes_values(expr_batch *runner, shf_error *error) {
 bool expr_batch_begin(expr_batch *runner, const program *code, instruction_set isa,
                       shf_error *error) {
     *runner = (expr_batch){.code = code,
-                           .loops = isa == ISA_AVX2 ? &AVX2_LOOPS : &PORTABLE_LOOPS,
+                           .loops = isa_has_avx2(isa) ? &AVX2_LOOPS : &PORTABLE_LOOPS,
                            .work = {.code = code, .text_limit = ROW_TEXT_BYTES}};
     (void)number_get_int64(&code->numbers.modulus, &runner->modulus);
     size_t count = SPARE_COUNT + code->slot_count - code->constant_count;

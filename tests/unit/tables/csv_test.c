@@ -106,7 +106,7 @@ static void add_random_rows(buffer *file, size_t rows, size_t rarity, uint64_t *
 static void expect_split_as_by_libcsv(text file, size_t step) {
     buffer expected = {0};
     read_with_libcsv(file, &expected);
-    for (instruction_set isa = ISA_PORTABLE; isa <= ISA_NEON; isa++) {
+    for (instruction_set isa = ISA_PORTABLE; isa <= ISA_AVX512; isa++) {
         if (machine_supports(isa)) {
             buffer found = {0};
             read_in_steps(isa, file, step, &found);
