@@ -217,7 +217,33 @@ START_TEST(the_guess_skips_line_breaks_within_quotes) {
 }
 END_TEST
 
+START_TEST(every_splitter_finds_the_first_byte_that_is_not_utf8) {
+    static const char BYTES[] = "a\x80\xa9\xbf\xc0\xc1\xc2\xc3\xdf\xe0\xe2";
+    uint64_t seed = 3;
+    csv_index index = {0};
+    shf_error error;
+    char row[3 * CSV_BLOCK];
+    for (int round = 0; round < 20000; round++) {
+        memset(row, 'a', sizeof row);
+        char *start = row + CSV_BLOCK - 4 + random_below(&seed, 6);
+        for (uint64_t left = 2 + random_below(&seed, 3); left > 0; left--) {
+            *start++ = BYTES[random_below(&seed, sizeof BYTES - 1)];
+        }
+        const text whole = {row, sizeof row};
+        for (instruction_set isa = ISA_PORTABLE; isa <= ISA_AVX512; isa++) {
+            if (machine_supports(isa)) {
+                ck_assert(csv_split(csv_kernels_for(isa), &index, &COMMAS, whole, 1, &error));
+                ck_assert_uint_eq(index.fault == CSV_NOT_UTF8 ? index.fault_offset : sizeof row,
+                                  text_utf8_prefix(whole));
+            }
+        }
+    }
+    csv_index_clear(&index);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, every_splitter_finds_the_first_byte_that_is_not_utf8);
     tcase_add_loop_test(tests, random_files_split_as_libcsv_splits_them, 1, 9);
     tcase_add_loop_test(tests, long_plain_stretches_split_as_libcsv_splits_them, 1, 7);
     tcase_add_loop_test(tests, a_plain_stretch_may_end_at_any_byte_of_a_row, 0, 4);
