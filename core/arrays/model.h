@@ -12,7 +12,6 @@ typedef struct array_piece {
     text name;
     uint32_t view;
     shf_dtype dtype;
-    bool swapped;
     size_t rank;
     const int64_t *shape;
     const int64_t *strides; /* in bytes */
@@ -20,19 +19,20 @@ typedef struct array_piece {
     size_t origin_rank;
 
     const stored_array *stored; /* as the model's file `file` holds it; NULL if it is in `memory` */
-    uint32_t file;
     const unsigned char *memory;
-    bool on_device;
     void *stream;
+    uint32_t file;
+    bool swapped;
+    bool on_device;
 
     /* Planning sets these. */
+    bool has_nodata;
+    bool is_shard;       /* one of several that its view joins, in the order of their files */
     text stored_name;    /* before "rename" */
     const int64_t *axes; /* for each axis, the stored one; NULL unless it is transposed */
-    bool is_shard;       /* one of several that its view joins, in the order of their files */
     size_t shard_axis;
     int64_t shard_start;
     const int64_t *joined; /* the shape of its view's whole array */
-    bool has_nodata;
     uint64_t nodata_bits;
 } array_piece;
 

@@ -62,8 +62,11 @@ typedef struct box_slicing {
 
 /* 0 unless there is a member, and it is decoded. */
 static double chunk_places(const fragment *member) {
-    double places = member != NULL && piece_is_decoded(member->piece);
-    for (size_t axis = 0; places > 0 && axis < member->piece->rank; axis++) {
+    if (member == NULL || !piece_is_decoded(member->piece)) {
+        return 0;
+    }
+    double places = 1;
+    for (size_t axis = 0; axis < member->piece->rank; axis++) {
         places *= (double)piece_chunk_extent(member->piece, axis);
     }
     return places;

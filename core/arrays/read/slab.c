@@ -2,6 +2,7 @@
 
 #include "core/base/order.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 void slab_span(slab *whole, size_t rank, const int64_t *low, const int64_t *high) {
@@ -36,13 +37,13 @@ void slab_of_box(slab *whole, const array_plan *plan, const array_box *box) {
     whole->reversed = 2 * votes > box->member_count;
 }
 
-/* Makes each cell one chunk of the member, or one place if it is NULL. Gives the places of one
- * cell. */
+/* Makes each cell one chunk of the member, or else one place. Gives the places of a cell. */
 static uint64_t follow_chunks(slab_grid *grid, const slab *whole, const fragment *member) {
     uint64_t places = 1;
     for (size_t axis = 0; axis < whole->rank; axis++) {
         const int64_t chunk = member == NULL ? 1 : piece_chunk_extent(member->piece, axis);
         const int64_t own = member == NULL ? 0 : fragment_own_index(member, axis, whole->low[axis]);
+        assert(chunk > 0 && whole->extents[axis] > 0);
         grid->steps[axis] = chunk;
         grid->skipped[axis] = own % chunk;
         places *= smaller((uint64_t)chunk, (uint64_t)whole->extents[axis]);
@@ -62,6 +63,7 @@ uint64_t slab_grid_plan(slab_grid *grid, const slab *whole, uint64_t most_places
     for (size_t step = whole->rank; step-- > 0;) {
         const size_t axis = slab_axis(whole, step);
         const uint64_t extent = (uint64_t)whole->extents[axis];
+        assert(places > 0 && extent > 0 && grid->steps[axis] > 0);
         const uint64_t others = places / smaller((uint64_t)grid->steps[axis], extent);
         if (count == 1 && others <= most_places / extent) {
             grid->steps[axis] = (int64_t)extent;

@@ -108,6 +108,18 @@ static place_set find_large_integers(const cpu_filter *filter) {
     return large;
 }
 
+static uint64_t bits_of(double value, shf_dtype type) {
+    uint64_t wide = 0;
+    if (type == SHF_FLOAT64) {
+        memcpy(&wide, &value, sizeof wide);
+        return wide;
+    }
+    const float rounded = (float)value;
+    uint32_t narrow = 0;
+    memcpy(&narrow, &rounded, sizeof narrow);
+    return narrow;
+}
+
 static double real_at(const unsigned char *values, shf_dtype type, size_t place) {
     float narrow = 0;
     double wide = 0;
@@ -138,14 +150,9 @@ bool cpu_filter_count_apart(const cpu_filter *filter, size_t first, size_t secon
 
 place_set cpu_filter_gaps_between(const cpu_filter *filter, const block_spread *spread, double low,
                                   double high) {
-    const shf_dtype type = filter->values_type;
-    const double ends[] = {low, high};
-    const float narrow_ends[] = {(float)low, (float)high};
-    const unsigned char *bytes =
-        type == SHF_FLOAT32 ? (const unsigned char *)narrow_ends : (const unsigned char *)ends;
-    const size_t size = dtype_size(type);
-    const uint64_t first = element_load(bytes, size);
-    const bit_pattern pattern = {UINT64_MAX, first, element_load(bytes + size, size) - first};
+    const size_t size = dtype_size(filter->values_type);
+    const uint64_t first = bits_of(low, filter->values_type);
+    const bit_pattern pattern = {UINT64_MAX, first, bits_of(high, filter->values_type) - first};
     place_set found = NO_PLACES;
     filter->kernel->match(spread->gaps, size, filter->groups, pattern, found.words);
     return found;
@@ -168,8 +175,7 @@ void cpu_filter_find_spread(cpu_filter *filter, const place_set *places, block_s
     for (size_t at = place_set_next(&large, 0, filter->count); at < filter->count;
          at = place_set_next(&large, at + 1, filter->count)) {
         const place_spread own = cpu_filter_spread_of_integers(filter, at);
-        uint64_t bits = 0;
-        memcpy(&bits, &own.gap.rounded, sizeof bits);
+        const uint64_t bits = bits_of(own.gap.rounded, SHF_FLOAT64);
         element_store(spread->gaps + at * sizeof bits, sizeof bits, bits - (own.gap.rest < 0));
         const double gap = real_at(spread->gaps, SHF_FLOAT64, at);
         const double relative = gap / own.magnitude;
