@@ -107,16 +107,7 @@ bool summary_note_facts(const array_plan *plan, result *found, shf_error *error)
 }
 
 tally_run find_tally_run(const tally_set *set, array_topic topic, uint64_t array) {
-    size_t first = 0;
-    for (size_t end = set->count; first < end;) {
-        size_t middle = first + (end - first) / 2;
-        tally_key key = set->tallies[middle].key;
-        if (key.topic < topic || (key.topic == topic && key.subject < array)) {
-            first = middle + 1;
-        } else {
-            end = middle;
-        }
-    }
+    const size_t first = tally_set_seek(set, topic, array);
     size_t end = first;
     while (end < set->count && set->tallies[end].key.topic == topic &&
            set->tallies[end].key.subject == array) {

@@ -142,6 +142,20 @@ bool tally_set_sort(tally_set *set, shf_error *error) {
     return true;
 }
 
+size_t tally_set_seek(const tally_set *set, uint32_t topic, uint64_t subject) {
+    size_t first = 0;
+    for (size_t end = set->count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        const tally_key key = set->tallies[middle].key;
+        if (key.topic < topic || (key.topic == topic && key.subject < subject)) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return first;
+}
+
 void tally_set_clear(tally_set *set) {
     for (size_t i = 0; i < set->count; i++) {
         number_clear(&set->tallies[i].gap);

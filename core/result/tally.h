@@ -49,6 +49,8 @@ bool tally_offer_example(tally *figure, text example, shf_error *error);
 bool tally_set_merge(tally_set *into, const tally_set *from, shf_error *error);
 /* Orders `tallies` by topic, subject and detail. */
 bool tally_set_sort(tally_set *set, shf_error *error);
+/* In a sorted set: the place of the first tally of that topic and subject, or of what follows. */
+size_t tally_set_seek(const tally_set *set, uint32_t topic, uint64_t subject);
 void tally_set_clear(tally_set *set);
 
 #endif

@@ -193,27 +193,13 @@ static size_t view_in(uint64_t code) {
     return code & ((1U << VIEW_BITS) - 1);
 }
 
-static size_t first_tally_of(const tally_set *set, uint64_t subject) {
-    size_t low = 0;
-    for (size_t high = set->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        tally_key key = set->tallies[middle].key;
-        if (key.topic < TALLY_PATTERNS || (key.topic == TALLY_PATTERNS && key.subject < subject)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 /* A tie goes to the earlier family, and then to the simpler amount. */
 static const tally *commonest_pattern(const result *found, size_t column) {
     const tally_set *set = &found->tallies;
     const tally *best = NULL;
     for (size_t family = 0; family < FAMILY_COUNT; family++) {
         uint64_t subject = column * FAMILY_COUNT + family;
-        size_t first = first_tally_of(set, subject);
+        size_t first = tally_set_seek(set, TALLY_PATTERNS, subject);
         for (size_t i = first; i < set->count && i < first + PATTERNS_KEPT; i++) {
             const tally *figure = &set->tallies[i];
             /* A damaged part can hold any code. */
