@@ -154,7 +154,8 @@ def assert_report(scene, report):
     assert [each["claims"] for each in report["coverage"]] == [claimed[v] for v in scene.names]
     (row,) = report["summary"]["arrays"]
     assert row["mismatches"] == len(mismatches)
-    assert {tuple(pair["views"]): pair["mismatches"] for pair in report["summary"]["pairs"]} == (
+    counted = report["summary"].get("pairs", [])
+    assert {tuple(pair["views"]): pair["mismatches"] for pair in counted} == (
         Counter(pair for pairs in differing.values() for pair in pairs if pair[0] != pair[1]))
     assert_gap_figures(scene, mismatches, row)
     assert_worst(mismatches, row)
