@@ -136,5 +136,76 @@ def repeated_keys(draw: Random, cli: Cli) -> Json:
                                 **common(draw)), "repeated_keys")
 
 
+CELLS = ["1", "1", "1.0", "+1", "1e0", "", "", " ", "NA", "x"]
+FORMULAS = ["a", "trim(a)", "coalesce(a, b)", "concat(a, b)", "if(a = b, '', 'NA')", "a = ''",
+            "is_blank(a)", "replace(a, '1', '')", "upper(`a`)"]
+
+
+def untidy_view(draw: Random, cli: Cli, name: str) -> Json:
+    """Blanks of every sort, under a header that may have empty and repeated names."""
+    header = ["id", "a", "b", *draw.choices(["", "c", "a"], k=draw.choice([0, 0, 1, 2]))]
+    keys = some_of(draw, ["1", "2", "", "NA"], 2)
+    form = draw.choice(["jsonl", "csv", "quoted"])
+    view = {"name": name, "file": f"{name}.csv",
+            **sometimes(draw, 0.25, blanks=draw.choice([[], [""], ["NA"], ["", "NA"], ["1"]]),
+                        where=draw.choice(["a != 'x'", "not is_blank(b)", "a = b or id = '1'"]),
+                        allow=["missing_columns"], partial=True),
+            **sometimes(draw, 0.5, define={column: draw.choice(FORMULAS)
+                                           for column in some_of(draw, ["b", "c"], 1)})}
+    if form == "jsonl":
+        rows = [{"id": key or draw.choice(["", None]),
+                 **{column: draw.choice([*CELLS, None, 1]) for column in "ab"}} for key in keys]
+        cli.write(view["file"], "".join(json.dumps(row) + "\n" for row in rows))
+        return {**view, "format": "jsonl"}
+    cells = [[key, *(draw.choice([*CELLS, '""']) if column else "" for column in header[1:])]
+             for key in keys]
+    cli.write(view["file"], "".join(",".join(row) + "\n" for row in [header, *cells]))
+    return {**view, **({"quoted_empty": "text"} if form == "quoted" else {})}
+
+
+def untidy_tables(draw: Random, cli: Cli) -> Json:
+    views = [untidy_view(draw, cli, name) for name in "pqr"[:draw.randint(2, 3)]]
+    question = problem("tables", views=views, **sometimes(draw, 0.2, blank="unknown"))
+    return strict(draw, {**question, **draw.choice([{"key": ["id"]}] * 2 + [{"compare": ["a"]}])})
+
+
+def close_floats(draw: Random, cli: Cli) -> Json:
+    """Neighbours in each type, at zero, between binades, and where a type overflows."""
+    centres = draw.choices([0, 1e-7, 0.1, 1, -2, 448, 57344, 65504, "nan"], k=4)
+    dtypes = [name for name in random_problems.DTYPES if "float" in name]
+
+    def near(centre: Any, dtype: str) -> Any:
+        if centre == "nan":
+            return centre
+        most = {"float8_e4m3fn": 448, "float8_e5m2": 57344, "float16": 65504}.get(dtype, 1e9)
+        change = draw.choice([0, 0, 2 ** -23, 2 ** -11, 2 ** -8, 2 ** -3]) * draw.choice([1, -1])
+        return min(centre * (1 + change) or change / 2 ** 14, most)
+
+    views = [{"name": name, "dtype": dtype, "data": [near(centre, dtype) for centre in centres]}
+             for name, dtype in zip("pqr"[:draw.randint(2, 3)], draw.choices(dtypes, k=3))]
+    tolerance = {"ulp": draw.choice([0, 0, 1, 2, 9000]), **sometimes(draw, abs=1e-7)}
+    own = {"tolerance": tolerance, **sometimes(draw, nodata=draw.choice([1, None]))}
+    return strict(draw, problem(
+        "arrays", views=views, **sometimes(draw, floats="ieee", nodata=0),
+        **draw.choice([{"tolerance": tolerance}, {"tolerance": {"abs": 1}, "arrays": {"*": own}}])),
+        "dtype_changes")
+
+
+def gluable_lists(draw: Random, cli: Cli) -> Json:
+    question = lists(draw, cli)
+    rules = {glob: rule for glob, rule in question["lists"].items() if isinstance(rule, str)}
+    return strict(draw, {**question, "lists": rules}, "missing_fields")
+
+
+def gluable_tables(draw: Random, cli: Cli) -> Json:
+    return {**typed_tables(draw, cli), "key": ["#row"], "partial": True}
+
+
+def gluable_arrays(draw: Random, cli: Cli) -> Json:
+    return strict(draw, random_problems.gluable_arrays(draw, cli), "dtype_changes",
+                  "one_sided_nodata")
+
+
 GENERATORS: list[Callable[[Random, Cli], Json]] = [
-    lists, strict_documents, strict_arrays, strict_tables, typed_tables, keyless, repeated_keys]
+    lists, strict_documents, strict_arrays, strict_tables, typed_tables, keyless, repeated_keys,
+    untidy_tables, close_floats]

@@ -8,6 +8,7 @@ import numpy
 import pytest
 
 import random_problems
+import random_version_2
 from harness import ROOT, problem
 from verifier import (BAD_INPUT, NOT_COVERED, SEEDS, VERIFIED, WRONG, expect_only_the_truth,
                       verify)
@@ -28,8 +29,9 @@ def test_the_fixture(cli):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS // 8))
-@pytest.mark.parametrize("generate", [random_problems.site, random_problems.documents,
-                                      random_problems.tables, random_problems.arrays])
+@pytest.mark.parametrize("generate", [
+    random_problems.site, random_problems.documents, random_problems.tables, random_problems.arrays,
+    *random_version_2.GENERATORS])
 def test_random_baselines(cli, generate, seed):
     draw = Random(seed)
     cli.check(generate(draw, cli), "--write-baseline", "known.json")

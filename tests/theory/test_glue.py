@@ -7,6 +7,7 @@ import numpy
 import pytest
 
 import random_problems
+import random_version_2
 import samples
 from glued_files import alterations
 from harness import ROOT, problem
@@ -63,7 +64,10 @@ def test_fixtures(cli, path, out, view):
     (random_problems.gluable_tables, ["whole.csv", "whole.jsonl"]),
     (random_problems.gluable_arrays, ["whole.npy"]),
     (random_problems.gluable_checkpoints, ["whole.safetensors"]),
-], ids=["documents", "tables", "arrays", "checkpoints"])
+    (random_version_2.gluable_lists, ["whole.json"]),
+    (random_version_2.gluable_tables, ["whole.csv", "whole.jsonl"]),
+    (random_version_2.gluable_arrays, ["whole.npy"]),
+], ids=["documents", "tables", "arrays", "checkpoints", "lists", "typed", "strict arrays"])
 def test_random_problems(cli, generate, outs, seed):
     draw = Random(seed)
     question = generate(draw, cli)

@@ -73,6 +73,25 @@ def test_a_view_field(cli, kind, change, feature):
     assert feature in declined(cli, report)
 
 
+def test_ignore_inside_a_nested_value(cli):
+    views = [{"name": name, "rows": [{"id": 1, "v": {"a": 1, "b": 2}}]} for name in "pq"]
+    assert "nested" in declined(cli, cli.check(problem("tables", key=["id"], views=views,
+                                                       ignore=["v.a"])))
+
+
+def test_preference_beside_nodata(cli):
+    views = [{"name": name, "dtype": "int8", "data": [value]} for name, value in zip("pq", (0, 1))]
+    cli.write("problem.json", problem("arrays", views=views, nodata=0, sheafcheck=2))
+    report = cli.report("glue", "problem.json", "--out", "whole.npy", "--prefer", "p,q")
+    assert "nodata" in declined(cli, report, "--prefer", "p,q")
+
+
+def test_an_item_and_a_member_at_one_pointer(cli):
+    views = [{"name": "p", "data": [1]}, {"name": "q", "data": {"0": 1}}]
+    report = cli.check(problem("documents", views=views, sheafcheck=2))
+    assert "one pointer" in declined(cli, report)
+
+
 def test_an_option_or_a_command(cli):
     report = cli.check(question_of(cli, "site"))
     assert "--filtration" in declined(cli, report, "--filtration")

@@ -70,6 +70,12 @@ CASES = {
     "no header": case(MISMATCH, ("1;x;p\n2;y;q\n", {"header": False}),
                       ("1,x,r\n2,y,q\n", {"header": False}), key=["#1"]),
     "numbered header": case({}, ("id,12345\n\nid,v\n1,2\n", {"header": 3}), PLAIN),
+    "header that is replaced": case({}, ("a,b\n1,2\n", {"header": 1, "column_names": ["id", "v"]}),
+                                    PLAIN),
+    "header in a comment": case({}, ("# id v\n1 2\n# end\n", {
+        "header": 1, "comment": "#", "delimiter": "whitespace"}), PLAIN),
+    "header over short rows with no key": case({}, "id,v,n\n1,2\n3,4\n", "id,v,n\n3,4,\n1,2,\n",
+                                               key=None),
     "title over rows with no key": case({}, "A title\nid;v\n1;2\n3;4\n", "id,v\n3,4\n1,2\n",
                                         key=None),
     "escapes": case({}, ('id,v\n1,"a \\"b\\" \\\\ \\n"\n', {"escape": "\\"}),

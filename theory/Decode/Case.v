@@ -35,11 +35,12 @@ Definition settings_of (o : options) (kind : string) (problem report : json) : a
   decline "ulp outside arrays" if is_some steps && differ kind "arrays";
   do t <- make_tolerance a r;
   do apart <- field_or false "allow_disjoint" as_flag problem;
+  let waived := (when version =? 1; waivers_of_version_1) ++ stated ++ typed in
   let gluing := is_gluing report in
   Ok {| allowed := if gluing then exactly else t; allowed_steps := if gluing then None else steps;
         disjoint := gluing || apart; is_glue := gluing; is_version_1 := version =? 1;
-        waivers := (when version =? 1; waivers_of_version_1) ++ (when gluing; [UncomparedArrays]) ++
-                   stated ++ typed;
+        waivers :=
+          if gluing then UncomparedArrays :: tfilter (differ RepeatedKeys) waived else waived;
         set_names := set_option o |}.
 
 Definition is_covered (o : options) (report : json) : attempt unit :=
@@ -66,6 +67,9 @@ Definition read_glued (io : reader) (common : settings) (problem : json) (x : da
 Definition read_assembly (io : reader) (o : options) (common : settings) (problem : json) (x : data)
     (address_in : json -> attempt (list scalar)) (j : json) : attempt assembly :=
   require subset (prefer_option o) (views (data_meaning x)) else "--prefer names an unknown view";
+  decline "--prefer with nodata, unless one_sided_nodata is allowed"
+    if negb (is_empty (prefer_option o)) &&
+       match x with Arrays a => may_claim_nodata a | _ => false end;
   do (listed, count, output) <- within "the report" (
     do listed <- field_or [] "overridden" (list_of (read_override address_in)) j;
     do count <- field_or 0 "overridden_count" as_integer j;

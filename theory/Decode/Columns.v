@@ -95,6 +95,7 @@ Section Rules.
         | Date | Timestamp => read (value_type name) ++ number
         | Structured => read Structured
         | Money => [Text s] :: number
+        | Numerical | Rounded _ | YesOrNo | Bytes => read (value_type name) ++ number
         | _ => read Plain ++ nested ++ number
         end
     | _ => []

@@ -59,13 +59,17 @@ Section Csv.
     take (1 + rows_that_show_a_width)
       (tfilter (fun row => negb (is_vacant row)) (sound_rows text line style header_lines)).
 
-  (** Most rows below it share its width. A title has one column by every delimiter, as the rows
-      have by all but their own, so one column must do for them by every delimiter. *)
+  (** Most rows below it share its width, or are shorter and start with a row that holds a number.
+      A title has one column by every delimiter, as the rows have by all but their own, so one
+      column must do for them by every delimiter. *)
   Definition fits_rows_below (styles : list csv_style) (line : Z) (style : csv_style) : bool :=
     let width := size (hd [] (first_rows line style)) in
+    let holds_number row :=
+      existsb (fun s => is_some (numeral_in plain_dialect true s)) (texts_of row) in
     forallb (fun style =>
       let below := tl (first_rows line style) in
-      is_empty below || (size below <? 2 * size (having (@size _) width below)))
+      let most test := size below <? 2 * size (tfilter (fun row => test (size row)) below) in
+      is_empty below || most (Z.eqb width) || most (Z.geb width) && holds_number (hd [] below))
     (if width =? 1 then styles else [style]).
 
   Definition find_header (test : header_test) (styles : list csv_style) : attempt (Z * csv_style) :=
@@ -120,6 +124,16 @@ Definition numbered_column (position : Z) : string := "#" ^^ write_natural (posi
 
 Definition widest_row (rows : list csv_record) : Z := fold_left Z.max (tmap (@size _) rows) 0.
 
+Definition with_comment (style : csv_style) (mark : string) : csv_style := {|
+  delimiter := delimiter style; quote_mark := quote_mark style; escape_mark := escape_mark style;
+  comment_mark := mark
+|}.
+
+(** A header that is named by its line may be written as a comment. *)
+Definition without_comment_mark (style : csv_style) (names : list string) : list string :=
+  let first := trim (of_chars (skip (comment_mark style) (chars (hd "" names)))) in
+  (when differ first "" || is_some (delimiter style); [first]) ++ tl names.
+
 (** The names as they are written, the style, and the records below the header. *)
 Definition read_csv (io : reader) (text : string) (test : header_test) (view : json)
     : attempt (list string * csv_style * list csv_record) :=
@@ -138,10 +152,18 @@ Definition read_csv (io : reader) (text : string) (test : header_test) (view : j
   | None, Some (JBool false) => headless (fun style => widest_row (first_rows io text 0 style))
   | None, (None | Some (JBool true)) =>
       do (line, style) <- find_header io text test styles; headed line style
-  | None, Some j =>
+  | Some _, Some (JBool true) => Uncovered "column_names with a header that has no number"
+  | _, Some j =>
       do number <- as_natural j;
-      do (_, style) <- widest_cut io text (suffices test) styles (number - 1)
-        otherwise Bad "the line of the header does not name the columns of the key";
-      headed (number - 1) style
-  | Some _, Some _ => Uncovered "column_names together with a header"
+      let uncommented := tmap (fun style => with_comment style "") styles in
+      do (_, style) <- widest_cut io text (fun _ => true) uncommented (number - 1)
+        otherwise Bad "the file ends before its header";
+      do first <- split_csv io text (number - 1) style (Some 1);
+      let style := with_comment style (comment_mark usual) in
+      let names := texts_of (hd [] first) in
+      if equal (comment_mark style) "" || negb (starts_with (comment_mark style) (hd "" names))
+      then do (names, _, records) <- headed (number - 1) style;
+           Ok (default names given, style, records)
+      else do records <- split_csv io text number style None;
+           Ok (default (without_comment_mark style names) given, style, records)
   end.

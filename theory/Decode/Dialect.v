@@ -7,17 +7,19 @@ Record dialect := {
   decimal_marks : list ascii;
   thousands : string;
   date_format : option string;
-  codes_are_text : bool  (** [+4412] and [12E3], under [auto] *)
+  codes_are_text : bool;   (** [+4412] and [12E3], under [auto] *)
+  marks_empty_text : bool  (** its format tells that from a blank, and no [blanks] is stated *)
 }.
 
 Definition plain_dialect := {|
   blanks := [""]; decimal_marks := ["."%char]; thousands := ""; date_format := None;
-  codes_are_text := false
+  codes_are_text := false; marks_empty_text := false
 |}.
 
 Definition with_blanks (d : dialect) (spellings : list string) : dialect := {|
   blanks := spellings; decimal_marks := decimal_marks d; thousands := thousands d;
-  date_format := date_format d; codes_are_text := codes_are_text d
+  date_format := date_format d; codes_are_text := codes_are_text d;
+  marks_empty_text := marks_empty_text d
 |}.
 
 (** Takes groups of two or three digits, up to the last of three. [best] is the numeral without the

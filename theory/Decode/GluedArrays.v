@@ -4,9 +4,9 @@ From Sheafcheck Require Export Decode.Arrays.
 
 (** Under ["floats": "bits"] a value may carry its bits. A zero's only give its sign, so they may
     be those of another type. *)
-Definition element_fits (x : scalar) (bits : Z) (is_void : bool) (v : value) : bool :=
+Definition element_fits (x : scalar) (bits : Z) (v : value) : bool :=
   match bare v with
-  | [y] => equal x y || equal v no_data && is_void
+  | [y] => equal x y
   | [y; Whole own] =>
       equal x y && if is_number x then Bool.eqb (own =? 0) (bits =? 0) else own =? bits
   | _ => false
@@ -20,8 +20,7 @@ Definition tensor_contents (nodata : option json) (name : string) (held : tensor
       tmap (fun position =>
         let bits := bits_at held position in
         let x := scalar_of_bits (tensor_type held) bits in
-        let is_void := member x void in
-        Content (at_element name (index_at shape position)) (element_fits x bits is_void) is_void)
+        Content (at_element name (index_at shape position)) (element_fits x bits) (member x void))
       (range (volume shape))).
 
 (** Whether a NaN's bits were compared, and then written in a wider type. *)
@@ -35,6 +34,12 @@ Definition widens_nan (io : reader) (common : settings) (problem : json) (held :
   do listed <- needed "views" (list_of (read_array_views io common false)) problem;
   Ok (existsb (fun t => width (tensor_type t) <? width (tensor_type held))
         (each some_views <- listed; each v <- some_views; tensors v)).
+
+(** Preference passes over [nodata], which is a claim like any other in the definitions. *)
+Definition may_claim_nodata (a : arrays) : bool :=
+  negb (member OneSidedNodata (array_waivers a)) &&
+  existsb (fun p => negb (forallb (fun position => is_some (element p position))
+                                  (range (volume (extent p))))) (pieces a).
 
 (** A .npy file gives its one array no name. *)
 Definition read_glued_arrays (io : reader) (common : settings) (problem : json) (a : arrays)

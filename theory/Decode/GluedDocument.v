@@ -20,13 +20,17 @@ Fixpoint document_contents (skipped : string -> bool) (pointer : string) (whole 
         document_contents skipped here (snd f)) fields
   end.
 
-(** Whether the way down these fields ends early, at something that is not an object. *)
-Fixpoint ends_early (tokens : list string) (whole : document) : bool :=
+(** Whether the way down ends early: at a leaf, or at a branch of another sort than the one that has
+    the next step. [is_item] tells whether a pointer is that of a list's item. *)
+Fixpoint ends_early (is_item : string -> bool) (pointer : string) (tokens : list string)
+    (whole : document) : bool :=
   match tokens, whole with
   | [], _ => false
   | _, Leaf _ => true
-  | token :: rest, Branch _ fields =>
-      existsb (ends_early rest) (optional (assoc (field_named token) fields))
+  | token :: rest, Branch is_list fields =>
+      let here := pointer ^^ "/" ^^ token in
+      xorb is_list (is_item here) ||
+      existsb (ends_early is_item here rest) (optional (assoc (field_named token) fields))
   end.
 
 Definition read_glued_document (io : reader) (common : settings) (problem : json) (d : documents)
@@ -35,8 +39,10 @@ Definition read_glued_document (io : reader) (common : settings) (problem : json
   decline "a glued document with lists that are matched by key" if has_key_rule rules;
   do j <- parse_json io bytes; do whole <- as_root rules (ignored d) [] j;
   let is_void := match whole with Branch false [] => ignored d "" | _ => false end in
+  let is_item :=
+    contains (set_of (each view <- document_views d; child_pointers true "" (snd view))) in
   Ok {| contents := when negb is_void; document_contents (ignored d) "" whole;
         displaced p := match address p with
-                       | [Text pointer] => ends_early (tl (split_at "/" pointer)) whole
+                       | [Text pointer] => ends_early is_item "" (tl (split_at "/" pointer)) whole
                        | _ => false
                        end |}.

@@ -14,10 +14,19 @@ Definition csv_rows (io : reader) (bytes : string) : attempt (list glued_row) :=
     require size record =? size names else "a row and the header differ in length";
     Ok (zip (texts_of names) (tmap Some (texts_of record)))) (tl records).
 
-Definition json_rows (io : reader) (bytes : string) : attempt (list glued_row) :=
+(** A column of the type [json] holds its values as they are, and not as text. *)
+Definition json_cell (rules : string -> rule) (name : string) (j : json)
+    : attempt (option string) :=
+  match value_type rules (plain_name name), j with
+  | Structured, JString _ => some compact j
+  | _, _ => cell_text (with_blanks plain_dialect []) (cell_of_json j)
+  end.
+
+Definition json_rows (io : reader) (rules : string -> rule) (bytes : string)
+    : attempt (list glued_row) :=
   traverse (fun line =>
-    do j <- parse_json io line;
-    map_of (fun v => cell_text (with_blanks plain_dialect []) (cell_of_json v)) j)
+    do j <- parse_json io line; do fields <- as_fields j;
+    traverse (fun '(name, v) => do text <- json_cell rules name v; Ok (name, text)) fields)
     (tfilter (differ "") (text_lines io bytes)).
 
 Definition runs_as_formula (l : list ascii) : bool :=
@@ -35,14 +44,25 @@ Section Rows.
     match text with Some s => is_csv && equal s "" | None => true end.
 
   Definition spells_value (name : string) (v : value) (s : string) : bool :=
-    spells_cell io rules name (JString s) v &&
+    let amount :=
+      match value_type rules name with Money => money_in plain_dialect s | _ => None end in
+    (spells_cell io rules name (JString s) v || equal (option_map bare amount) (Some v)) &&
     negb (existsb is_number v && negb (is_time_column rules name) && has_needless_zero (chars s)).
+
+  (** An amount's currency may be left out, even where currencies clashed. *)
+  Definition without_currency (name : string) (v : value) : value :=
+    match value_type rules name, v with
+    | Money, [Text s] => tmap Number (optional (read_exact (hd "" (split_at " " s))))
+    | _, _ => bare v
+    end.
 
   (** A blank that may be empty text is written as either. *)
   Definition cell_fits (name : string) (text : option string) (v : value) : bool :=
     if equal v blank_or_empty then equal (default "" text) ""
+    else if equal v [Token "null"] && negb (is_some text) then true
     else if is_blank v then is_blank_cell text
-    else existsb (spells_value name (bare v)) (each s <- optional text; readings s).
+    else existsb (spells_value name (without_currency name v))
+                 (each s <- optional text; readings s).
 
   (** The first reading that is known, if any is. *)
   Definition likeliest {A} (is_known : A -> bool) (found : list A) (fallback : A) : A :=
@@ -78,6 +98,6 @@ Definition read_glued_table (io : reader) (problem : json) (t : tables) (path by
   do key <- needed "key" (one_or_list_of as_text) problem;
   do rules <- read_rules [] problem;
   let is_csv := differ (format_of path) "jsonl" in
-  do rows <- (if is_csv then csv_rows io bytes else json_rows io bytes);
+  do rows <- (if is_csv then csv_rows io bytes else json_rows io rules bytes);
   do found <- rows_contents io is_csv rules (tmap plain_name key) t rows;
   Ok {| contents := found; displaced _ := false |}.

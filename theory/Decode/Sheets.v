@@ -37,18 +37,21 @@ Definition read_dialect (common : settings) (view : json) (can_tell : bool) (mar
   do format <- maybe "date_format" as_text view;
   decline "this date_format" if negb (forallb is_covered_format (optional format));
   Ok {| blanks := spellings; decimal_marks := decimal; thousands := grouping; date_format := format;
-        codes_are_text := negb (member CodeSpellings (waivers common)) |}.
+        codes_are_text := negb (member CodeSpellings (waivers common));
+        marks_empty_text := keeps_empty && negb (has "blanks" view) |}.
+
+Definition is_unnamed (name : string) : bool := equal (trim name) "".
 
 Definition sheet_of_objects (common : settings) (view : json) (objects : list json)
     : attempt sheet :=
   do rows <- traverse as_fields objects;
   do d <- read_dialect common view true ["."%char];
   let names := distinct (each row <- rows; tmap fst row) in
+  decline "a member with an empty name"
+    if existsb is_unnamed names && negb (member UnnamedColumns (waivers common));
   let cells_of row := tmap (fun name => cell_of_json (default JNull (assoc name row))) names in
   Ok {| header := names; written_header := names; derived := []; sheet_dialect := d;
         sheet_rows := tmap cells_of rows |}.
-
-Definition is_unnamed (name : string) : bool := equal (trim name) "".
 
 (** A repeated name is [#N] from its second use, and so is an empty one unless that is waived. *)
 Definition number_names (common : settings) (names : list string) : list string :=
@@ -69,7 +72,7 @@ Definition sheet_of_csv (io : reader) (common : settings) (view : json) (test : 
     else "a cell lies beyond the header";
   let is_row record :=
     negb (is_vacant record) || quotes_tell && (several record || (columns =? 1)) in
-  let nothing := if quotes_tell && negb (has "blanks" view) then Absent else Written "" in
+  let nothing := if quotes_tell then Absent else Written "" in
   let cell_of text := match text with Some s => Written s | None => nothing end in
   Ok {| header := number_names common names; written_header := names; derived := [];
         sheet_dialect := d;

@@ -28,7 +28,7 @@ Record layout := {
   rule_of : string -> rule;
   usually_unknown : bool;
   all_tell_empty : bool;
-  marks_uncertain_blanks : bool
+  some_mark_empty : bool
 }.
 
 (** A row before its key's parts are made scalars. *)
@@ -62,13 +62,16 @@ Section Rows.
   Definition part_reader (name : string) : dialect -> cell -> attempt value :=
     let read := if is_keyless then cell_reader io (rule_of l) name None
                 else key_reader io (rule_of l) name in
-    fun d c => do v <- read d c;
-               Ok (if negb (all_tell_empty l) && equal v empty_text then [Blank] else v).
+    fun d c =>
+      do v <- read d c;
+      let is_hidden := negb (all_tell_empty l) && implb is_keyless (marks_empty_text d) in
+      Ok (if is_hidden && equal v [Text ""] then [Blank] else v).
 
   Definition value_reader (v : source_view) (name : string) (d : dialect) : cell -> attempt value :=
     let read := cell_reader io (rule_of l) name (rollup_in v name) d in
-    if negb (marks_uncertain_blanks l) || tells_empty d then read
-    else fun c => do x <- read c; Ok (if is_blank x then blank_or_empty else x).
+    let noted x := if marks_empty_text d && equal x [Text ""] then empty_text
+                   else if negb (tells_empty d) && is_blank x then blank_or_empty else x in
+    if some_mark_empty l then fun c => do x <- read c; Ok (noted x) else read.
 
   Definition rows_of_sheet (v : source_view) (s : sheet) : attempt (list read_row) :=
     let names := cell_columns v in
@@ -84,11 +87,22 @@ Section Rows.
     Ok (tmap (fun row => {| read_view := source_name v; read_key := take width row;
                             read_cells := drop width row |}) rows).
 
+  Definition named_cells (views : list table_view)
+      : string -> list value -> list (string * value) :=
+    let names := table_of (tmap (fun v => (table_name v, tmap column_name (columns v))) views) in
+    fun view => zip (lookup names view).
+
+  Definition nested_cells (views : list table_view) (rows : list read_row)
+      : list (string * value) :=
+    let named := named_cells views in
+    each row <- rows; when existsb is_nested (read_cells row);
+    named (read_view row) (read_cells row).
+
   (** Text that holds a list or an object is JSON at a place where a view has a nested value. *)
   Definition reread_beside_nested (views : list table_view) (rows : list table_row)
       : list table_row :=
-    let names := table_of (tmap (fun v => (table_name v, tmap column_name (columns v))) views) in
-    let named row := zip (lookup names (row_view row)) (cells row) in
+    let cells_of := named_cells views in
+    let named row := cells_of (row_view row) (cells row) in
     let places := each row <- rows; when existsb is_nested (cells row);
                   each (name, x) <- named row; when is_nested x; [(name, row_key row)] in
     if is_empty places then rows else
@@ -147,6 +161,14 @@ Definition read_ignored (j : json) (stated : list string) (sources : list source
                   when negb (is_unnamed written) && skipped (plain_name written); [name] in
   Ok (fun name => skipped name || member name repeated).
 
+Definition ignores_no_member (j : json) (named : list (string * value)) : attempt unit :=
+  do patterns <- field_or [] "ignore" (list_of as_text) j;
+  let nested := distinct (each (name, x) <- named; when is_nested x; [name]) in
+  decline "ignore inside a nested value"
+    if existsb (fun name => existsb (fun p => starts_with (name ^^ ".") (plain_name p)) patterns)
+               nested;
+  Ok tt.
+
 Definition lay_out (common : settings) (j : json) (key : list string)
     (chosen : option (list string)) (skipped : string -> bool) (sources : list source_view)
     : attempt layout :=
@@ -169,13 +191,12 @@ Definition lay_out (common : settings) (j : json) (key : list string)
   let names := tfilter (fun name => negb (skipped name)) (wanted +++ carried) in
   let is_common name := negb (is_empty key) || forallb (fun v => member name (held v)) sources in
   do rules <- read_rules (key +++ names) j;
-  let telling := each v <- sources; tmap (fun s => tells_empty (sheet_dialect s)) (sheets v) in
+  let dialects := each v <- sources; tmap sheet_dialect (sheets v) in
   Ok {| key_columns := key; compared := tfilter is_common names;
         in_some_views := tfilter (fun name => negb (is_common name)) names; padded := unnamed;
         rule_of := rules; usually_unknown := unknown;
-        all_tell_empty := forallb (fun b => b) telling;
-        marks_uncertain_blanks :=
-          negb (member EmptyAsBlank (waivers common)) && existsb (fun b => b) telling |}.
+        all_tell_empty := forallb tells_empty dialects;
+        some_mark_empty := existsb marks_empty_text dialects |}.
 
 (** The cells of the rows whose key some view repeats, each with its column. *)
 Definition repeated_cells (t : tables) : list (string * value) :=
@@ -202,6 +223,7 @@ Definition read_tables (io : reader) (common : settings) (j : json) : attempt (l
   let parts := each row <- found; zip (matched_on l) (read_key row) in
   do _ <- matches_plainly parts;
   let views := tmap (view_of l) sources in
+  do _ <- ignores_no_member j (parts +++ nested_cells views found);
   let rows := reread_beside_nested io views (tmap (fun row =>
     {| row_view := read_view row; row_key := tmap as_part (read_key row);
        cells := read_cells row |}) found) in

@@ -5,7 +5,9 @@ From Sheafcheck Require Export Definitions.Equality Decode.Numerals.
 (** The blank of a view that cannot tell a blank from empty text, beside one that can. *)
 Definition blank_or_empty : value := [Blank; Note "or empty"].
 
-Definition empty_text : value := [Text ""].
+(** The empty text of a view whose format tells it from a blank. Under a view's own [blanks], empty
+    text is like any other. *)
+Definition empty_text : value := [Text ""; Note "not blank"].
 
 Definition CellsAgree (t : tolerance) (u v : value) : Prop :=
   (u = blank_or_empty /\ v = empty_text \/ u = empty_text /\ v = blank_or_empty) \/
