@@ -27,8 +27,12 @@ SPECIALISED float short_to_float(const unsigned char *elements, size_t place, sh
 
 SPECIALISED void shorts_to_floats(const unsigned char *restrict elements, shf_dtype dtype,
                                   float *restrict values) {
+    /* Once this is inlined, GCC vectorises the loop only over a copy. */
+    const bool are_bytes = dtype == SHF_BOOL || dtype == SHF_INT8 || dtype == SHF_UINT8;
+    uint16_t copy[GROUP_PLACES];
+    memcpy(copy, elements, are_bytes ? sizeof copy / 2 : sizeof copy);
     for (size_t place = 0; place < GROUP_PLACES; place++) {
-        values[place] = short_to_float(elements, place, dtype);
+        values[place] = short_to_float((const unsigned char *)copy, place, dtype);
     }
 }
 
