@@ -251,3 +251,14 @@ def test_a_pair_counts_only_what_is_beyond_the_tolerance(cli, tolerance, counts)
     report = cli.check(strict(saved(cli, ramp, ramp + 1, ramp + 3), tolerance=tolerance))
     pairs = {tuple(pair["views"]): pair["mismatches"] for pair in report["summary"]["pairs"]}
     assert [pairs.get((f"r{a}.npy", f"r{b}.npy"), 0) for a, b in ((0, 1), (0, 2), (1, 2))] == counts
+
+
+def test_a_long_cast_keeps_its_largest_gap_and_its_one_wrong_element(cli):
+    wide = np.random.default_rng(9).standard_normal(50_000).astype("f4")
+    wide[40_000] = 100.03
+    narrow = wide.astype("f2")
+    narrow.view("u2")[30_000] += 1
+    report = cli.check(strict(saved(cli, wide, narrow), tolerance={"ulp": 0},
+                              allow=["dtype_changes"]))
+    assert mismatch_places(report) == [{"array": "", "index": [30_000]}]
+    assert Fraction(report["max_gap"]) == abs(Fraction(wide[40_000].item()) - 100)

@@ -198,6 +198,7 @@ static bool check_block(array_worker *worker, shf_error *error) {
     slab_reader *reader = &worker->reader;
     cpu_filter *filter = &reader->filter;
     filter->widest = (split_gap){0, 0};
+    filter->known_gap = worker->filtered_gap.rounded;
     if (reader->has_expression) {
         expr_filter_block(reader, &worker->widest_floor, &worker->estimates);
     } else {

@@ -262,6 +262,10 @@ void cpu_filter_block(cpu_filter *filter, uint64_t first, size_t count) {
         place_set_intersect(&filter->unsure, &filter->complete);
     }
     if (find_finite(filter)) {
+        if (filter->rule.has_ulp && cpu_filter_is_near(filter)) {
+            filter->unsure = NO_PLACES;
+            return;
+        }
         cpu_filter_measure_gaps(filter, first, !filter->has_voids);
     } else {
         decide_with_classes(filter, first);

@@ -69,6 +69,7 @@ typedef struct cpu_filter {
 
     /* Over the blocks since it was last zeroed, but for the unsure places. */
     split_gap widest;
+    double known_gap; /* a gap found before, so that `widest` may leave out smaller ones; or 0 */
     uint64_t widest_place; /* only if it must agree */
 
     size_t column_capacity;

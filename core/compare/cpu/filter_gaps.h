@@ -34,6 +34,8 @@ place_set cpu_filter_gaps_between(const cpu_filter *filter, const block_spread *
  */
 bool cpu_filter_count_apart(const cpu_filter *filter, size_t first, size_t second, uint64_t *count);
 
+/* For a block of finite values: whether `ulp` clears it all, with no gap above `known_gap`. */
+bool cpu_filter_is_near(cpu_filter *filter);
 /* Takes out of `differ` the places that the rule's `ulp` lets agree, or may. */
 void cpu_filter_allow_steps(cpu_filter *filter);
 

@@ -1,6 +1,34 @@
 /* The tolerance in units in the last place, for the places that differ without it. */
 #include "core/compare/cpu/filter_gaps.h"
 
+/* Covers the rounding of a gap to a float. */
+#define GAP_SLACK 0x1p-20
+
+static double find_within(const cpu_filter *filter, size_t first, size_t second,
+                          place_set *within) {
+    const step_request request = {
+        .type = filter->values_type,
+        .coarse = dtype_coarser(filter->columns[first].dtype, filter->columns[second].dtype),
+        .groups = filter->groups,
+        .first = filter->values[first],
+        .second = filter->values[second]};
+    return filter->kernel->steps_within(&request, filter->rule.ulp, within->words);
+}
+
+/* Nearly every block of a correct cast ends here, and its gaps need not be found exactly. */
+bool cpu_filter_is_near(cpu_filter *filter) {
+    if (filter->column_count != 2 || filter->has_voids || filter->known_gap == 0 ||
+        !dtype_is_float(filter->columns[0].dtype) || !dtype_is_float(filter->columns[1].dtype)) {
+        return false;
+    }
+    place_set within = NO_PLACES;
+    place_set far = filter->places;
+    cpu_filter_widen_reals(filter);
+    const double widest = find_within(filter, 0, 1, &within);
+    place_set_subtract(&far, &within);
+    return place_set_is_empty(&far) && widest * (1 + GAP_SLACK) < filter->known_gap;
+}
+
 /* Takes out of `near` the places at which both columns claim, and are too many steps apart. */
 static void keep_near(const cpu_filter *filter, size_t first, size_t second, place_set *near) {
     const cpu_filter_column *a = &filter->columns[first];
@@ -8,13 +36,8 @@ static void keep_near(const cpu_filter *filter, size_t first, size_t second, pla
     place_set far = a->finite;
     place_set_intersect(&far, &b->finite);
     if (dtype_is_float(a->dtype) && dtype_is_float(b->dtype)) {
-        const step_request request = {.type = filter->values_type,
-                                      .coarse = dtype_coarser(a->dtype, b->dtype),
-                                      .groups = filter->groups,
-                                      .first = filter->values[first],
-                                      .second = filter->values[second]};
         place_set within = NO_PLACES;
-        filter->kernel->steps_within(&request, filter->rule.ulp, within.words);
+        find_within(filter, first, second, &within);
         place_set_subtract(&far, &within);
     }
     place_set_subtract(near, &far);

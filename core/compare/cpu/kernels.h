@@ -103,8 +103,11 @@ typedef struct kernels {
     void (*measure)(const block_request *request, block_answer *answer);
     uint64_t (*count_bits)(const uint64_t *words, size_t count);
 
-    /* Fills a word for each group: both values stay finite, and at most `most` steps apart. */
-    void (*steps_within)(const step_request *request, uint64_t most, uint64_t *words);
+    /*
+     * Fills a word for each group: both values stay finite, and at most `most` steps apart. If all
+     * values are finite, it gives their widest gap, rounded.
+     */
+    double (*steps_within)(const step_request *request, uint64_t most, uint64_t *words);
     /* As element_steps counts them. */
     uint64_t (*most_steps)(const step_request *request);
     /* For float32 or float64 values, whose gaps do not overflow. The bounds are not used. */

@@ -63,33 +63,49 @@ SPECIALISED lanes count_steps(const step_request *request, size_t place, const l
     return lanes_subtract(*larger, lanes_subtract(smaller ^ across_zero, across_zero, bits), bits);
 }
 
-SPECIALISED void steps_within_as(const step_request request, shf_dtype type, uint64_t most,
-                                 uint64_t *restrict words) {
+SPECIALISED double steps_within_as(const step_request request, shf_dtype type, uint64_t most,
+                                   uint64_t *restrict words) {
     const size_t size = lane_size(type);
     const shf_dtype bits = bits_of_real(type);
     const lane_rounding way = plan_rounding(request.coarse, type);
     const uint64_t greatest = UINT64_MAX >> (64 - 8 * size);
     const lanes limit = lanes_of_bits(most < greatest ? most : greatest, size);
+    const lanes magnitudes = lanes_of_bits(greatest / 2, size);
+    lanes widest = {0};
     for (size_t group = 0; group < request.groups; group++) {
         uint64_t word = 0;
+        for (size_t line = 0; line < GROUP_PLACES * size; line += LINE_BYTES) {
+            const size_t ahead = (request.groups + group) * GROUP_PLACES * size + line;
+            __builtin_prefetch(request.first + ahead, 0, 2);
+            __builtin_prefetch(request.second + ahead, 0, 2);
+        }
         for (size_t offset = 0; offset < GROUP_PLACES; offset += VECTOR_BYTES / size) {
             lanes larger;
             const lanes steps =
                 count_steps(&request, group * GROUP_PLACES + offset, &way, type, &larger);
             const lanes near =
                 lanes_at_most(steps, limit, bits) & ~lanes_same_bits(larger, way.beyond, size);
+            const size_t at = (group * GROUP_PLACES + offset) * size;
+            const lanes gap = lanes_subtract(lanes_load(request.first + at),
+                                             lanes_load(request.second + at), type);
             word |= mask_to_bits(near, size) << offset;
+            widest = lanes_max(widest, gap & magnitudes, bits);
         }
         words[group] = word;
     }
+    double found = 0;
+    for (size_t lane = 0; lane < VECTOR_BYTES / size; lane++) {
+        const double own = real_of_lane(widest, lane, type);
+        found = own > found ? own : found;
+    }
+    return found;
 }
 
-static void steps_within(const step_request *request, uint64_t most, uint64_t *words) {
+static double steps_within(const step_request *request, uint64_t most, uint64_t *words) {
     if (request->type == SHF_FLOAT32) {
-        steps_within_as(*request, SHF_FLOAT32, most, words);
-    } else {
-        steps_within_as(*request, SHF_FLOAT64, most, words);
+        return steps_within_as(*request, SHF_FLOAT32, most, words);
     }
+    return steps_within_as(*request, SHF_FLOAT64, most, words);
 }
 
 SPECIALISED uint64_t most_steps_as(const step_request request, shf_dtype type) {
