@@ -217,6 +217,14 @@ static bool has_lines_left(const header_search *search) {
     return search->line.offset < search->source->file.contents.length;
 }
 
+/* Whether the lines from `earlier` down to `line` may be a header and rows, which must not be lost.
+ */
+static bool may_pass_over_rows(const header_line *earlier, const header_line *line) {
+    return earlier->named_width >= line->named_width &&
+           (earlier->delimiter == line->delimiter || line->named_width == 1) &&
+           line->lines_above > earlier->lines_above + 1;
+}
+
 /* If no line is as wide as the rows below it, the widest that has the columns is taken. */
 static bool search_lines(header_search *search, shf_error *error) {
     header_line widest = {0};
@@ -232,6 +240,7 @@ static bool search_lines(header_search *search, shf_error *error) {
             return false;
         }
         if (fits) {
+            search->line = may_pass_over_rows(&widest, &search->line) ? widest : search->line;
             return true;
         }
         widest = search->line.named_width > widest.named_width ? search->line : widest;
