@@ -92,6 +92,14 @@ def test_an_item_and_a_member_at_one_pointer(cli):
     assert "one pointer" in declined(cli, report)
 
 
+def test_rows_that_may_have_been_taken_for_a_title(cli):
+    rows = "Bob,Rome\nCy,Lima\nDi,Kyiv\n"
+    report = cli.check(problem("tables", views=[{"file": cli.write(name, rows)} for name in "ab"],
+                               sheafcheck=2))
+    cli.write("a", "name,city,note\nAnn,Oslo,x\n" + rows)
+    assert "state header" in declined(cli, report)
+
+
 def test_an_option_or_a_command(cli):
     report = cli.check(question_of(cli, "site"))
     assert "--filtration" in declined(cli, report, "--filtration")

@@ -184,11 +184,27 @@ def diamonds(cli, count=8000):
                    restrictions=restrictions, sections={"t0": 1, f"t{count}": 2})
 
 
+def many_rows(cli, count=20_000, **fields):
+    """All under one key, with a currency and a nested value each."""
+    views = [{"name": name,
+              "rows": [{"id": 1, "v": f"${i + first}", "w": [i]} for i in range(count)]}
+             for name, first in (("a", 0), ("b", 1))]
+    return problem("tables", views=views, columns={"v": {"type": "money"}}, sheafcheck=2, **fields)
+
+
+def long_lists(cli, count=10_000):
+    views = [{"name": name, "data": dict.fromkeys("iks", [{"n": i} for i in range(length)])}
+             for name, length in (("a", count), ("b", count - 1))]
+    return problem("documents", views=views, lists={"/k": {"key": "n"}, "/s": "set"}, sheafcheck=2)
+
+
 @pytest.mark.parametrize("generate", [
     lambda cli: samples.tables(cli, 20_000), samples.means, samples.tiles,
     lambda cli: samples.replicas(cli, 30_000), lambda cli: samples.ring(cli, 20_000),
     lambda cli: samples.documents(cli, 30_000), long_vectors, star, diamonds,
-], ids=["tables", "means", "tiles", "replicas", "ring", "documents", "vectors", "star", "paths"])
+    many_rows, lambda cli: many_rows(cli, key=["id"], allow=["repeated_keys"]), long_lists,
+], ids=["tables", "means", "tiles", "replicas", "ring", "documents", "vectors", "star", "paths",
+        "no key", "repeated key", "lists"])
 def test_large_problems_fit_a_small_stack(cli, generate):
     report = cli.check(generate(cli))
     assert report["verdict"] == "obstructed"

@@ -34,6 +34,9 @@ Record header_test := {
   needs_width : bool  (** the key needs no column, so it must be as wide as the rows below it *)
 }.
 
+Definition unclear_header {A} : attempt A :=
+  Uncovered "a header that the widths of the lines do not show: state header".
+
 Section Csv.
   Variables (io : reader) (text : string).
 
@@ -74,16 +77,18 @@ Section Csv.
 
   Definition find_header (test : header_test) (styles : list csv_style) : attempt (Z * csv_style) :=
     let wanted names := suffices test names && (0 <? named_width names) in
-    let first_that fits := first_some (fun line =>
-      find (fun found => fits line (snd found))
-           (tmap (fun cut => (line, snd cut)) (optional (widest_cut wanted styles line))))
-      (range header_lines) in
-    if needs_width test
-    then first_that (fits_rows_below styles)
-           otherwise Uncovered "a header that is not as wide as its rows: state header"
-    else first_some (fun line =>
-           option_map (fun cut => (line, snd cut)) (widest_cut (suffices test) styles line))
-           (range header_lines) otherwise Bad "no line names the columns of the key".
+    let cut_at accepted line := option_map (pair line) (widest_cut accepted styles line) in
+    let fitting line :=
+      find (fun '(_, (_, style)) => fits_rows_below styles line style)
+           (optional (cut_at wanted line)) in
+    do (line, (width, style)) <-
+      (if needs_width test then first_some fitting (range header_lines) otherwise unclear_header
+       else first_some (cut_at (suffices test)) (range header_lines)
+              otherwise Bad "no line names the columns of the key");
+    (* A line above that is as wide may be the header, and those between its rows. *)
+    if needs_width test && existsb (fun '(_, (above, _)) => width <=? above)
+                             (each line <- range line; optional (cut_at wanted line))
+    then unclear_header else Ok (line, style).
 
   (** With no header to tell: the style that best fits the rows that start in the sample. *)
   Definition likeliest_style (columns : csv_style -> Z) (styles : list csv_style)
