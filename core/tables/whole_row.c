@@ -2,11 +2,23 @@
 
 #include "core/base/hash.h"
 #include "core/tables/key.h"
+#include "core/value/scan.h"
 
 typedef struct __attribute__((packed)) value_head {
     uint32_t length;
     uint8_t type; /* a value_type: the number 1.5 is not the text 1.5 */
 } value_head;
+
+/* It starts with a letter, or like a date. Reading such a cell as a numeral takes long to fail. */
+static inline bool is_plain_text(const row_reading *reading, const column_rule *rule, cell item) {
+    if (item.form != CELL_WRITTEN || item.length == 0 || rule->type != COLUMN_AUTO ||
+        rule->fold != 0 || rule->has_nested || !writes_plain_numbers(reading->style)) {
+        return false;
+    }
+    char lower = (char)(item.bytes[0] | ('a' - 'A'));
+    return (lower >= 'a' && lower <= 'z') ||
+           (item.length > 4 && item.bytes[4] == '-' && is_digit(item.bytes[3]));
+}
 
 /* Beside a view that cannot tell empty text from a blank, no view does. */
 static inline bool read_value(const row_reading *reading, const column_rule *rule, cell item,
@@ -55,6 +67,10 @@ bool row_hash_cells(const row_reading *reading, size_t column, const cell *cells
     cell_value value = {0};
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
+        if (is_plain_text(reading, rule, cells[i])) {
+            hashes[i] = hash_text(cell_text(cells[i]));
+            continue;
+        }
         if (!read_value(reading, rule, cells[i], &value, error)) {
             ok = false;
             break;

@@ -11,7 +11,7 @@ from harness import Cli, Json, problem
 
 SPELLINGS = {"1.5": ["1.5", "1.50", "15e-1"], "7": ["7", "7.0"], "007": ["007"], "x": ["x"],
              "x ": ["x "], "0": ["0", "-0.0"], "1" + "0" * 30: ["1" + "0" * 30, "1.0e30"],
-             None: [""]}
+             "2024-03-09": ["2024-03-09"], "0.15": ["1.5e-1", ".15"], None: [""]}
 
 
 def tables(*files: str, **fields: Any) -> Json:
@@ -155,6 +155,11 @@ def test_json_with_no_rows_lacks_every_row_of_the_other_view(cli: Cli) -> None:
     question = tables(cli.write("a.csv", "v\n1\n2\n"), cli.write("b.jsonl", ""))
     report = cli.check({**question, "allow_disjoint": True})
     assert report["counts"]["by_kind"] == {"unmatched_row": 2}
+
+
+def test_text_is_the_same_row_in_any_dialect(cli: Cli) -> None:
+    report = cli.check(two(cli, "p,q,r\nNaN,2024-03-09,1.5e-1\n", "r;q;p\n0,15;2024-03-09;NaN\n"))
+    assert report["verdict"] == "compatible"
 
 
 def test_currencies_tell_rows_apart_only_where_they_clash(cli: Cli) -> None:
