@@ -1,7 +1,10 @@
 # `make` builds the library and the command line in build/. `make help` lists the other targets.
 
-SETUP_GOALS := $(filter setup setup-tests,$(MAKECMDGOALS))
+SETUP_GOALS := $(filter setup setup-tests setup-parquet,$(MAKECMDGOALS))
 OTHER_GOALS := $(filter-out $(SETUP_GOALS),$(MAKECMDGOALS))
+
+# Where `make setup-parquet` puts libparquet, and where the build looks for it first.
+PARQUET ?= build/parquet
 
 ifneq ($(SETUP_GOALS),)
 
@@ -14,6 +17,10 @@ setup: ## install the packages that the build needs
 
 setup-tests: ## install the packages that the build and the tests need
 	tools/setup build tests
+
+setup-parquet: ## get libparquet, for Parquet and Arrow files, if the system lacks it
+	tools/setup build c++
+	tools/setup-parquet $(abspath $(PARQUET))
 
 $(OTHER_GOALS): after-setup ;
 after-setup: $(SETUP_GOALS)

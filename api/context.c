@@ -95,6 +95,23 @@ void shf_context_set_progress(shf_context *context, shf_progress_function notify
     context->progress_user = user;
 }
 
+shf_status shf_context_set_file_reader(shf_context *context, const shf_file_reader *reader,
+                                       shf_error *error) {
+    shf_error seen;
+    shf_file_reader given = {0};
+    bool ok = api_expect(context, "context", &seen) &&
+              (reader == NULL ||
+               api_read_sized(&given, sizeof given, reader, SIZE_THROUGH(shf_file_reader, close),
+                              "shf_file_reader", &seen));
+    if (ok && reader != NULL && (given.open == NULL || given.read == NULL || given.close == NULL)) {
+        ok = fail_input(&seen, NOWHERE, "an shf_file_reader needs all three of its functions");
+    }
+    if (ok) {
+        context->file_reader = given;
+    }
+    return api_status(ok, &seen, error);
+}
+
 void shf_context_set_record_baseline(shf_context *context, bool wanted) {
     context->record_baseline = wanted;
 }

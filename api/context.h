@@ -42,6 +42,7 @@ struct shf_context {
 
     shf_progress_function report_progress;
     void *progress_user;
+    shf_file_reader file_reader; /* zeroed if there is none */
 };
 
 /* A baseline is about every obstruction, not only the listed ones. */

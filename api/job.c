@@ -19,6 +19,7 @@ static void choose_options(job *work) {
     work->csv_memory = context->record_csv ? options->memory / 4 : 0;
     options->memory -= work->csv_memory;
     options->isa = context->isa;
+    options->file_reader = context->file_reader.open != NULL ? &context->file_reader : NULL;
     options->cpu = cpu_backend(context->isa);
     options->part_count = 1;
     options->clock = &work->clock;

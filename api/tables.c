@@ -2,9 +2,11 @@
 #include "api/handles.h"
 
 #include "core/base/suggest.h"
+#include "core/formats/arrow_abi.h"
 #include "core/formats/json_fields.h"
 #include "core/tables/kind.h"
 #include "core/tables/model.h"
+#include "core/tables/read/lent_stream.h"
 
 static table_problem *body_of(shf_problem *problem) {
     return problem->body;
@@ -122,5 +124,25 @@ shf_status shf_tables_add_buffer(shf_problem *tables, const char *name, const vo
     ok = view != NULL &&
          api_record(tables, (builder_call){__func__, .strings = {options}}, &seen) &&
          history_add_bytes(&tables->history, name, view->memory, &seen);
+    return api_built(tables, ok, &seen, error);
+}
+
+shf_status shf_tables_add_arrow(shf_problem *tables, const char *name,
+                                struct ArrowArrayStream *stream, const char *options,
+                                shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect(stream, "stream", &seen) &&
+              (stream->release != NULL ||
+               fail_input(&seen, NOWHERE, "the Arrow stream has already been released"));
+    lent_stream *lent = ok ? lent_stream_create(stream, &seen) : NULL;
+    ok = lent != NULL && expect_tables(tables, name, "name", &seen);
+    table_view *view = ok ? add_view(tables, name, options, &seen) : NULL;
+    if (view != NULL) {
+        view->stream = lent;
+    } else {
+        lent_stream_destroy(lent);
+    }
+    ok = view != NULL &&
+         api_record(tables, (builder_call){__func__, .strings = {name, options}}, &seen);
     return api_built(tables, ok, &seen, error);
 }

@@ -143,6 +143,40 @@ shf_status shf_context_set_checkpoint(shf_context *context, const char *folder, 
 shf_status shf_context_add_warning(shf_context *context, const char *kind, const char *message,
                                    shf_error *error);
 
+/* These are those of Apache Arrow's C interfaces. */
+struct ArrowSchema;
+struct ArrowArrayStream;
+
+/* An open Parquet or Arrow file: a schema, and pieces such as row groups. */
+typedef struct shf_table_file {
+    struct ArrowSchema *schema; /* it points to room for that, a struct of the columns */
+    void *handle;
+    size_t piece_count;
+    const uint64_t *piece_rows; /* for each piece; it may be NULL if there is only one */
+    uint64_t decoded_size;      /* a rough one in bytes, by which memory is planned */
+} shf_table_file;
+
+/*
+ * For a process that has an Arrow library of its own. A failure fills the error's message.
+ *
+ * `open` gets "parquet" or "arrow", and the file's bytes, which last until `close`. `read` gives a
+ * stream of one piece, with either all columns or those whose flag in `wanted` is set. It is called
+ * from any thread, for several pieces at once. `close` follows each `open` that succeeded.
+ */
+typedef struct shf_file_reader {
+    size_t size; /* sizeof(shf_file_reader) */
+    void *user;
+    shf_status (*open)(void *user, const char *format, const void *bytes, size_t length,
+                       shf_table_file *file, shf_error *error);
+    shf_status (*read)(void *handle, size_t piece, const bool *wanted,
+                       struct ArrowArrayStream *stream, shf_error *error);
+    void (*close)(void *handle);
+} shf_file_reader;
+
+/* It reads Parquet and Arrow files in place of their module. NULL (the default) restores that. */
+shf_status shf_context_set_file_reader(shf_context *context, const shf_file_reader *reader,
+                                       shf_error *error);
+
 /* ---- Problems ------------------------------------------------------------------------------- */
 
 typedef struct shf_problem shf_problem;
@@ -247,6 +281,14 @@ shf_status shf_tables_add_file(shf_problem *tables, const char *name, const char
 /* `bytes` is borrowed until the problem is destroyed. */
 shf_status shf_tables_add_buffer(shf_problem *tables, const char *name, const void *bytes,
                                  size_t length, const char *options, shf_error *error);
+/*
+ * Takes over a stream of record batches, even if it fails, and releases it with the problem. A
+ * check pulls batches on its own thread and keeps them, up to a quarter of its memory for all
+ * sources. It pulls any further ones from one thread at a time, and can then not be repeated.
+ */
+shf_status shf_tables_add_arrow(shf_problem *tables, const char *name,
+                                struct ArrowArrayStream *stream, const char *options,
+                                shf_error *error);
 
 /* Arrays. */
 

@@ -6,10 +6,12 @@ SANITIZED_CFLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-san
 
 lint: generated ## formatting, linters and the order of includes
 	$(PYTHON) tools/check_layers.py
-	tools/lint
+	PARQUET=$(abspath $(PARQUET)) tools/lint
 
-# With clang, so that the second compiler builds and tests everything too.
+# With clang, so that the second compiler builds and tests everything too. ASan follows a module's
+# C++ exceptions only if their library is there from the start.
 test-sanitized: ## the tests under ASan and UBSan
+	LD_PRELOAD=$(or $(wildcard $(abspath $(PARQUET))/lib/libstdc++.so.6),libstdc++.so.6) \
 	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS='$(SANITIZED_CFLAGS)' \
 		test-unit test-cli test-faults test-emulator
 

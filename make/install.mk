@@ -35,6 +35,7 @@ install: all ## install under PREFIX (default /usr/local); DESTDIR stages it
 	ln -sf libsheafcheck.so.$(VERSION) '$(TO_LIB)/$(SONAME)'
 	ln -sf $(SONAME) '$(TO_LIB)/libsheafcheck.so'
 	$(if $(MODULES),install -D -m 644 -t '$(TO_PREFIX)/lib/sheafcheck' $(MODULES))
+	$(if $(NEWER_FOLDER),cp -RP $(NEWER_FOLDER) '$(TO_PREFIX)/lib/sheafcheck')
 	$(FILL_IN) packaging/sheafcheck.pc.in | \
 		install -D -m 644 /dev/stdin '$(TO_LIB)/pkgconfig/sheafcheck.pc'
 	for name in sheafcheck-config.cmake sheafcheck-config-version.cmake; do \

@@ -38,7 +38,7 @@ def may_include(source: str, header: str) -> bool:
 
 def faults(root: Path) -> Iterator[str]:
     for top in ("core", "hip", "reports", "readers", "api", "cli", "examples"):
-        for path in sorted((root / top).rglob("*.[ch]")):
+        for path in sorted([*(root / top).rglob("*.[ch]"), *(root / top).rglob("*.cpp")]):
             source = path.relative_to(root).as_posix()
             for line_number, line in enumerate(path.read_text().splitlines(), 1):
                 included = INCLUDE.match(line)

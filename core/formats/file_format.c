@@ -43,12 +43,29 @@ static bool starts_npy(text start) {
     return text_starts_with(start, "\x93NUMPY");
 }
 
+/* A column, too, could be called PAR1. */
+static bool starts_parquet(text start) {
+    return text_starts_with(start, "PAR1\x15");
+}
+
+/* A file, or else a stream. */
+static bool starts_arrow(text start) {
+    return (start.length >= 8 && memcmp(start.bytes, "ARROW1\0\0", 8) == 0) ||
+           text_starts_with(start, "\xff\xff\xff\xff");
+}
+
 /* The first row that fits is taken, and the last fits everything. */
 static const file_format FORMATS[] = {
     {.name = "csv", .suffix = ".csv", .content = FILE_TABLE},
     {.name = "csv", .suffix = ".tsv", .content = FILE_TABLE},
     {.name = "jsonl", .suffix = ".jsonl", .starts = starts_json_lines, .content = FILE_TABLE},
     {.name = "jsonl", .suffix = ".ndjson", .content = FILE_TABLE},
+    {.name = "parquet", .suffix = ".parquet", .starts = starts_parquet, .content = FILE_TABLE},
+    {.name = "parquet", .suffix = ".pq", .content = FILE_TABLE},
+    {.name = "arrow", .suffix = ".arrow", .starts = starts_arrow, .content = FILE_TABLE},
+    {.name = "arrow", .suffix = ".arrows", .content = FILE_TABLE},
+    {.name = "arrow", .suffix = ".feather", .content = FILE_TABLE},
+    {.name = "arrow", .suffix = ".ipc", .content = FILE_TABLE},
     {.name = "npy", .suffix = ".npy", .starts = starts_npy, .content = FILE_ARRAYS},
     {.name = "safetensors", .suffix = ".safetensors", .content = FILE_ARRAYS},
     {.name = "safetensors",

@@ -24,7 +24,9 @@
  */
 #define ARROW_SPELLED_TYPE_KEY "sheafcheck.type"
 
-/* What a view does not state is NULL. All of it lasts until `close`. */
+#define UNKNOWN_ROWS UINT64_MAX
+
+/* What a view does not state is NULL. What it points to lasts until `close`. */
 typedef struct table_request {
     const char *shown;  /* for messages; it holds no password */
     const char *format; /* as a view spells it */
@@ -34,6 +36,7 @@ typedef struct table_request {
     const char *query;
     const char *sheet;
     digest_kind digest; /* for `digest_rows` */
+    void *state;        /* of a module that is part of the core */
 } table_request;
 
 /* It is zeroed before `open`. */
@@ -41,8 +44,9 @@ typedef struct opened_table {
     void *handle;
     struct ArrowSchema schema; /* a struct with a child for each field; the core releases it */
     size_t piece_count;
-    const uint64_t *piece_rows; /* for each piece; it may be NULL if there is only one */
-    uint64_t size;              /* about that of the rows as text, for sizing memory */
+    const uint64_t
+        *piece_rows; /* for each piece. The last may be UNKNOWN_ROWS; NULL says so of an only one */
+    uint64_t size;   /* about that of the rows as text, for sizing memory */
     /* Fields declare no type, as when each is a dense union with a child for each kind of cell. */
     bool types_each_cell;
     /* The last field is no column: it is a uint64 that numbers the row in findings. */

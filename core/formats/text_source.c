@@ -145,6 +145,7 @@ static bool refuse_binary(text bytes, const char *shown, shf_error *error) {
         {"\xff\xfe", UTF_16},
         {"\xfe\xff", UTF_16},
         {"PK\x03\x04", "this is an Excel workbook or a zip archive; save or unpack it as CSV"},
+        {"\xff\xff\xff\xff", "this is an Arrow stream; set \"format\": \"arrow\" on the view"},
         {"\xd0\xcf\x11\xe0", "this is an Excel workbook; save the sheet as CSV"},
     };
     position at = {shown, 1, 0};
@@ -155,9 +156,9 @@ static bool refuse_binary(text bytes, const char *shown, shf_error *error) {
     }
     /* A column, too, could be called PAR1. */
     if (text_starts_with(bytes, "PAR1") &&
-        (text_has_extension(bytes, "PAR1") || text_starts_with(bytes, "PAR1\x15") ||
-         text_has_extension(text_of(shown), ".parquet"))) {
-        return fail_input(error, at, "this is a Parquet file; export it as CSV or JSON Lines");
+        (text_has_extension(bytes, "PAR1") || text_starts_with(bytes, "PAR1\x15"))) {
+        return fail_input(error, at,
+                          "this is a Parquet file; set \"format\": \"parquet\" on the view");
     }
     return bytes.length < 2 || (bytes.bytes[0] != 0 && bytes.bytes[1] != 0) ||
            fail_input(error, at, "%s", UTF_16);

@@ -30,6 +30,8 @@ typedef struct run {
     /* If set, the other shares are being checked at the same time; see team_exchange. */
     struct team *team;
 
+    const shf_file_reader *file_reader; /* NULL if the module reads Parquet and Arrow files */
+
     backend cpu;
     const backend *device; /* NULL if no device may be used */
     bool device_forced;    /* send it all that it takes, not only where it should win */

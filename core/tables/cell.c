@@ -1,6 +1,7 @@
 #include "core/tables/cell.h"
 
 #include "core/tables/cell_json.h"
+#include "core/tables/cell_native.h"
 #include "core/value/calendar.h"
 #include "core/value/fold.h"
 #include "core/value/scan.h"
@@ -45,6 +46,14 @@ static void read_text(const column_rule *rule, text spelling, cell_value *out, w
     }
 }
 
+/* A type that nobody stated refuses no cell: what it cannot hold is text, and so a mismatch. */
+static bool read_misfit(const column_rule *rule, cell item, cell_value *out, workspace *room) {
+    if (rule->is_declared) {
+        read_text(rule, cell_text(item), out, room);
+    }
+    return rule->is_declared;
+}
+
 static bool read_json(const column_rule *rule, text spelling, cell_value *out, workspace *room,
                       shf_error *error) {
     if (!cell_read_json(rule, spelling, out, room, error)) {
@@ -57,11 +66,16 @@ static bool read_json(const column_rule *rule, text spelling, cell_value *out, w
 }
 
 static bool read_time(const column_rule *rule, const dialect *style, cell item, cell_value *out,
-                      shf_error *error) {
+                      workspace *room, shf_error *error) {
     const char *format = item.form == CELL_ISO_DATE ? NULL : style->format.date_format;
     moment when;
     if (!moment_read(&when, cell_text(item), format)) {
-        return fail_moment(error, cell_text(item), format);
+        return read_misfit(rule, item, out, room) || fail_moment(error, cell_text(item), format);
+    }
+    const bool has_time =
+        when.second != 0 || when.fraction.length > 0 || when.counted_fraction.digits != 0;
+    if (rule->type == COLUMN_DATE && has_time && read_misfit(rule, item, out, room)) {
+        return true;
     }
     if (rule->type == COLUMN_DATE) {
         number_set_int64(&out->amount, moment_day_number(&when) * SECONDS_PER_DAY);
@@ -150,7 +164,7 @@ static bool read_numeral(const column_rule *rule, const dialect *style, cell ite
                          workspace *room, shf_error *error) {
     const numeral_marks *marks =
         &(item.form == CELL_WRITTEN ? style : &PLAIN_DIALECT)->format.marks;
-    const numeral_style reading_style = numeral_style_of(rule->type);
+    const numeral_style reading_style = numeral_style_of(rule);
     text spelling = cell_text(item);
     if ((rule->fold & FOLD_SPACE) != 0) {
         spelling = trim_white_space(spelling);
@@ -171,6 +185,7 @@ static bool read_numeral(const column_rule *rule, const dialect *style, cell ite
         return true;
     }
     return (rule->type != COLUMN_MONEY && read_non_finite(text_trim(spelling), out)) ||
+           (out->reading == NUMERAL_NONE && read_misfit(rule, item, out, room)) ||
            fail_numeral(error, out->reading, spelling, reading_style, marks);
 }
 
@@ -198,20 +213,29 @@ bool cell_read_any(const column_rule *rule, const dialect *style, cell item, cel
         out->type = VALUE_BLANK;
         return true;
     }
+    if (is_native(item)) {
+        if (native_cell_read(rule, style, item, &out->amount)) {
+            return true;
+        }
+        item = cell_spelled(item, room);
+    }
     bool is_nested = item.form == CELL_NESTED && rule->type <= COLUMN_TEXT;
     switch (is_nested ? COLUMN_JSON : rule->type) {
     case COLUMN_TEXT:
         read_text(rule, cell_text(item), out, room);
         return true;
     case COLUMN_JSON:
-        return read_json(rule, cell_text(item), out, room, error);
+        return read_json(rule, cell_text(item), out, room, error) ||
+               (error->status == SHF_BAD_INPUT && read_misfit(rule, item, out, room));
     case COLUMN_DATE:
     case COLUMN_TIMESTAMP:
-        return read_time(rule, style, item, out, error);
+        return read_time(rule, style, item, out, room, error);
     case COLUMN_BOOLEAN:
-        return read_boolean(trim_white_space(cell_text(item)), out, error);
+        return read_boolean(trim_white_space(cell_text(item)), out, error) ||
+               read_misfit(rule, item, out, room);
     case COLUMN_BYTES:
-        return read_bytes(trim_white_space(cell_text(item)), out, room, error);
+        return read_bytes(trim_white_space(cell_text(item)), out, room, error) ||
+               read_misfit(rule, item, out, room);
     default:
         return read_number(rule, style, item, out, room, error);
     }

@@ -39,6 +39,9 @@ typedef struct column_rule {
     bool blank_is_unknown;
     tolerance allowed; /* its numbers are borrowed */
     const ignored_member *ignored_members;
+    /* Typed sources gave it its type, so a cell that is not plainly of that type is text. */
+    bool is_declared;
+    bool has_typed_cells; /* no type is stated, and a typed source has it */
     /* These are for columns that name a row, whose cells are matched by one spelling. */
     bool is_key;
     bool has_nested;     /* some view has a nested value in it */
@@ -64,7 +67,13 @@ typedef enum cell_form {
     CELL_LITERAL,  /* a JSON number, true or false: the dialect's marks do not apply */
     CELL_NESTED,   /* a JSON list or object, compact */
     CELL_ISO_DATE, /* a date that an expression computed: the dialect does not apply */
-    CELL_COMPUTED  /* a number from number_write, so perhaps p/q; money with its currency */
+    CELL_COMPUTED, /* a number from number_write, so perhaps p/q; money with its currency */
+    /* The rest are native, and no text: see cell_native.h. */
+    CELL_DECIMAL,
+    CELL_FLOAT,
+    CELL_DAY,       /* since 1970 */
+    CELL_INSTANT,   /* seconds since then */
+    CELL_LOCAL_TIME /* the same by a clock that names no zone */
 } cell_form;
 
 /* Its bytes are borrowed, and never NULL. */
@@ -80,6 +89,13 @@ static inline text cell_text(cell item) {
     return (text){item.bytes, item.length};
 }
 
+static inline bool is_native(cell item) {
+    return item.form >= CELL_DECIMAL;
+}
+
+/* Any cell as one whose bytes are text. The caller checks the pool of `room`. */
+cell cell_spelled(cell item, workspace *room);
+
 static inline bool is_time_type(column_type type) {
     return type == COLUMN_DATE || type == COLUMN_TIMESTAMP;
 }
@@ -89,11 +105,16 @@ static inline bool is_number_type(column_type type) {
            type == COLUMN_FLOAT64;
 }
 
-static inline numeral_style numeral_style_of(column_type type) {
-    if (type == COLUMN_AUTO) {
+/* Whether only a numeral that loses nothing is a number: not 007. */
+static inline bool reads_as_auto(const column_rule *rule) {
+    return rule->type == COLUMN_AUTO || (rule->type == COLUMN_NUMBER && rule->is_declared);
+}
+
+static inline numeral_style numeral_style_of(const column_rule *rule) {
+    if (reads_as_auto(rule)) {
         return NUMERAL_AUTO;
     }
-    return type == COLUMN_MONEY ? NUMERAL_MONEY : NUMERAL_NUMBER;
+    return rule->type == COLUMN_MONEY ? NUMERAL_MONEY : NUMERAL_NUMBER;
 }
 
 static inline bool ignores_spaces(const column_rule *rule) {
@@ -146,7 +167,7 @@ static inline bool cell_read(const column_rule *rule, const dialect *style, cell
                              cell_value *out, workspace *room, shf_error *error) {
     bool is_plain = item.form == CELL_WRITTEN && writes_plain_numbers(style) && !out->amount.is_big;
     if (is_plain &&
-        (rule->type == COLUMN_NUMBER || (rule->type == COLUMN_AUTO && !may_lead_with_zero(item))) &&
+        (reads_as_auto(rule) ? !may_lead_with_zero(item) : rule->type == COLUMN_NUMBER) &&
         read_short_decimal(item.bytes, item.length, &out->amount.digits, &out->amount.scale)) {
         out->type = VALUE_NUMBER;
         out->reading = NUMERAL_WHOLE;
@@ -177,7 +198,9 @@ void cell_value_nest(const column_rule *rule, cell_value *value, workspace *room
 
 /* Whether it is NaN or an infinity. */
 static inline bool cell_value_is_non_finite(const column_rule *rule, const cell_value *value) {
-    return value->type == VALUE_TEXT && is_number_type(rule->type) && rule->type != COLUMN_MONEY;
+    return value->type == VALUE_TEXT && is_number_type(rule->type) &&
+           (text_is(value->words, "nan") || text_is(value->words, "inf") ||
+            text_is(value->words, "-inf"));
 }
 
 /* Whether all agree, once reconciled. `has_gap` tells whether two or more are numbers, which then

@@ -1,9 +1,11 @@
 #include "core/tables/key.h"
 
 #include "core/base/hash.h"
+#include "core/tables/cell_native.h"
 #include "core/tables/join/hint.h"
 #include "core/value/fold.h"
 #include "core/value/moment.h"
+#include "core/value/rational.h"
 #include "core/value/scan.h"
 
 #include <endian.h>
@@ -63,9 +65,33 @@ static bool is_spelled_as_written(const column_rule *rule, text spelling) {
            is_plain_whole_number(spelling);
 }
 
+/* Most keys of typed sources are integers. */
+static text spell_integer(int64_t value, arena *pool) {
+    const size_t room = sizeof "-9223372036854775808";
+    char *start = arena_allocate(pool, room, 1);
+    if (start == NULL) {
+        return text_of("");
+    }
+    char *next = start + room;
+    uint64_t rest = magnitude_of(value);
+    do {
+        *--next = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest != 0);
+    if (value < 0) {
+        *--next = '-';
+    }
+    return (text){next, (size_t)(start + room - next)};
+}
+
 static bool spell_part(const table_plan *plan, size_t column, const dialect *style, cell part,
                        text *spelling, workspace *room, shf_error *error) {
     const column_rule *rule = &plan->columns[column];
+    if (part.form == CELL_DECIMAL && rule->type == COLUMN_NUMBER && part.bytes[0] == 0) {
+        *spelling = spell_integer(count_in(part).digits, &room->pool);
+        return true;
+    }
+    part = cell_spelled(part, room);
     *spelling = text_trim(cell_text(part));
     if (part.form <= CELL_BLANK || (spelling->length == 0 && !plan->keys_tell_empty)) {
         *spelling = text_of(plan->keys_tell_empty ? NULL_KEY_PART : "");
@@ -80,7 +106,7 @@ static bool spell_part(const table_plan *plan, size_t column, const dialect *sty
     if (ok) {
         *spelling = key_spell_value(rule, &value, room);
     }
-    if (ok && rule->type == COLUMN_AUTO && value.type == VALUE_TEXT) {
+    if (ok && reads_as_auto(rule) && value.type == VALUE_TEXT) {
         ok = check_unlike_a_number(*spelling, room, error) || fail_in_column(rule, error);
     }
     number_clear(&value.amount);
@@ -190,7 +216,7 @@ uint64_t key_loose_hash(const table_plan *plan, text key, workspace *room) {
     uint64_t hash = 0;
     for (size_t i = 0; i < plan->key_count; i++) {
         text part = plan->key_count == 1 ? key : key_next_part(plan, &key);
-        bool is_typed = plan->columns[i].type > COLUMN_TEXT;
+        bool is_typed = plan->columns[i].type > COLUMN_TEXT && !plan->columns[i].is_declared;
         hash = hash_combine(hash, is_typed ? hash_text(part) : hash_part_loosely(part, room));
     }
     return hash;

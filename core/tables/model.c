@@ -2,11 +2,12 @@
 
 #include "core/base/memory.h"
 #include "core/problem/folder.h"
+#include "core/tables/read/lent_stream.h"
 
 #include <stdlib.h>
 
 const char *const ROLLUP_NAMES[] = {"sum", "count", "min", "max", "mean", NULL};
-const char *const TABLE_FORMAT_NAMES[] = {"csv", "jsonl", "json", NULL};
+const char *const TABLE_FORMAT_NAMES[] = {"csv", "jsonl", "json", "parquet", "arrow", NULL};
 const char *const BLANK_MEANINGS[] = {"value", "unknown", NULL};
 
 bool tables_create(shf_problem *problem, shf_error *error) {
@@ -21,6 +22,7 @@ void tables_destroy(void *body) {
     }
     for (size_t i = 0; i < tables->view_count; i++) {
         free(tables->views[i].files.items);
+        lent_stream_destroy(tables->views[i].stream);
     }
     free(tables->key.items);
     free(tables->compare.items);

@@ -34,6 +34,8 @@ typedef enum table_format {
     TABLE_CSV,
     TABLE_JSON_LINES,
     TABLE_JSON,
+    TABLE_PARQUET,
+    TABLE_ARROW,
     TABLE_BY_EXTENSION
 } table_format;
 
@@ -62,11 +64,12 @@ typedef struct table_view {
     text name;
     position at;
 
-    /* Its rows are in files, else in the problem file, else in the caller's memory. */
+    /* Its rows are in files, else in the problem file, else in the caller's memory or stream. */
     input_list files;
     size_t folder_length; /* if they are those of a folder, where their paths within it start */
     const json_node *rows;
     text memory;
+    struct lent_stream *stream; /* owned */
 
     waiver_set waived; /* besides the problem's */
     bool has_partial;

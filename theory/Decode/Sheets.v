@@ -89,7 +89,8 @@ Definition other_extensions :=
    "yaml"; "yml"].
 
 Definition other_signatures :=
-  ["PAR1"; "ARROW1"; "FEA1"; "SQLite format 3"; "PK" ^^ of_chars (map char_of [3; 4])].
+  ["PAR1"; "ARROW1"; "FEA1"; "SQLite format 3"; "PK" ^^ of_chars (map char_of [3; 4]);
+   of_chars (map char_of [255; 255; 255; 255])].
 
 (** No sheet if the file is empty and [may_be_empty]. *)
 Definition read_sheet (io : reader) (common : settings) (view : json) (test : header_test)

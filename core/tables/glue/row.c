@@ -66,7 +66,8 @@ static void write_number(joiner *self, size_t column, text spelling) {
 
 /* As against nan, or an amount with its currency. */
 static bool is_bare_number(const column_rule *rule, text spelling) {
-    return is_number_type(rule->type) && is_digit(spelling.bytes[spelling.length - 1]);
+    return is_number_type(rule->type) && is_digit(spelling.bytes[spelling.length - 1]) &&
+           (!rule->is_declared || reads_as_number(spelling, NUMERAL_AUTO));
 }
 
 /* A folded key column has a slot, to keep the view's own spelling. NULL if there is none. */
@@ -164,7 +165,7 @@ static bool is_numeral_text(const column_rule *rule, const cell_value *value) {
 static bool write_claim(joiner *self, size_t column, size_t claimant, shf_error *error) {
     const column_rule *rule = &self->plan->columns[column];
     const cell_value *value = &self->values[claimant];
-    cell item = *self->claims[claimant].item;
+    cell item = cell_spelled(*self->claims[claimant].item, &self->room);
     if (value->type == VALUE_BLANK) {
         write_blank(self, column);
     } else if (is_time_type(rule->type)) {

@@ -1,4 +1,5 @@
 /* Compares the holders of one key, column by column. */
+#include "core/tables/cell_native.h"
 #include "core/tables/join/join.h"
 #include "core/tables/summary.h"
 
@@ -121,14 +122,66 @@ static void match_fraction(joiner *self, size_t computed) {
     }
 }
 
-static bool read_values(joiner *self, size_t column, shf_error *error) {
+static bool is_typed_claim(const joiner *self, cell_claim claim) {
+    const table_source *source = claim.holder->source;
+    const view_plan *view = &self->plan->views[claim.holder->view];
+    const uint32_t term = view->slots[claim.item - claim.holder->cells].term;
+    return source->is_typed && !source->rolls_up && term < view->own_count &&
+           source->field_of[term] < source->name_count;
+}
+
+/* Where a column has no one type, the typed cells at a place declare one for it, if they agree. */
+static column_type type_of_place(const joiner *self) {
+    column_type type = COLUMN_AUTO;
+    for (const cell_claim *claim = self->claims; claim < self->claims + self->claim_count;
+         claim++) {
+        const column_type own = cell_own_type(*claim->item);
+        if (own == COLUMN_AUTO || own == type || !is_typed_claim(self, *claim)) {
+            continue;
+        }
+        if (type != COLUMN_AUTO && !(is_time_type(type) && is_time_type(own))) {
+            return COLUMN_AUTO;
+        }
+        type = type == COLUMN_AUTO ? own : COLUMN_TIMESTAMP;
+    }
+    return type;
+}
+
+static bool read_claims(joiner *self, const column_rule *rule, shf_error *error) {
     for (size_t i = 0; i < self->claim_count; i++) {
         const key_holder *held = self->claims[i].holder;
-        if (!cell_read(&self->plan->columns[column], &held->source->style, *self->claims[i].item,
-                       &self->values[i], &self->room, error)) {
+        if (!cell_read(rule, &held->source->style, *self->claims[i].item, &self->values[i],
+                       &self->room, error)) {
             error_locate(error, position_at(self->job, held->origin));
             return false;
         }
+    }
+    return true;
+}
+
+/* The column is `auto`, in which a time has to be text. */
+static bool read_typed_claims(joiner *self, column_rule rule, shf_error *error) {
+    rule.type = type_of_place(self);
+    rule.is_declared = rule.type != COLUMN_AUTO;
+    if (!read_claims(self, &rule, error)) {
+        return false;
+    }
+    for (size_t i = 0; is_time_type(rule.type) && i < self->claim_count; i++) {
+        cell_value *value = &self->values[i];
+        if (value->type == VALUE_NUMBER) {
+            value->words = cell_value_spell(&rule, value, &self->room);
+            value->json.bytes = NULL;
+            value->type = VALUE_TEXT;
+        }
+    }
+    return true;
+}
+
+static bool read_values(joiner *self, size_t column, shf_error *error) {
+    const column_rule *rule = &self->plan->columns[column];
+    if (!(rule->type == COLUMN_AUTO && rule->has_typed_cells ? read_typed_claims(self, *rule, error)
+                                                             : read_claims(self, rule, error))) {
+        return false;
     }
     for (size_t i = 0; i < self->claim_count; i++) {
         if (self->values[i].amount.is_big && self->values[i].type == VALUE_NUMBER &&
@@ -136,8 +189,7 @@ static bool read_values(joiner *self, size_t column, shf_error *error) {
             match_fraction(self, i);
         }
     }
-    cell_values_reconcile(&self->plan->columns[column], self->values, self->claim_count,
-                          &self->room);
+    cell_values_reconcile(rule, self->values, self->claim_count, &self->room);
     return true;
 }
 
@@ -180,7 +232,7 @@ static bool judge_values(joiner *self, size_t column) {
 static bool count_code_spellings(joiner *self, size_t column, shf_error *error) {
     const column_rule *rule = &self->plan->columns[column];
     uint64_t count = 0;
-    for (size_t i = 0; rule->type == COLUMN_AUTO && i < self->claim_count; i++) {
+    for (size_t i = 0; reads_as_auto(rule) && i < self->claim_count; i++) {
         const cell *item = self->claims[i].item;
         count += item->form == CELL_WRITTEN && self->values[i].type == VALUE_NUMBER &&
                  spells_code(cell_text(*item));

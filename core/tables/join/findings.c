@@ -75,7 +75,8 @@ static void hint_at_mismatch(joiner *self, entry *item, size_t column) {
         return;
     }
     for (size_t i = 0; i < self->claim_count; i++) {
-        cells[i] = (styled_cell){*self->claims[i].item, &self->claims[i].holder->source->style};
+        cells[i] = (styled_cell){cell_spelled(*self->claims[i].item, &self->room),
+                                 &self->claims[i].holder->source->style};
     }
     size_t remedy = remedy_find(rule, cells, self->claim_count, &self->room);
     if (remedy != NO_REMEDY) {
@@ -84,6 +85,10 @@ static void hint_at_mismatch(joiner *self, entry *item, size_t column) {
                      self->found.view_names[self->claims[subject].holder->view]);
         add_sentence(self, item, "hint");
     }
+}
+
+static text spelling_of(joiner *self, size_t claimant) {
+    return cell_text(cell_spelled(*self->claims[claimant].item, &self->room));
 }
 
 static bool has_only_numbers(const joiner *self) {
@@ -109,7 +114,7 @@ static void explain_mismatch(joiner *self, entry *item, size_t column) {
     /* Few spellings can explain a difference between numbers. */
     bool may_be_spelling = !has_only_numbers(self);
     for (size_t i = 0; i < self->claim_count; i++) {
-        may_be_spelling |= may_be_respelled_number(cell_text(*self->claims[i].item));
+        may_be_spelling |= may_be_respelled_number(spelling_of(self, i));
     }
     if (may_be_spelling) {
         hint_at_mismatch(self, item, column);
@@ -150,7 +155,7 @@ bool list_mismatch(joiner *self, size_t column, shf_error *error) {
         const key_holder *held = self->claims[i].holder;
         datum *source = describe_holder(self, &item, held);
         if (!held->source->rolls_up) {
-            datum_add_text(&item.pool, source, "text", cell_text(*self->claims[i].item));
+            datum_add_text(&item.pool, source, "text", spelling_of(self, i));
         }
     }
     explain_mismatch(self, &item, column);

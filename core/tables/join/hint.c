@@ -144,9 +144,16 @@ static bool has_many_decimals(const styled_cell *cells, size_t count) {
     return found;
 }
 
+static void set_type(column_rule *rule, const remedy *change) {
+    if (change->type != COLUMN_AUTO) {
+        rule->type = change->type;
+        rule->is_declared = false;
+    }
+}
+
 static bool serves(const remedy *change, column_rule rule, const styled_cell *cells, size_t count,
                    cell_value *values, workspace *room) {
-    if ((change->type != COLUMN_AUTO && rule.type > COLUMN_TEXT) ||
+    if ((change->type != COLUMN_AUTO && rule.type > COLUMN_TEXT && !rule.is_declared) ||
         (change->needs_iso_time && !has_iso_time(cells, count))) {
         return false;
     }
@@ -154,7 +161,7 @@ static bool serves(const remedy *change, column_rule rule, const styled_cell *ce
     if (change->type == COLUMN_FLOAT32 && !has_many_decimals(cells, count)) {
         return false;
     }
-    rule.type = change->type == COLUMN_AUTO ? rule.type : change->type;
+    set_type(&rule, change);
     rule.fold |= change->fold;
     size_t claims = 0;
     for (size_t i = 0; i < count; i++) {
@@ -195,7 +202,7 @@ size_t remedy_subject(size_t index, const column_rule *rule, const styled_cell *
     const remedy *change = &REMEDIES[index];
     const remedy none = {0};
     column_rule changed = *rule;
-    changed.type = change->type == COLUMN_AUTO ? rule->type : change->type;
+    set_type(&changed, change);
     cell_value with = {0};
     cell_value without = {0};
     size_t i = 0;

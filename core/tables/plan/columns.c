@@ -4,7 +4,11 @@
 
 #include <stdlib.h>
 
-static void apply_options(column_rule *rule, const column_options *options) {
+static void apply_options(column_candidate *column, const column_options *options) {
+    column_rule *rule = &column->rule;
+    if (column->options == NULL || options->has_type || !column->options->has_type) {
+        column->options = options;
+    }
     rule->fold = options->rule.fold;
     if (options->has_type) {
         rule->type = options->rule.type;
@@ -64,7 +68,7 @@ static bool apply_names(matching *match, const uint32_t *candidate_of, bool *is_
                 return false;
             }
         } else if (matches > 0) {
-            apply_options(&match->candidates[candidate_of[named]].rule, stated);
+            apply_options(&match->candidates[candidate_of[named]], stated);
             is_named[named] = true;
             uses[i]++;
         }
@@ -93,7 +97,7 @@ static bool set_rules(matching *match, const run *options, shf_error *error) {
         uint32_t glob = column_globs_find(&globs, match->numbers[i]);
         column_globs_count_uses(&globs, match->numbers[i], uses);
         if (glob != NO_GLOB && !is_named[match->numbers[i]]) {
-            apply_options(&match->candidates[i].rule, &tables->columns[glob]);
+            apply_options(&match->candidates[i], &tables->columns[glob]);
         }
     }
     for (size_t i = 0; ok && i < tables->column_count; i++) {
@@ -101,6 +105,7 @@ static bool set_rules(matching *match, const run *options, shf_error *error) {
              require_column(match, &tables->columns[i].column, error);
     }
     column_globs_clear(&globs);
+    matching_declare_types(match);
     return ok;
 }
 
@@ -264,6 +269,8 @@ static bool add_slot(view_plan *view, uint32_t name, const column_candidate *col
                           ROLLUP_NAMES[word], TEXT_ARG(column->rule.name),
                           COLUMN_TYPE_NAMES[column->rule.type]);
     }
+    /* What is added up is a number however it is written. */
+    slot->reading.is_declared &= word == ROLLUP_NONE || is_time;
     if (word == ROLLUP_COUNT) {
         slot->reading.type = COLUMN_TEXT;
     } else if (word != ROLLUP_NONE && column->rule.type < COLUMN_NUMBER) {
@@ -347,7 +354,8 @@ bool plan_choose_columns(table_plan *plan, const shf_problem *problem, const run
     /* Among many tables, one that is all key has nothing else to check. */
     plan->keys_only |=
         match.tables->names_are_optional && plan->key_count > 0 && match.count == plan->key_count;
-    ok = ok && matching_report_uncompared(&match, problem, options, found, error);
+    ok = ok && matching_report_uncompared(&match, problem, options, found, error) &&
+         (options->part > 0 || matching_report_types(&match, found, error));
     matching_clear(&match);
     return ok;
 }

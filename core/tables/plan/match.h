@@ -15,6 +15,8 @@ typedef enum column_fate {
 /* A column that some view has. The key's come first, then those of `compare`, then the rest. */
 typedef struct column_candidate {
     column_rule rule;
+    const column_options *options; /* that were applied to it, or NULL */
+    unsigned declared_types;       /* a bit for each, unless one is stated */
     column_fate fate;
     size_t holders;
     const view_plan *ambiguous_in; /* the view whose name has no single match, or NULL */
@@ -48,6 +50,10 @@ typedef struct matching {
  */
 bool matching_make(matching *match, shf_error *error);
 void matching_clear(matching *match);
+
+/* declared.c. The first follows the columns' options; the second, their fates. */
+void matching_declare_types(matching *match);
+bool matching_report_types(const matching *match, result *found, shf_error *error);
 
 /* uncompared.c. Once the fates are decided: accounts for the columns that some view lacks. */
 bool matching_report_uncompared(matching *match, const shf_problem *problem, const run *options,

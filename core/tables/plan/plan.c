@@ -2,6 +2,7 @@
 
 #include "core/base/order.h"
 #include "core/base/wire.h"
+#include "core/tables/read/reader.h"
 #include "core/tables/record.h"
 
 static size_t source_count_of(const table_view *view) {
@@ -121,6 +122,41 @@ static bool hides_empty_text(const table_plan *plan) {
     return marking >= 2 && allows(plan->waived, ALLOW_EMPTY_AS_BLANK);
 }
 
+static void need_term(const view_plan *view, const table_source *source, uint32_t term,
+                      bool *is_needed) {
+    if (term < view->own_count && source->field_of[term] < source->name_count) {
+        is_needed[source->field_of[term]] = true;
+    }
+}
+
+/* Tells a source that can leave fields unread which ones it must read. */
+static bool choose_fields(table_plan *plan, table_source *source, shf_error *error) {
+    const view_plan *view = &plan->views[source->view];
+    if (source->reader->choose_fields == NULL || source->is_empty) {
+        return true;
+    }
+    bool *is_needed = arena_allocate(&plan->pool, source->name_count, sizeof *is_needed);
+    if (is_needed == NULL) {
+        return fail_memory(error);
+    }
+    for (size_t i = 0; view->key_terms != NULL && i < plan->key_count; i++) {
+        need_term(view, source, view->key_terms[i], is_needed);
+    }
+    for (size_t i = 0; i < view->slot_count; i++) {
+        need_term(view, source, view->slots[i].term, is_needed);
+    }
+    for (size_t term = view->own_count; term <= view->term_count; term++) {
+        const program *code =
+            term == view->term_count ? view->filter : view->formulas[term - view->own_count];
+        size_t count = 0;
+        const uint32_t *inputs = code == NULL ? NULL : program_inputs(code, &count);
+        for (size_t i = 0; i < count; i++) {
+            need_term(view, source, inputs[i], is_needed);
+        }
+    }
+    return source->reader->choose_fields(source, is_needed, error);
+}
+
 static bool finish_sources(table_plan *plan, const run *options, result *found, shf_error *error) {
     name_table classes = {0};
     buffer description = {0};
@@ -141,7 +177,7 @@ static bool finish_sources(table_plan *plan, const run *options, result *found, 
             source->first_marks =
                 arena_allocate(&plan->pool, source->mark_count, sizeof *source->first_marks);
         }
-        ok = arena_check(&plan->pool, error) &&
+        ok = arena_check(&plan->pool, error) && choose_fields(plan, source, error) &&
              classify(plan, source, &classes, &description, error);
     }
     name_table_clear(&classes);

@@ -42,6 +42,9 @@ typedef struct row_cursor {
 typedef struct table_reader {
     bool (*open)(table_source *source, const source_request *request, shf_error *error);
 
+    /* May be NULL. Once the plan knows: no other field will be asked for. The flags last. */
+    bool (*choose_fields)(table_source *source, const bool *is_needed, shf_error *error);
+
     /* These two as csv_guess_row_start and csv_split, or else `seek`, for a chunk from 0. */
     size_t (*guess_row_start)(const table_source *source, size_t offset);
     bool (*split)(row_cursor *cursor, text rest, size_t wanted, shf_error *error);
@@ -73,6 +76,9 @@ typedef struct table_reader {
 extern const table_reader CSV_READER;
 extern const table_reader JSON_LINES_READER;
 extern const table_reader JSON_READER;
+extern const table_reader PARQUET_READER;
+extern const table_reader ARROW_READER;
+extern const table_reader LENT_STREAM_READER;
 
 /* The state is kept while the sources have one reader. */
 void cursor_turn_to(row_cursor *cursor, table_source *source);

@@ -7,10 +7,13 @@
 #include <assert.h>
 
 /* Indexed by table_format. */
-static const table_reader *const READERS[TABLE_BY_EXTENSION] = {&CSV_READER, &JSON_LINES_READER,
-                                                                &JSON_READER};
+static const table_reader *const READERS[TABLE_BY_EXTENSION] = {
+    &CSV_READER, &JSON_LINES_READER, &JSON_READER, &PARQUET_READER, &ARROW_READER};
 
 static const table_reader *reader_of(const table_view *view, const char *shown) {
+    if (view->stream != NULL) {
+        return &LENT_STREAM_READER;
+    }
     if (view->rows != NULL || view->format != TABLE_BY_EXTENSION) {
         return READERS[view->rows != NULL ? TABLE_JSON : view->format];
     }
@@ -62,6 +65,10 @@ static void settle_dialect(table_source *source, waiver_set waived) {
     style->empty_is_text |= style->tells_empty;
 }
 
+static bool is_skipped(const table_source *source, const source_request *request) {
+    return source->is_empty && request->may_be_empty;
+}
+
 bool source_open(table_source *source, const source_request *request, shf_error *error) {
     const table_view *view = request->view;
     source->style = view->style;
@@ -74,11 +81,11 @@ bool source_open(table_source *source, const source_request *request, shf_error 
         !add_fields_of_place(source, request, error)) {
         return false;
     }
-    if (source->is_empty && request->may_be_empty) {
-        return true;
-    }
-    if (!source->reader->open(source, request, error)) {
+    if (!is_skipped(source, request) && !source->reader->open(source, request, error)) {
         return false;
+    }
+    if (is_skipped(source, request)) {
+        return true;
     }
     if (source->name_count > CSV_MAX_COLUMNS) {
         return fail_input(error, (position){.file = source->shown},

@@ -76,6 +76,7 @@ typedef struct table_source {
     bool lacks_header; /* it failed to open, since no line passed the test */
 
     bool keeps_rows;       /* they are RFC 4180 text in `file`, which the join can split again */
+    bool is_typed;         /* its cells may be native, and `declared` decides types */
     bool marks_empty_text; /* its format tells that from a blank */
 
     /* The plan sets these. */

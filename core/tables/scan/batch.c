@@ -1,5 +1,7 @@
 #include "core/tables/scan/batch.h"
 
+#include "core/tables/cell_native.h"
+
 enum {
     /* To work on many rows at once, each definition takes about 50 KiB of a thread's memory. */
     MOST_BATCHED_DEFINITIONS = 256
@@ -122,6 +124,13 @@ static cell added_cell(batch_of_rows *rows, uint32_t field, size_t row) {
     return (cell){spelling.bytes, (uint32_t)spelling.length, CELL_LITERAL};
 }
 
+/* A view's `blanks` also apply to what is native, as it would be spelled. */
+static bool spells_blank_natively(const dialect *style, cell item, workspace *room) {
+    const text spelling = cell_text(cell_spelled(item, room));
+    return is_blank_spelling(&AS_WRITTEN, style, spelling) ||
+           (text_is(spelling, "NaN") && is_blank_spelling(&AS_WRITTEN, style, text_of("nan")));
+}
+
 static void read_term(batch_of_rows *rows, uint32_t term, const column_rule *rule,
                       const uint32_t *chosen, size_t count, cell *out) {
     const table_source *source = rows->cursor.source;
@@ -142,14 +151,22 @@ static void read_term(batch_of_rows *rows, uint32_t term, const column_rule *rul
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        if (out[i].form != CELL_BLANK) {
+        if (out[i].form != CELL_BLANK && !is_native(out[i])) {
             out[i] = cell_of(rule, &source->style, cell_text(out[i]), out[i].form);
+        } else if (is_native(out[i]) && source->style.blank_count > 0 &&
+                   spells_blank_natively(&source->style, out[i], &rows->room)) {
+            out[i] = BLANK_CELL;
         }
     }
 }
 
 void batch_read_column(batch_of_rows *rows, uint32_t term, const column_rule *rule, cell *out) {
     read_term(rows, term, rule, rows->kept, rows->kept_count, out);
+    if (rule->type == COLUMN_TEXT && rows->cursor.source->is_typed) {
+        for (size_t i = 0; i < rows->kept_count; i++) {
+            out[i] = cell_spelled(out[i], &rows->room);
+        }
+    }
 }
 
 static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_error *error) {
@@ -172,6 +189,24 @@ static bool offer_fields(batch_of_rows *rows, uint32_t term, size_t count, shf_e
     return true;
 }
 
+static expr_value value_of_cell(const dialect *style, cell item, workspace *room) {
+    /* A number that passes through an expression comes out as text of the view's dialect. */
+    if (item.form == CELL_DECIMAL && writes_plain_numbers(style) &&
+        style->format.date_format == NULL) {
+        return (expr_value){.type = EXPR_NUMBER, .number = count_in(item)};
+    }
+    if (is_native(item)) {
+        item = cell_spelled(item, room);
+    }
+    const cell_format *format = item.form == CELL_WRITTEN ? &style->format : &style->literal;
+    if (item.form == CELL_NESTED || item.form == CELL_ISO_DATE) {
+        format = item.form == CELL_NESTED ? &NESTED_FORMAT : &COMPUTED_DATE;
+    }
+    return (expr_value){.type = item.form == CELL_BLANK ? EXPR_BLANK : EXPR_CELL,
+                        .text = cell_text(item),
+                        .format = format};
+}
+
 /* For cells that may each have a format of their own. */
 static bool offer_values(batch_of_rows *rows, uint32_t term, size_t count, shf_error *error) {
     term_state *state = &rows->terms[term];
@@ -186,12 +221,7 @@ static bool offer_values(batch_of_rows *rows, uint32_t term, size_t count, shf_e
     read_term(rows, term, &AS_WRITTEN, rows->in_order + rows->first, count, items);
     const dialect *style = &rows->cursor.source->style;
     for (size_t i = 0; i < count; i++) {
-        const cell_format *format =
-            items[i].form == CELL_WRITTEN ? &style->format : &style->literal;
-        state->copies[i] =
-            (expr_value){.type = items[i].form == CELL_BLANK ? EXPR_BLANK : EXPR_CELL,
-                         .text = cell_text(items[i]),
-                         .format = items[i].form == CELL_NESTED ? &NESTED_FORMAT : format};
+        state->copies[i] = value_of_cell(style, items[i], &rows->room);
     }
     rows->inputs[term] = (cell_column){.values = state->copies};
     return true;

@@ -67,6 +67,11 @@ static void count_empty_texts(scanner *self) {
     *(hides_in_keys ? &source->counts.empty_keys : &source->counts.empty_as_blank) += count;
 }
 
+static bool may_refuse_cells(const column_rule *rule, const table_source *source) {
+    return rule->is_declared ? rule->type == COLUMN_TIMESTAMP && source->style.zone != NULL
+                             : rule->type != COLUMN_AUTO;
+}
+
 /* The join compares bytes where it can, so a cell that can be wrong has to be read here. */
 bool scanner_check_cells(scanner *self, shf_error *error) {
     const table_plan *plan = &self->shared->job->plan;
@@ -80,7 +85,8 @@ bool scanner_check_cells(scanner *self, shf_error *error) {
     for (size_t i = 0; ok && !self->source->rolls_up && i < view->slot_count; i++) {
         const view_slot *slot = &view->slots[i];
         bool has_new_marks = slot->term >= view->own_count && self->source->mark_count > 0;
-        if (slot->reading.type != COLUMN_AUTO || has_new_marks || self->rows.cursor.has_long_rows) {
+        if (may_refuse_cells(&slot->reading, self->source) || has_new_marks ||
+            self->rows.cursor.has_long_rows) {
             ok = !batch_may_fill(&self->rows, slot->term) ||
                  check_term(self, slot->term, slot->column, &slot->reading, error);
         }

@@ -12,7 +12,7 @@ void scanner_note_mark(scanner *self, uint32_t term, size_t row, cell item,
                        const column_rule *rule) {
     _Atomic uint64_t *marks = self->source->first_marks + MARK_KINDS * (size_t)term;
     const numeral_marks *either = &self->source->style.format.marks;
-    numeral_style style = numeral_style_of(rule->type);
+    numeral_style style = numeral_style_of(rule);
     if (item.form != CELL_WRITTEN || (rule->type != COLUMN_AUTO && !is_number_type(rule->type))) {
         return;
     }

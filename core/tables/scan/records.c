@@ -278,7 +278,7 @@ static bool add_cells(scanner *self, size_t index, rollup_group *const *groups, 
     batch_of_rows *rows = &self->rows;
     const view_slot *slot = &rows->view->slots[index];
     const bool sums_plainly = total_is_sum(slot->word) && slot->reading.type == COLUMN_NUMBER &&
-                              writes_plain_numbers(&self->source->style);
+                              writes_plain_numbers(&self->source->style) && !self->source->is_typed;
     const size_t count = rows->kept_count;
     const cell *cells = self->cells;
     batch_read_column(rows, slot->term, &slot->reading, self->cells);
@@ -295,9 +295,13 @@ static bool add_cells(scanner *self, size_t index, rollup_group *const *groups, 
             return false;
         } else if (self->value.type != VALUE_NUMBER) {
             self->failed_term = slot->term;
-            error_set_input(error, NOWHERE, "\"%.*s\" is not a finite number, so there is no %s",
-                            TEXT_ARG(cell_text(cells[i])), ROLLUP_NAMES[slot->word]);
-            add_advice_on_blanks(error, cell_text(cells[i]));
+            const text spelling = cell_text(cell_spelled(cells[i], &rows->room));
+            error_set_input(error, NOWHERE, "\"%.*s\" is not a %s, so there is no %s",
+                            TEXT_ARG(spelling),
+                            is_time_type(slot->reading.type) ? COLUMN_TYPE_NAMES[slot->reading.type]
+                                                             : "finite number",
+                            ROLLUP_NAMES[slot->word]);
+            add_advice_on_blanks(error, spelling);
             return fail_in_column(&slot->reading, error);
         } else if (!total_add(running, slot->word, &self->value.amount, 1, error)) {
             return fail_in_column(&slot->reading, error);
