@@ -8,13 +8,10 @@ enum {
 };
 
 void wire_put_integer(buffer *out, uint64_t value) {
-    unsigned char bytes[LONGEST];
-    size_t length = 0;
     for (; value >= MORE; value >>= BITS) {
-        bytes[length++] = (unsigned char)(value | MORE);
+        buffer_add_char(out, (char)(value | MORE));
     }
-    bytes[length++] = (unsigned char)value;
-    buffer_add_bytes(out, bytes, length);
+    buffer_add_char(out, (char)value);
 }
 
 void wire_put_text(buffer *out, text value) {

@@ -3,7 +3,6 @@
 #include "core/formats/json_write.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 static bool is_container(const datum *value) {
@@ -128,12 +127,27 @@ void datum_add_literal(arena *pool, datum *parent, const char *name, text litera
     add_spelled(pool, parent, name, SHF_FIELD_NUMBER, arena_copy(pool, literal));
 }
 
+/* A report holds thousands of these, and printf would take most of its time. */
+static text spell_integer(arena *pool, uint64_t magnitude, bool is_negative) {
+    char digits[sizeof "-18446744073709551615"];
+    size_t first = sizeof digits;
+    do {
+        digits[--first] = (char)('0' + magnitude % 10);
+        magnitude /= 10;
+    } while (magnitude != 0);
+    if (is_negative) {
+        digits[--first] = '-';
+    }
+    return arena_copy(pool, (text){digits + first, sizeof digits - first});
+}
+
 void datum_add_integer(arena *pool, datum *parent, const char *name, int64_t value) {
-    add_spelled(pool, parent, name, SHF_FIELD_NUMBER, arena_format(pool, "%" PRId64, value));
+    const uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    add_spelled(pool, parent, name, SHF_FIELD_NUMBER, spell_integer(pool, magnitude, value < 0));
 }
 
 void datum_add_count(arena *pool, datum *parent, const char *name, uint64_t value) {
-    add_spelled(pool, parent, name, SHF_FIELD_NUMBER, arena_format(pool, "%" PRIu64, value));
+    add_spelled(pool, parent, name, SHF_FIELD_NUMBER, spell_integer(pool, value, false));
 }
 
 static text spell_number(arena *pool, const number *value) {

@@ -1,8 +1,5 @@
 #include "core/value/dtype_exact.h"
 
-#include <float.h>
-#include <math.h>
-
 void element_to_number(number *out, shf_dtype dtype, uint64_t bits) {
     if (dtype_is_float(dtype)) {
         number_set_double(out, element_to_double(dtype, bits));
@@ -111,71 +108,6 @@ bool element_of_number(shf_dtype dtype, const number *value, uint64_t *bits) {
     bool exact = number_equal(&rounded, value);
     number_clear(&rounded);
     return exact;
-}
-
-/* Sets `out` to the multiple of 10^power that lies nearest to `exact`, or to the next above it. */
-static void decimal_near(number *out, mpq_srcptr exact, long power, unsigned long step) {
-    mpq_t unit;
-    mpq_t decimal;
-    mpz_t count;
-    mpq_inits(unit, decimal, NULL);
-    mpz_init(count);
-    mpz_ui_pow_ui(mpq_numref(unit), 10, (unsigned long)(power < 0 ? -power : power));
-    if (power < 0) {
-        mpq_inv(unit, unit);
-    }
-    mpq_div(decimal, exact, unit);
-    round_to_integer(count, decimal);
-    mpz_add_ui(count, count, step);
-    mpq_set_z(decimal, count);
-    mpq_mul(decimal, decimal, unit);
-    number_set_mpq(out, decimal);
-    mpz_clear(count);
-    mpq_clears(unit, decimal, NULL);
-}
-
-/* At a power of two the doubles lie closer below than above, so the next decimal up may serve. */
-static bool decimal_reads_back(number *out, mpq_srcptr exact, long power, uint64_t wanted) {
-    bool at_power_of_two = wanted << (64 - (DBL_MANT_DIG - 1)) == 0;
-    for (unsigned long step = 0; step <= at_power_of_two; step++) {
-        uint64_t bits = 0;
-        decimal_near(out, exact, power, step);
-        if (element_round(SHF_FLOAT64, out, &bits) && bits == wanted) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Exact arithmetic, since printf and strtod follow the caller's locale. */
-void write_shortest_decimal(buffer *out, double value) {
-    if (value == 0) {
-        buffer_add_char(out, '0');
-        return;
-    }
-    double magnitude = fabs(value);
-    uint64_t wanted = 0;
-    memcpy(&wanted, &magnitude, sizeof wanted);
-    mpq_t exact;
-    mpq_init(exact);
-    mpq_set_d(exact, magnitude);
-    /* Bisects between a last digit that is surely fine enough and one that is surely not. */
-    long coarse = (long)floor(log10(magnitude)) + 3;
-    long fine = coarse - DBL_DECIMAL_DIG - 4;
-    number decimal = {0};
-    while (coarse - fine > 1) {
-        long middle = fine + (coarse - fine) / 2;
-        if (decimal_reads_back(&decimal, exact, middle, wanted)) {
-            fine = middle;
-        } else {
-            coarse = middle;
-        }
-    }
-    decimal_reads_back(&decimal, exact, fine, wanted);
-    buffer_add_string(out, value < 0 ? "-" : "");
-    number_write(out, &decimal);
-    number_clear(&decimal);
-    mpq_clear(exact);
 }
 
 /* Both zeros are at 2^63. */

@@ -22,7 +22,4 @@ bool element_of_number(shf_dtype dtype, const number *value, uint64_t *bits);
  */
 bool element_steps(shf_dtype dtype, const number *a, const number *b, uint64_t *steps);
 
-/* The shortest decimal, without an exponent, that reads back as this finite double. */
-void write_shortest_decimal(buffer *out, double value);
-
 #endif

@@ -111,6 +111,13 @@ void number_set_shortest(number *out, double value, shf_dtype width) {
     }
 }
 
+void write_shortest_decimal(buffer *out, double value) {
+    number decimal = {0};
+    number_set_shortest(&decimal, value, SHF_FLOAT64);
+    number_write(out, &decimal);
+    number_clear(&decimal);
+}
+
 bool number_round_to_float(number *value, shf_dtype width) {
     /* Every decimal of this many digits survives the trip through a normal float. */
     int64_t bound = POWERS_OF_TEN[width == SHF_FLOAT32 ? FLT_DIG : DBL_DIG];

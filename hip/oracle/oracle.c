@@ -5,7 +5,6 @@
  */
 #include "hip/oracle/oracle.h"
 
-#include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/value/dtype_exact.h"
@@ -20,6 +19,9 @@ enum {
     LEAST_SHARED_SAMPLE = 4,
     COPY_BYTES = 4 << 20
 };
+
+/* Knuth's, for a linear congruential generator of 64 bits. Only its high bits are used. */
+#define RANDOM_MULTIPLIER UINT64_C(6364136223846793005)
 
 typedef struct totals {
     uint64_t nan_places;
@@ -268,12 +270,12 @@ static void draw_sample(uint64_t seed, const filter_answer *answer, uint64_t pla
                         uint64_t *sample, size_t count) {
     const uint64_t least_length = places / count;
     const uint64_t longer = places % count;
+    uint64_t state = (seed + places) * RANDOM_MULTIPLIER;
     uint64_t low = 0;
     for (size_t i = 0; i < count; i++) {
         const uint64_t length = least_length + (i < longer);
-        const uint64_t key[] = {seed, low};
-        const uint64_t drawn =
-            (uint64_t)((uint128)hash_text((text){(const char *)key, sizeof key}) * length >> 64);
+        state = state * RANDOM_MULTIPLIER + 1;
+        const uint64_t drawn = (uint64_t)((uint128)state * length >> 64);
         sample[i] =
             answer->has_widest && answer->widest - low < length ? answer->widest : low + drawn;
         low += length;

@@ -24,4 +24,6 @@ bool claims_describe_mismatch(const slab_reader *reader, size_t at, const number
 /* How a report spells each claim. The list and its texts are put in `pool`. */
 bool claims_spell(const slab_reader *reader, arena *pool, text **spellings, shf_error *error);
 
+void split_gap_to_number(number *out, split_gap gap);
+
 #endif

@@ -2,6 +2,14 @@
 
 #include "core/value/dtype_exact.h"
 
+void split_gap_to_number(number *out, split_gap gap) {
+    number rest = {0};
+    number_set_double(out, gap.rounded);
+    number_set_double(&rest, gap.rest);
+    number_add(out, out, &rest);
+    number_clear(&rest);
+}
+
 spread claims_spread(const slab_reader *reader, const array_claim *left_out) {
     spread numbers = {0};
     for (size_t i = 0; i < reader->claim_count; i++) {

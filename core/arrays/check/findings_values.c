@@ -3,6 +3,7 @@
 #include "core/arrays/check/layout_hints.h"
 #include "core/arrays/summary.h"
 #include "core/value/dtype_exact.h"
+#include "core/value/shortest.h"
 
 #include <inttypes.h>
 

@@ -9,7 +9,6 @@
 
 #include "core/compare/backend.h"
 #include "core/compare/cpu/kernels.h"
-#include "core/value/number.h"
 
 typedef struct cpu_filter_rule {
     bool by_bits; /* then all operands have one dtype */
@@ -25,7 +24,6 @@ typedef struct cpu_filter_rule {
 
 /* The greatest float32 that is not above a value, which is not negative. */
 double float_below(double value);
-void split_gap_to_number(number *out, split_gap gap);
 
 /* The doubles at or below, and at or above, each half of a tolerance. */
 cpu_filter_rule cpu_filter_rule_between(filter_rule below, filter_rule above);

@@ -23,14 +23,6 @@ enum {
 
 const place_set NO_PLACES = {0};
 
-void split_gap_to_number(number *out, split_gap gap) {
-    number rest = {0};
-    number_set_double(out, gap.rounded);
-    number_set_double(&rest, gap.rest);
-    number_add(out, out, &rest);
-    number_clear(&rest);
-}
-
 static bool is_power_of_two(double value) {
     int exponent = 0;
     return frexp(value, &exponent) == 0.5;

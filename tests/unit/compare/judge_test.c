@@ -27,7 +27,8 @@ START_TEST(the_extremes_decide_every_pair) {
     for (int round = 0; round < 20000; round++) {
         int64_t absolute = (int64_t)random_below(&seed, 8) * 10;
         int64_t relative = (int64_t)random_below(&seed, 11);
-        tolerance allowed = {number_decimal(absolute, 1), number_decimal(relative, 1)};
+        tolerance allowed = {.absolute = number_decimal(absolute, 1),
+                             .relative = number_decimal(relative, 1)};
         size_t count = random_below(&seed, MOST_CLAIMS + 1);
         int64_t claims[MOST_CLAIMS];
         number values[MOST_CLAIMS];

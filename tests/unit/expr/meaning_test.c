@@ -110,7 +110,7 @@ static const char *const CELLS[][4] = {
     {"a = 4", "four", NULL, "! column 3: \"four\" is not a number"},
     {"month(a) = 3", "2020-03-01", NULL, "! the text '2020-03' is used as a number"},
     {"a * 2", "$1.50", NULL, "! as in replace(price, '$', '')"},
-    {"a * 2", "1,234.50", NULL, "! the view's \"thousands\""},
+    {"a * 2", "1,234.50", NULL, "! set \"thousands\""},
     {"replace(a, '$', '')\u00a0* 2", "$1.50", NULL, "3"},
     {"lower(a)", "ΟΔΌΣ ΣΟΦΊΑΣ, Σ AΣ", NULL, "οδός σοφίας, σ aς"},
     {"concat(lower(a), lower(b))", "AΣ", "İ", "aςi\u0307"},

@@ -1,4 +1,5 @@
 #include "core/value/dtype_exact.h"
+#include "core/value/shortest.h"
 #include "tests/unit/support/support.h"
 
 #include <math.h>
