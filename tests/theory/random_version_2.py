@@ -166,7 +166,8 @@ def untidy_view(draw: Random, cli: Cli, name: str) -> Json:
 def untidy_tables(draw: Random, cli: Cli) -> Json:
     views = [untidy_view(draw, cli, name) for name in "pqr"[:draw.randint(2, 3)]]
     question = problem("tables", views=views, **sometimes(draw, 0.2, blank="unknown"))
-    return strict(draw, {**question, **draw.choice([{"key": ["id"]}] * 2 + [{"compare": ["a"]}])})
+    matching: list[Json] = [{"key": ["id"]}, {"key": ["id"]}, {"compare": ["a"]}]
+    return strict(draw, {**question, **draw.choice(matching)})
 
 
 def close_floats(draw: Random, cli: Cli) -> Json:
@@ -185,10 +186,9 @@ def close_floats(draw: Random, cli: Cli) -> Json:
              for name, dtype in zip("pqr"[:draw.randint(2, 3)], draw.choices(dtypes, k=3))]
     tolerance = {"ulp": draw.choice([0, 0, 1, 2, 9000]), **sometimes(draw, abs=1e-7)}
     own = {"tolerance": tolerance, **sometimes(draw, nodata=draw.choice([1, None]))}
-    return strict(draw, problem(
-        "arrays", views=views, **sometimes(draw, floats="ieee", nodata=0),
-        **draw.choice([{"tolerance": tolerance}, {"tolerance": {"abs": 1}, "arrays": {"*": own}}])),
-        "dtype_changes")
+    ways: list[Json] = [{"tolerance": tolerance}, {"tolerance": {"abs": 1}, "arrays": {"*": own}}]
+    return strict(draw, problem("arrays", views=views, **draw.choice(ways),
+                                **sometimes(draw, floats="ieee", nodata=0)), "dtype_changes")
 
 
 def gluable_lists(draw: Random, cli: Cli) -> Json:

@@ -44,6 +44,8 @@ CASES = {
     "column that is redefined": case({"missing_column": 1},
                                      ("id,v,a\n1,2,3\n", {"define": {"a": "a + 1"}}), PLAIN),
     "column that a roll-up drops": case({}, ("id,v,a\n1,2,3\n", {"rollup": {"v": "sum"}}), PLAIN),
+    "no key, and JSON with no rows": case({"unmatched_row": 1}, lines(), PLAIN, key=None,
+                                          allow_disjoint=True),
     "only headers": case({"nothing_compared": 2}, "id,v\n", "id,v\n"),
     "only headers, allowed": case({}, "id,v\n", ("[]", {"format": "json"}), allow=["empty"]),
     "all filtered, not allowed": case({"nothing_compared": 2}, (PLAIN, {"where": "v = 0"}),
