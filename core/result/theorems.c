@@ -1,6 +1,6 @@
 /*
  * Each name here is a Theorem of theory/, which tests/theory checks. A citation may depend only on
- * the question and the findings: threads, parts and the back end must not change a report.
+ * the problem and the findings: threads, parts and the back end must not change a report.
  */
 #include "core/result/theorems.h"
 

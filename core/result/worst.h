@@ -35,7 +35,7 @@ typedef struct worst_set {
     size_t capacity;
 } worst_set;
 
-/* What a mismatch must beat to be kept, for kinds that screen many at once; NULL if any will be. */
+/* What a mismatch must beat to be kept, for kinds that test many at once; NULL if any will be. */
 static inline const worst_mismatch *worst_to_beat(const worst_set *set, size_t subject) {
     bool is_full = subject < set->count && set->subjects[subject].count == WORST_COUNT;
     return is_full ? &set->subjects[subject].items[WORST_COUNT - 1] : NULL;

@@ -1,5 +1,5 @@
 /*
- * Times the compiler, and the stencils beside the same arithmetic written in C with overflow
+ * Times the compiler, and the batches beside the same arithmetic written in C with overflow
  * checks. Each line of output is a JSON object; workloads/expressions.py shows them.
  */
 #include "core/base/timings.h"
@@ -62,7 +62,7 @@ static inline bool residues(const int64_t x[INPUTS], int64_t *out) {
     return true;
 }
 
-/* Reads and writes the same rows as the stencils do. */
+/* Reads and writes the same rows as the batches do. */
 __attribute__((always_inline)) static inline bool each_row(const workload *task, formula *compute) {
     const workload known = *task;
     for (size_t row = 0; row < ROWS; row++) {
@@ -195,7 +195,7 @@ static void time_workload(const workload *task) {
             require(number_equal(&totals[how], &totals[BY_HAND]), "the results differ");
         }
     }
-    printf("{\"name\": \"%s\", \"by_hand\": %f, \"stencils\": %f, \"reference\": %f}\n", task->name,
+    printf("{\"name\": \"%s\", \"by_hand\": %f, \"batches\": %f, \"reference\": %f}\n", task->name,
            median(times[BY_HAND]), median(times[BY_STENCILS]), median(times[BY_REFERENCE]));
     for (way how = BY_HAND; how < WAY_COUNT; how++) {
         number_clear(&totals[how]);

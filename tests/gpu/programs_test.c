@@ -1,4 +1,4 @@
-/* Seeded random programs give the same values by the reference, the stencils and the device. */
+/* Seeded random programs give the same values by the reference, the batches and the device. */
 #include "hip/compile/generate.h"
 #include "tests/gpu/rig.h"
 #include "tests/unit/expr/examples.h"
@@ -135,10 +135,10 @@ static void check_three_ways(trial *test, uint64_t *seed) {
                                 .dtype = SHF_INT64};
     }
     const batch work = {1, &extent, WIDTH, operands, .program = test->code};
-    filter_answer by_stencils = {0};
-    ck_assert(program_filter(&work, &by_stencils, &error));
-    ck_assert_uint_eq(count_unsure(test, &by_stencils, false), 0);
-    free(by_stencils.suspects);
+    filter_answer by_batches = {0};
+    ck_assert(program_filter(&work, &by_batches, &error));
+    ck_assert_uint_eq(count_unsure(test, &by_batches, false), 0);
+    free(by_batches.suspects);
 
     setenv("SHEAFCHECK_CACHE", scratch_path("store"), 1);
     check_on_device(test, &work, false);

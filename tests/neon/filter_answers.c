@@ -1,5 +1,5 @@
 /*
- * Prints what the screen says of the seeded edge batches: with NEON on an ARM machine, and else
+ * Prints what the filter says of the seeded edge batches: with NEON on an ARM machine, and else
  * with the portable kernels, which the unit tests compare with the judge.
  */
 #include "tests/unit/compare/edge_batch.h"

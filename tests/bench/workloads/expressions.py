@@ -1,4 +1,4 @@
-"""compiling a large expression, and the stencils beside checked C on 4,096 rows in cache"""
+"""compiling a large expression, and the batches beside checked C on 4,096 rows in cache"""
 
 import json
 import subprocess
@@ -17,6 +17,6 @@ def run() -> None:
     show_ratio("time for each node, large over small", growth, "about 1")
     for formula in formulas:
         print(f"  {formula['name']}, ns a row: C {formula['by_hand']:.2f}, "
-              f"stencils {formula['stencils']:.2f}, reference {formula['reference']:.0f}")
-        show_ratio("stencils' time over that of C", formula["stencils"] / formula["by_hand"],
+              f"batches {formula['batches']:.2f}, reference {formula['reference']:.0f}")
+        show_ratio("batches' time over that of C", formula["batches"] / formula["by_hand"],
                    "at most 2")

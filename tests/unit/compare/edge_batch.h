@@ -26,7 +26,7 @@ typedef struct edge_batch {
 } edge_batch;
 
 void edge_batch_make(edge_batch *made, uint64_t seed);
-/* Screens it as one block. */
+/* Filters it as one block. */
 bool edge_batch_filter(const edge_batch *made, instruction_set isa, cpu_filter *filter,
                        shf_error *error);
 

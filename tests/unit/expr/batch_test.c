@@ -105,7 +105,7 @@ START_TEST(maps_agree) {
         buffer_clear(&written[0]);
         buffer_clear(&written[1]);
     }
-    /* Stencils that gave up on everything would agree too. */
+    /* Batches that gave up on everything would agree too. */
     ck_assert_uint_gt(seen.sure, seen.succeeded * 2 / 5);
 }
 END_TEST
