@@ -38,6 +38,14 @@ static bool resume(const char *path, part *wanted) {
     return true;
 }
 
+/* Each part reads a database afresh, and only then has its digest. */
+static bool check_part(job *work, part *piece, shf_error *error) {
+    const run_identity before = piece->identity;
+    return job_check_share(work, piece->index, piece->count, &piece->share, error) &&
+           job_identity(work, true, &piece->identity, error) &&
+           (piece->index == 0 || job_expect_same_rows(&before, &piece->identity, error));
+}
+
 bool checkpoint_run(job *work, report **whole, shf_error *error) {
     const char *folder = work->context->checkpoint;
     part piece = {.count = work->problem->kind->divides ? CHECKPOINT_PARTS : 1};
@@ -51,11 +59,10 @@ bool checkpoint_run(job *work, report **whole, shf_error *error) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s/%.*s-%zu-of-%zu.part", folder, NAME_DIGITS, name.hex,
                  piece.index + 1, piece.count);
-        if (resume(path, &piece)) {
+        if ((piece.index > 0 || !problem_reads_database(work->problem)) && resume(path, &piece)) {
             resumed++;
         } else {
-            ok = job_check_share(work, piece.index, piece.count, &piece.share, error) &&
-                 part_write(path, &piece, error);
+            ok = check_part(work, &piece, error) && part_write(path, &piece, error);
         }
         ok = ok && part_merge(whole, &piece, error);
     }

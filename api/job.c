@@ -117,10 +117,14 @@ bool job_note_inputs(const job *work, report *done, shf_error *error) {
     return arena_check(pool, error);
 }
 
-static void list_input(report *done, const char *shown, digest_kind kind, const digest *sum) {
+static void list_input(report *done, const problem_input *read, digest_kind kind,
+                       const digest *sum) {
     arena *pool = &done->found.pool;
     datum *input = datum_add_record(pool, done->inputs, NULL);
-    datum_add_string(pool, input, "file", shown);
+    datum_add_string(pool, input, "file", read->shown);
+    if (read->is_database) {
+        datum_add_string(pool, input, "digest_of", "rows");
+    }
     datum_add_string(pool, input, "sha256", kind == DIGEST_SHA256 ? sum->hex : NULL);
     if (kind == DIGEST_XXH128) {
         datum_add_string(pool, input, "xxh128", sum->hex);
@@ -135,13 +139,13 @@ static bool list_inputs(job *work, report *done, shf_error *error) {
         if (kind != DIGEST_NONE && !digest_with(kind, problem->source.source, &sum, error)) {
             return false;
         }
-        list_input(done, done->problem_file, kind, &sum);
+        list_input(done, &(problem_input){.shown = done->problem_file}, kind, &sum);
     }
     if (!wait_for_digests(work, error)) {
         return false;
     }
     for (size_t i = 0; i < work->inputs.count; i++) {
-        list_input(done, problem->inputs[i].shown, kind, &work->inputs.prints[i].sum);
+        list_input(done, &problem->inputs[i], kind, &work->inputs.prints[i].sum);
     }
     return fingerprints_hold(&work->inputs, error);
 }
@@ -221,7 +225,8 @@ static void put_inputs(const job *work, bool with_digests, buffer *out) {
     for (size_t i = 0; i < work->inputs.count; i++) {
         wire_put_text(out, text_of(work->problem->inputs[i].shown));
         wire_put_integer(out, work->inputs.prints[i].size);
-        wire_put_text(out, text_of(with_digests ? work->inputs.prints[i].sum.hex : ""));
+        const bool has_digest = with_digests || work->problem->inputs[i].is_database;
+        wire_put_text(out, text_of(has_digest ? work->inputs.prints[i].sum.hex : ""));
     }
 }
 
@@ -268,4 +273,10 @@ bool job_identity(job *work, bool with_digests, run_identity *identity, shf_erro
     buffer_clear(&inputs);
     buffer_clear(&options);
     return ok;
+}
+
+bool job_expect_same_rows(const run_identity *one, const run_identity *other, shf_error *error) {
+    return identity_difference(one, other) == NULL ||
+           fail_run(error, "a database gave other rows to one part of the run than to another; "
+                           "check it while nothing writes to it, and give a query an ORDER BY");
 }

@@ -45,6 +45,8 @@ bool job_check_share(job *work, size_t index, size_t count, report **share, shf_
 
 /* What the parts of this run must have in common. Digests of the inputs have to be waited for. */
 bool job_identity(job *work, bool with_digests, run_identity *identity, shf_error *error);
+/* For shares of one run, each of which has read the databases for itself. */
+bool job_expect_same_rows(const run_identity *one, const run_identity *other, shf_error *error);
 /* Refuses a problem that was built by calls: a stored part could not tell it from another. */
 bool job_expect_source(const job *work, shf_error *error);
 bool refuse_csv_of_parts(const shf_context *context, shf_error *error);

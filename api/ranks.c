@@ -31,6 +31,7 @@ static bool gather_parts(team *ranks, const part *own, report **whole, shf_error
         part piece;
         ok = part_decode((text){heard[rank].data, heard[rank].length}, "a rank's result", &piece,
                          error) &&
+             job_expect_same_rows(&own->identity, &piece.identity, error) &&
              part_merge(whole, &piece, error);
         report_destroy(piece.share);
     }
@@ -67,6 +68,7 @@ static bool check_together(job *work, team *ranks, report **whole, shf_error *er
     work->options.part_count = own.count;
     bool ok = job_identity(work, false, &own.identity, error) &&
               job_run(work, &CHECK_COMMAND, agree_and_check, &own.identity, &own.share, error) &&
+              job_identity(work, false, &own.identity, error) &&
               gather_parts(ranks, &own, whole, error) && job_note_inputs(work, *whole, error) &&
               gather_csv(ranks, &own.share->found.csv, *whole, error);
     report_destroy(own.share);

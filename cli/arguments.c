@@ -65,6 +65,10 @@ static bool choose_command(arguments *parsed, const char *name, shf_error *error
     if (nearest != NULL) {
         return usage_error(error, "unknown command \"%s\"; did you mean \"%s\"?", name, nearest);
     }
+    if (strstr(name, "://") != NULL) {
+        /* It may hold a password. */
+        return usage_error(error, "a URI is no command; did you mean `sheafcheck diff URI ...`?");
+    }
     if (strstr(name, ".json") != NULL) {
         return usage_error(error, "unknown command \"%s\"; did you mean `sheafcheck check %s`?",
                            name, name);

@@ -337,7 +337,9 @@ static size_t view_of_error(const shf_request *request, const planned_problem *p
         bool is_within =
             source->form == SOURCE_FOLDER && text_starts_with(named, file) &&
             (text_has_extension(text_of(file), "/") || named.bytes[strlen(file)] == '/');
-        if (is_within || text_is(named, file) ||
+        bool is_part = source->part != NULL && text_starts_with(message, source->name) &&
+                       message.bytes[strlen(source->name)] == ':';
+        if (is_within || is_part || text_is(named, file) ||
             (source->form == SOURCE_PATTERN && text_matches_glob(named, text_of(file)))) {
             return i + 1;
         }

@@ -4,6 +4,7 @@
 #include "api/finish.h"
 #include "api/handles.h"
 #include "api/outputs.h"
+#include "core/base/uri.h"
 #include "core/formats/json_write.h"
 #include "core/problem/rebase.h"
 
@@ -30,6 +31,10 @@ static bool rebase_view(shf_request *request, const view_source *source, text pr
     }
     if (request_command(request)->version == 1) {
         path->spelling = text_of(source->path);
+    }
+    datum *database = datum_get(view, "database");
+    if (database != NULL && database->type == SHF_FIELD_TEXT) {
+        database->spelling = uri_for_showing(&request->pool, database->spelling);
     }
     if (prefix.length == 0 || source->path[0] == '/' || strcmp(source->path, "-") == 0 ||
         source->format->prefix != NULL) {

@@ -1,6 +1,7 @@
 /* What each operand is, what to call it, and which kind of problem they make together. */
 #include "api/request/request.h"
 
+#include "core/base/uri.h"
 #include "core/problem/folder.h"
 
 #include <errno.h>
@@ -46,6 +47,11 @@ view_source source_for_file(arena *pool, const char *name, const char *path) {
 
 /* The '#' of SOURCE#PART: the first that follows the name of a format with parts. */
 static const char *find_part(const char *typed) {
+    if (is_uri(text_of(typed))) {
+        /* A password may hold one too. */
+        const char *last = strrchr(typed + uri_host_offset(text_of(typed)), '#');
+        return file_format_of(text_of(typed))->part_field == NULL ? NULL : last;
+    }
     const char *mark = strchr(typed, '#');
     while (mark != NULL &&
            file_format_of((text){typed, (size_t)(mark - typed)})->part_field == NULL) {
@@ -60,6 +66,7 @@ static bool read_operand(shf_request *request, view_source *source, shf_error *e
     const char *typed = source->name;
     if (request_command(request)->version == 1 || access(typed, F_OK) == 0) {
         *source = source_for_file(pool, typed, typed);
+        source->name = uri_for_showing(pool, text_of(typed)).bytes;
         return true;
     }
     const char *mark = find_part(typed);
@@ -69,6 +76,9 @@ static bool read_operand(shf_request *request, view_source *source, shf_error *e
     source->path = arena_copy(pool, buffer_text(&path)).bytes;
     source->written = arena_copy(pool, written).bytes;
     source->part = mark == NULL ? NULL : mark + 1;
+    source->name =
+        arena_format(pool, "%s%s", uri_for_showing(pool, written).bytes, mark == NULL ? "" : mark)
+            .bytes;
     take_format(source, source->path);
     buffer_clear(&path);
     return ok;
@@ -151,7 +161,8 @@ static void examine_start(view_source *source, arena *pool) {
 
 static bool examine(view_source *source, arena *pool, shf_error *error) {
     struct stat status = {.st_mode = S_IFIFO}; /* as standard input counts */
-    if (source->format->prefix != NULL) {
+    if (is_uri(text_of(source->path))) {
+        source->contents = AS_TABLE; /* whose loader knows the schemes */
         return true;
     }
     if (strcmp(source->path, "-") != 0 && stat(source->path, &status) != 0) {

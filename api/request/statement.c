@@ -138,7 +138,9 @@ static const char *format_by_start(const shf_request *request, const view_source
 static void state_source(arena *pool, const view_source *source, file_content content,
                          datum *view) {
     /* A pattern may give several views, which the loader names. */
-    if (source->form == SOURCE_MEMORY || source->form == SOURCE_PIPE || source->part != NULL ||
+    const bool has_parts = source->part != NULL || (source->format->content == FILE_TABLE &&
+                                                    source->format->part_field != NULL);
+    if (source->form == SOURCE_MEMORY || source->form == SOURCE_PIPE || has_parts ||
         (strcmp(source->name, source->written) != 0 && strcmp(source->name, source->path) != 0)) {
         datum_add_string(pool, view, "name", source->name);
     }

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 
 #include "core/base/printable.h"
+#include "core/base/uri.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -12,7 +13,8 @@ enum {
 };
 
 /* Takes no memory, since it also reports that there is none. */
-static void store_message(shf_error *error, shf_status status, position at, const char *raw) {
+static void store_message(shf_error *error, shf_status status, position at, char *raw) {
+    drop_passwords_in(raw);
     text rest = text_of(raw);
     size_t length = 0;
     char escape[ESCAPE_SIZE];

@@ -54,8 +54,22 @@ static bool starts_arrow(text start) {
            text_starts_with(start, "\xff\xff\xff\xff");
 }
 
+static bool starts_sqlite(text start) {
+    static const char MAGIC[] = "SQLite format 3";
+    return start.length >= sizeof MAGIC && memcmp(start.bytes, MAGIC, sizeof MAGIC) == 0;
+}
+
+#define DATABASE_FIELDS .content = FILE_TABLE, .source_field = "database", .part_field = "table"
+
 /* The first row that fits is taken, and the last fits everything. */
 static const file_format FORMATS[] = {
+    {.name = "postgresql", .prefix = "postgresql://", DATABASE_FIELDS},
+    {.name = "postgresql", .prefix = "postgres://", DATABASE_FIELDS},
+    {.name = "sqlite", .suffix = ".sqlite", .starts = starts_sqlite, DATABASE_FIELDS},
+    {.name = "sqlite", .suffix = ".sqlite3", DATABASE_FIELDS},
+    {.name = "sqlite", .suffix = ".db", DATABASE_FIELDS},
+    {.name = "xlsx", .suffix = ".xlsx", .content = FILE_TABLE, .part_field = "sheet"},
+    {.name = "xlsx", .suffix = ".xlsm", .content = FILE_TABLE, .part_field = "sheet"},
     {.name = "csv", .suffix = ".csv", .content = FILE_TABLE},
     {.name = "csv", .suffix = ".tsv", .content = FILE_TABLE},
     {.name = "jsonl", .suffix = ".jsonl", .starts = starts_json_lines, .content = FILE_TABLE},

@@ -20,11 +20,17 @@
 /*
  * A key in the metadata of a utf8 field, for values that no Arrow type holds, such as numerics of
  * any size. Its value is number, date, timestamp or json, and the text is spelled plainly or as
- * ISO 8601 has it.
+ * ISO 8601 has it. A JSON list may also tell its items' type: see LIST_TYPE_NAMES.
  */
 #define ARROW_SPELLED_TYPE_KEY "sheafcheck.type"
 
 #define UNKNOWN_ROWS UINT64_MAX
+
+typedef struct sheet_header {
+    uint64_t row; /* 0 if there is none */
+    const text *names;
+    size_t name_count;
+} sheet_header;
 
 /* What a view does not state is NULL. What it points to lasts until `close`. */
 typedef struct table_request {
@@ -32,11 +38,18 @@ typedef struct table_request {
     const char *format; /* as a view spells it */
     text contents;      /* of the file, if it is one: the bytes that its digest covers */
     const char *path;   /* of that file, or a database's URI */
+    void *state;        /* of a module that is part of the core, or for `find_header` */
+
     const char *table;
     const char *query;
+    digest_kind rows_digest_kind;
+    digest *rows_digest; /* a database sets it each time that its rows have ended */
+
     const char *sheet;
-    digest_kind digest; /* for `digest_rows` */
-    void *state;        /* of a module that is part of the core */
+    bool sheet_is_number; /* so a sheet of that name comes second */
+    uint64_t header_row;  /* 0 if it is to be found */
+    /* Only during `open`. It takes the sheet's first rows as CSV, a line for each. */
+    bool (*find_header)(void *state, text first_rows, sheet_header *out, shf_error *error);
 } table_request;
 
 /* It is zeroed before `open`. */
@@ -61,8 +74,6 @@ typedef struct table_module {
      */
     bool (*read)(void *handle, size_t piece, const bool *wanted, struct ArrowArrayStream *out,
                  shf_error *error);
-    /* NULL if the file's digest identifies the rows. It is called once all pieces are read. */
-    bool (*digest_rows)(void *handle, digest *out, shf_error *error);
     void (*close)(void *handle);
 } table_module;
 

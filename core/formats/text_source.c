@@ -144,9 +144,11 @@ static bool refuse_binary(text bytes, const char *shown, shf_error *error) {
     } KNOWN[] = {
         {"\xff\xfe", UTF_16},
         {"\xfe\xff", UTF_16},
-        {"PK\x03\x04", "this is an Excel workbook or a zip archive; save or unpack it as CSV"},
+        {"PK\x03\x04", "this is a zip archive, or an Excel workbook; unpack the one, or for the "
+                       "other set \"format\": \"xlsx\" on the view"},
+        {"SQLite format 3", "this is an SQLite database; set \"format\": \"sqlite\" on the view"},
         {"\xff\xff\xff\xff", "this is an Arrow stream; set \"format\": \"arrow\" on the view"},
-        {"\xd0\xcf\x11\xe0", "this is an Excel workbook; save the sheet as CSV"},
+        {"\xd0\xcf\x11\xe0", "this is an Excel workbook of the old .xls kind; save it as .xlsx"},
     };
     position at = {shown, 1, 0};
     for (size_t i = 0; i < sizeof KNOWN / sizeof *KNOWN; i++) {

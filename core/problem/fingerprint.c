@@ -19,6 +19,9 @@ static bool take_one(void *shared, size_t index, size_t worker, shf_error *error
     problem_input *input = &set->problem->inputs[index];
     fingerprint *print = &set->prints[index];
     print->input = input;
+    if (input->is_database) {
+        return true;
+    }
     struct stat status;
     if (strcmp(input->path, "-") != 0 && stat(input->path, &status) == 0 &&
         S_ISREG(status.st_mode)) {
@@ -96,7 +99,7 @@ static bool hash_one(void *shared, size_t index, size_t worker, shf_error *error
     fingerprint_set *set = shared;
     fingerprint *print = &set->prints[index];
     input_file file = {0};
-    if (atomic_load(&set->cancelled)) {
+    if (atomic_load(&set->cancelled) || print->input->is_database) {
         return true;
     }
     bool ok =

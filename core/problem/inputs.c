@@ -51,6 +51,27 @@ bool problem_add_input(shf_problem *problem, text name, position at, size_t *ind
     return ok;
 }
 
+bool problem_add_database(shf_problem *problem, const char *path, text shown, size_t *index,
+                          shf_error *error) {
+    /* What follows the NUL keeps it apart from other inputs of that path. */
+    const text unique = arena_format(&problem->pool, "%s%c%zu", path, '\0', problem->input_count);
+    const char *kept = arena_copy(&problem->pool, shown).bytes;
+    if (!arena_check(&problem->pool, error) || !add_path(problem, unique, 0, index, error)) {
+        return false;
+    }
+    problem->inputs[*index].shown = kept;
+    problem->inputs[*index].is_database = true;
+    return true;
+}
+
+bool problem_reads_database(const shf_problem *problem) {
+    bool found = false;
+    for (size_t i = 0; i < problem->input_count; i++) {
+        found |= problem->inputs[i].is_database;
+    }
+    return found;
+}
+
 static bool append(shf_problem *problem, const char *path, const char *folder, input_list *found,
                    shf_error *error) {
     return reserve(&found->items, &found->capacity, found->count + 1, sizeof(size_t), error) &&

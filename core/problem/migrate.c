@@ -1,5 +1,6 @@
 #include "core/problem/migrate.h"
 
+#include "core/base/uri.h"
 #include "core/formats/json_write.h"
 #include "core/problem/load.h"
 
@@ -74,8 +75,7 @@ static bool has_any(text value, const char *characters) {
 }
 
 static bool is_relative(text path) {
-    return !text_starts_with(path, "/") && !text_is(path, "-") &&
-           memmem(path.bytes, path.length, "://", strlen("://")) == NULL;
+    return !text_starts_with(path, "/") && !text_is(path, "-") && !is_uri(path);
 }
 
 /* In version 1 "${" was a dollar sign and a brace, which in an array's path may open a name. */
@@ -84,6 +84,7 @@ static void write_path(migration *job, text prefix, text path, bool has_names) {
     buffer escaped = {0};
     buffer_add(&whole, is_relative(path) ? prefix : text_of(""));
     buffer_add(&whole, path);
+    whole.length = uri_drop_password(whole.bytes, whole.length);
     for (text rest = buffer_text(&whole); rest.length > 0; rest = text_after(rest, 1)) {
         if (!text_starts_with(rest, "${")) {
             buffer_add_char(&escaped, rest.bytes[0]);
@@ -106,7 +107,8 @@ static bool is_named_by_paths(const migration *job, const json_node *view) {
     if (file == NULL) {
         return json_get(view, "files") != NULL || json_get(view, "database") != NULL;
     }
-    return job->kind->view_for_each_file && has_any(json_text(file), PATTERN_CHARACTERS);
+    return json_get(view, "sheet") != NULL || json_get(view, "table") != NULL ||
+           (job->kind->view_for_each_file && has_any(json_text(file), PATTERN_CHARACTERS));
 }
 
 static void migrate_view(migration *job, const json_node *view) {

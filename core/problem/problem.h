@@ -22,6 +22,7 @@ typedef struct problem_input {
     input_file stream;   /* what a pipe held, since it can be read only once */
     file_stamp stamp;    /* of a regular file; see fingerprint.h */
     bool shaped_problem; /* it was read in loading, so later runs keep that stamp */
+    bool is_database;    /* it has no stamp, and its reader gives the digest of the rows read */
 } problem_input;
 
 struct shf_problem {
@@ -66,6 +67,11 @@ void problem_take_defaults(shf_problem *problem, int64_t version);
 /* Registers a file by its exact name, and gives its index in `inputs`. The same path, the same. */
 bool problem_add_input(shf_problem *problem, text name, position at, size_t *index,
                        shf_error *error);
+
+/* Registers some rows of a database, which is a file or a URI. Each call gives a new input. */
+bool problem_add_database(shf_problem *problem, const char *path, text shown, size_t *index,
+                          shf_error *error);
+bool problem_reads_database(const shf_problem *problem);
 
 /*
  * Appends a path as the problem wrote it, with its ${NAME}s replaced if the version has them; see

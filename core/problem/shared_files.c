@@ -7,11 +7,11 @@
 
 bool shared_files_note(shared_files *seen, size_t view, size_t input, text how, shf_error *error) {
     const problem_input *file = seen->options->prints[input].input;
-    /* Links give a file several paths. A pipe has no stamp, and is told by its path alone. */
+    /* Links give a file several paths. A pipe or a database is told by its path alone. */
     seen->key.length = 0;
     wire_put_integer(&seen->key, file->stamp.device);
     wire_put_integer(&seen->key, file->stamp.inode);
-    wire_put_integer(&seen->key, file->stamp.inode == 0 ? input : 0);
+    wire_put_text(&seen->key, text_of(file->stamp.inode == 0 ? file->path : ""));
     buffer_add(&seen->key, how);
     size_t known = seen->readings.count;
     uint32_t reading = 0;

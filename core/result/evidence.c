@@ -38,9 +38,22 @@ static void state_findings(report *done, datum *sentences) {
 
 static void state_digests(report *done, datum *sentences, datum *non_claims) {
     arena *pool = &done->found.pool;
-    size_t count = datum_count(done->inputs);
+    size_t databases = 0;
+    for (const datum *input = datum_first(done->inputs); input != NULL; input = input->next) {
+        databases += datum_get(input, "digest_of") != NULL;
+    }
+    const size_t count = datum_count(done->inputs) - databases;
     bool is_fast = datum_get(datum_first(done->inputs), "xxh128") != NULL;
-    if (is_fast || datum_text(datum_get(datum_first(done->inputs), "sha256")).length > 0) {
+    bool has_digests =
+        is_fast || datum_text(datum_get(datum_first(done->inputs), "sha256")).length > 0;
+    if (has_digests && databases > 0) {
+        datum_add_format(
+            pool, sentences, NULL,
+            "Recorded the %s digest%s of the rows that %zu view%s read from a database.",
+            is_fast ? "xxh128" : "SHA-256", plural_ending(databases), databases,
+            plural_ending(databases));
+    }
+    if (has_digests && count > 0) {
         datum_add_format(pool, sentences, NULL, "Recorded the %s digest%s of %zu input file%s.",
                          is_fast ? "xxh128" : "SHA-256", plural_ending(count), count,
                          plural_ending(count));

@@ -65,6 +65,15 @@ static bool read_json(const column_rule *rule, text spelling, cell_value *out, w
     return true;
 }
 
+/* psql writes an array in its own way. */
+static text as_json(const column_rule *rule, cell item, workspace *room) {
+    const bool is_array =
+        rule->items != ITEMS_UNKNOWN && item.form == CELL_WRITTEN &&
+        array_literal_write_json(workspace_begin(room), cell_text(item), rule->items);
+    room->pool.failed |= room->draft.failed;
+    return is_array ? workspace_keep(room) : cell_text(item);
+}
+
 static bool read_time(const column_rule *rule, const dialect *style, cell item, cell_value *out,
                       workspace *room, shf_error *error) {
     const char *format = item.form == CELL_ISO_DATE ? NULL : style->format.date_format;
@@ -225,7 +234,7 @@ bool cell_read_any(const column_rule *rule, const dialect *style, cell item, cel
         read_text(rule, cell_text(item), out, room);
         return true;
     case COLUMN_JSON:
-        return read_json(rule, cell_text(item), out, room, error) ||
+        return read_json(rule, as_json(rule, item, room), out, room, error) ||
                (error->status == SHF_BAD_INPUT && read_misfit(rule, item, out, room));
     case COLUMN_DATE:
     case COLUMN_TIMESTAMP:

@@ -5,6 +5,7 @@
 #include "core/base/arena.h"
 #include "core/compare/judge.h"
 #include "core/expr/value.h"
+#include "core/formats/array_literal.h"
 #include "core/tables/short_text.h"
 #include "core/tables/workspace.h"
 #include "core/value/time_zone.h"
@@ -42,6 +43,7 @@ typedef struct column_rule {
     /* Typed sources gave it its type, so a cell that is not plainly of that type is text. */
     bool is_declared;
     bool has_typed_cells; /* no type is stated, and a typed source has it */
+    item_type items; /* of a typed source's lists, by which text beside them is read as an array */
     /* These are for columns that name a row, whose cells are matched by one spelling. */
     bool is_key;
     bool has_nested;     /* some view has a nested value in it */

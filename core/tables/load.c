@@ -1,18 +1,19 @@
 /* Reads a tables problem from JSON. */
+#include "core/base/uri.h"
 #include "core/formats/json_fields.h"
 #include "core/tables/model.h"
 #include "core/value/fold.h"
 
 #include <ctype.h>
 
-/* The first three say where the rows are; a builder takes those as arguments. */
+/* The first four say where the rows are; a builder takes those as arguments. */
 static const char *const VIEW_FIELDS[] = {
-    "name",         "file",        "rows",     "partial",      "allow",    "format",
-    "pointer",      "delimiter",   "comment",  "column_names", "encoding", "decimal",
-    "thousands",    "date_format", "timezone", "header",       "quote",    "escape",
-    "quoted_empty", "blanks",      "define",   "where",        "rollup",   NULL};
+    "name",        "file",      "database", "rows",         "partial",  "allow",        "format",
+    "pointer",     "delimiter", "comment",  "column_names", "encoding", "decimal",      "thousands",
+    "date_format", "timezone",  "header",   "quote",        "escape",   "quoted_empty", "blanks",
+    "define",      "where",     "rollup",   "sheet",        "table",    "query",        NULL};
 
-const char *const *const VIEW_OPTION_NAMES = VIEW_FIELDS + 3;
+const char *const *const VIEW_OPTION_NAMES = VIEW_FIELDS + 4;
 
 /* One JSON object that is being read. */
 typedef struct object_reader {
@@ -222,6 +223,28 @@ static bool read_time_zone(const object_reader *in, table_view *view) {
                              json_locate_error(in->document, node, in->error)));
 }
 
+/* Which part of a workbook or a database. Their libraries would stop reading at a NUL. */
+static bool read_part(const object_reader *in, table_view *view) {
+    const json_node *sheet = json_get(in->object, "sheet");
+    view->sheet_is_number = sheet != NULL && json_type_of(sheet) == JSON_NUMBER;
+    view->sheet = view->sheet_is_number ? arena_copy(in->pool, json_text(sheet)) : (text){0};
+    if (!(view->sheet_is_number || copy_field(in, "sheet", &view->sheet)) ||
+        !copy_field(in, "table", &view->table) || !copy_field(in, "query", &view->query)) {
+        return false;
+    }
+    const text parts[] = {view->sheet, view->table, view->query};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        if (parts[i].bytes != NULL && strlen(parts[i].bytes) < parts[i].length) {
+            return fail_input(in->error, json_position(in->document, in->object),
+                              "\"sheet\", \"table\" and \"query\" must not hold a NUL");
+        }
+    }
+    return arena_check(in->pool, in->error) &&
+           (view->table.bytes == NULL || view->query.bytes == NULL ||
+            fail_input(in->error, place_of(in, "query"),
+                       "a view takes \"table\" or \"query\", not both"));
+}
+
 static bool read_definitions(const object_reader *in, table_view *view) {
     const json_node *define = json_get(in->object, "define");
     if (define == NULL) {
@@ -266,15 +289,16 @@ bool tables_read_view(shf_problem *problem, const json_document *document, const
     const object_reader in = {document, node, &problem->pool, error};
     const json_node *partial = json_get(node, "partial");
     size_t format = view->format;
-    bool ok =
-        json_read_bool(document, partial, "partial", &view->partial, error) &&
-        waivers_read_for_view(document, json_get(node, "allow"), &view->waived, error) &&
-        json_read_choice(document, json_get(node, "format"), "format", TABLE_FORMAT_NAMES, &format,
-                         error) &&
-        copy_field(&in, "pointer", &view->pointer) && read_syntax(&in, view) &&
-        read_quoting(&in, view) && read_header(&in, view) && read_marks(&in, view) &&
-        read_spellings(&in, view) && read_time_zone(&in, view) && read_definitions(&in, view) &&
-        copy_stated(&in, json_get(node, "where"), "where", &view->where) && read_rollup(&in, view);
+    bool ok = json_read_bool(document, partial, "partial", &view->partial, error) &&
+              waivers_read_for_view(document, json_get(node, "allow"), &view->waived, error) &&
+              json_read_choice(document, json_get(node, "format"), "format", TABLE_FORMAT_NAMES,
+                               &format, error) &&
+              copy_field(&in, "pointer", &view->pointer) && read_part(&in, view) &&
+              read_syntax(&in, view) && read_quoting(&in, view) && read_header(&in, view) &&
+              read_marks(&in, view) && read_spellings(&in, view) && read_time_zone(&in, view) &&
+              read_definitions(&in, view) &&
+              copy_stated(&in, json_get(node, "where"), "where", &view->where) &&
+              read_rollup(&in, view);
     view->has_partial = partial != NULL;
     view->format = (table_format)format;
     return ok;
@@ -365,24 +389,39 @@ static bool load_columns(shf_problem *problem, const json_node *node, shf_error 
     return true;
 }
 
+/* As `diff` takes it: SOURCE, or SOURCE#PART. */
+static text default_name(arena *pool, const json_node *view, text source) {
+    const json_node *part = json_get(view, json_get(view, "table") != NULL ? "table" : "sheet");
+    if (part == NULL || json_is_container(part)) {
+        return source;
+    }
+    return arena_format(pool, "%s#%.*s", uri_for_showing(pool, source).bytes,
+                        (int)json_text(part).length, json_text(part).bytes);
+}
+
 static bool load_view(shf_problem *problem, const json_node *node, shf_error *error) {
     const json_document *document = &problem->source;
     if (!json_expect_fields(document, node, VIEW_FIELDS, "a view", error)) {
         return false;
     }
-    const json_node *file = json_get(node, "file");
+    const json_node *database = json_get(node, "database");
+    const char *field = database != NULL ? "database" : "file";
+    const json_node *file = json_get(node, field);
     const json_node *rows = json_get(node, "rows");
     stated_name name = {.at = json_position(document, node)};
-    if ((file == NULL) == (rows == NULL)) {
-        return fail_input(error, name.at, "a view needs either \"file\" or \"rows\"");
+    if ((file == NULL) == (rows == NULL) || (database != NULL && json_get(node, "file") != NULL)) {
+        return fail_input(error, name.at,
+                          "a view needs either \"file\" or \"rows\" or \"database\"");
     }
     if (file == NULL && json_get(node, "name") == NULL) {
         return fail_input(error, name.at, "a view with \"rows\" needs a \"name\"");
     }
     text pattern = {0};
-    if (!json_read_text(document, file, "file", &pattern, error) ||
-        !json_read_text(document, file, "file", &name.name, error) ||
-        !json_read_text(document, json_get(node, "name"), "name", &name.name, error)) {
+    if (!json_read_text(document, file, field, &pattern, error)) {
+        return false;
+    }
+    name.name = file == NULL ? pattern : default_name(&problem->pool, node, pattern);
+    if (!json_read_text(document, json_get(node, "name"), "name", &name.name, error)) {
         return false;
     }
     table_view *view = tables_add_view(problem, name, error);
@@ -390,6 +429,9 @@ static bool load_view(shf_problem *problem, const json_node *node, shf_error *er
         return false;
     }
     view->rows = rows;
+    if (database != NULL && view->format == TABLE_BY_EXTENSION) {
+        view->format = TABLE_SQLITE; /* unless it is a URI */
+    }
     if (rows != NULL) {
         return json_expect(document, rows, JSON_LIST, "rows", error);
     }

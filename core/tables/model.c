@@ -1,13 +1,14 @@
 #include "core/tables/model.h"
 
 #include "core/base/memory.h"
-#include "core/problem/folder.h"
+#include "core/base/uri.h"
 #include "core/tables/read/lent_stream.h"
 
 #include <stdlib.h>
 
 const char *const ROLLUP_NAMES[] = {"sum", "count", "min", "max", "mean", NULL};
-const char *const TABLE_FORMAT_NAMES[] = {"csv", "jsonl", "json", "parquet", "arrow", NULL};
+const char *const TABLE_FORMAT_NAMES[] = {"csv",  "jsonl",  "json",       "parquet", "arrow",
+                                          "xlsx", "sqlite", "postgresql", NULL};
 const char *const BLANK_MEANINGS[] = {"value", "unknown", NULL};
 
 bool tables_create(shf_problem *problem, shf_error *error) {
@@ -58,7 +59,9 @@ column_options *tables_add_column(shf_problem *problem, stated_name column, shf_
 table_view *tables_add_view(shf_problem *problem, stated_name name, shf_error *error) {
     table_problem *tables = problem->body;
     uint32_t id = 0;
-    if (!reserve(&tables->views, &tables->view_capacity, tables->view_count + 1,
+    name.name = is_uri(name.name) ? uri_for_showing(&problem->pool, name.name) : name.name;
+    if (!arena_check(&problem->pool, error) ||
+        !reserve(&tables->views, &tables->view_capacity, tables->view_count + 1,
                  sizeof *tables->views, error) ||
         !name_table_add(&tables->view_names, name.name, &id, error)) {
         return NULL;
@@ -74,19 +77,4 @@ table_view *tables_add_view(shf_problem *problem, stated_name name, shf_error *e
                                      .format = TABLE_BY_EXTENSION,
                                      .rollup = ROLLUP_NONE};
     return &tables->views[tables->view_count++];
-}
-
-bool tables_add_files(shf_problem *problem, table_view *view, text path, position at,
-                      shf_error *error) {
-    buffer expanded = {0};
-    bool ok = problem_expand_path(problem, path, false, at, &expanded, error);
-    if (ok && problem_names_folder(problem, buffer_text(&expanded))) {
-        view->folder_length = expanded.length;
-        ok = problem_add_folder(problem, buffer_text(&expanded), FILE_TABLE, at, &view->files,
-                                error);
-    } else if (ok) {
-        ok = problem_add_inputs(problem, path, at, &view->files, error);
-    }
-    buffer_clear(&expanded);
-    return ok;
 }

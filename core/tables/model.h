@@ -36,6 +36,9 @@ typedef enum table_format {
     TABLE_JSON,
     TABLE_PARQUET,
     TABLE_ARROW,
+    TABLE_XLSX,
+    TABLE_SQLITE,
+    TABLE_POSTGRESQL,
     TABLE_BY_EXTENSION
 } table_format;
 
@@ -76,6 +79,10 @@ typedef struct table_view {
     bool partial;
     table_format format;
     text pointer;
+    text sheet; /* the bytes of these three are NULL unless they are stated */
+    text table;
+    text query;
+    bool sheet_is_number;
     const char *encoding;
     csv_syntax syntax; /* a delimiter of 0 is found from the header */
     bool quoted_empty_is_text;
@@ -127,7 +134,9 @@ bool tables_add_name(shf_problem *problem, stated_list *list, stated_name name, 
 column_options *tables_add_column(shf_problem *problem, stated_name column, shf_error *error);
 table_view *tables_add_view(shf_problem *problem, stated_name name, shf_error *error);
 
-/* Gives a view the files of a path, a glob or a folder. */
+/* The one that it states, or else the one that a file's name tells, or else CSV. */
+table_format view_format_of(const table_view *view, const char *path);
+/* Gives a view the files of a path, a glob or a folder, or the database of a URI. */
 bool tables_add_files(shf_problem *problem, table_view *view, text path, position at,
                       shf_error *error);
 

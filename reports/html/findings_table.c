@@ -71,6 +71,8 @@ static void write_source(finding_row *row, const datum *source, const datum *val
     if (line.view.length == 0) {
         int64_t ordinal = datum_integer(datum_get(source, "line"));
         place = ordinal > 0 ? arena_format(&row->pool, "line %lld", (long long)ordinal) : NO_TEXT;
+        text cell = datum_text(datum_get(source, "cell"));
+        place = cell.length > 0 ? phrase_plain(&row->pool, cell) : place;
     }
     html_add_if_any(row->out, "<small>",
                     arena_format(&row->pool, "%s%s%s", place.bytes,

@@ -28,7 +28,10 @@ static text describe_file(arena *pool, const datum *source) {
     buffer out = {0};
     buffer_add(&out, phrase_plain(pool, datum_text(file)));
     int64_t line = datum_integer(datum_get(source, "line"));
-    if (line > 0) {
+    text cell = datum_text(datum_get(source, "cell"));
+    if (cell.length > 0) {
+        buffer_format(&out, ":%s", phrase_plain(pool, cell).bytes);
+    } else if (line > 0) {
         buffer_format(&out, ":%lld", (long long)line);
     }
     /* In a file of one long line, only the column tells places apart. */

@@ -68,7 +68,7 @@ def test_every_spelling_of_a_table_agrees_with_the_clean_one(cli, name, contents
     ("b.csv", CLEAN, {"encoding": "runes"}, 'unknown encoding "runes"'),
     ("b.csv", CLEAN.encode("utf-16"), {}, "b.csv:1: this file is UTF-16"),
     ("b.csv", CLEAN.encode("utf-16-be"), {}, "b.csv:1: this file is UTF-16"),
-    ("b.xlsx", b"PK\x03\x04\x14\x00", {}, "Excel workbook"),
+    ("b.zip", b"PK\x03\x04\x14\x00", {}, "Excel workbook"),
     ("b.parquet", b"PAR1\x15\x04PAR1", {}, "Parquet"),
     ("b.csv.gz", gzip.compress(CLEAN.encode())[:-6], {}, "b.csv.gz:5:1: the gzip data is cut"),
     ("b.csv.gz", gzip.compress(CLEAN.encode()) + b"more", {}, "the gzip data is damaged"),

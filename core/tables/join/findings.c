@@ -1,7 +1,9 @@
 /* Describes findings and witnesses. They are ordered by key, then by column or view. */
+#include "core/formats/cell_reference.h"
 #include "core/formats/json_write.h"
 #include "core/tables/join/join.h"
 #include "core/tables/key.h"
+#include "core/tables/read/reader.h"
 
 #include <inttypes.h>
 
@@ -60,6 +62,18 @@ static datum *describe_holder(joiner *self, entry *item, const key_holder *held)
         datum_add_count(&item->pool, source, "rows", held->row_count);
     }
     return source;
+}
+
+/* A column that an expression gives lies in no cell. */
+static void describe_sheet_cell(joiner *self, entry *item, datum *record, cell_claim claim) {
+    const key_holder *held = claim.holder;
+    const view_plan *view = &self->plan->views[held->view];
+    const uint32_t term = view->slots[claim.item - held->cells].term;
+    if (term < view->own_count && held->source->field_of[term] < held->source->name_count) {
+        const cell_reference name = cell_reference_of(held->source->field_of[term] + 1,
+                                                      position_at(self->job, held->origin).line);
+        datum_add_string(&item->pool, record, "cell", name.spelling);
+    }
 }
 
 /* Ends the draft with a full stop, and adds it. */
@@ -154,6 +168,9 @@ bool list_mismatch(joiner *self, size_t column, shf_error *error) {
     for (size_t i = 0; i < self->claim_count; i++) {
         const key_holder *held = self->claims[i].holder;
         datum *source = describe_holder(self, &item, held);
+        if (!held->source->rolls_up && held->source->reader == &SHEET_READER) {
+            describe_sheet_cell(self, &item, source, self->claims[i]);
+        }
         if (!held->source->rolls_up) {
             datum_add_text(&item.pool, source, "text", spelling_of(self, i));
         }

@@ -5,7 +5,7 @@
 
 /* One bit for each column_type that the view's sources declare for one of its names. */
 static unsigned types_in_view(const view_plan *view, size_t name, rollup_word word,
-                              bool *has_typed_cells) {
+                              column_rule *rule) {
     const uint32_t term = view->term_of[name];
     unsigned types = 0;
     for (size_t i = 0; term < view->own_count && i < view->source_count; i++) {
@@ -15,7 +15,10 @@ static unsigned types_in_view(const view_plan *view, size_t name, rollup_word wo
         }
         const column_type type = source->declared[source->field_of[term]];
         const bool is_total = word == ROLLUP_COUNT || (word != ROLLUP_NONE && !is_time_type(type));
-        *has_typed_cells = true;
+        rule->has_typed_cells = true;
+        if (rule->items == ITEMS_UNKNOWN) {
+            rule->items = source->items[source->field_of[term]];
+        }
         types |= type == COLUMN_AUTO ? 0 : 1U << (is_total ? COLUMN_NUMBER : type);
     }
     return types;
@@ -59,7 +62,7 @@ void matching_declare_types(matching *match) {
             if (!given->withheld) {
                 column_candidate *column = &match->candidates[given->candidate];
                 column->declared_types |=
-                    types_in_view(view, name, word_of(match, given), &column->rule.has_typed_cells);
+                    types_in_view(view, name, word_of(match, given), &column->rule);
             }
         }
     }
@@ -70,7 +73,7 @@ void matching_declare_types(matching *match) {
 
 static unsigned types_offered(const matching *match, size_t view, size_t candidate) {
     const view_plan *holder = &match->plan->views[view];
-    bool unused = false;
+    column_rule unused = {0};
     for (size_t name = 0; name < column_set_count(&holder->names); name++) {
         const offer *given = &match->offers[view][name];
         if (!given->withheld && given->candidate == candidate) {

@@ -187,6 +187,12 @@ static bool spell_as(arrow_type *type, text name) {
         {"json", .form = CELL_NESTED, .declared = COLUMN_JSON}};
     const bool is_text = (type->kind == ARROW_BYTES || type->kind == ARROW_BYTES_VIEW) &&
                          type->declared == COLUMN_TEXT;
+    for (item_type items = ITEMS_TEXT; items < ITEM_TYPE_COUNT; items++) {
+        if (text_is(name, LIST_TYPE_NAMES[items])) {
+            type->items = items;
+            name = text_of("json");
+        }
+    }
     for (size_t i = 0; is_text && i < sizeof SPELLED / sizeof *SPELLED; i++) {
         if (text_is(name, SPELLED[i].code)) {
             type->form = SPELLED[i].form;
@@ -260,6 +266,17 @@ static bool read_storage(arrow_type *type, const struct ArrowSchema *schema, int
     return true;
 }
 
+static item_type items_of_list(const arrow_type *item) {
+    static const item_type BY_COLUMN_TYPE[COLUMN_BYTES + 1] = {[COLUMN_NUMBER] = ITEMS_NUMBER,
+                                                               [COLUMN_BOOLEAN] = ITEMS_BOOLEAN,
+                                                               [COLUMN_TIMESTAMP] = ITEMS_TIMESTAMP,
+                                                               [COLUMN_BYTES] = ITEMS_BYTES,
+                                                               [COLUMN_JSON] = ITEMS_JSON};
+    const item_type items =
+        item->items != ITEMS_UNKNOWN ? item->items : BY_COLUMN_TYPE[item->declared];
+    return items == ITEMS_UNKNOWN ? ITEMS_TEXT : items;
+}
+
 static void read_type(arrow_type *type, const struct ArrowSchema *schema, int depth, arena *pool) {
     const text extension = metadata_of(schema, "ARROW:extension:name");
     const text spelled = metadata_of(schema, ARROW_SPELLED_TYPE_KEY);
@@ -276,6 +293,8 @@ static void read_type(arrow_type *type, const struct ArrowSchema *schema, int de
     }
     if (refused != NULL) {
         *type = (arrow_type){.name = type->name, .refused = refused};
+    } else if (type->kind >= ARROW_LIST && type->kind <= ARROW_FIXED_LIST) {
+        type->items = items_of_list(type->children);
     }
 }
 

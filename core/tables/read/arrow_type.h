@@ -43,6 +43,7 @@ typedef struct arrow_type {
     int32_t scale;
     cell_form form;
     column_type declared;
+    item_type items;             /* of a list, or of lists within lists */
     struct arrow_type *children; /* of a dictionary, its one type of values */
     size_t child_count;
     bool has_unsigned_index;

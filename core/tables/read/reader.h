@@ -78,6 +78,9 @@ extern const table_reader JSON_LINES_READER;
 extern const table_reader JSON_READER;
 extern const table_reader PARQUET_READER;
 extern const table_reader ARROW_READER;
+extern const table_reader SHEET_READER;
+extern const table_reader SQLITE_READER;
+extern const table_reader POSTGRESQL_READER;
 extern const table_reader LENT_STREAM_READER;
 
 /* The state is kept while the sources have one reader. */

@@ -1,6 +1,5 @@
 #include "core/tables/read/reader.h"
 
-#include "core/formats/file_format.h"
 #include "core/formats/text_source.h"
 #include "core/value/fold.h"
 
@@ -8,22 +7,26 @@
 
 /* Indexed by table_format. */
 static const table_reader *const READERS[TABLE_BY_EXTENSION] = {
-    &CSV_READER, &JSON_LINES_READER, &JSON_READER, &PARQUET_READER, &ARROW_READER};
+    &CSV_READER,   &JSON_LINES_READER, &JSON_READER,   &PARQUET_READER,
+    &ARROW_READER, &SHEET_READER,      &SQLITE_READER, &POSTGRESQL_READER};
 
-static const table_reader *reader_of(const table_view *view, const char *shown) {
+static const table_reader *reader_of(const table_view *view, const char *path) {
     if (view->stream != NULL) {
         return &LENT_STREAM_READER;
     }
-    if (view->rows != NULL || view->format != TABLE_BY_EXTENSION) {
-        return READERS[view->rows != NULL ? TABLE_JSON : view->format];
+    return READERS[view->rows != NULL ? TABLE_JSON : view_format_of(view, path)];
+}
+
+/* To overlook the choice of a part would compare rows that were not meant. */
+static bool check_part(const table_source *source, const table_view *view, shf_error *error) {
+    const position at = {.file = source->shown};
+    if (view->sheet.bytes != NULL && source->reader != &SHEET_READER) {
+        return fail_input(error, at, "\"sheet\" is for a workbook, and this is none");
     }
-    const char *name = file_format_of(text_of(shown))->name;
-    for (size_t i = 0; name != NULL && i < TABLE_BY_EXTENSION; i++) {
-        if (strcmp(name, TABLE_FORMAT_NAMES[i]) == 0) {
-            return READERS[i];
-        }
-    }
-    return &CSV_READER;
+    return (view->table.bytes == NULL && view->query.bytes == NULL) ||
+           source->reader == &SQLITE_READER || source->reader == &POSTGRESQL_READER ||
+           fail_input(error, at,
+                      "\"table\" and \"query\" are for a \"database\", and this is none");
 }
 
 static bool open_text(table_source *source, const source_request *request, shf_error *error) {
@@ -72,12 +75,14 @@ static bool is_skipped(const table_source *source, const source_request *request
 bool source_open(table_source *source, const source_request *request, shf_error *error) {
     const table_view *view = request->view;
     source->style = view->style;
-    source->shown = view->files.count == 0
-                        ? view->name.bytes
-                        : request->problem->inputs[view->files.items[request->file]].shown;
-    source->reader = reader_of(view, source->shown);
+    const problem_input input =
+        view->files.count == 0
+            ? (problem_input){.shown = view->name.bytes, .path = view->name.bytes}
+            : request->problem->inputs[view->files.items[request->file]];
+    source->shown = input.shown;
+    source->reader = reader_of(view, input.path);
     bool reads_text = source->reader->reads_text && view->rows == NULL;
-    if ((reads_text && !open_text(source, request, error)) ||
+    if (!check_part(source, view, error) || (reads_text && !open_text(source, request, error)) ||
         !add_fields_of_place(source, request, error)) {
         return false;
     }

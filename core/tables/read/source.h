@@ -58,6 +58,7 @@ typedef struct table_source {
     size_t name_count;
     size_t path_count;           /* the last ones are nested members, such as a.b */
     const column_type *declared; /* for each, or NULL; COLUMN_AUTO declares nothing */
+    const item_type *items;      /* for each, if it is typed */
     added_field *added;          /* they are numbered on from `name_count` */
     size_t added_count;
 

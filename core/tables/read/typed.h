@@ -7,6 +7,8 @@
  *   arrow_*.c       know Arrow's types and layouts
  *   lent_stream.c   makes a caller's stream such a table
  *   parquet.c       opens Parquet and Arrow files, through their module or the caller's reader
+ *   database.c      opens SQLite and PostgreSQL
+ *   sheet.c         opens a workbook's sheet, and finds its header
  */
 #ifndef CORE_TABLES_READ_TYPED_H
 #define CORE_TABLES_READ_TYPED_H

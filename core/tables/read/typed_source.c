@@ -52,6 +52,7 @@ static bool list_fields(table_source *source, const source_request *request, shf
     const size_t most = columns + request->paths->count;
     text *names = arena_allocate(request->pool, most, sizeof *names);
     column_type *declared = arena_allocate(request->pool, most, sizeof *declared);
+    item_type *items = arena_allocate(request->pool, most, sizeof *items);
     self->fields = arena_allocate(request->pool, most, sizeof *self->fields);
     self->wanted = arena_allocate(request->pool, self->row.child_count, sizeof *self->wanted);
     size_t count = 0;
@@ -78,9 +79,11 @@ static bool list_fields(table_source *source, const source_request *request, shf
         }
         const bool declares = !self->table.types_each_cell && !self->fields[i].inner_path.bytes;
         declared[i] = declares ? self->fields[i].type->declared : COLUMN_AUTO;
+        items[i] = self->fields[i].type->items;
     }
     source->written_names = names;
     source->declared = declared;
+    source->items = items;
     source->name_count = count;
     source->path_count = count - columns;
     return arena_check(request->pool, error);

@@ -124,6 +124,8 @@ bool job_scan(table_job *job, shf_error *error) {
     const run *options = job->options;
     uint64_t started = clock_nanoseconds();
     bool has_team = options->team != NULL && options->part_count > 1;
+    /* Each rank reads a database for itself, so that all have its digest. */
+    has_team = has_team && !problem_reads_database(job->problem);
     /* A row's number depends on all the rows before it. */
     for (size_t i = 0; i < job->plan.view_count; i++) {
         has_team = has_team && !job->plan.views[i].numbers_rows;
