@@ -103,11 +103,15 @@ shf_status shf_arrays_add_file(shf_problem *arrays, const char *name, const char
     return api_built(arrays, ok, &seen, error);
 }
 
+static bool read_array(shf_array *array, const shf_array *given, shf_error *error) {
+    return api_read_sized(array, sizeof *array, given, SIZE_THROUGH(shf_array, name), "shf_array",
+                          error);
+}
+
 static bool add_buffer(shf_problem *arrays, text name, const shf_array *given, shf_error *error) {
     const array_model *model = arrays->body;
     shf_array array;
-    if (!api_read_sized(&array, sizeof array, given, SIZE_THROUGH(shf_array, name), "shf_array",
-                        error)) {
+    if (!read_array(&array, given, error)) {
         return false;
     }
     uint32_t view = name_table_find(&model->view_names, name);
@@ -126,5 +130,19 @@ shf_status shf_arrays_add_buffer(shf_problem *arrays, const char *view, const sh
     shf_error seen;
     bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(view, "view", &seen) &&
               api_expect(array, "array", &seen) && add_buffer(arrays, text_of(view), array, &seen);
+    return api_built(arrays, ok, &seen, error);
+}
+
+/* It is not recorded, since each rank makes other calls. Ranks join what these lend at a check. */
+shf_status shf_arrays_add_local_buffer(shf_problem *arrays, const char *view,
+                                       const shf_array *array, shf_error *error) {
+    shf_error seen;
+    shf_array own;
+    bool ok = api_expect_kind(arrays, &ARRAYS_KIND, &seen) && api_expect(view, "view", &seen) &&
+              api_expect(array, "array", &seen) && read_array(&own, array, &seen) &&
+              arrays_add_local_memory(arrays, text_of(view), &own, &seen);
+    if (ok) {
+        arrays->has_local_data = true;
+    }
     return api_built(arrays, ok, &seen, error);
 }

@@ -63,7 +63,7 @@ static bool check_together(job *work, team *ranks, report **whole, shf_error *er
                           "ranks keep no checkpoints; split the run with --part instead");
     }
     part own = {.index = ranks->transport->rank, .count = ranks->transport->rank_count};
-    work->options.team = own.count > 1 ? ranks : NULL;
+    work->options.team = own.count > 1 || work->problem->has_local_data ? ranks : NULL;
     work->options.part = own.index;
     work->options.part_count = own.count;
     bool ok = job_identity(work, false, &own.identity, error) &&
@@ -80,7 +80,13 @@ shf_status shf_check_together(const shf_context *context, shf_problem *problem,
     shf_error seen;
     shf_team transport;
     team ranks;
-    if (!finish_prepare(out, &seen) || !join(&ranks, &transport, given, &seen)) {
+    const bool has_output = finish_prepare(out, &seen);
+    if (!join(&ranks, &transport, given, &seen)) {
+        return api_status(false, &seen, error);
+    }
+    if (!has_output) {
+        team_agree(&ranks, false, &seen);
+        team_clear(&ranks);
         return api_status(false, &seen, error);
     }
     job work;

@@ -1,112 +1,148 @@
 /*
- * Heat spreads on a periodic grid that four ranks share. After each exchange, every halo cell must
- * equal the cell that it copies. This exchange has a classic bug: it forgets the corners, which a
- * nine-point stencil reads. The check finds it as soon as heat reaches one.
+ * Heat spreads on a periodic grid, of which each MPI rank holds one tile. After each exchange,
+ * every halo cell must equal the cell that it copies. An argument plants one of two classic bugs:
+ *
+ *     mpicc halo_exchange.c $(pkg-config --cflags --libs sheafcheck) -o halo_exchange
+ *     mpirun -n 4 ./halo_exchange [forgotten-corner | stale-edge]
  */
-#include <sheafcheck.h>
-
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sheafcheck_mpi.h>
 
 enum {
-    RANKS = 2, /* along each axis */
     CELLS = 8,
     SIDE = CELLS + 2, /* with a halo of one cell */
     STEPS = 10
 };
 
-static double tiles[RANKS][RANKS][SIDE][SIDE];
+typedef struct simulation {
+    MPI_Comm grid;
+    int rank;
+    int ranks[2]; /* along each axis */
+    int place[2];
+    double tile[SIDE][SIDE];
+    bool forgets_corners;
+    bool keeps_stale_edge;
+} simulation;
 
-static void exchange_halos(int i, int j) {
-    for (int k = 1; k <= CELLS; k++) {
-        tiles[i][j][0][k] = tiles[(i + RANKS - 1) % RANKS][j][CELLS][k];
-        tiles[i][j][CELLS + 1][k] = tiles[(i + 1) % RANKS][j][1][k];
-        tiles[i][j][k][0] = tiles[i][(j + RANKS - 1) % RANKS][k][CELLS];
-        tiles[i][j][k][CELLS + 1] = tiles[i][(j + 1) % RANKS][k][1];
-    }
+/* Sends each outermost line of cells to the neighbour on that side, and fills the two halos. */
+static void swap_edges(simulation *heat, int axis, double *line, MPI_Datatype type) {
+    const ptrdiff_t next = axis == 0 ? SIDE : 1;
+    int before = 0;
+    int after = 0;
+    MPI_Cart_shift(heat->grid, axis, 1, &before, &after);
+    MPI_Sendrecv(line + next, 1, type, before, 0, line + (CELLS + 1) * next, 1, type, after, 0,
+                 heat->grid, MPI_STATUS_IGNORE);
+    MPI_Sendrecv(line + CELLS * next, 1, type, after, 0, line, 1, type, before, 0, heat->grid,
+                 MPI_STATUS_IGNORE);
 }
 
-static void diffuse(int i, int j) {
+/* The corners arrive only if the rows are sent last, with the columns' halos in them. */
+static void exchange_halos(simulation *heat, int step) {
+    const int skipped = heat->forgets_corners ? 1 : 0;
+    MPI_Datatype column;
+    MPI_Datatype row;
+    MPI_Type_vector(CELLS, 1, SIDE, MPI_DOUBLE, &column);
+    MPI_Type_contiguous(SIDE - 2 * skipped, MPI_DOUBLE, &row);
+    MPI_Type_commit(&column);
+    MPI_Type_commit(&row);
+    if (!heat->keeps_stale_edge || step % 2 == 1) {
+        swap_edges(heat, 1, &heat->tile[1][0], column);
+    }
+    swap_edges(heat, 0, &heat->tile[0][skipped], row);
+    MPI_Type_free(&column);
+    MPI_Type_free(&row);
+}
+
+static void diffuse(simulation *heat) {
     double before[SIDE][SIDE];
-    memcpy(before, tiles[i][j], sizeof before);
+    memcpy(before, heat->tile, sizeof before);
     for (int row = 1; row <= CELLS; row++) {
         for (int column = 1; column <= CELLS; column++) {
             double sum = 0;
             for (int k = 0; k < 9; k++) {
                 sum += before[row + k / 3 - 1][column + k % 3 - 1];
             }
-            tiles[i][j][row][column] = sum / 9;
+            heat->tile[row][column] = sum / 9;
         }
     }
 }
 
-static void for_each_rank(void (*action)(int i, int j)) {
-    for (int rank = 0; rank < RANKS * RANKS; rank++) {
-        action(rank / RANKS, rank % RANKS);
-    }
-}
-
-/* Done once: the problem borrows the tiles, and each check sees what they hold by then. */
-static bool describe_grid(shf_problem **grid, shf_error *error) {
-    const int64_t shape[] = {(int64_t)RANKS * CELLS, (int64_t)RANKS * CELLS};
+/* Done once: the problem borrows this rank's tile, and each check sees what it holds by then. */
+static shf_status describe_grid(const simulation *heat, shf_problem **problem, shf_error *error) {
+    const int64_t shape[] = {(int64_t)heat->ranks[0] * CELLS, (int64_t)heat->ranks[1] * CELLS};
     const shf_boundary periodic[] = {SHF_BOUNDARY_WRAP, SHF_BOUNDARY_WRAP};
-    bool ok = shf_problem_create("arrays", grid, error) == SHF_OK &&
-              shf_arrays_set_shape(*grid, shape, periodic, 2, error) == SHF_OK;
-    for (int rank = 0; ok && rank < RANKS * RANKS; rank++) {
-        const int64_t tile_shape[] = {SIDE, SIDE};
-        const int64_t origin[] = {rank / RANKS * CELLS - 1, rank % RANKS * CELLS - 1};
-        const shf_array tile = {.size = sizeof tile,
-                                .data = tiles[rank / RANKS][rank % RANKS],
-                                .dtype = SHF_FLOAT64,
-                                .rank = 2,
-                                .shape = tile_shape,
-                                .origin = origin};
-        char name[32];
-        snprintf(name, sizeof name, "rank %d", rank);
-        ok = shf_arrays_add_buffer(*grid, name, &tile, error) == SHF_OK;
+    const int64_t tile_shape[] = {SIDE, SIDE};
+    const int64_t origin[] = {heat->place[0] * CELLS - 1, heat->place[1] * CELLS - 1};
+    const shf_array tile = {.size = sizeof tile,
+                            .data = heat->tile,
+                            .dtype = SHF_FLOAT64,
+                            .rank = 2,
+                            .shape = tile_shape,
+                            .origin = origin};
+    char view[32];
+    snprintf(view, sizeof view, "rank %d", heat->rank);
+    shf_status status = shf_problem_create_with(
+        "{\"sheafcheck\": 2, \"kind\": \"arrays\", \"name\": \"halos\"}", NULL, problem, error);
+    if (status == SHF_OK) {
+        status = shf_arrays_set_shape(*problem, shape, periodic, 2, error);
     }
-    return ok;
+    return status == SHF_OK ? shf_arrays_add_local_buffer(*problem, view, &tile, error) : status;
 }
 
-static void print_first_mismatch(shf_result *result, int step) {
-    const shf_field *finding = shf_field_first(shf_result_field(result, "obstructions"));
-    const shf_field *row = shf_field_first(shf_field_get(shf_field_get(finding, "at"), "index"));
-    printf("step %d: the views of cell [%" PRId64 ", %" PRId64 "] differ\n", step,
-           shf_field_integer(row), shf_field_integer(shf_field_next(row)));
-    const shf_field *group = shf_field_first(shf_field_get(finding, "values"));
-    for (; group != NULL; group = shf_field_next(group)) {
-        const shf_field *view = shf_field_first(shf_field_get(group, "views"));
-        for (; view != NULL; view = shf_field_next(view)) {
-            printf("  %s has %s\n", shf_field_text(view, NULL),
-                   shf_field_text(shf_field_get(group, "value"), NULL));
-        }
-    }
-}
-
-int main(void) {
-    shf_error error = {SHF_FAILED, "out of memory"};
-    shf_problem *grid = NULL;
+/* Every rank gets the whole result, so all of them stop at the same step. */
+static int simulate(simulation *heat, const shf_team *team, shf_error *error) {
+    shf_problem *problem = NULL;
     shf_context *context = shf_context_create();
-    bool ok = context != NULL && describe_grid(&grid, &error);
-    bool found_the_bug = false;
-    tiles[0][0][5][5] = 729;
-    for (int step = 1; ok && !found_the_bug && step <= STEPS; step++) {
+    shf_status status = shf_team_agree(team, describe_grid(heat, &problem, error), error);
+    if (context != NULL) {
+        shf_context_set_threads(context, 1); /* the other processors run the other ranks */
+    }
+    bool agrees = true;
+    for (int step = 1; status == SHF_OK && agrees && step <= STEPS; step++) {
         shf_result *result = NULL;
-        for_each_rank(diffuse);
-        for_each_rank(exchange_halos);
-        ok = shf_check(context, grid, &result, &error) == SHF_OK;
-        found_the_bug = ok && shf_result_verdict(result) == SHF_OBSTRUCTED;
-        if (found_the_bug) {
-            print_first_mismatch(result, step);
+        char *report = NULL;
+        diffuse(heat);
+        exchange_halos(heat, step);
+        status = shf_check_together(context, problem, team, &result, error);
+        agrees = status != SHF_OK || shf_result_passes(result);
+        if (heat->rank == 0 && status == SHF_OK && (!agrees || step == STEPS)) {
+            status = shf_render(&result, 1, SHF_FORMAT_TEXT, &report, error);
+            printf("step %d: %s", step, status == SHF_OK ? report : "\n");
         }
+        shf_free(report);
         shf_result_destroy(result);
     }
-    if (!ok) {
+    shf_problem_destroy(problem);
+    shf_context_destroy(context);
+    return status != SHF_OK ? (int)status : !agrees;
+}
+
+int main(int argc, char **argv) {
+    int provided = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+    const char *bug = argc > 1 ? argv[1] : "";
+    simulation heat = {.forgets_corners = strcmp(bug, "forgotten-corner") == 0,
+                       .keeps_stale_edge = strcmp(bug, "stale-edge") == 0};
+    int count = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    MPI_Dims_create(count, 2, heat.ranks);
+    MPI_Cart_create(MPI_COMM_WORLD, 2, heat.ranks, (const int[]){1, 1}, 0, &heat.grid);
+    MPI_Comm_rank(heat.grid, &heat.rank);
+    MPI_Cart_coords(heat.grid, heat.rank, 2, heat.place);
+    heat.tile[5][6] = heat.rank == 0 ? 729 : 0;
+
+    shf_error error = {SHF_BAD_INPUT, "the bugs are forgotten-corner and stale-edge"};
+    shf_team team;
+    int status = (int)shf_mpi_team_create(heat.grid, &team, &error);
+    if (status == SHF_OK) {
+        const bool is_known = argc == 1 || heat.forgets_corners || heat.keeps_stale_edge;
+        status = is_known ? simulate(&heat, &team, &error) : SHF_BAD_INPUT;
+    }
+    if (status >= SHF_BAD_INPUT && heat.rank == 0) {
         fprintf(stderr, "%s\n", error.message);
     }
-    shf_problem_destroy(grid);
-    shf_context_destroy(context);
-    return found_the_bug ? EXIT_SUCCESS : EXIT_FAILURE;
+    fflush(stdout);
+    shf_mpi_team_destroy(&team);
+    MPI_Comm_free(&heat.grid);
+    MPI_Finalize();
+    return status;
 }

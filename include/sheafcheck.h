@@ -358,6 +358,13 @@ shf_status shf_arrays_add_file(shf_problem *arrays, const char *name, const char
  */
 shf_status shf_arrays_add_buffer(shf_problem *arrays, const char *view, const shf_array *array,
                                  shf_error *error);
+/*
+ * The same for an array that only this rank holds, such as its tile. A rank may lend any number.
+ * Only shf_check_together takes such a problem: it sends each overlap to one of the ranks that hold
+ * it, and gives the result of one process that had added all these last, in the order of the ranks.
+ */
+shf_status shf_arrays_add_local_buffer(shf_problem *arrays, const char *view,
+                                       const shf_array *array, shf_error *error);
 
 /* ---- Running -------------------------------------------------------------------------------- */
 
@@ -401,7 +408,7 @@ typedef struct shf_bytes {
     size_t length;
 } shf_bytes;
 
-/* Processes that check one problem together, such as the ranks of an MPI job. */
+/* Processes that check one problem together, such as MPI ranks; see sheafcheck_mpi.h. */
 typedef struct shf_team {
     size_t size; /* sizeof(shf_team) */
     size_t rank; /* from 0 */
@@ -423,7 +430,8 @@ typedef struct shf_team {
 shf_status shf_team_agree(const shf_team *team, shf_status status, shf_error *error);
 /*
  * Every rank calls this with the same problem and options, and gets the same result or error. Ranks
- * whose problems, files or buffers differ get SHF_BAD_INPUT, so each check hashes every buffer.
+ * whose problems, files or buffers differ get SHF_BAD_INPUT, so each check hashes every buffer
+ * but the local ones.
  */
 shf_status shf_check_together(const shf_context *context, shf_problem *problem,
                               const shf_team *team, shf_result **result, shf_error *error);

@@ -30,7 +30,7 @@ $(BUILD)/sheafcheck.bash: $(BUILD)/cli/manual/write
 
 install: all ## install under PREFIX (default /usr/local); DESTDIR stages it
 	install -D -m 755 -t '$(TO_PREFIX)/bin' $(BUILD)/sheafcheck $(EXTRA_PROGRAMS)
-	install -D -m 644 -t '$(TO_PREFIX)/include' include/sheafcheck.h
+	install -D -m 644 -t '$(TO_PREFIX)/include' include/sheafcheck.h include/sheafcheck_mpi.h
 	install -D -m 644 -t '$(TO_LIB)' $(BUILD)/libsheafcheck.a $(BUILD)/libsheafcheck.so.$(VERSION)
 	ln -sf libsheafcheck.so.$(VERSION) '$(TO_LIB)/$(SONAME)'
 	ln -sf $(SONAME) '$(TO_LIB)/libsheafcheck.so'
@@ -54,6 +54,7 @@ install: all ## install under PREFIX (default /usr/local); DESTDIR stages it
 uninstall: ## remove what `make install` put under PREFIX
 	rm -f '$(TO_PREFIX)'/bin/sheafcheck '$(TO_PREFIX)'/bin/sheafcheck-mpi \
 		'$(TO_PREFIX)'/bin/sheafcheck-verify '$(TO_PREFIX)'/include/sheafcheck.h \
+		'$(TO_PREFIX)'/include/sheafcheck_mpi.h \
 		'$(TO_LIB)'/libsheafcheck.* '$(TO_LIB)'/pkgconfig/sheafcheck.pc \
 		'$(TO_SHARE)'/man/man1/sheafcheck.1 '$(TO_SHARE)'/bash-completion/completions/sheafcheck
 	rm -rf '$(TO_LIB)'/cmake/sheafcheck '$(TO_PREFIX)'/lib/sheafcheck \

@@ -5,18 +5,25 @@ MPI_LIBS = $(shell pkg-config --libs ompi-c)
 
 .PHONY: mpi test-mpi
 
-$(BUILD)/cli/mpi/%.o $(BUILD)/tests/mpi/%.o: PACKAGE_FLAGS = $(MPI_CFLAGS)
+MPI_EXAMPLE := $(BUILD)/examples/halo_exchange
+MPI_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/mpi/*.c))
+
+$(BUILD)/cli/mpi/%.o $(BUILD)/tests/mpi/%.o $(MPI_EXAMPLE).o: PACKAGE_FLAGS = $(MPI_CFLAGS)
 
 mpi: $(BUILD)/sheafcheck-mpi ## build/sheafcheck-mpi; needs Open MPI
 
-$(BUILD)/sheafcheck-mpi: $(BUILD)/cli/mpi/main.o $(BUILD)/cli/mpi/transport.o $(CLI_OBJECTS) \
-		$(LIBRARY_OBJECTS)
+$(BUILD)/sheafcheck-mpi: $(BUILD)/cli/mpi/main.o $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	$(LINK) -o $@ $^ $(LIBS) $(MPI_LIBS)
 
-$(BUILD)/tests/mpi/long_message: $(BUILD)/tests/mpi/long_message.o $(BUILD)/cli/mpi/transport.o
-	$(LINK) -o $@ $^ $(MPI_LIBS)
+$(BUILD)/tests/mpi/failing_rank: $(BUILD)/tests/faults/injector.o
+$(BUILD)/tests/mpi/failing_rank: WRAPPING = $(WRAPPED:%=-Wl,--wrap=%)
 
-test-mpi: $(BUILD)/sheafcheck $(BUILD)/sheafcheck-mpi $(BUILD)/tests/mpi/long_message
+$(MPI_EXAMPLE) $(MPI_TESTS): %: %.o $(BUILD)/libsheafcheck.a
+	$(LINK) $(WRAPPING) -o $@ $^ $(LIBS) $(MPI_LIBS)
+
+test-mpi: $(BUILD)/sheafcheck $(BUILD)/sheafcheck-mpi $(MPI_EXAMPLE) $(MPI_TESTS)
 	$(PYTEST) tests/mpi
+
+bench: $(BUILD)/tests/mpi/count_bytes
 
 TEST_TARGETS += test-mpi

@@ -133,9 +133,9 @@ const option_row OPTION_ROWS[] = {
      .use = USE_LIST,
      .form = FORM_LIST,
      .field = "ignore"},
-    {.shown =
-         {"list", "GLOB=RULE", DOCUMENTS,
-          "compare the lists at these pointers by order, whole, as a set, or by key:MEMBER,..."},
+    {.shown = {"list", "GLOB=RULE", DOCUMENTS,
+               .help = "compare the lists at these pointers by order, whole, as a set, or by "
+                       "key:MEMBER,..."},
      .use = USE_REPEATED,
      .form = FORM_LIST_RULE,
      .field = "lists/="},
@@ -302,9 +302,9 @@ const option_row OPTION_ROWS[] = {
 
     {.shown = {"threads", "N", REPORTING, .help = "default one for each processor that it may use",
                .heading = "The machine"}},
-    {.shown =
-         {"memory", "SIZE", RUNNING,
-          "such as 512M; larger tables spill to TMPDIR; default the machine's or its cgroup's"}},
+    {.shown = {"memory", "SIZE", RUNNING,
+               .help = "such as 512M; larger tables spill to TMPDIR; default the machine's or its "
+                       "cgroup's"}},
     {.shown = {"checkpoint", "FOLDER", CHECK,
                .help = "keep finished parts there, and resume from them"}},
     {.shown = {"backend", "auto|cpu|hip", REPORTING,

@@ -1,8 +1,7 @@
 #include "cli/cli.h"
 #include "cli/fatal.h"
-#include "cli/mpi/transport.h"
 
-#include <mpi.h>
+#include <sheafcheck_mpi.h>
 #include <signal.h>
 
 int main(int argc, char **argv) {
@@ -11,10 +10,17 @@ int main(int argc, char **argv) {
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     catch_fatal_events();
-    shf_team team = world_team();
-    int status = cli_main(argc, argv, &team);
+    shf_team team;
+    shf_error error;
+    int status = (int)shf_mpi_team_create(MPI_COMM_WORLD, &team, &error);
+    if (status == SHF_OK) {
+        status = cli_main(argc, argv, &team);
+    } else {
+        fprintf(stderr, "%s\n", error.message);
+    }
     /* Once one rank has exited with a finding, the launcher ends the rest: no cause for alarm. */
     (void)signal(SIGTERM, SIG_DFL);
+    shf_mpi_team_destroy(&team);
     MPI_Finalize();
     return status;
 }

@@ -4,6 +4,8 @@
 #include "core/arrays/check/shape_findings.h"
 #include "core/arrays/glue/glue.h"
 #include "core/arrays/load.h"
+#include "core/arrays/ranks/layout.h"
+#include "core/arrays/ranks/overlaps.h"
 #include "core/arrays/summary.h"
 #include "core/base/memory.h"
 
@@ -19,6 +21,8 @@ static const char *const FIELDS[] = {"views",   "shape",  "boundary", "sharded",
 typedef struct array_body {
     array_model model;
     array_plan *plan; /* NULL until a check */
+    rank_layout layout;
+    route_list routes;
 } array_body;
 
 const array_plan *arrays_plan(const shf_problem *problem) {
@@ -28,6 +32,8 @@ const array_plan *arrays_plan(const shf_problem *problem) {
 static void destroy_arrays(void *body) {
     array_body *own = body;
     plan_destroy(own->plan);
+    routes_clear(&own->routes);
+    layout_clear(&own->layout);
     arrays_clear(&own->model);
     free(own);
 }
@@ -57,17 +63,55 @@ static void state_tolerances(const array_plan *plan, const run *options, result 
     }
 }
 
+/* The stated model, or that of every rank's buffers; NULL on failure. */
+static const array_model *choose_model(array_body *body, const run *options, shf_error *error) {
+    if (options->team == NULL && body->model.local.count > 0) {
+        error_set_input(error, NOWHERE,
+                        "a local buffer is only one rank's share of the views; call "
+                        "shf_check_together on every rank, or lend it with shf_arrays_add_buffer");
+        return NULL;
+    }
+    if (options->team == NULL) {
+        return &body->model;
+    }
+    bool is_kept = false;
+    const bool ok = layout_agree(&body->layout, &body->model, options->team, &is_kept, error);
+    /* Files may have changed, and are planned anew for each check. */
+    if (!is_kept || body->model.file_count > 0) {
+        plan_destroy(body->plan);
+        body->plan = NULL;
+        routes_clear(&body->routes);
+    }
+    if (!ok) {
+        return NULL;
+    }
+    return layout_is_empty(&body->layout) ? &body->model : &body->layout.model;
+}
+
+static bool check_local_buffers(array_body *body, const run *options, result *found,
+                                shf_error *error) {
+    if (body->plan->model != &body->layout.model) {
+        return true;
+    }
+    return (body->routes.round_count > 0 ||
+            routes_plan(&body->routes, body->plan, options->team->transport, error)) &&
+           overlaps_check(body->plan, &body->routes, options, found, error);
+}
+
 static bool compare_views(shf_problem *problem, run *options, bool is_exact, const size_t *standing,
                           result *found, shf_error *error) {
     array_body *body = problem->body;
-    const array_model *model = &body->model;
+    const array_model *model = choose_model(body, options, error);
+    if (model == NULL) {
+        return false;
+    }
     if (model->floats == FLOATS_BY_BITS && !tolerance_is_zero(&options->allowed)) {
         return fail_input(
             error, (position){.file = problem->source.file},
             "comparing floats by \"bits\" allows no tolerance; leave out one of them");
     }
     if (!result_set_views(found, model->view_names.names, model->view_names.count, error) ||
-        !plan_prepare(&body->plan, problem, options, error)) {
+        !plan_prepare(&body->plan, problem, model, options, error)) {
         return false;
     }
     body->plan->is_exact = is_exact;
@@ -75,7 +119,8 @@ static bool compare_views(shf_problem *problem, run *options, bool is_exact, con
     return summary_note_facts(body->plan, found, error) &&
            (options->part > 0 || (report_shape_findings(body->plan, found, error) &&
                                   warn_of_plan(body->plan, options, found, error))) &&
-           schedule_boxes(body->plan, options, standing, found, error);
+           schedule_boxes(body->plan, options, standing, found, error) &&
+           check_local_buffers(body, options, found, error);
 }
 
 /*

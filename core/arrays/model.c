@@ -20,6 +20,8 @@ void arrays_clear(array_model *model) {
     }
     free((void *)model->expressions);
     free(model->pieces);
+    free(model->local.pieces);
+    name_table_clear(&model->local.view_names);
     free(model->views);
     free(model->files);
     name_table_clear(&model->view_names);
@@ -191,17 +193,13 @@ static bool check_descriptor(const shf_array *array, shf_error *error) {
            fail_input(error, NOWHERE, "the array's data must not be NULL");
 }
 
-bool arrays_add_memory(shf_problem *problem, uint32_t view, const shf_array *array,
-                       shf_error *error) {
-    array_model *model = arrays_edit(problem);
-    arena *pool = &problem->pool;
-    if (!check_descriptor(array, error) ||
-        !reserve(&model->pieces, &model->piece_capacity, model->piece_count + 1,
-                 sizeof *model->pieces, error)) {
+static bool describe_memory(arena *pool, uint32_t view, const shf_array *array, array_piece *piece,
+                            shf_error *error) {
+    if (!check_descriptor(array, error)) {
         return false;
     }
     const stored_array dense = {.dtype = array->dtype, .rank = array->rank, .shape = array->shape};
-    model->pieces[model->piece_count++] = (array_piece){
+    *piece = (array_piece){
         .name = arena_copy(pool, text_of(array->name == NULL ? "" : array->name)),
         .view = view,
         .dtype = array->dtype,
@@ -217,15 +215,39 @@ bool arrays_add_memory(shf_problem *problem, uint32_t view, const shf_array *arr
     return arena_check(pool, error);
 }
 
+bool arrays_add_memory(shf_problem *problem, uint32_t view, const shf_array *array,
+                       shf_error *error) {
+    array_model *model = arrays_edit(problem);
+    const bool ok =
+        reserve(&model->pieces, &model->piece_capacity, model->piece_count + 1,
+                sizeof *model->pieces, error) &&
+        describe_memory(&problem->pool, view, array, &model->pieces[model->piece_count], error);
+    model->piece_count += ok;
+    return ok;
+}
+
+bool arrays_add_local_memory(shf_problem *problem, text view, const shf_array *array,
+                             shf_error *error) {
+    local_buffers *own = &arrays_edit(problem)->local;
+    uint32_t id = 0;
+    const bool ok =
+        name_table_add(&own->view_names, view, &id, error) &&
+        reserve(&own->pieces, &own->capacity, own->count + 1, sizeof *own->pieces, error) &&
+        describe_memory(&problem->pool, id, array, &own->pieces[own->count], error);
+    own->count += ok;
+    return ok;
+}
+
 const char *piece_file(const shf_problem *problem, const array_piece *piece) {
     const array_model *model = problem->body;
     return piece->stored == NULL ? NULL : problem->inputs[model->files[piece->file].input].shown;
 }
 
 position piece_position(const shf_problem *problem, const array_piece *piece) {
-    const array_view *stated = &((const array_model *)problem->body)->views[piece->view];
-    if (stated->node != NULL) {
-        return json_position(&problem->source, stated->node);
+    const array_model *model = problem->body;
+    /* The views that only local buffers make come after the model's own. */
+    if (piece->view < model->view_names.count && model->views[piece->view].node != NULL) {
+        return json_position(&problem->source, model->views[piece->view].node);
     }
     return (position){.file = piece_file(problem, piece)};
 }

@@ -24,6 +24,9 @@ typedef struct array_piece {
     uint32_t file;
     bool swapped;
     bool on_device;
+    bool is_local;  /* only the rank `holder` has its elements */
+    bool is_remote; /* and that is another rank */
+    size_t holder;
 
     /* Planning sets these. */
     bool has_nodata;
@@ -75,6 +78,14 @@ typedef enum float_rule {
     FLOATS_IEEE
 } float_rule;
 
+/* What only this rank holds. Its pieces count their views in `view_names`. */
+typedef struct local_buffers {
+    name_table view_names;
+    array_piece *pieces;
+    size_t count;
+    size_t capacity;
+} local_buffers;
+
 /* What it points to lives in the problem's pool, or is borrowed from the caller. */
 typedef struct array_model {
     bool has_shape;
@@ -101,6 +112,7 @@ typedef struct array_model {
     array_piece *pieces; /* those that are in memory */
     size_t piece_count;
     size_t piece_capacity;
+    local_buffers local;
     program **expressions;
     size_t expression_count;
     size_t expression_capacity;
@@ -132,6 +144,8 @@ bool arrays_add_file(shf_problem *problem, text name, array_view view, const inp
 /* Copies what describes the array, and borrows its elements. */
 bool arrays_add_memory(shf_problem *problem, uint32_t view, const shf_array *array,
                        shf_error *error);
+bool arrays_add_local_memory(shf_problem *problem, text view, const shf_array *array,
+                             shf_error *error);
 
 /* As it is shown to users; NULL if the piece has no file. */
 const char *piece_file(const shf_problem *problem, const array_piece *piece);

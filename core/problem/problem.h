@@ -52,11 +52,12 @@ struct shf_problem {
     name_table warnings; /* from loading it; every result gets them */
 
     build_history history;
-    bool lacks_data; /* loading found a file absent */
-    bool is_running; /* its inputs have their stamps */
-    bool broken;     /* a builder failed, so it must not be checked */
-    timings clock;   /* of loading; a check continues from it */
-    arena pool;      /* also for what a kind keeps as long as the problem */
+    bool has_local_data; /* which only this rank holds, so even a team of one must join it */
+    bool lacks_data;     /* loading found a file absent */
+    bool is_running;     /* its inputs have their stamps */
+    bool broken;         /* a builder failed, so it must not be checked */
+    timings clock;       /* of loading; a check continues from it */
+    arena pool;          /* also for what a kind keeps as long as the problem */
 };
 
 bool problem_create(const struct problem_kind *kind, shf_problem **problem, shf_error *error);

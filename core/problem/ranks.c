@@ -2,7 +2,12 @@
 
 #include "core/base/memory.h"
 
+#include <alloca.h>
 #include <stdlib.h>
+
+enum {
+    MOST_RANKS_ON_STACK = 1 << 15
+};
 
 static bool deliver(team *ranks, const shf_bytes *outgoing, shf_bytes *incoming, shf_error *error) {
     memset(incoming, 0, ranks->transport->rank_count * sizeof *incoming);
@@ -22,7 +27,13 @@ void team_release(const team *ranks, shf_bytes *incoming) {
 
 bool team_start(team *ranks, const shf_team *transport, shf_error *error) {
     *ranks = (team){.transport = transport};
-    ranks->envelopes = allocate(2 * transport->rank_count, sizeof *ranks->envelopes, error);
+    ranks->envelopes = allocate(transport->rank_count, 2 * sizeof *ranks->envelopes, error);
+    if (ranks->envelopes == NULL && transport->rank_count <= MOST_RANKS_ON_STACK) {
+        /* The others are waiting to hear from this rank. */
+        team last_word = *ranks;
+        last_word.envelopes = alloca(transport->rank_count * 2 * sizeof *ranks->envelopes);
+        team_agree(&last_word, false, error);
+    }
     return ranks->envelopes != NULL;
 }
 
@@ -100,4 +111,8 @@ void team_forget(const team *ranks, shf_bytes *heard) {
         team_release(ranks, heard);
         free(heard);
     }
+}
+
+bool fail_damaged_message(size_t sender, shf_error *error) {
+    return fail_run(error, "a message from rank %zu did not arrive whole", sender);
 }

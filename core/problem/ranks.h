@@ -10,6 +10,7 @@ typedef struct team {
     shf_bytes *envelopes;      /* held ready, so that a rank out of memory can still say so */
 } team;
 
+/* If it fails, it has told the other ranks. */
 bool team_start(team *ranks, const shf_team *transport, shf_error *error);
 void team_clear(team *ranks);
 
@@ -25,6 +26,8 @@ void team_release(const team *ranks, shf_bytes *incoming);
 /* Sends one message to every rank. `heard` gets theirs, for team_forget; NULL on failure. */
 bool team_tell_all(team *ranks, text message, shf_bytes **heard, shf_error *error);
 void team_forget(const team *ranks, shf_bytes *heard);
+
+bool fail_damaged_message(size_t sender, shf_error *error);
 
 /* Whether every rank is `ok`. If not, all get the error of the lowest rank that failed. */
 bool team_agree(team *ranks, bool ok, shf_error *error);

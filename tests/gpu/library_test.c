@@ -40,26 +40,35 @@ static void end(simulation *state) {
     heap_close(&state->heaps[1]);
 }
 
-static shf_problem *pose(const simulation *state, shf_location left, shf_location right) {
+static shf_problem *pose_grid(void) {
     const int64_t whole[] = {ROWS, 2 * COLUMNS - HALO};
     shf_problem *problem = NULL;
     ck_assert_int_eq(shf_problem_create("arrays", &problem, NULL), SHF_OK);
     ck_assert_int_eq(shf_arrays_set_shape(problem, whole, NULL, 2, NULL), SHF_OK);
     ck_assert_int_eq(shf_problem_set_tolerance(problem, "0.5", NULL, NULL), SHF_OK);
-    for (int64_t side = 0; side < 2; side++) {
-        shf_location location = side == 0 ? left : right;
-        const shf_array tile = {.size = sizeof tile,
-                                .data = location == SHF_HOST ? (const void *)state->tiles[side]
-                                                             : state->on_device[side],
-                                .dtype = SHF_FLOAT64,
-                                .rank = 2,
-                                .shape = (const int64_t[]){ROWS, COLUMNS},
-                                .origin = (const int64_t[]){0, side * (COLUMNS - HALO)},
-                                .location = location,
-                                .stream = state->heaps[side].stream};
-        ck_assert_int_eq(shf_arrays_add_buffer(problem, side == 0 ? "left" : "right", &tile, NULL),
-                         SHF_OK);
-    }
+    return problem;
+}
+
+typedef shf_status lender(shf_problem *, const char *, const shf_array *, shf_error *);
+
+static void lend_tile(shf_problem *problem, lender *lend, const simulation *state, int64_t side,
+                      shf_location location) {
+    const shf_array tile = {.size = sizeof tile,
+                            .data = location == SHF_HOST ? (const void *)state->tiles[side]
+                                                         : state->on_device[side],
+                            .dtype = SHF_FLOAT64,
+                            .rank = 2,
+                            .shape = (const int64_t[]){ROWS, COLUMNS},
+                            .origin = (const int64_t[]){0, side * (COLUMNS - HALO)},
+                            .location = location,
+                            .stream = state->heaps[side].stream};
+    ck_assert_int_eq(lend(problem, side == 0 ? "left" : "right", &tile, NULL), SHF_OK);
+}
+
+static shf_problem *pose(const simulation *state, shf_location left, shf_location right) {
+    shf_problem *problem = pose_grid();
+    lend_tile(problem, shf_arrays_add_buffer, state, 0, left);
+    lend_tile(problem, shf_arrays_add_buffer, state, 1, right);
     return problem;
 }
 
@@ -179,7 +188,44 @@ START_TEST(ranks_must_hold_the_same_on_their_devices) {
 }
 END_TEST
 
+START_TEST(each_rank_lends_only_its_own_tile) {
+    static simulation states[2];
+    test_rank ranks[2];
+    for (int side = 0; side < 2; side++) {
+        begin(&states[side]);
+        ranks[side] = (test_rank){.context = states[side].context, .problem = pose_grid()};
+        lend_tile(ranks[side].problem, shf_arrays_add_local_buffer, &states[side], side,
+                  _i == side ? SHF_HOST : SHF_DEVICE);
+    }
+    shf_problem *on_host = pose_grid();
+    lend_tile(on_host, shf_arrays_add_buffer, &states[0], 0, SHF_HOST);
+    lend_tile(on_host, shf_arrays_add_buffer, &states[1], 1, SHF_HOST);
+    for (int step = 0; step < 3; step++) {
+        shf_result *expected = check(&states[0], on_host);
+        ck_assert_uint_eq(shf_result_count_kind(expected, "mismatch"), step);
+        check_as_team(ranks, 2);
+        for (int side = 0; side < 2; side++) {
+            ck_assert_msg(ranks[side].result != NULL, "%s", ranks[side].error.message);
+            assert_same_findings(ranks[side].result, expected);
+            shf_result_destroy(ranks[side].result);
+        }
+        shf_result_destroy(expected);
+        const int side = step % 2;
+        simulation *own = &states[side];
+        own->tiles[side][5 + step][side == 0 ? COLUMNS - 1 : 1] += 3;
+        heap_queue_write(&own->heaps[side], own->on_device[side], own->tiles[side],
+                         sizeof own->tiles[side]);
+    }
+    shf_problem_destroy(on_host);
+    for (int side = 0; side < 2; side++) {
+        shf_problem_destroy(ranks[side].problem);
+        end(&states[side]);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, each_rank_lends_only_its_own_tile, 0, 3);
     tcase_add_test(tests, ranks_must_hold_the_same_on_their_devices);
     tcase_add_loop_test(tests, each_time_step_is_checked_on_its_stream, 0, 3);
     tcase_add_test(tests, the_per_thread_stream_is_ordered_by_the_null_stream);

@@ -33,11 +33,11 @@ def prefix(tmp_path_factory):
     return folder
 
 
-def run_example(prefix, source, folder, compiler=("cc", "-std=c11")):
+def run_example(prefix, source, folder, compiler=("cc", "-std=c11"), launcher=()):
     flags = run("pkg-config", "--define-prefix", "--cflags", "--libs", "sheafcheck",
                 PKG_CONFIG_PATH=str(prefix / "lib/pkgconfig")).split()
     run(*compiler, "-Wall", "-Wextra", "-Werror", source, *flags, "-o", folder / "example")
-    return run(folder / "example", LD_LIBRARY_PATH=str(prefix / "lib"))
+    return run(*launcher, folder / "example", LD_LIBRARY_PATH=str(prefix / "lib"))
 
 
 def assert_works(prefix, folder):
@@ -51,9 +51,16 @@ def test_the_installed_copy_works(prefix, tmp_path):
     assert (prefix / "share/sheafcheck/schemas/problem.schema.json").exists()
 
 
-def test_the_halo_example_finds_its_bug(prefix, tmp_path):
-    output = run_example(prefix, ROOT / "examples/halo_exchange.c", tmp_path)
-    assert output.startswith("step 3: the views of cell [7, 7] differ\n")
+def test_the_halo_example_runs_on_ranks_though_the_library_links_no_mpi(prefix, tmp_path):
+    output = run_example(prefix, ROOT / "examples/halo_exchange.c", tmp_path, ("mpicc", "-std=c11"),
+                         (ROOT / "tests/mpi/launch", "-n", 2))
+    assert "step 10: halos: compatible" in output
+    assert "mpi" not in run("readelf", "-d", prefix / "lib/libsheafcheck.so")
+
+
+def test_the_mpi_header_serves_cpp(prefix):
+    run("mpicxx", "-x", "c++", "-DOMPI_SKIP_MPICXX", "-pedantic", "-Wall", "-Wextra", "-Werror",
+        "-fsyntax-only", "-include", prefix / "include/sheafcheck_mpi.h", "/dev/null")
 
 
 def test_the_header_serves_cpp(prefix, tmp_path):

@@ -1,7 +1,6 @@
-/* Rank 0 sends rank 1 more than 2 GiB through the transport, and gets a few bytes back. */
-#include "cli/mpi/transport.h"
+/* Rank 0 sends rank 1 more than 2 GiB through an MPI team, and gets a few bytes back. */
+#include <sheafcheck_mpi.h>
 
-#include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -32,7 +31,10 @@ static bool is_marked(shf_bytes message, size_t length) {
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
-    shf_team team = world_team();
+    shf_team team;
+    if (shf_mpi_team_create(MPI_COMM_WORLD, &team, NULL) != SHF_OK) {
+        return EXIT_FAILURE;
+    }
     size_t other = team.rank == 0 ? 1 : 0;
     shf_bytes outgoing[2] = {{0}};
     shf_bytes incoming[2] = {{0}};
@@ -43,6 +45,7 @@ int main(int argc, char **argv) {
     free(outgoing[other].data);
     free(incoming[0].data);
     free(incoming[1].data);
+    shf_mpi_team_destroy(&team);
     MPI_Finalize();
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

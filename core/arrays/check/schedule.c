@@ -11,26 +11,15 @@
 
 #include <stdlib.h>
 
-/* The weight of work is counted in elements read. */
 enum {
-    SLICE_WEIGHT = 1 << 22,
-    LEAST_SLICE_PLACES = 1 << 12,
-    DEVICE_SLICE_PLACES =
-        1 << 24,             /* few to describe, yet enough to share if the CPU must check them */
-    MEMBER_WEIGHT = 1 << 10, /* of finding and opening one member of a slice */
     LEAST_TASK_WEIGHT = 1 << 18,
     MOST_TASK_WEIGHT = 1 << 24
 };
 
-typedef struct unit {
-    size_t box;
-    uint64_t slice;
-} unit;
-
-/* Consecutive slices, from `start` on. */
+/* The slices from `first` to just before `end`. */
 typedef struct task {
-    unit start;
-    uint64_t slice_count;
+    size_t first;
+    size_t end;
     uint64_t weight;
     size_t first_queued; /* how many slices of earlier tasks are in the queue */
 } task;
@@ -40,6 +29,8 @@ typedef struct schedule {
     const run *options;
     const result *whole;
     const size_t *standing;
+    const box_slice *slices;
+    size_t slice_count;
     size_t most_members;
     task *tasks;
     size_t task_count;
@@ -47,57 +38,9 @@ typedef struct schedule {
     array_worker **workers; /* each is made by its own thread */
     size_t worker_count;
     device_queue queue;
-    unit *queued; /* which slice each of its batches is */
+    size_t *queued; /* which slice each of its batches is */
     size_t queued_capacity;
 } schedule;
-
-typedef struct box_slicing {
-    slab whole;
-    bool is_read;     /* if not, all its elements are claims that nothing can be compared with */
-    bool is_resident; /* every member lies on a device */
-    slab_grid grid;
-    uint64_t slice_count;
-    uint64_t slice_weight;
-} box_slicing;
-
-/* 0 unless there is a member, and it is decoded. */
-static double chunk_places(const fragment *member) {
-    if (member == NULL || !piece_is_decoded(member->piece)) {
-        return 0;
-    }
-    double places = 1;
-    for (size_t axis = 0; axis < member->piece->rank; axis++) {
-        places *= (double)piece_chunk_extent(member->piece, axis);
-    }
-    return places;
-}
-
-/* It depends on the problem alone, so that every part slices alike. */
-static void slice_box(const schedule *job, size_t index, box_slicing *way) {
-    const array_model *model = job->plan->model;
-    const array_box *box = &job->plan->boxes[index];
-    const array_piece *first = job->plan->fragments[box->members[0]].piece;
-    slab_of_box(&way->whole, job->plan, box);
-    way->is_resident = false;
-    way->is_read =
-        box->member_count > 1 || first->has_nodata || model->views[first->view].expression != 0;
-    if (!way->is_read) {
-        way->slice_count = 1;
-        way->slice_weight = 1;
-        return;
-    }
-    uint64_t most_places = larger(SLICE_WEIGHT / box->member_count, LEAST_SLICE_PLACES);
-    const fragment *chunked = NULL;
-    way->is_resident = true;
-    for (size_t i = 0; i < box->member_count; i++) {
-        const fragment *member = &job->plan->fragments[box->members[i]];
-        most_places = member->piece->on_device ? DEVICE_SLICE_PLACES : most_places;
-        way->is_resident &= member->piece->on_device;
-        chunked = chunk_places(member) > chunk_places(chunked) ? member : chunked;
-    }
-    way->slice_count = slab_grid_plan(&way->grid, &way->whole, most_places, chunked);
-    way->slice_weight = (way->whole.places / way->slice_count + MEMBER_WEIGHT) * box->member_count;
-}
 
 /* Long tasks reopen fewer files along their edges; short ones at the end keep every thread busy. */
 static bool is_full(const task *last, uint128 remaining, const run *options) {
@@ -107,44 +50,28 @@ static bool is_full(const task *last, uint128 remaining, const run *options) {
            (last->weight >= LEAST_TASK_WEIGHT && last->weight >= remaining / 2 / options->threads);
 }
 
-static bool add_to_task(schedule *job, unit next, uint64_t slice_weight, uint128 remaining,
-                        shf_error *error) {
-    if (job->task_count == 0 ||
-        is_full(&job->tasks[job->task_count - 1], remaining, job->options)) {
-        if (!reserve(&job->tasks, &job->task_capacity, job->task_count + 1, sizeof(task), error)) {
-            return false;
-        }
-        job->tasks[job->task_count++] = (task){.start = next};
-    }
-    job->tasks[job->task_count - 1].slice_count++;
-    job->tasks[job->task_count - 1].weight += slice_weight;
-    run_expect(job->options, slice_weight);
-    return true;
-}
-
-/* A part takes a run of slices of about equal weight, so it reads only its own region. */
 static bool make_tasks(schedule *job, shf_error *error) {
-    const run *options = job->options;
     box_slicing way;
-    uint128 total = 0;
-    for (size_t box = 0; box < job->plan->box_count; box++) {
-        size_t members = job->plan->boxes[box].member_count;
-        slice_box(job, box, &way);
-        total += (uint128)way.slice_count * way.slice_weight;
-        job->most_members = larger(members, job->most_members);
+    uint128 remaining = 0;
+    for (size_t i = 0; i < job->slice_count; i++) {
+        slice_box(job->plan, job->slices[i].box, &way);
+        remaining += way.slice_weight;
+        job->most_members =
+            larger(job->plan->boxes[job->slices[i].box].member_count, job->most_members);
     }
-    const uint128 from = total * options->part / options->part_count;
-    const uint128 to = total * (options->part + 1) / options->part_count;
-    uint128 passed = 0;
-    for (size_t box = 0; box < job->plan->box_count && passed < to; box++) {
-        slice_box(job, box, &way);
-        for (uint64_t slice = 0; slice < way.slice_count && passed < to; slice++) {
-            if (passed >= from &&
-                !add_to_task(job, (unit){box, slice}, way.slice_weight, to - passed, error)) {
+    for (size_t i = 0; i < job->slice_count; i++) {
+        if (i == 0 || is_full(&job->tasks[job->task_count - 1], remaining, job->options)) {
+            if (!reserve(&job->tasks, &job->task_capacity, job->task_count + 1, sizeof(task),
+                         error)) {
                 return false;
             }
-            passed += way.slice_weight;
+            job->tasks[job->task_count++] = (task){.first = i};
         }
+        slice_box(job->plan, job->slices[i].box, &way);
+        job->tasks[job->task_count - 1].end = i + 1;
+        job->tasks[job->task_count - 1].weight += way.slice_weight;
+        run_expect(job->options, way.slice_weight);
+        remaining -= way.slice_weight;
     }
     return true;
 }
@@ -174,31 +101,25 @@ static void record_times(const schedule *job, array_worker *worker, uint64_t sta
     worker->judged_places = 0;
 }
 
-static unit next_unit(unit now, const box_slicing *way) {
-    return now.slice + 1 < way->slice_count ? (unit){now.box, now.slice + 1}
-                                            : (unit){now.box + 1, 0};
-}
-
-static bool queue_slice(schedule *job, unit slice, const box_slicing *way, shf_error *error) {
-    const array_box *box = &job->plan->boxes[slice.box];
+static bool queue_slice(schedule *job, size_t index, const box_slicing *way, shf_error *error) {
+    const array_box *box = &job->plan->boxes[job->slices[index].box];
     array_worker *worker = find_worker(job, 0, error);
     if (worker == NULL) {
         return false;
     }
     slab_reader *reader = &worker->reader;
     device_batch offer;
-    reader->part = way->whole;
-    slab_narrow_to_slice(&reader->part, &way->grid, slice.slice);
+    slab_of_slice(&reader->part, way, job->slices[index].slice);
     if (!reader_open(reader, box, error)) {
         return false;
     }
     if (!device_batch_offer(&offer, reader)) {
         return true;
     }
-    if (!reserve(&job->queued, &job->queued_capacity, job->queue.count + 1, sizeof(unit), error)) {
+    if (!reserve(&job->queued, &job->queued_capacity, job->queue.count + 1, sizeof index, error)) {
         return false;
     }
-    job->queued[job->queue.count] = slice;
+    job->queued[job->queue.count] = index;
     return device_queue_add(&job->queue, &offer.work, reader->filter.block_places, error);
 }
 
@@ -217,17 +138,15 @@ static bool filter_resident_slices(schedule *job, shf_error *error) {
     uint64_t weight_left = 0;
     job->queue.witnesses = job->whole->witnesses.limit;
     for (task *each = job->tasks; each < job->tasks + job->task_count; each++) {
-        unit next = each->start;
         each->first_queued = job->queue.count;
-        for (uint64_t done = 0; done < each->slice_count; done++) {
+        for (size_t i = each->first; i < each->end; i++) {
             box_slicing way;
             const size_t count = job->queue.count;
-            slice_box(job, next.box, &way);
-            if (way.is_resident && !queue_slice(job, next, &way, error)) {
+            slice_box(job->plan, job->slices[i].box, &way);
+            if (way.is_resident && !queue_slice(job, i, &way, error)) {
                 return false;
             }
             weight_left += job->queue.count == count ? way.slice_weight : 0;
-            next = next_unit(next, &way);
         }
     }
     if (job->queue.count > 0 && !device_queue_filter(&job->queue, job->options->device, error)) {
@@ -249,20 +168,18 @@ static bool run_task(void *shared, size_t index, size_t worker_index, shf_error 
     if (worker == NULL) {
         return false;
     }
-    unit next = job->tasks[index].start;
     size_t queued = job->tasks[index].first_queued;
     uint64_t places = 0;
-    for (uint64_t done = 0; done < job->tasks[index].slice_count; done++) {
+    for (size_t i = job->tasks[index].first; i < job->tasks[index].end; i++) {
+        const box_slice next = job->slices[i];
         const array_box *box = &job->plan->boxes[next.box];
         box_slicing way;
-        slice_box(job, next.box, &way);
+        slice_box(job->plan, next.box, &way);
         if (way.is_read) {
-            worker->reader.part = way.whole;
-            slab_narrow_to_slice(&worker->reader.part, &way.grid, next.slice);
+            slab_of_slice(&worker->reader.part, &way, next.slice);
+            worker->reader.received = next.received;
             places += worker->reader.part.places;
-            const bool is_answered = queued < job->queue.count &&
-                                     job->queued[queued].box == next.box &&
-                                     job->queued[queued].slice == next.slice;
+            const bool is_answered = queued < job->queue.count && job->queued[queued] == i;
             const batch *work = is_answered ? &job->queue.works[queued] : NULL;
             filter_answer *answer = is_answered ? &job->queue.answers[queued++] : NULL;
             if (!worker_check_slab(worker, box, work, answer, error)) {
@@ -272,16 +189,20 @@ static bool run_task(void *shared, size_t index, size_t worker_index, shf_error 
             const uint32_t view = job->plan->fragments[box->members[0]].piece->view;
             worker->found.coverage[view].claims += way.whole.places;
         }
-        next = next_unit(next, &way);
     }
     record_times(job, worker, started, places);
     run_advance(job->options, job->tasks[index].weight);
     return true;
 }
 
-bool schedule_boxes(const array_plan *plan, const run *options, const size_t *standing,
-                    result *found, shf_error *error) {
-    schedule job = {.plan = plan, .options = options, .whole = found, .standing = standing};
+bool schedule_slices(const array_plan *plan, const run *options, const box_slice *slices,
+                     size_t count, const size_t *standing, result *found, shf_error *error) {
+    schedule job = {.plan = plan,
+                    .options = options,
+                    .whole = found,
+                    .standing = standing,
+                    .slices = slices,
+                    .slice_count = count};
     if (make_tasks(&job, error)) {
         job.worker_count = smaller(options->threads, job.task_count);
         job.workers = allocate(job.worker_count, sizeof(array_worker *), error);
@@ -305,5 +226,43 @@ bool schedule_boxes(const array_plan *plan, const run *options, const size_t *st
     if (!ok && error->status == SHF_BAD_INPUT && plan->model->expression_count > 0) {
         find_first_expr_error(plan, options, error);
     }
+    return ok;
+}
+
+/* Gives how many of its slices are shared out among parts: none if ranks route them instead. */
+static uint64_t slice_for_parts(const array_plan *plan, size_t box, box_slicing *way) {
+    slice_box(plan, box, way);
+    return box_is_local(plan, &plan->boxes[box]) ? 0 : way->slice_count;
+}
+
+/* A part takes a run of slices of about equal weight, so it reads only its own region. */
+bool schedule_boxes(const array_plan *plan, const run *options, const size_t *standing,
+                    result *found, shf_error *error) {
+    box_slicing way;
+    uint128 total = 0;
+    for (size_t box = 0; box < plan->box_count; box++) {
+        const uint64_t count = slice_for_parts(plan, box, &way);
+        total += (uint128)count * way.slice_weight;
+    }
+    const uint128 from = total * options->part / options->part_count;
+    const uint128 to = total * (options->part + 1) / options->part_count;
+    box_slice *share = NULL;
+    size_t share_count = 0;
+    size_t capacity = 0;
+    uint128 passed = 0;
+    for (size_t box = 0; box < plan->box_count && passed < to; box++) {
+        const uint64_t count = slice_for_parts(plan, box, &way);
+        for (uint64_t slice = 0; slice < count && passed < to; slice++) {
+            if (!reserve(&share, &capacity, share_count + 1, sizeof *share, error)) {
+                free(share);
+                return false;
+            }
+            share[share_count] = (box_slice){box, slice, NULL};
+            share_count += passed >= from;
+            passed += way.slice_weight;
+        }
+    }
+    const bool ok = schedule_slices(plan, options, share, share_count, standing, found, error);
+    free(share);
     return ok;
 }

@@ -13,15 +13,18 @@
 #ifndef CORE_ARRAYS_CHECK_SCHEDULE_H
 #define CORE_ARRAYS_CHECK_SCHEDULE_H
 
-#include "core/arrays/plan/plan.h"
+#include "core/arrays/check/slices.h"
 #include "core/problem/prefer.h"
 #include "core/result/result.h"
 
 /*
- * Checks this part's share of the boxes. For `glue --prefer`, `standing` gives each view's place in
- * that list, or NOT_PREFERRED; otherwise it is NULL.
+ * Checks this part's share of the boxes that have no local buffer. For `glue --prefer`, `standing`
+ * gives each view's place in that list, or NOT_PREFERRED; otherwise it is NULL.
  */
 bool schedule_boxes(const array_plan *plan, const run *options, const size_t *standing,
                     result *found, shf_error *error);
+/* The same for just these slices. */
+bool schedule_slices(const array_plan *plan, const run *options, const box_slice *slices,
+                     size_t count, const size_t *standing, result *found, shf_error *error);
 
 #endif

@@ -172,7 +172,7 @@ static bool may_be_ragged(const cutter *job, const region *part) {
     size_t filling = 0;
     for (size_t i = part->first; places <= RAGGED_PLACES && i < job->stack_size; i++) {
         const fragment *member = &job->plan->fragments[job->stack[i]];
-        if (member->piece->on_device) {
+        if (member->piece->on_device || (job->plan->is_shared && member->piece->stored == NULL)) {
             return false;
         }
         filling += fills_region(member, part, job->rank);

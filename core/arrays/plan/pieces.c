@@ -190,6 +190,14 @@ static bool check_repeated(const array_plan *plan, const array_piece *before,
                           TEXT_ARG(view), TEXT_ARG(piece->name), TEXT_ARG(before->stored_name),
                           TEXT_ARG(piece->stored_name));
     }
+    if (before->is_local && piece->is_local && before->holder != piece->holder) {
+        return fail_input(error, NOWHERE,
+                          "ranks %zu and %zu both lend the view \"%.*s\" an array named \"%.*s\"; "
+                          "give each rank's view its own name",
+                          (size_t)smaller(before->holder, piece->holder),
+                          (size_t)larger(before->holder, piece->holder), TEXT_ARG(view),
+                          TEXT_ARG(piece->name));
+    }
     return (before->stored != NULL && piece->stored != NULL && before->file != piece->file) ||
            fail_input(error, NOWHERE, "the view \"%.*s\" has two arrays named \"%.*s\"",
                       TEXT_ARG(view), TEXT_ARG(piece->name));

@@ -69,9 +69,11 @@ static bool make_plan(array_plan *plan, const run *options, shf_error *error) {
     return true;
 }
 
-bool plan_prepare(array_plan **plan, shf_problem *problem, const run *options, shf_error *error) {
-    const array_model *model = problem->body;
-    if (*plan != NULL && (*plan)->revision == model->revision && model->file_count == 0) {
+bool plan_prepare(array_plan **plan, shf_problem *problem, const array_model *model,
+                  const run *options, shf_error *error) {
+    const bool is_shared = options->team != NULL;
+    if (*plan != NULL && (*plan)->model == model && (*plan)->revision == model->revision &&
+        (*plan)->is_shared == is_shared && model->file_count == 0) {
         return true;
     }
     if (model->view_names.count == 0) {
@@ -82,7 +84,8 @@ bool plan_prepare(array_plan **plan, shf_problem *problem, const run *options, s
     if (*plan == NULL) {
         return false;
     }
-    **plan = (array_plan){.problem = problem, .model = model, .revision = model->revision};
+    **plan = (array_plan){
+        .problem = problem, .model = model, .revision = model->revision, .is_shared = is_shared};
     if (!make_plan(*plan, options, error)) {
         plan_destroy(*plan);
         *plan = NULL;

@@ -68,6 +68,7 @@ typedef struct array_plan {
     const array_model *model;
     uint64_t revision; /* of the model */
     bool is_exact;     /* the run sets aside even the arrays' own tolerances, as glue does */
+    bool is_shared;    /* by ranks, so no cut may depend on where a buffer lies on this one */
 
     file_header *headers; /* one for each of the model's files */
     array_piece *pieces;  /* those that are compared, by name and then by view */
@@ -90,7 +91,8 @@ typedef struct array_plan {
 } array_plan;
 
 /* Makes `*plan`, or keeps one that is up to date and has no files, which may have changed. */
-bool plan_prepare(array_plan **plan, shf_problem *problem, const run *options, shf_error *error);
+bool plan_prepare(array_plan **plan, shf_problem *problem, const array_model *model,
+                  const run *options, shf_error *error);
 /* Accepts NULL. */
 void plan_destroy(array_plan *plan);
 

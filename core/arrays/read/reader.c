@@ -77,6 +77,16 @@ void reader_clear(slab_reader *reader) {
     *reader = (slab_reader){0};
 }
 
+static void show_received(const slab_reader *reader, size_t column, array_window *window) {
+    int64_t stride = (int64_t)dtype_size(reader_piece(reader, column)->dtype);
+    for (size_t step = reader->part.rank; step-- > 0;) {
+        const size_t axis = slab_axis(&reader->part, step);
+        window->strides[axis] = stride;
+        stride *= reader->part.extents[axis];
+    }
+    window->data = reader->received[column];
+}
+
 static bool find_data(slab_reader *reader, size_t column, shf_error *error) {
     reader_column *own = &reader->columns[column];
     const array_piece *piece = own->member->piece;
@@ -88,7 +98,10 @@ static bool find_data(slab_reader *reader, size_t column, shf_error *error) {
     if (reader->is_crowded) {
         file_cache_release(&reader->files);
     }
-    if (!file_cache_window(&reader->files, piece, start, part->extents, &own->window, error)) {
+    if (piece->is_remote) {
+        show_received(reader, column, &own->window);
+    } else if (!file_cache_window(&reader->files, piece, start, part->extents, &own->window,
+                                  error)) {
         return false;
     }
     for (size_t step = 0; step < part->rank; step++) {

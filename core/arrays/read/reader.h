@@ -53,6 +53,8 @@ typedef struct slab_reader {
 
     const global_array *array;
     slab part;
+    /* For each member that another rank holds, its elements of `part` in the order of reading. */
+    const unsigned char *const *received;
     batch work;
     bool has_expression;
     bool on_device;
