@@ -1,4 +1,4 @@
-/* check, glue and cohomology in one process. */
+/* check, glue, repair and cohomology in one process. */
 #include "api/checkpoint.h"
 #include "api/finish.h"
 #include "api/handles.h"
@@ -50,7 +50,7 @@ static bool read_glue_options(shf_glue_options *options, const shf_glue_options 
            (options->prefer_count == 0 || api_expect(options->prefer, "options.prefer", error));
 }
 
-/* Gluing and cohomology are exact, whatever tolerance the problem has. */
+/* These commands are exact, whatever tolerance the problem has. */
 static bool run_exactly(job *work, const command_traits *command, job_step step, const void *detail,
                         shf_result **out, shf_error *error) {
     report *done = NULL;
@@ -80,6 +80,44 @@ shf_status shf_glue(const shf_context *context, shf_problem *problem, const shf_
     bool ok = finish_prepare(out, &seen) && read_glue_options(&options, given, &seen) &&
               job_begin(&work, context, problem, wants_digests(context), &seen) &&
               run_exactly(&work, &GLUE_COMMAND, glue_step, &options, out, &seen) &&
+              release_glued(&work, options.outputs, out, &seen);
+    job_end(&work);
+    return api_status(ok, &seen, error);
+}
+
+static bool repair_step(job *work, const void *detail, report *done, shf_error *error) {
+    const shf_repair_options *request = detail;
+    result *found = &done->found;
+    if ((request->out != NULL && !refuse_overwriting_input(done, request->out, error)) ||
+        !site_repair(work->problem, &work->options, request, found, error)) {
+        return false;
+    }
+    datum_add_string(&found->pool, found->sections, "output",
+                     result_obstructions(found) == 0 ? request->out : NULL);
+    return true;
+}
+
+static bool read_repair_options(shf_repair_options *options, const shf_repair_options *given,
+                                shf_error *error) {
+    bool ok = given == NULL || api_read_sized(options, sizeof *options, given,
+                                              SIZE_THROUGH(shf_repair_options, outputs),
+                                              "shf_repair_options", error);
+    for (size_t i = 0; ok && i < options->fix_count; i++) {
+        ok = api_expect(options->fix, "options.fix", error) &&
+             api_expect(options->fix[i], "an item of options.fix", error);
+    }
+    return ok;
+}
+
+shf_status shf_repair(const shf_context *context, shf_problem *problem,
+                      const shf_repair_options *given, shf_result **out, shf_error *error) {
+    shf_error seen;
+    job work = {0};
+    shf_repair_options options = {0};
+    bool ok = finish_prepare(out, &seen) && read_repair_options(&options, given, &seen) &&
+              api_expect_kind(problem, &SITE_KIND, &seen) &&
+              job_begin(&work, context, problem, wants_digests(context), &seen) &&
+              run_exactly(&work, &REPAIR_COMMAND, repair_step, &options, out, &seen) &&
               release_glued(&work, options.outputs, out, &seen);
     job_end(&work);
     return api_status(ok, &seen, error);

@@ -82,6 +82,10 @@ void shf_context_set_timings(shf_context *context, bool wanted) {
     context->timings = wanted;
 }
 
+void shf_context_set_filtration(shf_context *context, bool wanted) {
+    context->filtration = wanted;
+}
+
 void shf_context_set_generators(shf_context *context, bool wanted) {
     context->generators = wanted;
 }

@@ -27,6 +27,7 @@ struct shf_context {
     digest_kind digest; /* DIGEST_NONE: each problem's own */
     bool timings;
     bool generators;
+    bool filtration;
 
     tolerance allowed;
     bool replaces_absolute;

@@ -18,6 +18,7 @@ static void choose_options(job *work) {
     options->memory = context->memory > 0 ? context->memory : machine_memory();
     work->csv_memory = context->record_csv ? options->memory / 4 : 0;
     options->memory -= work->csv_memory;
+    options->wants_filtration = context->filtration;
     options->isa = context->isa;
     options->file_reader = context->file_reader.open != NULL ? &context->file_reader : NULL;
     options->cpu = cpu_backend(context->isa);
@@ -236,6 +237,7 @@ static void put_options(const job *work, buffer *out) {
     wire_put_integer(out, context_keeps_all(work->context));
     wire_put_integer(out, work->problem->allow_disjoint);
     buffer_add_string(out, work->context->record_csv ? "csv" : "");
+    buffer_add_string(out, work->context->filtration ? "filtration" : "");
     number_write(out, &work->options.allowed.absolute);
     buffer_add_char(out, ' ');
     number_write(out, &work->options.allowed.relative);

@@ -2,6 +2,7 @@
 #include "api/handles.h"
 
 #include "core/base/memory.h"
+#include "core/base/suggest.h"
 #include "core/site/kind.h"
 #include "core/site/model/build.h"
 
@@ -229,13 +230,23 @@ static bool admit(const finite_site *site, number *value, shf_error *error) {
     return ring_admit(&site->numbers, value, error);
 }
 
+static bool is_null(const char *value) {
+    return value != NULL && strcmp(value, "null") == 0;
+}
+
 shf_status shf_site_set_section(shf_problem *site_problem, const char *open,
                                 const char *const *values, size_t count, shf_error *error) {
     shf_error seen;
     number *section = NULL;
     bool ok = begin_section(site_problem, open, values, count, &section, &seen);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = parse(values[i], &section[i], &seen) && admit(site_problem->body, &section[i], &seen);
+        finite_site *site = site_problem->body;
+        if (is_null(values[i])) {
+            section[i] = UNCLAIMED;
+            site->has_unclaimed = true;
+        } else {
+            ok = parse(values[i], &section[i], &seen) && admit(site, &section[i], &seen);
+        }
     }
     ok = ok && api_record(
                    site_problem,
@@ -257,5 +268,43 @@ shf_status shf_site_set_section_int64(shf_problem *site_problem, const char *ope
                           (builder_call){__func__, .strings = {open},
                                          .bytes = {bytes_of_list(values, count, sizeof *values)}},
                           &seen);
+    return api_built(site_problem, ok, &seen, error);
+}
+
+static bool annotate(shf_problem *problem, const char *open, annotation_kind kind,
+                     const char *const *values, size_t count, shf_error *error) {
+    site_annotation given = {.kind = kind, .is_list = count != 1, .length = count};
+    number *numbers = NULL;
+    bool ok = find_open(problem, open, &given.open, error) &&
+              expect_list(values, count, "values", error) &&
+              site_add_annotation(problem->body, given, &numbers, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        if (kind != ANNOTATION_WEIGHT && is_null(values[i])) {
+            numbers[i] = UNCLAIMED;
+        } else {
+            ok = parse(values[i], &numbers[i], error);
+        }
+    }
+    const builder_call call = {__func__, .strings = {open, ANNOTATION_NAMES[kind]}, .list = values,
+                               .list_count = count};
+    return ok && api_record(problem, call, error);
+}
+
+shf_status shf_site_set_bounds(shf_problem *site_problem, const char *open, const char *side,
+                               const char *const *values, size_t count, shf_error *error) {
+    static const char *const SIDES[] = {[ANNOTATION_MIN] = "min", [ANNOTATION_MAX] = "max", NULL};
+    shf_error seen;
+    size_t kind = 0;
+    bool ok = expect_site(site_problem, &seen) && api_expect(side, "side", &seen) &&
+              choose_word(text_of(side), SIDES, "side", NOWHERE, &kind, &seen) &&
+              annotate(site_problem, open, (annotation_kind)kind, values, count, &seen);
+    return api_built(site_problem, ok, &seen, error);
+}
+
+shf_status shf_site_set_weights(shf_problem *site_problem, const char *view,
+                                const char *const *values, size_t count, shf_error *error) {
+    shf_error seen;
+    bool ok = expect_site(site_problem, &seen) &&
+              annotate(site_problem, view, ANNOTATION_WEIGHT, values, count, &seen);
     return api_built(site_problem, ok, &seen, error);
 }

@@ -31,18 +31,24 @@ static bool write_part(const invocation *call, shf_error *error) {
     return ok;
 }
 
+/* The values of an option, in a list that the caller frees; NULL if memory runs out. */
+static const char **list_of(const shf_request *request, const char *name, size_t *count) {
+    while (shf_request_value(request, name, *count) != NULL) {
+        ++*count;
+    }
+    const char **values = calloc(*count + 1, sizeof *values);
+    for (size_t i = 0; values != NULL && i < *count; i++) {
+        values[i] = shf_request_value(request, name, i);
+    }
+    return values;
+}
+
 static bool glue(const invocation *call, size_t index, shf_result **result, shf_error *error) {
     shf_request *request = call->parsed->request;
     size_t count = 0;
-    while (shf_request_value(request, "prefer", count) != NULL) {
-        count++;
-    }
-    const char **prefer = calloc(count + 1, sizeof *prefer);
+    const char **prefer = list_of(request, "prefer", &count);
     if (prefer == NULL) {
         return out_of_memory(error);
-    }
-    for (size_t i = 0; i < count; i++) {
-        prefer[i] = shf_request_value(request, "prefer", i);
     }
     shf_glue_options options = {
         .size = sizeof options,
@@ -57,6 +63,29 @@ static bool glue(const invocation *call, size_t index, shf_result **result, shf_
               shf_glue(call->context, problem, &options, result, error) == SHF_OK;
     shf_problem_destroy(problem);
     free(prefer);
+    return ok;
+}
+
+static bool repair(const invocation *call, size_t index, shf_result **result, shf_error *error) {
+    size_t count = 0;
+    const char **fix = list_of(call->parsed->request, "fix", &count);
+    if (fix == NULL) {
+        return out_of_memory(error);
+    }
+    shf_repair_options options = {
+        .size = sizeof options,
+        .norm = option_value(call->parsed, "norm"),
+        .fix = fix,
+        .fix_count = count,
+        .exact = option_given(call->parsed, "exact"),
+        .out = option_value(call->parsed, "out"),
+        .outputs = call->outputs,
+    };
+    shf_problem *problem = NULL;
+    bool ok = shf_request_problem(call->parsed->request, index, &problem, error) == SHF_OK &&
+              shf_repair(call->context, problem, &options, result, error) == SHF_OK;
+    shf_problem_destroy(problem);
+    free(fix);
     return ok;
 }
 
@@ -100,6 +129,7 @@ const command_action *action_for(const arguments *parsed) {
         [SHF_COMMAND_ARRAYS] = {.answer = check, .is_shared = true},
         [SHF_COMMAND_GLUE] = {.answer = glue, .needs_out = "the whole"},
         [SHF_COMMAND_COHOMOLOGY] = {.answer = cohomology},
+        [SHF_COMMAND_REPAIR] = {.answer = repair},
         [SHF_COMMAND_MERGE_PARTS] = {.answer = merge_parts},
         [SHF_COMMAND_MIGRATE] = {.perform = migrate, .needs_out = "the new problem"},
         [SHF_COMMAND_FORMATS] = {.perform = list_formats},

@@ -65,6 +65,9 @@ static bool check_out(const arguments *parsed, shf_error *error) {
         return has_out || usage_error(error, "%s needs --out FILE, where %s is to go",
                                       parsed->command->name, needs_out);
     }
+    if (parsed->id != SHF_COMMAND_CHECK) {
+        return true;
+    }
     if (has_out != option_given(parsed, "part")) {
         return usage_error(error,
                            "--part I/N and --out FILE go together; for a report, use --report");

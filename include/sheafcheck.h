@@ -108,6 +108,8 @@ void shf_context_set_digests(shf_context *context, bool wanted);
 shf_status shf_context_set_digest(shf_context *context, const char *name, shf_error *error);
 /* Whether results give the time of each stage (default false). */
 void shf_context_set_timings(shf_context *context, bool wanted);
+/* Whether a site's result gives the consistency radius below each open (default false). */
+void shf_context_set_filtration(shf_context *context, bool wanted);
 /* Whether shf_cohomology lists representative cocycles (default false). */
 void shf_context_set_generators(shf_context *context, bool wanted);
 /* Tables that need more spill to a temporary folder. 0, the default, asks the machine. */
@@ -246,10 +248,19 @@ shf_status shf_site_add_intersection(shf_problem *site, const char *first, const
                                      const char *intersection, shf_error *error);
 shf_status shf_site_add_cover(shf_problem *site, const char *target, const char *const *members,
                               size_t count, shf_error *error);
+/* The value "null" leaves its coordinate unclaimed. */
 shf_status shf_site_set_section(shf_problem *site, const char *open, const char *const *values,
                                 size_t count, shf_error *error);
 shf_status shf_site_set_section_int64(shf_problem *site, const char *open, const int64_t *values,
                                       size_t count, shf_error *error);
+/*
+ * `side` is "min" or "max", and the value "null" is no bound. For these two, one value serves every
+ * coordinate.
+ */
+shf_status shf_site_set_bounds(shf_problem *site, const char *open, const char *side,
+                               const char *const *values, size_t count, shf_error *error);
+shf_status shf_site_set_weights(shf_problem *site, const char *view, const char *const *values,
+                                size_t count, shf_error *error);
 
 /* Documents. A NULL name stands for the path; a NULL pointer takes the whole document. */
 
@@ -388,6 +399,21 @@ typedef struct shf_glue_options {
 /* Writes the global section if there is one; else the result says why there is none. */
 shf_status shf_glue(const shf_context *context, shf_problem *problem,
                     const shf_glue_options *options, shf_result **result, shf_error *error);
+
+/* Zero it, then set `size` to sizeof(shf_repair_options). NULL stands for the defaults. */
+typedef struct shf_repair_options {
+    size_t size;
+    const char *norm;       /* "squares" (or NULL), "max", "sum", "views" or "mass" */
+    const char *const *fix; /* the views that may not move */
+    size_t fix_count;
+    bool exact;           /* the optimum itself, however long its numbers and its search */
+    const char *out;      /* if not NULL, the repaired site is written there */
+    shf_outputs *outputs; /* as for shf_glue */
+} shf_repair_options;
+
+/* The global section nearest to the views, in the field "repair"; else why there is none. */
+shf_status shf_repair(const shf_context *context, shf_problem *site,
+                      const shf_repair_options *options, shf_result **result, shf_error *error);
 
 /* For shf_cohomology: keep every open. */
 #define SHF_WHOLE_SITE SIZE_MAX
@@ -563,6 +589,7 @@ typedef enum shf_command_id {
     SHF_COMMAND_ARRAYS,
     SHF_COMMAND_GLUE,
     SHF_COMMAND_COHOMOLOGY,
+    SHF_COMMAND_REPAIR,
     SHF_COMMAND_MERGE_PARTS,
     SHF_COMMAND_MIGRATE,
     SHF_COMMAND_FORMATS,

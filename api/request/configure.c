@@ -102,6 +102,7 @@ static void apply_switches(const shf_request *request, shf_context *context) {
                          request_has(request, "digest");
     shf_context_set_digests(context, shows_digests && !request_has(request, "no-digest"));
     shf_context_set_timings(context, request_has(request, "timings"));
+    shf_context_set_filtration(context, request_has(request, "filtration"));
     shf_context_set_generators(context, request_has(request, "generators"));
     shf_context_set_record_baseline(context, request_has(request, "write-baseline"));
     /* The choices are listed in the order of these two enumerations. */

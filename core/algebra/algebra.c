@@ -21,6 +21,10 @@ bool algebra_check_steps(const algebra *setting, uint64_t steps, shf_error *erro
                     setting->budget * STEPS_FOR_A_BYTE);
 }
 
+bool algebra_is_past_budget(const shf_error *error) {
+    return error->status == SHF_FAILED && strstr(error->message, " budget of ") != NULL;
+}
+
 bool algebra_check_size(const number *value, shf_error *error) {
     return number_within_limit(value) ||
            fail_input(error, NOWHERE,

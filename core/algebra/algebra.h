@@ -24,6 +24,8 @@ typedef struct algebra {
 bool algebra_check_fill(const algebra *setting, uint64_t bytes, shf_error *error);
 /* A failure of the run if one elimination has taken more steps than its budget of bytes allows. */
 bool algebra_check_steps(const algebra *setting, uint64_t steps, shf_error *error);
+/* Whether a failure is one of those two, after which a cheaper method may still succeed. */
+bool algebra_is_past_budget(const shf_error *error);
 /* An input error if the value has more than NUMBER_MAX_BITS. */
 bool algebra_check_size(const number *value, shf_error *error);
 

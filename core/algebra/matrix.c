@@ -196,6 +196,13 @@ void matrix_add_dot(number *sum, matrix_row row, const number *vector, const alg
     }
 }
 
+void matrix_add_multiple(number *vector, const number *factor, matrix_row row,
+                         const algebra *setting) {
+    for (size_t i = 0; number_sign(factor) != 0 && i < row.count; i++) {
+        algebra_add_product(setting, &vector[row.entries[i].column], factor, &row.entries[i].value);
+    }
+}
+
 bool matrix_rows_equal(const matrix *a, const matrix *b) {
     bool equal = a->row_count == b->row_count;
     for (size_t row = 0; equal && row < a->row_count; row++) {

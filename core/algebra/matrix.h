@@ -52,6 +52,9 @@ bool matrix_multiply(matrix *out, const matrix *left, const matrix *right, const
 bool matrix_transpose(matrix *out, const matrix *source, shf_error *error);
 /* Adds one row's product with a dense vector to `sum`. */
 void matrix_add_dot(number *sum, matrix_row row, const number *vector, const algebra *setting);
+/* Adds a multiple of one row to a dense vector. */
+void matrix_add_multiple(number *vector, const number *factor, matrix_row row,
+                         const algebra *setting);
 
 /* Neither looks at `column_count`. */
 bool matrix_rows_equal(const matrix *a, const matrix *b);

@@ -198,16 +198,22 @@ static void shorten_certificate(solution *answer) {
     number_clear(&common);
 }
 
+bool solution_scale_weights(solution *answer, shf_error *error) {
+    if (!clear_denominators(answer, error)) {
+        return false;
+    }
+    shorten_certificate(answer);
+    return true;
+}
+
 bool solve(solution *answer, const matrix *left, const number *right, const algebra *setting,
            shf_error *error) {
     if (!find_answer(answer, left, right, setting, error)) {
         return false;
     }
-    if (!answer->exists && setting->numbers->kind != RING_RESIDUES) {
-        if (!clear_denominators(answer, error)) {
-            return false;
-        }
-        shorten_certificate(answer);
+    if (!answer->exists && setting->numbers->kind != RING_RESIDUES &&
+        !solution_scale_weights(answer, error)) {
+        return false;
     }
     for (size_t i = 0; i < answer->count; i++) {
         ring_reduce(setting->numbers, &answer->values[i]);

@@ -25,6 +25,8 @@ bool solve(solution *answer, const matrix *left, const number *right, const alge
 /* Substitutes a solution, or sums a certificate. A wrong one is a failure of the run. */
 bool solution_check(const solution *answer, const matrix *left, const number *right,
                     const algebra *setting, shf_error *error);
+/* Over Q: scales a certificate's weights to integers that have no common factor. */
+bool solution_scale_weights(solution *answer, shf_error *error);
 void solution_clear(solution *answer);
 
 #endif

@@ -112,6 +112,28 @@ bool substitute_back(const elimination *work, const number *right, number *unkno
     return ok;
 }
 
+bool solve_eliminated(const elimination *work, number *right, number *unknowns, shf_error *error) {
+    return reduce_right_side(work, right, error) && substitute_back(work, right, unknowns, error);
+}
+
+bool solve_transposed(const elimination *work, number *sums, number *weights, shf_error *error) {
+    for (size_t row = 0; row < work->table.row_count; row++) {
+        number_clear(&weights[row]);
+    }
+    number factor = {0};
+    bool ok = true;
+    for (size_t index = 0; ok && index < work->pivot_count; index++) {
+        number *weight = &weights[work->pivots[index].row];
+        number_set(weight, &sums[work->pivots[index].column]);
+        divide_by_pivot(work, index, weight);
+        number_negate(&factor, weight);
+        matrix_add_multiple(sums, &factor, row_of_pivot(work, index), &work->table.setting);
+        ok = algebra_check_size(weight, error);
+    }
+    number_clear(&factor);
+    return ok && restore_weights(work, weights, error);
+}
+
 /* Appends the row that gives a pivot's unknown in terms of the free ones. */
 static bool express_pivot(matrix *terms, const elimination *work, size_t index,
                           const uint32_t *row_of_unknown, shf_error *error) {

@@ -16,6 +16,13 @@ bool substitute_back(const elimination *work, const number *right, number *unkno
                      shf_error *error);
 
 /*
+ * Over Q, both for systems that have a solution, and both overwrite the given side. The first
+ * solves A x = `right`, keeping the unknowns that have no pivot. The second solves w A = `sums`.
+ */
+bool solve_eliminated(const elimination *work, number *right, number *unknowns, shf_error *error);
+bool solve_transposed(const elimination *work, number *sums, number *weights, shf_error *error);
+
+/*
  * Over a field: a basis of the kernel, as the rows of `basis`, which is zeroed on entry. It has one
  * row for each column that has no pivot and was not left out. No log is needed.
  */

@@ -19,7 +19,8 @@ typedef struct run {
     tolerance allowed; /* the problem's, or what replaces it */
     size_t threads;    /* at least 1 */
     instruction_set isa;
-    uint64_t memory; /* the bytes that the whole process should stay within */
+    uint64_t memory;       /* the bytes that the whole process should stay within */
+    bool wants_filtration; /* of a site */
 
     /*
      * Only share `part` (from 0) of `part_count` is checked. Each place, and each obstruction that

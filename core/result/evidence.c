@@ -75,7 +75,7 @@ void evidence_state(report *done) {
     arena *pool = &done->found.pool;
     datum *evidence = datum_add_list(pool, done->fields, "evidence");
     datum *non_claims = datum_add_list(pool, done->fields, "non_claims");
-    if (done->command->success != NULL) {
+    if (done->command->success != NULL && !done->command->repairs) {
         state_comparison(done, evidence);
         state_findings(done, evidence);
         datum_add_string(pool, non_claims, NULL, "Views that agree may still all be wrong.");

@@ -120,7 +120,7 @@ static void cite_certificate(report *done) {
         cite(done, "certificate_rules_out_solution",
              "If a weighted sum of linear equations has every coefficient 0 and a right side that "
              "is not 0, by a modulus that the ring admits, the equations have no solution.");
-    assume(done, assumptions, "The maps from the target to the views were affine and commuted.");
+    assume(done, assumptions, "The maps were affine, and commuted if a target was solved for.");
     assume(done, assumptions, "The no_gluing obstruction gives the weights and the modulus.");
 }
 
@@ -128,7 +128,7 @@ void theorems_cite(report *done) {
     if (done->command->success == NULL) {
         return;
     }
-    if (done->traits.has_restrictions) {
+    if (done->traits.has_restrictions && !done->command->repairs) {
         cite_propagation(done);
     }
     if (done->found.checked_overlaps > 0) {

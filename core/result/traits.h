@@ -17,10 +17,12 @@ typedef struct command_traits {
     const char *success; /* its verdict with no obstruction; NULL if it compares no views */
     bool is_check;       /* every view must be compared, and a baseline applies */
     bool glues;          /* it allows no tolerance, and writes the whole */
+    bool repairs;        /* it moves the views, and does not compare them */
 } command_traits;
 
 extern const command_traits CHECK_COMMAND;
 extern const command_traits GLUE_COMMAND;
+extern const command_traits REPAIR_COMMAND;
 extern const command_traits COHOMOLOGY_COMMAND;
 
 #endif

@@ -7,8 +7,9 @@
 
 #include <stdlib.h>
 
-static const char *const FIELDS[] = {"ring",         "opens",         "complex", "dims",     "maps",
-                                     "restrictions", "intersections", "covers",  "sections", NULL};
+static const char *const FIELDS[] = {"ring",     "opens",        "complex",       "dims",
+                                     "maps",     "restrictions", "intersections", "covers",
+                                     "sections", "bounds",       "weights",       NULL};
 
 static bool create(shf_problem *problem, shf_error *error) {
     finite_site *site = allocate(1, sizeof *site, error);

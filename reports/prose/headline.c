@@ -1,6 +1,7 @@
 #include "reports/prose/headline.h"
 
 #include "reports/prose/culprit.h"
+#include "reports/prose/repair_text.h"
 
 static const char *const NOUNS[OBSTRUCTION_KIND_COUNT][2] = {
     [OBSTRUCTION_INVALID_COVER] = {"fault in a cover", "faults in covers"},
@@ -146,7 +147,7 @@ static void describe_gluing(arena *pool, const report *done, report_headline *sa
     text output = field_text(done->fields, "output");
     if (output.length > 0) {
         say(said, arena_format(pool, "Wrote %s.", phrase_plain(pool, output).bytes));
-    } else if (said->mood == TONE_BAD) {
+    } else if (said->mood == TONE_BAD && done->command->glues) {
         say(said, text_of("Nothing was written."));
     }
 }
@@ -199,7 +200,11 @@ void headline_of(arena *pool, const report *done, report_headline *said) {
     if (done->command->is_check || done->found.checked_overlaps > 0) {
         say(said, describe_extent(pool, done));
     }
-    if (done->command->glues) {
+    if (repair_text_is_wanted(done)) {
+        say(said, repair_text_extent(pool, done));
+        say(said, repair_text_cost(pool, done));
+    }
+    if (done->command->glues || done->command->repairs) {
         describe_gluing(pool, done, said);
     }
     const datum *backend = datum_get(done->fields, "backend");

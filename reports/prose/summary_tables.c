@@ -3,6 +3,7 @@
 #include "core/base/order.h"
 #include "reports/prose/finding_text.h"
 #include "reports/prose/headline.h"
+#include "reports/prose/repair_text.h"
 
 static prose_table *chain(prose_table *const *tables, size_t count) {
     prose_table *first = NULL;
@@ -86,6 +87,9 @@ prose_table *summary_tables_answers(arena *pool, const report *done, size_t most
         cohomology_table(pool, done),
         table_of(pool, done, "Generators", "generators", most),
         section_list(pool, done),
+        repair_text_changes(pool, done, most),
+        repair_text_assignment(pool, done, most),
+        repair_text_filtration(pool, done, most),
         table_of(pool, done, "Settled by preference", "overridden", most),
     };
     return chain(tables, sizeof tables / sizeof(prose_table *));

@@ -180,7 +180,6 @@ def test_a_failure_keeps_the_earlier_file(cli):
 def test_refusals(cli):
     rooms = fixture("rooms")
     assert "which is no view" in refusal(cli, rooms, "--prefer", "hall")
-    assert "first cover" in refusal(cli, fixture("thermometers"))
     assert '"dims": {"house": 3}' in refusal(cli, {**rooms, "dims": {}})
     assert "not affine" in refusal(cli, star("Q", 1, {"a": ({"expr": ["abs(x0)"]}, 1)}))
     assert "ends in .json" in cli.refusal(rooms, "--out", "out.csv", command="glue")
@@ -190,4 +189,4 @@ def test_refusals(cli):
 
 def test_a_certificate_never_cuts_a_name_short(cli):
     views = {"a\0b": ({"pick": [0]}, 1), "a\0c": ({"pick": [0]}, 2)}
-    assert "rename its open" in refusal(cli, star("Q", 1, views))
+    assert "rename it" in refusal(cli, star("Q", 1, views))

@@ -142,6 +142,22 @@ static bool warn_of_greatest_open(const finite_site *site, result *found, shf_er
                        TEXT_ARG(name));
 }
 
+/* Offsets can leave a site with no global section, whatever its degree 0 is. */
+static bool warn_of_offsets(const sheaf *values, result *found, shf_error *error) {
+    const site_restriction *listed = values->with_an_offset;
+    if (listed == NULL) {
+        return true;
+    }
+    face_name rooms[2];
+    text from = site_open_name(values->site, listed->from, &rooms[0]);
+    text to = site_open_name(values->site, listed->to, &rooms[1]);
+    return result_warn(found, error, "offsets_ignored",
+                       "Offsets were ignored, starting with that of the map from \"%.*s\" to "
+                       "\"%.*s\". With them there may be no global section; `sheafcheck glue` "
+                       "looks for one.",
+                       TEXT_ARG(from), TEXT_ARG(to));
+}
+
 static bool describe_scope(const sheaf *values, size_t cover, result *found, shf_error *error) {
     if (cover != SHF_WHOLE_SITE) {
         text scope = arena_format(&found->pool,
@@ -199,7 +215,8 @@ bool site_cohomology(shf_problem *problem, run *options, const char *ring_name, 
     ring_write(&name, &numbers);
     datum_add_text(&found->pool, found->sections, "ring", buffer_text(&name));
     ok = ok && buffer_check(&name, error) && describe_scope(&values, cover, found, error) &&
-         compute(&values, generators, found, error) && arena_check(&found->pool, error);
+         warn_of_offsets(&values, found, error) && compute(&values, generators, found, error) &&
+         arena_check(&found->pool, error);
     if (ok && cover == SHF_WHOLE_SITE && !values.is_cellular) {
         ok = warn_of_greatest_open(site, found, error);
     }

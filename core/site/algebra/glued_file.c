@@ -5,20 +5,25 @@
 #include "core/problem/problem.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* The text goes to the file whenever there is this much of it. */
 #define FLUSH_BYTES (1U << 16)
 
 typedef struct glued_writer {
-    const composites *walk;
-    const number *point; /* 1, and then the target's section */
+    const site_system *system;
+    const finite_site *site;
+    const number *assignment;
+    const composites *walk; /* from the target; NULL for the whole site */
+    bool *has_coface;       /* for each open of the whole site */
     output_file *file;
     buffer out;
+    const char *separator; /* before the next item of the field in hand */
     shf_error *error;
 } glued_writer;
 
-/* Writes what one list or object of the file says about one open. */
-typedef bool open_writer(glued_writer *writer, const composites_step *step);
+/* Writes one item of a list or object of the file, or nothing. */
+typedef bool item_writer(glued_writer *writer, size_t index);
 
 bool glued_file_check_name(const char *path, shf_error *error) {
     const char *slash = strrchr(path, '/');
@@ -48,10 +53,14 @@ static bool write_number(glued_writer *writer, const char *before, const number 
     return algebra_check_size(value, writer->error) && flush(writer, FLUSH_BYTES);
 }
 
-static bool write_name(glued_writer *writer, const composites_step *step) {
+static void begin_item(glued_writer *writer, const char *opening) {
+    buffer_format(&writer->out, "%s\n  %s", writer->separator, opening);
+    writer->separator = ",";
+}
+
+static void write_name(glued_writer *writer, uint32_t open) {
     face_name room;
-    json_write_string(&writer->out, site_open_name(writer->walk->values->site, step->open, &room));
-    return true;
+    json_write_string(&writer->out, site_open_name(writer->site, open, &room));
 }
 
 static bool write_sparse_row(glued_writer *writer, matrix_row terms) {
@@ -70,7 +79,7 @@ static bool write_sparse_row(glued_writer *writer, matrix_row terms) {
 
 static bool write_map(glued_writer *writer, const matrix *map) {
     bool ok = true;
-    buffer_add_string(&writer->out, ", \"map\": {\"matrix\": [");
+    buffer_add_string(&writer->out, "{\"matrix\": [");
     for (size_t row = 1; ok && row < map->row_count; row++) {
         buffer_add_string(&writer->out, row > 1 ? ", {" : "{");
         ok = write_sparse_row(writer, matrix_row_at(map, row));
@@ -87,80 +96,162 @@ static bool write_map(glued_writer *writer, const matrix *map) {
     return ok;
 }
 
-static bool write_restriction(glued_writer *writer, const composites_step *step) {
-    buffer_add_string(&writer->out, "{\"from\": ");
-    write_name(writer, &writer->walk->steps[0]);
+/* NO_OPEN for a step of the walk that is neither the target nor a view. */
+static uint32_t open_at(const glued_writer *writer, size_t index) {
+    if (writer->walk == NULL) {
+        return (uint32_t)index;
+    }
+    uint32_t open = writer->walk->steps[index].open;
+    return index == 0 || site_section_of(writer->site, open) != NULL ? open : NO_OPEN;
+}
+
+static bool write_section(glued_writer *writer, size_t index) {
+    uint32_t open = open_at(writer, index);
+    if (open == NO_OPEN) {
+        return true;
+    }
+    const number *values = writer->assignment + writer->system->starts[open];
+    bool ok = true;
+    begin_item(writer, "");
+    write_name(writer, open);
+    buffer_add_string(&writer->out, ": [");
+    for (size_t i = 0; ok && i < writer->site->graph.dimension[open]; i++) {
+        ok = write_number(writer, i > 0 ? ", " : "", &values[i]);
+    }
+    buffer_add_char(&writer->out, ']');
+    return ok;
+}
+
+static bool write_open(glued_writer *writer, size_t index) {
+    uint32_t open = open_at(writer, index);
+    if (open != NO_OPEN && (writer->walk != NULL || writer->site->opens[open].vertex_count == 0)) {
+        begin_item(writer, "");
+        write_name(writer, open);
+    }
+    return true;
+}
+
+/* A face's name spells its vertices. */
+static bool write_simplex(glued_writer *writer, size_t open) {
+    if (writer->site->opens[open].vertex_count == 0 || writer->has_coface[open]) {
+        return true;
+    }
+    face_name room;
+    text name = site_open_name(writer->site, (uint32_t)open, &room);
+    begin_item(writer, "[");
+    for (size_t i = 0; i < name.length; i++) {
+        buffer_add(&writer->out, name.bytes[i] == '-' ? text_of(", ") : (text){name.bytes + i, 1});
+    }
+    buffer_add_char(&writer->out, ']');
+    return true;
+}
+
+static bool has_name(const glued_writer *writer, size_t map) {
+    text name = writer->site->map_names.names[map];
+    return name.length == 0 || name.bytes[0] != WRITTEN_IN_PLACE;
+}
+
+static bool write_named_map(glued_writer *writer, size_t index) {
+    const matrix *map = sheaf_map(writer->system->values, (uint32_t)index);
+    if (!has_name(writer, index) || map->row_count == 0) {
+        return true;
+    }
+    begin_item(writer, "");
+    json_write_string(&writer->out, writer->site->map_names.names[index]);
+    buffer_add_string(&writer->out, ": ");
+    return write_map(writer, map);
+}
+
+static void begin_restriction(glued_writer *writer, uint32_t from, uint32_t to, bool has_map) {
+    begin_item(writer, "{\"from\": ");
+    write_name(writer, from);
     buffer_add_string(&writer->out, ", \"to\": ");
-    write_name(writer, step);
+    write_name(writer, to);
+    buffer_add_string(&writer->out, has_map ? ", \"map\": " : "");
+}
+
+static bool write_composite(glued_writer *writer, size_t index) {
+    const composites_step *step = &writer->walk->steps[index];
+    if (index == 0 || open_at(writer, index) == NO_OPEN) {
+        return true;
+    }
+    begin_restriction(writer, writer->walk->steps[0].open, step->open, step->composite != NULL);
     bool ok = step->composite == NULL || write_map(writer, step->composite);
     buffer_add_char(&writer->out, '}');
     return ok;
 }
 
-static bool write_section(glued_writer *writer, const composites_step *step) {
-    const sheaf *values = writer->walk->values;
-    number value = {0};
-    bool ok = write_name(writer, step);
-    buffer_add_string(&writer->out, ": [");
-    for (size_t row = 1; ok && row <= sheaf_dimension(values, step->open); row++) {
-        number_set(&value, step->composite == NULL ? &writer->point[row] : &INTEGER_ZERO);
-        if (step->composite != NULL) {
-            matrix_add_dot(&value, matrix_row_at(step->composite, row), writer->point,
-                           &values->setting);
-        }
-        ring_reduce(values->setting.numbers, &value);
-        ok = write_number(writer, row > 1 ? ", " : "", &value);
+static bool write_restriction(glued_writer *writer, size_t index) {
+    const site_restriction *listed = &writer->site->restrictions[index];
+    const matrix *map = sheaf_map(writer->system->values, listed->map);
+    bool ok = true;
+    begin_restriction(writer, listed->from, listed->to, map != NULL);
+    if (map != NULL && has_name(writer, listed->map)) {
+        json_write_string(&writer->out, writer->site->map_names.names[listed->map]);
+    } else if (map != NULL) {
+        ok = write_map(writer, map);
     }
-    buffer_add_char(&writer->out, ']');
-    number_clear(&value);
+    buffer_add_char(&writer->out, '}');
     return ok;
 }
 
-/* Writes a field with an item for each view, and before them for the target if `first` is 0. */
-static bool write_field(glued_writer *writer, const char *name, const char *brackets, size_t first,
-                        open_writer *write_item) {
-    const composites *walk = writer->walk;
-    const char *separator = "";
+static bool write_field(glued_writer *writer, const char *name, const char *brackets, size_t count,
+                        item_writer *write_item) {
     bool ok = true;
+    writer->separator = "";
     buffer_format(&writer->out, ",\n \"%s\": %c", name, brackets[0]);
-    for (size_t i = first; ok && i < walk->step_count; i++) {
-        if (i == 0 || site_section_of(walk->values->site, walk->steps[i].open) != NULL) {
-            buffer_format(&writer->out, "%s\n  ", separator);
-            ok = write_item(writer, &walk->steps[i]) && flush(writer, FLUSH_BYTES);
-            separator = ",";
-        }
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = write_item(writer, i) && flush(writer, FLUSH_BYTES);
     }
     buffer_add_char(&writer->out, brackets[1]);
     return ok;
 }
 
-static bool write_problem(glued_writer *writer) {
-    buffer_format(&writer->out, "{\"sheafcheck\": %d, \"kind\": \"site\", \"ring\": \"",
-                  PROBLEM_FORMAT_VERSION);
-    ring_write(&writer->out, writer->walk->values->setting.numbers);
-    /* The target may be the only view. */
-    buffer_add_string(&writer->out, "\", \"allow_disjoint\": true");
-    bool ok = write_field(writer, "sections", "{}", 0, write_section) &&
-              write_field(writer, "opens", "[]", 0, write_name) &&
-              write_field(writer, "restrictions", "[]", 1, write_restriction);
-    buffer_add_string(&writer->out, "}\n");
-    return ok && flush(writer, 0);
+static bool write_target(glued_writer *writer, uint32_t target) {
+    composites walk;
+    writer->walk = &walk;
+    bool ok = composites_init(&walk, writer->system->values, writer->error) &&
+              composites_walk(&walk, target, writer->error) &&
+              write_field(writer, "sections", "{}", walk.step_count, write_section) &&
+              write_field(writer, "opens", "[]", walk.step_count, write_open) &&
+              write_field(writer, "restrictions", "[]", walk.step_count, write_composite);
+    writer->walk = NULL;
+    composites_clear(&walk);
+    return ok;
 }
 
-bool glued_file_write(output_file *file, const composites *walk, const number *section,
-                      shf_error *error) {
-    size_t dimension = sheaf_dimension(walk->values, walk->steps[0].open);
-    number *point = allocate(dimension + 1, sizeof *point, error);
-    if (point == NULL) {
-        return false;
+static bool write_whole_site(glued_writer *writer) {
+    const finite_site *site = writer->site;
+    size_t opens = site->open_count;
+    writer->has_coface = allocate(opens, sizeof *writer->has_coface, writer->error);
+    for (size_t i = 0; writer->has_coface != NULL && i < site->facet_count; i++) {
+        writer->has_coface[site->facets[i]] = true;
     }
-    point[0] = INTEGER_ONE;
-    for (size_t i = 0; i < dimension; i++) {
-        number_set(&point[i + 1], &section[i]);
-    }
-    glued_writer writer = {.walk = walk, .point = point, .file = file, .error = error};
-    bool ok = write_problem(&writer);
+    bool ok =
+        writer->has_coface != NULL && write_field(writer, "sections", "{}", opens, write_section) &&
+        (site->face_count == 0 || write_field(writer, "complex", "[]", opens, write_simplex)) &&
+        write_field(writer, "opens", "[]", opens, write_open) &&
+        write_field(writer, "maps", "{}", site->map_count, write_named_map) &&
+        write_field(writer, "restrictions", "[]", site->restriction_count, write_restriction);
+    free(writer->has_coface);
+    return ok;
+}
+
+bool glued_file_write(output_file *file, const site_system *system, const number *assignment,
+                      uint32_t target, shf_error *error) {
+    glued_writer writer = {.system = system,
+                           .site = system->values->site,
+                           .assignment = assignment,
+                           .file = file,
+                           .error = error};
+    buffer_format(&writer.out, "{\"sheafcheck\": %d, \"kind\": \"site\", \"ring\": \"",
+                  PROBLEM_FORMAT_VERSION);
+    ring_write(&writer.out, system->values->setting.numbers);
+    /* There may be only one view. */
+    buffer_add_string(&writer.out, "\", \"allow_disjoint\": true");
+    bool ok = target == NO_OPEN ? write_whole_site(&writer) : write_target(&writer, target);
+    buffer_add_string(&writer.out, "}\n");
+    ok = ok && flush(&writer, 0);
     buffer_clear(&writer.out);
-    numbers_free(point, dimension + 1);
     return ok;
 }

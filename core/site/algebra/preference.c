@@ -4,16 +4,6 @@
 
 #include <stdlib.h>
 
-static bool find_section(const finite_site *site, const char *name, uint32_t *section,
-                         shf_error *error) {
-    uint32_t open = site_find_open(site, text_of(name));
-    *section = open == NO_OPEN ? NO_SECTION : site->opens[open].section;
-    return *section != NO_SECTION ||
-           fail_input(error, site_position(site, 0),
-                      "--prefer names \"%.*s\", which is no view; name an open that has a section",
-                      TEXT_ARG(text_of(name)));
-}
-
 bool preference_init(site_preference *choice, const sheaf *values, const char *const *views,
                      size_t view_count, shf_error *error) {
     const finite_site *site = values->site;
@@ -24,7 +14,7 @@ bool preference_init(site_preference *choice, const sheaf *values, const char *c
               composites_init(&choice->walk, values, error);
     for (size_t i = 0; ok && i < view_count; i++) {
         uint32_t section = NO_SECTION;
-        ok = find_section(site, views[i], &section, error);
+        ok = site_require_view(site, "--prefer", views[i], &section, error);
         if (ok && choice->priority[section] == 0) {
             choice->priority[section] = (uint32_t)(view_count - i);
         }
@@ -84,7 +74,7 @@ bool preference_settle(void *user, uint32_t open, size_t count, const uint32_t *
         /* A view of another cover has no equations to give up. */
         size_t dimension = glued->kept[views[i]] ? site->graph.dimension[open] : 0;
         for (size_t coordinate = 0; ok && coordinate < dimension; coordinate++) {
-            ok = number_equal(&values[i][coordinate], &values[best][coordinate]) ||
+            ok = !claims_conflict(&values[i][coordinate], &values[best][coordinate], 1) ||
                  give_up(choice, views[i], open, coordinate, error);
         }
     }

@@ -69,13 +69,19 @@ static bool add_written(const sheaf *values, matrix *out, size_t column, const n
     return admitted;
 }
 
-static bool copy_rows(const sheaf *values, const affine_map *map, matrix *out, shf_error *error) {
+static bool copy_rows(sheaf *values, const site_restriction *listed, const affine_map *map,
+                      shf_error *error) {
+    matrix *out = &values->maps[listed->map];
     bool has_offsets = values->with_offsets && map->offsets != NULL;
     bool ok = true;
     for (size_t row = 0; ok && row < map->row_count; row++) {
         for (size_t i = map->starts[row]; ok && i < map->starts[row + 1]; i++) {
             size_t column = (size_t)map->columns[i] + values->with_offsets;
             ok = add_written(values, out, column, &map->coefficients[i], error);
+        }
+        if (values->with_an_offset == NULL && map->offsets != NULL &&
+            number_sign(&map->offsets[row]) != 0) {
+            values->with_an_offset = listed;
         }
         ok = ok && (!has_offsets || add_written(values, out, 0, &map->offsets[row], error)) &&
              matrix_end_row(out, &values->setting, error);
@@ -88,15 +94,15 @@ static bool fail_not_affine(const finite_site *site, const site_restriction *lis
     face_name rooms[2];
     text from = site_open_name(site, listed->from, &rooms[0]);
     text to = site_open_name(site, listed->to, &rooms[1]);
-    return fail_input(error, NOWHERE,
-                      "the map from \"%.*s\" to \"%.*s\" is not affine over this ring; glue and "
-                      "cohomology need sums of constant multiples, which check does not",
-                      TEXT_ARG(from), TEXT_ARG(to));
+    return fail_input(
+        error, NOWHERE,
+        "the map from \"%.*s\" to \"%.*s\" is not affine over this ring; glue, repair and "
+        "cohomology need sums of constant multiples, which check does not",
+        TEXT_ARG(from), TEXT_ARG(to));
 }
 
 /* The expressions are compiled afresh, since the ring may not be the site's. */
-static bool expand_expressions(const sheaf *values, const site_restriction *listed, matrix *out,
-                               shf_error *error) {
+static bool expand_expressions(sheaf *values, const site_restriction *listed, shf_error *error) {
     const site_map *map = &values->site->maps[listed->map];
     const expr_scope scope = {.use = PROGRAM_MAP,
                               .numbers = values->setting.numbers,
@@ -108,7 +114,7 @@ static bool expand_expressions(const sheaf *values, const site_restriction *list
     bool ok = program_compile(&code, map->expressions, map->output_count, &scope, NULL, error) &&
               program_to_matrix(code, &form, &is_affine, error) &&
               (is_affine || fail_not_affine(values->site, listed, error));
-    ok = ok && copy_rows(values, &form, out, error);
+    ok = ok && copy_rows(values, listed, &form, error);
     affine_map_clear(&form);
     program_destroy(code);
     return ok;
@@ -121,8 +127,8 @@ static bool convert_map(sheaf *values, const site_restriction *listed, shf_error
     out->column_count = (size_t)map->input_count + values->with_offsets;
     bool ok = !values->with_offsets || (matrix_add(out, 0, &INTEGER_ONE, error) &&
                                         matrix_end_row(out, &values->setting, error));
-    ok = ok && (map->kind == MAP_EXPR ? expand_expressions(values, listed, out, error)
-                                      : copy_rows(values, &map->rows, out, error));
+    ok = ok && (map->kind == MAP_EXPR ? expand_expressions(values, listed, error)
+                                      : copy_rows(values, listed, &map->rows, error));
     if (!ok) {
         error_locate(error, site_position(values->site, listed->origin));
     }

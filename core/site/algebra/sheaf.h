@@ -15,9 +15,10 @@ typedef struct sheaf {
     /* With offsets, coordinate 0 of every open is the constant 1, and its own follow. */
     bool with_offsets;
 
-    bool *kept;       /* for each open */
-    matrix *maps;     /* for each of the site's maps that joins kept opens */
-    bool has_maps;    /* whether any does */
+    bool *kept;                             /* for each open */
+    matrix *maps;                           /* for each of the site's maps that joins kept opens */
+    bool has_maps;                          /* whether any does */
+    const site_restriction *with_an_offset; /* the first such, or NULL */
     bool is_cellular; /* the kept opens and their restrictions are exactly the complex */
 } sheaf;
 

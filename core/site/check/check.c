@@ -2,6 +2,7 @@
 
 #include "core/site/check/claim_limit.h"
 #include "core/site/check/covers.h"
+#include "core/site/check/filtration.h"
 #include "core/site/check/round.h"
 
 enum {
@@ -106,8 +107,8 @@ static bool check_values(site_job *job, shf_error *error) {
     return ok;
 }
 
-bool site_check_settling(shf_problem *problem, run *options, const site_settler *settler,
-                         result *found, shf_error *error) {
+static bool check_site(shf_problem *problem, run *options, const site_settler *settler,
+                       bool compares, result *found, shf_error *error) {
     finite_site *site = problem->body;
     site_job job = {.site = site,
                     .source = &problem->source,
@@ -115,18 +116,29 @@ bool site_check_settling(shf_problem *problem, run *options, const site_settler 
                     .found = found,
                     .settler = settler};
     uint64_t started = clock_nanoseconds();
-    bool ok = admit_site(site, options, error) && site_set_views(site, found, error) &&
-              site_walk_init(&job.walk, site, error) && site_check_covers(&job, error);
+    bool ok = (compares ? admit_site(site, options, error) : site_prepare(site, error)) &&
+              site_set_views(site, found, error) && site_walk_init(&job.walk, site, error) &&
+              site_check_covers(&job, error);
     timings_record(options->clock, STAGE_PLAN, started, 0);
     if (result_obstructions(found) > 0 && options->device != NULL && !options->device_forced) {
         options->fallback_reason = "the site has structural obstructions";
         job.options.device = NULL;
     }
-    ok = ok && check_values(&job, error) && buffer_check(&job.order, error) &&
-         site_draw(site, job.obstructed, NULL, found, error);
+    ok = ok && (!compares || check_values(&job, error)) &&
+         (!options->wants_filtration || site_report_filtration(&job, error)) &&
+         buffer_check(&job.order, error) && site_draw(site, job.obstructed, NULL, found, error);
     site_walk_clear(&job.walk);
     buffer_clear(&job.order);
     return ok;
+}
+
+bool site_check_settling(shf_problem *problem, run *options, const site_settler *settler,
+                         result *found, shf_error *error) {
+    return check_site(problem, options, settler, true, found, error);
+}
+
+bool site_check_structure(shf_problem *problem, run *options, result *found, shf_error *error) {
+    return check_site(problem, options, NULL, false, found, error);
 }
 
 bool site_check(shf_problem *problem, run *options, result *found, shf_error *error) {
@@ -140,6 +152,10 @@ bool site_check(shf_problem *problem, run *options, result *found, shf_error *er
                      "`sheafcheck glue` looks for one.");
     datum_add_string(&found->pool, found->non_claims, NULL,
                      "Paths were compared for these sections only, not for every value.");
+    if (site_has_bounds(site)) {
+        datum_add_string(&found->pool, found->non_claims, NULL,
+                         "The bounds were not checked: only glue and repair keep to them.");
+    }
     return site_check_settling(problem, options, NULL, found, error) &&
            arena_check(&found->pool, error);
 }

@@ -30,7 +30,9 @@ typedef struct site_settler {
 /* Prepares the site, sets the views and finds every obstruction. `settler` may be NULL. */
 bool site_check_settling(shf_problem *problem, run *options, const site_settler *settler,
                          result *found, shf_error *error);
-/* The same with no settler; it also says what a check leaves open. */
+/* The same, but it compares no values: only covers and intersections are checked. */
+bool site_check_structure(shf_problem *problem, run *options, result *found, shf_error *error);
+/* site_check_settling with no settler; it also says what a check leaves open. */
 bool site_check(shf_problem *problem, run *options, result *found, shf_error *error);
 
 /* Refuses any tolerance over Z/n. The error has no position. */

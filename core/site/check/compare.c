@@ -74,7 +74,7 @@ static void measure_radius(const site_job *job, comparer *worker, const site_pla
     const site_section *own = site_section_of(job->site, place->open);
     number difference = {0};
     for (size_t i = 0; own != NULL && i < own->length; i++) {
-        for (size_t end = 0; end < 2; end++) {
+        for (size_t end = 0; end < 2 && !is_unclaimed(&own->values[i]); end++) {
             number_subtract(&difference, &own->values[i], &place->ends[end][i]);
             number_abs(&difference, &difference);
             raise_to(&worker->radius, &difference);
@@ -198,7 +198,9 @@ static bool compare_task(void *shared, size_t task, size_t worker_index, shf_err
         if (place->claim_count < 2) {
             continue;
         }
-        worker->has_radius |= site_section_of(job->site, place->open) != NULL;
+        worker->has_radius |= job->site->has_unclaimed
+                                  ? place->meets_section
+                                  : site_section_of(job->site, place->open) != NULL;
         if (coordinates_to_compare(job, place) == 0) {
             continue;
         }

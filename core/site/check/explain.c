@@ -136,7 +136,7 @@ static bool read_block(void *user, propagation *block, shf_error *error) {
     kept_claims *kept = user;
     for (uint32_t i = 0; i < block->claim_count; i++) {
         const site_place *place = &kept->round->places[block->claims[i].place];
-        if (block->claims[i].state != CLAIM_MADE) {
+        if (!claim_says_something(block->job->site, &block->claims[i])) {
             continue;
         }
         if ((place->wants_witnesses && !list_witness(block, i, place, error)) ||

@@ -110,6 +110,6 @@ void entry_add_value(const site_job *job, entry *item, datum *record, uint32_t o
                      const number *value) {
     datum *list = datum_add_list(&item->pool, record, "value");
     for (size_t i = 0; i < job->site->graph.dimension[open]; i++) {
-        datum_add_exact(&item->pool, list, NULL, &value[i]);
+        datum_add_exact(&item->pool, list, NULL, is_unclaimed(&value[i]) ? NULL : &value[i]);
     }
 }

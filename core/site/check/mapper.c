@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/threads.h"
+#include "core/site/check/partial.h"
 
 #include <stdlib.h>
 
@@ -54,6 +55,7 @@ void mapper_clear(mapper *maps) {
     for (size_t i = 0; maps->programs != NULL && i < maps->job->site->map_count; i++) {
         program_destroy(maps->programs[i]);
     }
+    partial_maps_clear(maps);
     free(maps->programs);
     free(maps->workers);
     free(maps->group_end);
@@ -291,7 +293,15 @@ static bool offer_to_device(mapper *maps, mapping *mappings, size_t count, numbe
 
 bool mapper_run(mapper *maps, mapping *mappings, size_t count, number_store *store,
                 shf_error *error) {
-    if (maps->job->options.device != NULL && count >= MAP_SHARED_FROM &&
+    const finite_site *site = maps->job->site;
+    for (size_t i = 0; site->has_unclaimed && i < count; i++) {
+        mapping *item = &mappings[i];
+        if (count_unclaimed(item->input, site->maps[item->map].input_count) > 0 &&
+            !map_partial_value(maps, item, store, error)) {
+            return fail_mapping(maps, item, error);
+        }
+    }
+    if (maps->job->options.device != NULL && !site->has_unclaimed && count >= MAP_SHARED_FROM &&
         !offer_to_device(maps, mappings, count, store, error)) {
         return false;
     }

@@ -24,6 +24,7 @@ typedef struct mapping {
 typedef struct mapper {
     const site_job *job;
     program **programs; /* for each matrix: its compiled form, once that has been needed */
+    struct output_program **outputs; /* the same for expressions, one by one; see partial.h */
     struct map_worker *workers;
     uint32_t *group_end;   /* for each map; 0 between calls */
     uint32_t *first_there; /* for each open: the first mapping to it, plus 1; 0 between calls */

@@ -6,16 +6,21 @@
 
 #include <stdlib.h>
 
+static int compare_values(const kept_claim *a, const kept_claim *b) {
+    int order = 0;
+    for (size_t i = 0; order == 0 && a->value != b->value && i < a->dimension; i++) {
+        bool nulls[2] = {is_unclaimed(&a->value[i]), is_unclaimed(&b->value[i])};
+        order = nulls[0] || nulls[1] ? compare_unsigned(nulls[0], nulls[1])
+                                     : number_compare(&a->value[i], &b->value[i]);
+    }
+    return order;
+}
+
 static int compare_by_value(const void *first, const void *second) {
     const kept_claim *a = first;
     const kept_claim *b = second;
-    for (size_t i = 0; i < a->dimension; i++) {
-        int order = number_compare(&a->value[i], &b->value[i]);
-        if (order != 0) {
-            return order;
-        }
-    }
-    return compare_unsigned(a->view, b->view);
+    int order = compare_values(a, b);
+    return order != 0 ? order : compare_unsigned(a->view, b->view);
 }
 
 static int compare_by_leader(const void *first, const void *second) {
@@ -30,8 +35,7 @@ static size_t group_by_value(kept_claim *claims, size_t count) {
     size_t value_count = 0;
     qsort(claims, count, sizeof *claims, compare_by_value);
     for (size_t i = 0; i < count; i++) {
-        bool is_new =
-            i == 0 || !numbers_equal(claims[i].value, claims[i - 1].value, claims[i].dimension);
+        bool is_new = i == 0 || compare_values(&claims[i], &claims[i - 1]) != 0;
         claims[i].leader = is_new ? claims[i].view : claims[i - 1].leader;
         value_count += is_new;
     }
@@ -81,6 +85,10 @@ static bool values_agree(const void *user, size_t claim, size_t other) {
     number gap = {0};
     bool agrees = true;
     for (size_t i = 0; agrees && i < place->claims->dimension; i++) {
+        if (is_unclaimed(&place->claims[claim].value[i]) ||
+            is_unclaimed(&place->claims[other].value[i])) {
+            continue;
+        }
         spread both = {0};
         spread_add(&both, &place->claims[claim].value[i]);
         spread_add(&both, &place->claims[other].value[i]);

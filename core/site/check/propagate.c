@@ -119,6 +119,24 @@ static bool arrive_at_fault(propagation *block, propagation_fault fault, shf_err
     return true;
 }
 
+/* A coordinate that any path claims is claimed. */
+static bool join_partial_values(propagation *block, site_claim *target, const number *value,
+                                shf_error *error) {
+    size_t dimension = block->job->site->graph.dimension[target->open];
+    if (count_unclaimed(target->value, dimension) == 0) {
+        return true;
+    }
+    number *joined = number_store_copy(&block->values, target->value, dimension, error);
+    for (size_t i = 0; joined != NULL && i < dimension; i++) {
+        if (is_unclaimed(&joined[i])) {
+            number_set(&joined[i], &value[i]);
+        }
+    }
+    target->value = joined;
+    target->is_section = false;
+    return joined != NULL;
+}
+
 static inline bool arrive(propagation *block, uint32_t source, uint32_t index, uint32_t map,
                           const number *value, shf_error *error) {
     site_claim *target = &block->claims[index];
@@ -128,10 +146,13 @@ static inline bool arrive(propagation *block, uint32_t source, uint32_t index, u
         target->value = value;
         target->is_section = map == IDENTITY_MAP && block->claims[source].is_section;
     } else if (target->state == CLAIM_MADE &&
-               !numbers_equal(target->value, value,
-                              block->job->site->graph.dimension[target->open])) {
+               claims_conflict(target->value, value,
+                               block->job->site->graph.dimension[target->open])) {
         propagation_fault fault = {index, source, CLAIM_PATH_DEPENDENT, value};
         return arrive_at_fault(block, fault, error);
+    } else if (target->state == CLAIM_MADE && block->job->site->has_unclaimed &&
+               !join_partial_values(block, target, value, error)) {
+        return false;
     }
     count_arrival(block, index);
     return true;
@@ -224,6 +245,14 @@ bool propagation_finish_block(propagation *block, shf_error *error) {
     block->fault_count = 0;
     number_store_reset(&block->values);
     return ok;
+}
+
+bool claim_says_something(const finite_site *site, const site_claim *made) {
+    if (made->state != CLAIM_MADE || !site->has_unclaimed) {
+        return made->state == CLAIM_MADE;
+    }
+    size_t dimension = site->graph.dimension[made->open];
+    return dimension == 0 || count_unclaimed(made->value, dimension) < dimension;
 }
 
 size_t propagation_trace(propagation *block, uint32_t index) {

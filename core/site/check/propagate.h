@@ -81,6 +81,8 @@ bool propagation_init(propagation *block, site_job *job, const uint32_t *place_o
 bool propagation_add_view(propagation *block, uint32_t open, shf_error *error);
 /* Computes the block's claims, hands them to `read`, and starts a new block. */
 bool propagation_finish_block(propagation *block, shf_error *error);
+/* Whether it was made, and is not null throughout. */
+bool claim_says_something(const finite_site *site, const site_claim *made);
 /* Writes the opens from the view's own to the claim's into `path`, and gives their number. */
 size_t propagation_trace(propagation *block, uint32_t index);
 void propagation_clear(propagation *block);

@@ -48,6 +48,14 @@ static bool sort_ends(site_round *round, site_place *place, size_t dimension, sh
     return true;
 }
 
+static void widen_coordinate(site_place *place, size_t dimension, size_t i, const number *value) {
+    if (number_compare(value, &place->widened[i]) < 0) {
+        number_set(&place->widened[i], value);
+    } else if (number_compare(value, &place->widened[dimension + i]) > 0) {
+        number_set(&place->widened[dimension + i], value);
+    }
+}
+
 static bool widen_ends(site_round *round, site_place *place, const number *value,
                        shf_error *error) {
     size_t dimension = round->job->site->graph.dimension[place->open];
@@ -61,11 +69,7 @@ static bool widen_ends(site_round *round, site_place *place, const number *value
         }
     }
     for (size_t i = 0; i < dimension; i++) {
-        if (number_compare(&value[i], &place->widened[i]) < 0) {
-            number_set(&place->widened[i], &value[i]);
-        } else if (number_compare(&value[i], &place->widened[dimension + i]) > 0) {
-            number_set(&place->widened[dimension + i], &value[i]);
-        }
+        widen_coordinate(place, dimension, i, &value[i]);
     }
     return true;
 }
@@ -124,20 +128,69 @@ static bool add_claim(site_round *round, const site_claim *made, shf_error *erro
     return is_repeat || keep_end(round, made, &place->ends[1], error);
 }
 
+/* A view has met another only if they claim the same coordinate. */
+static void meet(site_round *round, site_place *place, uint32_t view, uint32_t other) {
+    result *found = round->job->found;
+    uint32_t own = round->job->site->opens[place->open].section;
+    found->coverage[view].met = true;
+    found->coverage[other].met = true;
+    result_link_views(found, view, other);
+    place->meets_section |= view == own || other == own;
+}
+
+static bool add_partial_claim(site_round *round, const site_claim *made, shf_error *error) {
+    result *found = round->job->found;
+    site_place *place = &round->places[made->place];
+    size_t dimension = round->job->site->graph.dimension[made->open];
+    found->coverage[made->view].claims++;
+    if (place->claim_count++ == 0) {
+        place->first_view = made->view;
+        place->claimants = arena_allocate(&round->values.pool, dimension, sizeof(uint32_t));
+        place->widened = number_store_add(&round->values, 2 * dimension, error);
+        if (place->widened == NULL || !arena_check(&round->values.pool, error)) {
+            return false;
+        }
+        place->ends[0] = place->widened;
+        place->ends[1] = place->widened + dimension;
+    } else {
+        bool is_new_overlap = place->claim_count == 2;
+        found->checked_overlaps += is_new_overlap;
+        found->coverage[place->first_view].compared += is_new_overlap;
+        found->coverage[made->view].compared++;
+        found->restriction_witnesses += 1U + is_new_overlap;
+        if (dimension == 0) {
+            meet(round, place, made->view, place->first_view);
+        }
+    }
+    for (size_t i = 0; i < dimension; i++) {
+        if (is_unclaimed(&made->value[i])) {
+            continue;
+        }
+        if (place->claimants[i] == 0) {
+            place->claimants[i] = made->view + 1;
+            number_set(&place->widened[i], &made->value[i]);
+            number_set(&place->widened[dimension + i], &made->value[i]);
+        } else {
+            meet(round, place, made->view, place->claimants[i] - 1);
+            widen_coordinate(place, dimension, i, &made->value[i]);
+        }
+    }
+    return true;
+}
+
 static bool add_block(void *user, propagation *block, shf_error *error) {
     site_round *round = user;
+    const finite_site *site = round->job->site;
     uint64_t views = 0;
     for (size_t i = 0; i < block->claim_count; i++) {
         const site_claim *made = &block->claims[i];
-        if (made->state != CLAIM_MADE) {
-            continue;
-        }
-        views += made->parent == NO_CLAIM;
-        if (!add_claim(round, made, error)) {
+        views += made->state == CLAIM_MADE && made->parent == NO_CLAIM;
+        if (claim_says_something(site, made) &&
+            !(site->has_unclaimed ? add_partial_claim : add_claim)(round, made, error)) {
             return false;
         }
     }
-    if (round->job->site->cover_count == 0) {
+    if (site->cover_count == 0) {
         run_advance(&round->job->options, views);
     }
     return round_report_faults(round, block, error);

@@ -16,8 +16,11 @@ typedef struct site_place {
     uint32_t cover;
     uint32_t claim_count;
     uint32_t first_view;
-    const number *ends[2];    /* in each coordinate, one is the least and the other the greatest */
-    number *widened;          /* both ends, once they are no longer two of the claims */
+    const number *ends[2]; /* in each coordinate, one is the least and the other the greatest */
+    number *widened;       /* both ends, once they are no longer two of the claims */
+    /* Where sections have nulls. The ends are then widened, and 0 where no view has a claim. */
+    uint32_t *claimants;      /* for each coordinate: the first view to claim it, plus 1 */
+    bool meets_section;       /* another view claims a coordinate of the open's own section */
     bool starts_with_section; /* its first claim came by identities alone */
     bool is_mismatch;
     bool counts_pairs;
@@ -32,7 +35,7 @@ typedef struct site_round {
     size_t place_capacity;
     uint32_t *place_of;           /* for each open of the cover in hand */
     const number **equal_section; /* for each view: one found equal to its own, or NULL */
-    number_store values;
+    number_store values;          /* its pool also holds the claimants */
     propagation block;
 } site_round;
 

@@ -167,12 +167,58 @@ static bool load_section(site_loader *loader, const json_node *node, shf_error *
     }
     const json_node *item = is_list ? json_first(node) : node;
     for (size_t i = 0; i < count; i++, item = json_next(item)) {
-        if (!json_read_number(source, item, "a value of a section", &values[i], error) ||
-            !located(loader, item, ring_admit(&loader->site->numbers, &values[i], error), error)) {
+        if (json_type_of(item) == JSON_NULL) {
+            values[i] = UNCLAIMED;
+            loader->site->has_unclaimed = true;
+        } else if (!json_read_number(source, item, "a value of a section", &values[i], error) ||
+                   !located(loader, item, ring_admit(&loader->site->numbers, &values[i], error),
+                            error)) {
             return false;
         }
     }
     return true;
+}
+
+static bool load_annotation(site_loader *loader, const json_node *node, uint32_t open,
+                            annotation_kind kind, shf_error *error) {
+    bool is_list = json_type_of(node) == JSON_LIST;
+    const site_annotation given = {.open = open,
+                                   .kind = kind,
+                                   .is_list = is_list,
+                                   .length = is_list ? json_count(node) : 1,
+                                   .origin = json_offset(loader->source, node)};
+    const char *what = kind == ANNOTATION_WEIGHT ? "a weight" : "a bound";
+    number *values = NULL;
+    bool ok =
+        located(loader, node, site_add_annotation(loader->site, given, &values, error), error);
+    const json_node *item = is_list ? json_first(node) : node;
+    for (size_t i = 0; ok && i < given.length; i++, item = json_next(item)) {
+        if (kind != ANNOTATION_WEIGHT && json_type_of(item) == JSON_NULL) {
+            values[i] = UNCLAIMED;
+        } else {
+            ok = json_read_number(loader->source, item, what, &values[i], error);
+        }
+    }
+    return ok;
+}
+
+static bool load_bounds(site_loader *loader, const json_node *node, shf_error *error) {
+    static const char *const FIELDS[] = {"min", "max", NULL};
+    uint32_t open = 0;
+    bool ok = read_open(loader, json_name(node), &open, error) &&
+              json_expect_fields(loader->source, node, FIELDS, "an open's bounds", error);
+    for (const json_node *side = ok ? json_first(node) : NULL; ok && side != NULL;
+         side = json_next(side)) {
+        bool is_least = text_is(json_text(json_name(side)), "min");
+        ok = load_annotation(loader, side, open, is_least ? ANNOTATION_MIN : ANNOTATION_MAX, error);
+    }
+    return ok;
+}
+
+static bool load_weights(site_loader *loader, const json_node *node, shf_error *error) {
+    uint32_t open = 0;
+    return read_open(loader, json_name(node), &open, error) &&
+           load_annotation(loader, node, open, ANNOTATION_WEIGHT, error);
 }
 
 /* What can be saved of a faulty field, so that the fields before it can be searched for errors. */
@@ -248,6 +294,12 @@ static bool load_field(site_loader *loader, const json_node *node, shf_error *er
     if (text_is(name, "sections")) {
         return load_each(loader, node, JSON_OBJECT, load_section, error);
     }
+    if (text_is(name, "bounds")) {
+        return load_each(loader, node, JSON_OBJECT, load_bounds, error);
+    }
+    if (text_is(name, "weights")) {
+        return load_each(loader, node, JSON_OBJECT, load_weights, error);
+    }
     return true;
 }
 
@@ -262,6 +314,11 @@ static bool load_fields(site_loader *loader, const json_node *root) {
         return true;
     }
     note_error(loader, &error);
+    /* What is unread may be the very sections and dimensions that these fit. */
+    while (loader->site->annotation_count > 0) {
+        site_annotation *last = &loader->site->annotations[--loader->site->annotation_count];
+        clear_numbers(last->values, last->length);
+    }
     for (; node != NULL; node = json_next(node)) {
         /* An unread map has no dimensions, and an unread restriction may replace an identity. */
         text name = json_text(json_name(node));

@@ -10,9 +10,6 @@ enum {
     MOST_INDEX_DIGITS = 9
 };
 
-/* No name in a JSON file can start with this byte. */
-#define WRITTEN_IN_PLACE '\xff'
-
 static bool load_pick(site_loader *loader, const json_node *list, site_map *map, shf_error *error) {
     if (!located(loader, list, site_map_begin(map, MAP_PICK, json_count(list), error), error)) {
         return false;

@@ -4,7 +4,7 @@
 #include "core/base/suggest.h"
 
 bool site_set_ring(finite_site *site, text name, shf_error *error) {
-    if (site->map_count > 0 || site->section_count > 0) {
+    if (site->map_count > 0 || site->section_count > 0 || site->annotation_count > 0) {
         return fail_input(error, NOWHERE, "set the ring before adding maps and sections");
     }
     ring_clear(&site->numbers);

@@ -34,5 +34,8 @@ bool site_add_cover(finite_site *site, uint32_t target, size_t count, size_t ori
 /* Replaces any earlier section. The caller sets the `count` values, and admits each to the ring. */
 bool site_set_section(finite_site *site, uint32_t open, size_t count, size_t origin,
                       number **values, shf_error *error);
+/* The caller then sets the `given.length` values. */
+bool site_add_annotation(finite_site *site, site_annotation given, number **values,
+                         shf_error *error);
 
 #endif

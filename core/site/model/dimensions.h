@@ -6,5 +6,7 @@
 
 /* Fills the graph's `dimension` and `is_least` from its edges. */
 bool site_settle_dimensions(finite_site *site, shf_error *error);
+/* Then fills `annotation_of`, and refuses bounds and weights that do not fit their opens. */
+bool site_settle_annotations(finite_site *site, shf_error *error);
 
 #endif

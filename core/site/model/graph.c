@@ -255,7 +255,8 @@ bool site_prepare(finite_site *site, shf_error *error) {
     if (!site->prepared) {
         site_graph_clear(&site->graph);
         site->prepared = check_names_are_not_faces(site, error) && build_edges(site, error) &&
-                         order_and_settle(site, error) && find_shortcuts(site, error);
+                         order_and_settle(site, error) && site_settle_annotations(site, error) &&
+                         find_shortcuts(site, error);
     }
     return site->prepared;
 }

@@ -5,6 +5,9 @@
 #include "core/expr/compile.h"
 #include "core/site/model/numbers.h"
 
+/* It starts the name of a map that was given none. No name in a JSON file can start so. */
+#define WRITTEN_IN_PLACE '\xff'
+
 typedef enum map_kind {
     MAP_PICK,
     MAP_MATRIX,

@@ -13,6 +13,25 @@ bool check_dimension_limit(size_t dimension, shf_error *error) {
            fail_input(error, NOWHERE, "the dimension %zu is past the limit of 10^6", dimension);
 }
 
+const number UNCLAIMED = {.scale = -1};
+
+size_t count_unclaimed(const number *values, size_t count) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        found += is_unclaimed(&values[i]);
+    }
+    return found;
+}
+
+bool claims_conflict(const number *a, const number *b, size_t count) {
+    for (size_t i = 0; a != b && i < count; i++) {
+        if (!is_unclaimed(&a[i]) && !is_unclaimed(&b[i]) && !number_equal(&a[i], &b[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void clear_numbers(number *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         number_clear(&values[i]);

@@ -10,6 +10,18 @@ bool check_dimension_limit(size_t dimension, shf_error *error);
 
 void clear_numbers(number *values, size_t count);
 
+/* A coordinate that is null. It may be copied and cleared, and takes part in no arithmetic. */
+extern const number UNCLAIMED;
+
+static inline bool is_unclaimed(const number *value) {
+    return value->scale < 0;
+}
+
+size_t count_unclaimed(const number *values, size_t count);
+/* Whether they differ in a coordinate that both claim. */
+bool claims_conflict(const number *a, const number *b, size_t count);
+
+/* For lists that are claimed throughout. */
 static inline bool numbers_equal(const number *a, const number *b, size_t count) {
     for (size_t i = 0; a != b && i < count; i++) {
         if (!number_equal(&a[i], &b[i])) {

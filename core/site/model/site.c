@@ -83,6 +83,29 @@ size_t site_restriction_origin(const finite_site *site, uint32_t from, uint32_t 
     return 0;
 }
 
+bool site_require_view(const finite_site *site, const char *option, const char *name,
+                       uint32_t *section, shf_error *error) {
+    uint32_t open = site_find_open(site, text_of(name));
+    *section = open == NO_OPEN ? NO_SECTION : site->opens[open].section;
+    return *section != NO_SECTION ||
+           fail_input(error, site_position(site, 0),
+                      "%s names \"%.*s\", which is no view; name an open that has a section",
+                      option, TEXT_ARG(text_of(name)));
+}
+
+bool site_check_field_names(const finite_site *site, const bool *kept, shf_error *error) {
+    for (size_t i = 0; i < site->names.count; i++) {
+        text name = site->names.names[i];
+        uint32_t open = site->named_opens[i];
+        if ((kept == NULL || kept[open]) && strlen(name.bytes) < name.length) {
+            const site_section *given = site_section_of(site, open);
+            return fail_input(error, site_position(site, given != NULL ? given->origin : 0),
+                              "the report cannot name an open whose name holds \\u0000; rename it");
+        }
+    }
+    return true;
+}
+
 void site_graph_clear(site_graph *graph) {
     free(graph->down.start);
     free(graph->down.edges);
@@ -93,6 +116,7 @@ void site_graph_clear(site_graph *graph) {
     free(graph->dimension);
     free(graph->is_least);
     free(graph->shortcuts);
+    free(graph->annotation_of);
     *graph = (site_graph){0};
 }
 
@@ -103,6 +127,10 @@ void site_clear(finite_site *site) {
     for (size_t i = 0; i < site->section_count; i++) {
         clear_numbers(site->sections[i].values, site->sections[i].length);
     }
+    for (size_t i = 0; i < site->annotation_count; i++) {
+        clear_numbers(site->annotations[i].values, site->annotations[i].length);
+    }
+    free(site->annotations);
     ring_clear(&site->numbers);
     free(site->opens);
     name_table_clear(&site->names);

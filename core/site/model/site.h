@@ -38,9 +38,28 @@ typedef struct site_restriction {
 typedef struct site_section {
     uint32_t open;
     uint32_t length;
-    number *values; /* reduced in the site's ring */
+    number *values; /* reduced in the site's ring, or UNCLAIMED */
     size_t origin;
 } site_section;
+
+typedef enum annotation_kind {
+    ANNOTATION_MIN,
+    ANNOTATION_MAX,
+    ANNOTATION_WEIGHT,
+    ANNOTATION_KIND_COUNT
+} annotation_kind;
+
+extern const char *const ANNOTATION_NAMES[ANNOTATION_KIND_COUNT];
+
+/* An open's bounds on one side, or its weights. A later one replaces an earlier. */
+typedef struct site_annotation {
+    uint32_t open;
+    annotation_kind kind;
+    bool is_list; /* else one value serves every coordinate */
+    size_t length;
+    number *values; /* UNCLAIMED where there is no bound */
+    size_t origin;
+} site_annotation;
 
 typedef struct stated_dimension {
     uint32_t open;
@@ -101,6 +120,7 @@ typedef struct site_graph {
     uint32_t *dimension; /* of the open's values */
     bool *is_least;      /* nothing fixes the dimension: it is the least that its maps can read */
     site_shortcuts *shortcuts; /* NULL if the site has no cover */
+    uint32_t *annotation_of;   /* for each kind too: an index plus 1; NULL if there are none */
 } site_graph;
 
 typedef struct finite_site {
@@ -139,6 +159,11 @@ typedef struct finite_site {
     site_section *sections;
     size_t section_count;
     size_t section_capacity;
+    bool has_unclaimed; /* whether a section has had a null */
+
+    site_annotation *annotations;
+    size_t annotation_count;
+    size_t annotation_capacity;
 
     stated_dimension *dims;
     size_t dim_count;
@@ -167,7 +192,7 @@ bool site_prepare(finite_site *site, shf_error *error);
 /* Whether every open is a face and every map the identity of dimension 1. It needs no `graph`. */
 static inline bool site_is_bare_complex(const finite_site *site) {
     return site->names.count == 0 && site->restriction_count == 0 && site->dim_count == 0 &&
-           site->section_count == 0;
+           site->section_count == 0 && site->annotation_count == 0;
 }
 
 /* For a face of two or more vertices: item i is the face without its i-th least vertex. */
@@ -181,6 +206,12 @@ static inline const site_section *site_section_of(const finite_site *site, uint3
     return section == NO_SECTION ? NULL : &site->sections[section];
 }
 
+/* After site_prepare. NULL if there is none. */
+const number *site_annotation_at(const finite_site *site, annotation_kind kind, uint32_t open,
+                                 size_t coordinate);
+bool site_has_bounds(const finite_site *site);
+bool site_has_weights(const finite_site *site);
+
 /* Room for a face's name: each vertex has at most 20 digits, and a hyphen or a NUL after it. */
 typedef struct face_name {
     char bytes[SITE_MAX_SIMPLEX * 21];
@@ -191,6 +222,12 @@ text site_open_name(const finite_site *site, uint32_t open, face_name *room);
 /* NO_OPEN if there is none of that name. */
 uint32_t site_find_open(const finite_site *site, text name);
 uint32_t site_find_face(const finite_site *site, text name);
+
+/* The section that an option names, or an input error. */
+bool site_require_view(const finite_site *site, const char *option, const char *name,
+                       uint32_t *section, shf_error *error);
+/* Refuses an open, of those that `kept` marks or of all, whose name cannot be that of a field. */
+bool site_check_field_names(const finite_site *site, const bool *kept, shf_error *error);
 
 /* Where an origin is. For 0 it is the problem file alone, or NOWHERE for a site that was built. */
 position site_position(const finite_site *site, size_t origin);
