@@ -21,6 +21,7 @@ typedef struct pairing {
     size_t capacity;
     name_table crowded; /* stems that several files of one folder have */
     name_table hidden;
+    name_table excluded;
 } pairing;
 
 static const char *path_within(const pairing *work, size_t folder, text file) {
@@ -30,12 +31,31 @@ static const char *path_within(const pairing *work, size_t folder, text file) {
         .bytes;
 }
 
+/* The part of `file` that --exclude matches: itself, a folder on the way to it, or nothing. */
+static text excluded_part(const shf_request *request, text file) {
+    for (size_t start = 0, end = 0; end <= file.length; end++) {
+        if (end < file.length && file.bytes[end] != '/') {
+            continue;
+        }
+        const text path = {file.bytes, end};
+        for (const datum *glob = request_values(request, "exclude"); glob != NULL;
+             glob = glob->next) {
+            if (text_matches_glob(path, glob->spelling) ||
+                text_matches_glob(text_after(path, start), glob->spelling)) {
+                return path;
+            }
+        }
+        start = end + 1;
+    }
+    return (text){0};
+}
+
 static bool gather_folder(pairing *work, size_t folder, shf_error *error) {
     const view_source *source = &work->request->sources[folder];
     if (source->form != SOURCE_FOLDER) {
         return fail_input(error, NOWHERE, "-r compares folders, and \"%s\" is none", source->name);
     }
-    folder_listing listing = {0};
+    folder_listing listing = {.hides_only_bookkeeping = true};
     name_table stems = {0};
     uint32_t id = 0;
     bool ok = folder_list(source->path, &listing, error) &&
@@ -43,6 +63,11 @@ static bool gather_folder(pairing *work, size_t folder, shf_error *error) {
                       sizeof *work->files, error);
     for (size_t i = 0; ok && i < listing.files.count; i++) {
         text file = arena_copy(&work->request->pool, listing.files.names[i]);
+        const text excluded = excluded_part(work->request, file);
+        if (excluded.length > 0) {
+            ok = name_table_add(&work->excluded, excluded, &id, error);
+            continue;
+        }
         text stem = file_stem(file);
         bool is_new = name_table_find(&stems, stem) == NO_NAME;
         work->files[work->count++] = (paired_file){stem, file, folder};
@@ -169,13 +194,17 @@ static bool plan_names(pairing *work, shf_error *error) {
     return ok;
 }
 
-static bool warn_of_hidden(pairing *work, shf_error *error) {
+static bool warn_of_left_out(shf_request *request, const name_table *left_out, const char *kind,
+                             const char *what, shf_error *error) {
+    if (left_out->count == 0) {
+        return true;
+    }
     buffer listed = {0};
-    write_some_names(&listed, &work->hidden);
+    write_some_names(&listed, left_out);
     const char *names = buffer_string(&listed);
-    bool ok = buffer_check(&listed, error) &&
-              warnings_add(&work->request->first_warnings, error, "hidden_files",
-                           "Names that start with . or _ were not compared: %s.", names);
+    bool ok =
+        buffer_check(&listed, error) && warnings_add(&request->first_warnings, error, kind,
+                                                     "%s were not compared: %s.", what, names);
     buffer_clear(&listed);
     return ok;
 }
@@ -191,10 +220,15 @@ bool request_pair_files(shf_request *request, shf_error *error) {
     }
     if (ok) {
         sort_by_name(&work);
-        ok = plan_names(&work, error) && (work.hidden.count == 0 || warn_of_hidden(&work, error));
+        ok = plan_names(&work, error) &&
+             warn_of_left_out(request, &work.hidden, "hidden_files",
+                              "Files that tools keep for themselves", error) &&
+             warn_of_left_out(request, &work.excluded, "excluded_files",
+                              "Names that --exclude matches", error);
     }
     free(work.files);
     name_table_clear(&work.crowded);
     name_table_clear(&work.hidden);
+    name_table_clear(&work.excluded);
     return ok;
 }

@@ -25,13 +25,39 @@ static int compare_names(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
+static bool is_hidden(const folder_listing *listing, text name) {
+    static const char *const BOOKKEEPING[] = {".git",
+                                              ".hg",
+                                              ".svn",
+                                              ".DS_Store",
+                                              "._*",
+                                              "__MACOSX",
+                                              "__pycache__",
+                                              ".ipynb_checkpoints",
+                                              ".*.crc",
+                                              "_SUCCESS",
+                                              "_temporary",
+                                              "_started_*",
+                                              "_committed_*",
+                                              "_metadata",
+                                              "_common_metadata"};
+    if (name.bytes[0] != '.' && name.bytes[0] != '_') {
+        return false;
+    }
+    bool hidden = !listing->hides_only_bookkeeping;
+    for (size_t i = 0; !hidden && i < sizeof BOOKKEEPING / sizeof *BOOKKEEPING; i++) {
+        hidden = text_matches_glob(name, text_of(BOOKKEEPING[i]));
+    }
+    return hidden;
+}
+
 static bool list_entry(FTS *walk, FTSENT *item, size_t root_length, folder_listing *listing,
                        shf_error *error) {
     const position at = {.file = item->fts_path};
     text within = text_after(text_of(item->fts_path), root_length);
     within = text_after(within, text_starts_with(within, "/") ? 1 : 0);
     uint32_t id = 0;
-    if (item->fts_level > 0 && (item->fts_name[0] == '.' || item->fts_name[0] == '_')) {
+    if (item->fts_level > 0 && is_hidden(listing, text_of(item->fts_name))) {
         fts_set(walk, item, FTS_SKIP);
         return name_table_add(&listing->hidden, within, &id, error);
     }

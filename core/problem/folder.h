@@ -7,6 +7,8 @@
 
 /* Paths within the folder, in byte order of each part. */
 typedef struct folder_listing {
+    /* Set it before: of names that start with '.' or '_', only tools' own records are hidden. */
+    bool hides_only_bookkeeping;
     name_table files;
     name_table hidden; /* files and folders whose names start with '.' or '_', not entered */
 } folder_listing;

@@ -80,7 +80,7 @@ def test_two_files_of_one_name(cli, folders, extra):
     assert done.returncode == 2 and "have one name" in done.stderr and len(report["errors"]) == 1
 
 
-def test_hidden_names_are_left_out_with_a_warning(cli, folders):
+def test_the_records_of_tools_are_left_out_with_a_warning(cli, folders):
     cli.write("new/_SUCCESS", "")
     cli.write("old/.git/HEAD", "")
     reports = compare(cli)
@@ -106,5 +106,33 @@ def test_a_table_that_lacks_the_key_is_compared_without_one(cli, folders):
     reports = compare(cli, "--type", "v=number")
     assert obstructed(reports) == {"places": {"unmatched_row": 1}}
     assert "no_key" in [each["kind"] for each in reports["places"]["warnings"]]
-    done = cli.run("diff", "-r", "old", "new", "--key", "id", "--abs-tol", "1")
-    assert done.returncode == 2 and done.stderr.startswith("places.csv: ")
+
+
+@pytest.mark.parametrize("tolerance", [("--abs-tol", "1"), ("--tol", "v=1")])
+def test_a_tolerance_is_for_the_tables_that_have_the_key(cli, folders, tolerance):
+    cli.write("new/t.jsonl", '{"id": 1, "v": 2.5}\n')
+    cli.write("old/bare.csv", "v\n1\n2\n")
+    cli.write("new/bare.csv", "v\n1\n2.5\n")
+    reports = compare(cli, *tolerance)
+    assert obstructed(reports) == {"bare": {"unmatched_row": 2}}
+    assert "unused_tolerance" in [each["kind"] for each in reports["bare"]["warnings"]]
+
+
+@pytest.mark.parametrize("path", ["_config.yml", ".env", ".github/ci.yml", "pkg/__init__.py"])
+def test_other_hidden_names_are_compared(cli, folders, path):
+    cli.write(f"old/{path}", "port: 80\n")
+    assert list(obstructed(compare(cli)).values()) == [{"missing_file": 1}]
+    cli.write(f"new/{path}", "port: 81\n")
+    assert list(obstructed(compare(cli)).values()) == [{"mismatch": 1}]
+
+
+def test_files_are_left_out_by_name(cli, folders):
+    for path in ("old/.venv/bin/python", "new/sub/run.log", "new/sub/tmp/x.csv"):
+        cli.write(path, "x\n")
+    reports = compare(cli, "--exclude", ".venv", "--exclude", "*.log", "--exclude", "sub/tmp")
+    assert obstructed(reports) == {}
+    (warning,) = [each["message"] for report in reports.values() for each in report["warnings"]
+                  if each["kind"] == "excluded_files"]
+    assert all(name in warning for name in (".venv", "sub/run.log", "sub/tmp"))
+    done = cli.run("diff", "old", "new", "--exclude", "*.log")
+    assert done.returncode == 2 and "-r" in done.stderr

@@ -314,7 +314,9 @@ static bool make_slots(matching *match, size_t index, shf_error *error) {
 
 /* Rows with no key meet by their exact values, so nothing that combines or loosens them can work.
  */
-static bool require_key_if_needed(const table_plan *plan, const run *options, shf_error *error) {
+static bool require_key_if_needed(const matching *match, const run *options, result *found,
+                                  shf_error *error) {
+    table_plan *plan = match->plan;
     static const char REMEDY[] = "name the columns that tell rows apart: set \"key\": [\"NAME\"]";
     if (plan->key_count > 0) {
         return true;
@@ -333,6 +335,12 @@ static bool require_key_if_needed(const table_plan *plan, const run *options, sh
     bool tolerates = !tolerance_is_zero(&options->allowed);
     for (size_t i = 0; i < plan->column_count; i++) {
         tolerates |= !tolerance_is_zero(&plan->columns[i].allowed);
+        plan->columns[i].allowed = (tolerance){0};
+    }
+    if (tolerates && match->tables->names_are_optional) {
+        return result_warn(found, error, "unused_tolerance",
+                           "Rows with no key are matched by their exact values, so the tolerance "
+                           "was not applied to this table.");
     }
     return !tolerates || fail_input(error, NOWHERE,
                                     "a tolerance needs a key, since rows with none are matched by "
@@ -347,7 +355,8 @@ bool plan_choose_columns(table_plan *plan, const shf_problem *problem, const run
         match.known_views += plan->views[i].key_terms != NULL;
     }
     bool ok = matching_make(&match, error) && set_rules(&match, options, error) &&
-              number_columns(&match, found, error) && require_key_if_needed(plan, options, error);
+              number_columns(&match, found, error) &&
+              require_key_if_needed(&match, options, found, error);
     for (size_t i = 0; ok && i < plan->view_count; i++) {
         ok = make_slots(&match, i, error);
     }
