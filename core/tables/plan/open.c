@@ -11,6 +11,7 @@ typedef struct header_needs {
     column_set defined;
     bool *is_needed;   /* for each definition */
     bool asks_for_all; /* all that the view reads, since the key needs no column */
+    bool is_nothing;   /* and the view reads none either */
     size_t flawed;     /* a definition that no header could make right, plus 1 */
     shf_error flaw;
 } header_needs;
@@ -114,9 +115,10 @@ static bool find_what_key_needs(header_needs *needs, shf_error *error) {
     uint32_t column = 0;
     bool ok = column_set_merge(&bare, &row_number, 1, &column, error);
     needs->asks_for_all = ok && is_header(needs, &bare, error);
+    needs->is_nothing = needs->asks_for_all && is_header(needs, &bare, error);
     needs->flawed = 0;
     column_set_clear(&bare);
-    return ok && (needs->asks_for_all || error->status == SHF_BAD_INPUT);
+    return ok && (needs->is_nothing || error->status == SHF_BAD_INPUT);
 }
 
 static bool may_be_implied(text name) {
@@ -219,6 +221,7 @@ bool plan_open_view(table_plan *plan, size_t index, shf_problem *problem, const 
                               .memory = options->memory / 16 / plan->source_count,
                               .pool = &plan->pool};
     view->numbers_rows = request.numbers_rows;
+    view->takes_any_header = needs.is_nothing;
     uint64_t bytes = 0;
     ok = ok && open_each(view, &request, error);
     for (size_t i = 0; i < view->source_count; i++) {

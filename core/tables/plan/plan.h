@@ -37,7 +37,8 @@ typedef struct own_column {
 typedef struct view_plan {
     const table_view *stated;
     bool partial;
-    bool numbers_rows; /* it reads #row */
+    bool numbers_rows;     /* it reads #row */
+    bool takes_any_header; /* it needs no column by name */
     bool allows_blank_terms;
     table_source *sources;
     size_t source_count;
@@ -94,6 +95,8 @@ bool plan_list_unnamed(const table_plan *plan, name_table *unnamed, shf_error *e
 bool view_bind_fields(view_plan *view, const name_table *unnamed, bool drops_unnamed, arena *pool,
                       shf_error *error);
 bool plan_bind_views(table_plan *plan, shf_problem *problem, const run *options, shf_error *error);
+bool plan_check_lines_above_headers(const table_plan *plan, const shf_problem *problem,
+                                    shf_error *error);
 bool view_warn_of_sources(const view_plan *view, const run *options, result *found,
                           shf_error *error);
 bool plan_choose_columns(table_plan *plan, const shf_problem *problem, const run *options,
