@@ -273,7 +273,7 @@ static void reconcile_currencies(const column_rule *rule, cell_value *values, si
             values[i].json.bytes = NULL;
             values[i].type = VALUE_TEXT;
         }
-        values[i].unit = NO_CURRENCY;
+        values[i].unit = rule->keeps_currency && common != MIXED_CURRENCIES ? common : NO_CURRENCY;
     }
 }
 

@@ -94,3 +94,20 @@ def test_rows_with_no_key_keep_currencies_that_differ(cli):
         del question["key"]
         return cli.check(question)["verdict"]
     assert (verdict("$1,200", "1200"), verdict("$5", "€5")) == ("compatible", "obstructed")
+
+
+@pytest.mark.parametrize("other, verdict", [("5 USD", "compatible"), ("€5", "obstructed")])
+def test_the_rows_of_a_repeated_key_keep_currencies_that_differ(cli, other, verdict):
+    question = pair(cli, "id,v\n1,$5\n1,$6\n", f"id,v\n1,$6\n1,{other}\n", columns=MONEY,
+                    allow=["repeated_keys"])
+    assert cli.check(question)["verdict"] == verdict
+
+
+def test_glue_loses_no_currency(cli):
+    def glue(first, second):
+        question = pair(cli, first, second, columns=MONEY, partial=True)
+        report = cli.report("glue", cli.write("p.json", question), "--out", "all.csv")
+        return (cli.folder / "all.csv").read_text(), warning_kinds(report)
+    assert glue("id,v\n1,5\n2,£3.50\n", "id,v\n1,€5\n3,$1\n") == (
+        "id,v\n1,5 EUR\n2,3.5 £\n3,1 $\n", [])
+    assert glue("id,v\n1,5\n", "id,v\n1,€5\n") == ("id,v\n1,5\n", ["dropped_currency"])

@@ -142,7 +142,8 @@ static bool write_amount(joiner *self, size_t column, cell item, const cell_valu
         (spelling.bytes[0] == '+' || memchr(spelling.bytes, 'E', spelling.length) != NULL ||
          memchr(spelling.bytes, 'e', spelling.length) != NULL) &&
         numeral_found(numeral_read(&again, spelling, NUMERAL_AUTO, &PLAIN_DIALECT.format.marks));
-    bool reads_back = (is_plain || may_be_code) && number_equal(&again, &value->amount);
+    bool reads_back = (is_plain || may_be_code) && value->unit == NO_CURRENCY &&
+                      number_equal(&again, &value->amount);
     number_clear(&again);
     if (reads_back && may_be_code) {
         return write_value_or_text(self, column, spelling, error);

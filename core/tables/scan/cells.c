@@ -42,7 +42,9 @@ static bool check_term(scanner *self, uint32_t term, size_t column, const column
             common = currency_meet(common, self->value.unit);
         }
     }
-    if (column < plan->key_count || plan->key_count == 0) {
+    const bool may_be_spelled = column < plan->key_count || plan->key_count == 0 || plan->gluing ||
+                                allows(plan->waived, ALLOW_REPEATED_KEYS);
+    if (may_be_spelled) {
         note_key_currency(&self->shared->key_currencies[column], common);
     }
     return true;

@@ -82,6 +82,24 @@ static bool keep_mixed_currencies(const scan *shared) {
     return changed;
 }
 
+static bool warn_of_dropped_currencies(const scan *shared, shf_error *error) {
+    const table_plan *plan = &shared->job->plan;
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->column_count; i++) {
+        if (shared->key_currencies[i] != NO_CURRENCY && !plan->columns[i].keeps_currency) {
+            buffer unit = {0};
+            currency_write(&unit, shared->key_currencies[i]);
+            const char *spelling = buffer_string(&unit);
+            ok = buffer_check(&unit, error) &&
+                 result_warn(shared->job->found, error, "dropped_currency",
+                             "The column \"%.*s\" is written without its one currency,%s.",
+                             TEXT_ARG(plan->columns[i].name), spelling);
+            buffer_clear(&unit);
+        }
+    }
+    return ok;
+}
+
 static bool scan_once(table_job *job, bool exchanges, bool *done, shf_error *error) {
     forget_counts(&job->plan);
     if (!job_lay_out(job, error)) {
@@ -103,6 +121,7 @@ static bool scan_once(table_job *job, bool exchanges, bool *done, shf_error *err
     bool ok = scanner_create(&shared, 0, error) &&
               (exchanges ? scan_together(&shared, done, error) : scan_alone(&shared, error));
     *done = *done && !keep_mixed_currencies(&shared);
+    ok = ok && (!*done || !job->plan.gluing || warn_of_dropped_currencies(&shared, error));
     /* Where every part reads every row, only the first counts them. */
     bool counts = *done && (exchanges || job->options->part == 0);
     for (size_t i = 0; i < job->threads; i++) {
