@@ -63,7 +63,8 @@ $(BUILD)/sheafcheck: $(BUILD)/cli/main.o $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	$(LINK) -o $@ $^ $(LIBS)
 
 # The example holds one mistake on purpose, so status 1 is the right answer.
-demo: $(BUILD)/sheafcheck ## check a bundled example
+demo: $(BUILD)/sheafcheck ## check two bundled examples
+	$(BUILD)/sheafcheck diff fixtures/demo/crm.csv fixtures/demo/billing.csv --key id; test $$? = 1
 	$(BUILD)/sheafcheck check fixtures/demo/sales.json; test $$? = 1
 
 clean: ## remove everything that was built
