@@ -43,6 +43,12 @@ text text_trim(text value) {
 size_t text_utf8_prefix(text value) {
     const uint64_t high_bits = 0x8080808080808080U;
     size_t offset = 0;
+    for (uint64_t block[4]; value.length - offset >= sizeof block; offset += sizeof block) {
+        memcpy(block, value.bytes + offset, sizeof block);
+        if (((block[0] | block[1] | block[2] | block[3]) & high_bits) != 0) {
+            break;
+        }
+    }
     while (offset < value.length) {
         uint64_t word = high_bits;
         if (value.length - offset >= sizeof word) {

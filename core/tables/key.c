@@ -12,6 +12,7 @@
 
 enum {
     LONGEST_NUMERAL = 200,
+    INTEGER_ROOM = 3 * sizeof(uint64_t),
     ORDER_TEXT = 0xff
 };
 
@@ -65,33 +66,52 @@ static bool is_spelled_as_written(const column_rule *rule, text spelling) {
            is_plain_whole_number(spelling);
 }
 
-/* Most keys of typed sources are integers. */
-static text spell_integer(int64_t value, arena *pool) {
-    const size_t room = sizeof "-9223372036854775808";
-    char *start = arena_allocate(pool, room, 1);
-    if (start == NULL) {
-        return text_of("");
-    }
-    char *next = start + room;
+/* Eight digits, with zeros in front, the first in the lowest byte. Halves split side by side. */
+static uint64_t eight_digits(uint64_t value) {
+    const uint64_t fours = value / 10000 | value % 10000 << 32;
+    const uint64_t hundreds = fours * 10486 >> 20 & 0x7f0000007fU;
+    const uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
+    const uint64_t tens = pairs * 103 >> 10 & 0x000f000f000f000fU;
+    return tens | (pairs - tens * 10) << 8;
+}
+
+/* It writes backward from `end`. */
+static text spell_integer(int64_t value, char *end) {
+    const uint64_t group = (uint64_t)POWERS_OF_TEN[sizeof(uint64_t)];
     uint64_t rest = magnitude_of(value);
+    uint64_t digits = 0;
+    char *start = end;
     do {
-        *--next = (char)('0' + rest % 10);
-        rest /= 10;
+        digits = eight_digits(rest % group);
+        const uint64_t spelled = htole64(digits | IN_EVERY_BYTE('0'));
+        start -= sizeof spelled;
+        memcpy(start, &spelled, sizeof spelled);
+        rest /= group;
     } while (rest != 0);
+    start += __builtin_ctzll(digits | UINT64_C(1) << 63) / 8;
     if (value < 0) {
-        *--next = '-';
+        *--start = '-';
     }
-    return (text){next, (size_t)(start + room - next)};
+    return (text){start, (size_t)(end - start)};
+}
+
+bool keys_of_integers(const table_plan *plan, const cell *cells, size_t count, text *keys,
+                      arena *pool) {
+    bool are_integers = plan->key_count == 1 && plan->columns[0].type == COLUMN_NUMBER;
+    for (size_t i = 0; are_integers && i < count; i++) {
+        are_integers = cells[i].form == CELL_DECIMAL && count_in(cells[i]).scale == 0;
+    }
+    char *room = are_integers ? arena_allocate(pool, count, INTEGER_ROOM) : NULL;
+    for (size_t i = 0; room != NULL && i < count; i++) {
+        keys[i] = spell_integer(count_in(cells[i]).digits, room + (i + 1) * INTEGER_ROOM);
+    }
+    return room != NULL;
 }
 
 static bool spell_part(const table_plan *plan, size_t column, const dialect *style, cell part,
                        text *spelling, workspace *room, shf_error *error) {
     const column_rule *rule = &plan->columns[column];
-    if (part.form == CELL_DECIMAL && rule->type == COLUMN_NUMBER && part.bytes[0] == 0) {
-        *spelling = spell_integer(count_in(part).digits, &room->pool);
-        return true;
-    }
-    part = cell_spelled(part, room);
+    part = is_native(part) ? cell_spelled(part, room) : part;
     *spelling = text_trim(cell_text(part));
     if (part.form <= CELL_BLANK || (spelling->length == 0 && !plan->keys_tell_empty)) {
         *spelling = text_of(plan->keys_tell_empty ? NULL_KEY_PART : "");

@@ -77,17 +77,17 @@ typedef struct table_view {
     waiver_set waived; /* besides the problem's */
     bool has_partial;
     bool partial;
+    bool sheet_is_number;
     table_format format;
     text pointer;
     text sheet; /* the bytes of these three are NULL unless they are stated */
     text table;
     text query;
-    bool sheet_is_number;
     const char *encoding;
     csv_syntax syntax; /* a delimiter of 0 is found from the header */
     bool quoted_empty_is_text;
-    uint64_t header_line; /* 0 if it is to be found */
     bool has_no_header;
+    uint64_t header_line; /* 0 if it is to be found */
     text *column_names;
     size_t column_name_count;
     dialect style;

@@ -65,59 +65,87 @@ static inline text record_next(text *rest, record_head *head) {
     return body;
 }
 
+/*
+ * A packed cell starts with a byte that tells its form and, if that is short, its length. Any other
+ * length follows that byte.
+ */
 enum {
-    PACKED_CELL_HEAD = sizeof(uint32_t) + 1 /* its length and form */
+    SHORT_WRITTEN = 64, /* the bytes below it are the lengths of written cells */
+    LONG_CELL = 15,     /* from there on, each form has the lengths up to this mark */
+    MOST_CELL_HEAD = 1 + sizeof(uint32_t)
 };
 
+_Static_assert(SHORT_WRITTEN + (CELL_LOCAL_TIME + 1) * (LONG_CELL + 1) <= UINT8_MAX + 1,
+               "a byte must hold every form");
+
+/* These write where there is room, and give the end. */
+static inline char *pack_head(char *out, cell_form form, uint32_t length) {
+    const uint32_t first_of_form = SHORT_WRITTEN + form * (LONG_CELL + 1);
+    const bool is_written = form == CELL_WRITTEN;
+    if (length < (is_written ? SHORT_WRITTEN : LONG_CELL)) {
+        *out = (char)(is_written ? length : first_of_form + length);
+        return out + 1;
+    }
+    *out = (char)(first_of_form + LONG_CELL);
+    memcpy(out + 1, &length, sizeof length);
+    return out + MOST_CELL_HEAD;
+}
+
+static inline char *pack_cell(char *out, cell item) {
+    out = pack_head(out, item.form, item.length);
+    copy_bytes(out, item.bytes, item.length);
+    return out + item.length;
+}
+
 /* A packed key is a cell too. */
-static inline void pack_cell(buffer *out, cell item) {
-    char *next = buffer_extend(out, PACKED_CELL_HEAD + item.length);
-    if (next != NULL) {
-        memcpy(next, &item.length, sizeof item.length);
-        next[sizeof item.length] = (char)item.form;
-        memcpy(next + PACKED_CELL_HEAD, item.bytes, item.length);
-    }
+static inline char *pack_key(char *out, text key) {
+    return pack_cell(out, (cell){key.bytes, (uint32_t)key.length, CELL_WRITTEN});
 }
 
-static inline void pack_key(buffer *out, text key) {
-    pack_cell(out, (cell){key.bytes, (uint32_t)key.length, CELL_WRITTEN});
-}
-
-static inline cell unpack_cell(text *rest) {
-    cell item;
-    memcpy(&item.length, rest->bytes, sizeof item.length);
-    item.form = (cell_form)rest->bytes[sizeof item.length];
-    item.bytes = rest->bytes + PACKED_CELL_HEAD;
-    *rest = text_after(*rest, PACKED_CELL_HEAD + item.length);
-    return item;
-}
-
-/* Slots ascend from `next`. A run that is left out is a head of the form CELL_MISSING. */
-static inline void pack_slot(buffer *out, uint32_t slot, cell item, uint32_t *next) {
+/*
+ * `skipped` counts the bare blanks since the last cell. They are left out, and a head of the form
+ * CELL_MISSING gives their number.
+ */
+static inline char *pack_slot(char *out, cell item, uint32_t *skipped) {
     if (item.form == CELL_BLANK && item.length == 0) {
-        return;
+        ++*skipped;
+        return out;
     }
-    const uint32_t skipped = slot - *next;
-    if (skipped > 0) {
-        buffer_add_bytes(out, &skipped, sizeof skipped);
-        buffer_add_char(out, CELL_MISSING);
+    if (*skipped > 0) {
+        out = pack_head(out, CELL_MISSING, *skipped);
+        *skipped = 0;
     }
-    pack_cell(out, item);
-    *next = slot + 1;
+    return pack_cell(out, item);
+}
+
+/* Takes a cell off the front, or the head of a run of blanks. */
+static inline cell unpack_cell(text *rest) {
+    const uint32_t first = (unsigned char)rest->bytes[0];
+    cell item = {rest->bytes + 1, first, CELL_WRITTEN};
+    if (first >= SHORT_WRITTEN) {
+        item.form = (cell_form)((first - SHORT_WRITTEN) / (LONG_CELL + 1));
+        item.length = first % (LONG_CELL + 1);
+        if (item.length == LONG_CELL) {
+            memcpy(&item.length, item.bytes, sizeof item.length);
+            item.bytes += sizeof item.length;
+        }
+    }
+    const size_t head = (size_t)(item.bytes - rest->bytes);
+    *rest = text_after(*rest, head + (item.form == CELL_MISSING ? 0 : item.length));
+    return item;
 }
 
 static inline void unpack_slots(text rest, cell *cells, size_t count) {
     for (size_t slot = 0; slot < count;) {
-        uint32_t skipped = (uint32_t)(count - slot);
-        if (rest.length > 0 && rest.bytes[sizeof skipped] != CELL_MISSING) {
-            cells[slot++] = unpack_cell(&rest);
+        cell item = {"", (uint32_t)(count - slot), CELL_MISSING};
+        if (rest.length > 0) {
+            item = unpack_cell(&rest);
+        }
+        if (item.form != CELL_MISSING) {
+            cells[slot++] = item;
             continue;
         }
-        if (rest.length > 0) {
-            memcpy(&skipped, rest.bytes, sizeof skipped);
-            rest = text_after(rest, PACKED_CELL_HEAD);
-        }
-        for (; skipped > 0; skipped--) {
+        for (; item.length > 0; item.length--) {
             cells[slot++] = BLANK_CELL;
         }
     }

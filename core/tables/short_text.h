@@ -41,6 +41,30 @@ static inline bool same_bytes(const char *a, const char *b, size_t length) {
             (load_word(a + last) ^ load_word(b + last))) == 0;
 }
 
+static inline void copy_both_ends(char *out, const char *bytes, size_t length, size_t part) {
+    memcpy(out, bytes, part);
+    memcpy(out + length - part, bytes + length - part, part);
+}
+
+/* As memcpy, but with no call for a few bytes. */
+static inline void copy_bytes(char *out, const char *bytes, size_t length) {
+    if (length >= 16) {
+        if (length > 32) {
+            memcpy(out, bytes, length);
+        } else {
+            copy_both_ends(out, bytes, length, 16);
+        }
+    } else if (length >= 4) {
+        const size_t inner = length / 8 * 4;
+        copy_both_ends(out, bytes, length, 4);
+        memcpy(out + inner, bytes + inner, 4);
+        memcpy(out + length - 4 - inner, bytes + length - 4 - inner, 4);
+    } else if (length > 0) {
+        copy_both_ends(out, bytes, length, 1);
+        out[length / 2] = bytes[length / 2];
+    }
+}
+
 static inline bool same_text(text a, text b) {
     return a.length == b.length && same_bytes(a.bytes, b.bytes, a.length);
 }

@@ -9,7 +9,8 @@
 namespace {
 
 constexpr int64_t BATCH_ROWS = 4096;
-constexpr uint64_t LEAST_CELL_SIZE = 8; /* encodings can store a cell in next to nothing */
+constexpr int64_t SHORT_DICTIONARY = 1024; /* in stored bytes */
+constexpr uint64_t LEAST_CELL_SIZE = 8;    /* encodings can store a cell in next to nothing */
 
 void add_leaves(const parquet::arrow::SchemaField &field, std::vector<int> &leaves) {
     if (field.is_leaf()) {
@@ -76,6 +77,7 @@ class parquet_file final : public table_file {
         const auto pages = parquet::ParquetFileReader::Open(source, page_options);
         metadata = pages->metadata();
         options.set_coerce_int96_timestamp_unit(lossless_int96_unit(*pages));
+        keep_short_dictionaries();
         require(open_reader()->GetSchema(&schema));
         read_enumerations_as_text();
         list_row_groups();
@@ -106,6 +108,27 @@ class parquet_file final : public table_file {
         return require(parquet::arrow::FileReader::Make(
             page_options.memory_pool(),
             parquet::ParquetFileReader::Open(source, page_options, metadata), options));
+    }
+
+    bool has_short_dictionaries(int leaf) const {
+        bool has = true;
+        for (int group = 0; has && group < metadata->num_row_groups(); group++) {
+            const auto chunk = metadata->RowGroup(group)->ColumnChunk(leaf);
+            has = chunk->has_dictionary_page() &&
+                  chunk->data_page_offset() - SHORT_DICTIONARY <= chunk->dictionary_page_offset();
+        }
+        return has;
+    }
+
+    /* Text with few values is quicker to pass on as it is stored. */
+    void keep_short_dictionaries() {
+        for (int leaf = 0; leaf < metadata->num_columns(); leaf++) {
+            const parquet::ColumnDescriptor *column = metadata->schema()->Column(leaf);
+            if (column->logical_type()->is_string() && column->max_repetition_level() == 0 &&
+                metadata->schema()->GetColumnRoot(leaf)->is_primitive()) {
+                options.set_read_dictionary(leaf, has_short_dictionaries(leaf));
+            }
+        }
     }
 
     /* libparquet gives them as bytes, which have the same layout. */

@@ -1,5 +1,4 @@
-/* The two formats that this module reads, as Arrow's C++ library gives them. Failures are thrown.
- */
+/* This module's two formats, as Arrow's C++ library gives them. Failures are thrown. */
 #ifndef READERS_PARQUET_TABLE_FILE_H
 #define READERS_PARQUET_TABLE_FILE_H
 

@@ -316,14 +316,16 @@ __attribute__((flatten)) static bool read_counts(arrow_value first, size_t count
         return read_counts_of_width(first, 4, count, out, room);
     case 8:
         return read_counts_of_width(first, 8, count, out, room);
+    case 16:
+        return read_counts_of_width(first, 16, count, out, room);
     default:
         return read_counts_of_width(first, first.type->width, count, out, room);
     }
 }
 
 /* Texts that lie end to end are UTF-8 if the whole is, and none starts within a character. */
-static inline bool read_texts_of_width(arrow_value first, size_t width, size_t count, cell *out,
-                                       bool *all_plain) {
+__attribute__((always_inline)) static inline bool
+read_texts_of_width(arrow_value first, size_t width, size_t count, cell *out, bool *all_plain) {
     const int64_t slot = first.array->offset + first.index;
     const text whole = bytes_between(first.array, width, slot, (int64_t)count);
     if (whole.length == 0 || whole.length > CSV_MAX_CELL ||
@@ -348,11 +350,58 @@ static inline bool read_texts_of_width(arrow_value first, size_t width, size_t c
     return true;
 }
 
-__attribute__((flatten)) static bool read_quickly(arrow_value first, size_t count, cell *out,
-                                                  bool *all_plain, arena *pool) {
+__attribute__((always_inline)) static inline bool
+look_up_of_width(arrow_value first, size_t width, size_t count, cell *out, const cell *entries) {
+    const void *indices = first.array->buffers[1];
+    const int64_t slot = first.array->offset + first.index;
+    const uint64_t entry_count = (uint64_t)first.array->dictionary->length;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t index = (uint64_t)arrow_integer(indices, width, slot + (int64_t)i);
+        if (index >= entry_count) {
+            return false;
+        }
+        out[i] = entries[index];
+    }
+    return true;
+}
+
+/* A dictionary that is no longer than the rows is read whole. */
+static bool read_through_dictionary(arrow_value first, size_t count, cell *out, bool *all_plain,
+                                    workspace *room) {
+    const arrow_value dictionary = {first.type->children, first.array->dictionary, 0};
+    size_t entry_count = (size_t)dictionary.array->length;
+    cell *entries =
+        entry_count <= count ? arena_allocate(&room->pool, entry_count, sizeof *entries) : NULL;
+    shf_error unused;
+    if (entries == NULL ||
+        !arrow_read_cells(dictionary, &entry_count, entries, all_plain, room, &unused)) {
+        return false;
+    }
+    return first.type->width == 4 ? look_up_of_width(first, 4, count, out, entries)
+                                  : look_up_of_width(first, first.type->width, count, out, entries);
+}
+
+static void read_floats(arrow_value first, size_t count, cell *out) {
+    const size_t width = first.type->width;
+    const char *bytes =
+        (const char *)first.array->buffers[1] + (size_t)(first.array->offset + first.index) * width;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = (cell){bytes + i * width, (uint32_t)width, CELL_FLOAT};
+    }
+}
+
+static bool read_quickly(arrow_value first, size_t count, cell *out, bool *all_plain,
+                         workspace *room) {
     const arrow_type *type = first.type;
     if (type->kind == ARROW_SIGNED) {
-        return read_counts(first, count, out, pool);
+        return read_counts(first, count, out, &room->pool);
+    }
+    if (type->kind == ARROW_FLOAT) {
+        read_floats(first, count, out);
+        return true;
+    }
+    if (type->kind == ARROW_DICTIONARY) {
+        return read_through_dictionary(first, count, out, all_plain, room);
     }
     if (type->kind != ARROW_BYTES || type->declared == COLUMN_BYTES) {
         return false;
@@ -364,7 +413,7 @@ __attribute__((flatten)) static bool read_quickly(arrow_value first, size_t coun
 bool arrow_read_cells(arrow_value first, size_t *count, cell *out, bool *all_plain, workspace *room,
                       shf_error *error) {
     if (*count > 0 && first.index + (int64_t)*count <= first.array->length &&
-        read_quickly(first, *count, out, all_plain, &room->pool)) {
+        read_quickly(first, *count, out, all_plain, room)) {
         const void *validity = validity_of(first.array);
         for (size_t i = 0; validity != NULL && i < *count; i++) {
             if (!bit_at(validity, first.array->offset + first.index + (int64_t)i)) {

@@ -164,7 +164,9 @@ void batch_read_column(batch_of_rows *rows, uint32_t term, const column_rule *ru
     read_term(rows, term, rule, rows->kept, rows->kept_count, out);
     if (rule->type == COLUMN_TEXT && rows->cursor.source->is_typed) {
         for (size_t i = 0; i < rows->kept_count; i++) {
-            out[i] = cell_spelled(out[i], &rows->room);
+            if (is_native(out[i])) {
+                out[i] = cell_spelled(out[i], &rows->room);
+            }
         }
     }
 }

@@ -76,7 +76,8 @@ __attribute__((always_inline)) static inline bool send_record(scanner *self, uin
     return true;
 }
 
-static bool send_copy(scanner *self, uint64_t hash, uint64_t origin, text body, shf_error *error) {
+static inline bool send_copy(scanner *self, uint64_t hash, uint64_t origin, text body,
+                             shf_error *error) {
     if (body.length > CSV_MAX_ROW) {
         return fail_input(error, NOWHERE, "this row is longer than the limit of 1 GiB");
     }
@@ -120,6 +121,9 @@ static bool make_keys(scanner *self, shf_error *error) {
     }
     const bool may_be_bare = has_bare_keys(plan, style);
     const size_t count = rows->kept_count;
+    if (keys_of_integers(plan, cells, count, self->keys, &rows->room.pool)) {
+        return true;
+    }
     for (size_t i = 0; i < count; i++) {
         if (may_be_bare && is_unpadded(cells[i])) {
             self->keys[i] = cell_text(cells[i]);
@@ -179,50 +183,76 @@ static bool send_rows(scanner *self, shf_error *error) {
            (!self->shared->exchanges || send_chosen_rows(self, foreign, foreign_count, error));
 }
 
-static bool send_packed(scanner *self, uint64_t hash, uint64_t origin, shf_error *error) {
-    return buffer_check(&self->body, error) && arena_check(&self->rows.room.pool, error) &&
-           send_copy(self, hash, origin, buffer_text(&self->body), error);
-}
-
 /* Reads the slots that the batch may fill, since JSON rows can each have members of their own. */
 static bool read_filled_slots(scanner *self, size_t *count, shf_error *error) {
     batch_of_rows *rows = &self->rows;
     const view_plan *view = rows->view;
-    if (!reserve(&self->filled_slots, &self->filled_capacity, view->slot_count + 1,
-                 sizeof *self->filled_slots, error)) {
+    if (!reserve(&self->absent_before, &self->absent_capacity, view->slot_count + 1,
+                 sizeof *self->absent_before, error)) {
         return false;
     }
+    self->absent_before[0] = 0;
     for (uint32_t slot = 0; slot < view->slot_count; slot++) {
-        self->filled_slots[*count] = slot;
-        *count += batch_may_fill(rows, view->slots[slot].term);
+        if (batch_may_fill(rows, view->slots[slot].term)) {
+            self->absent_before[++*count] = 0;
+        } else {
+            self->absent_before[*count]++;
+        }
     }
     if (!reserve(&self->cells, &self->cell_capacity, *count * rows->kept_count, sizeof(cell),
                  error)) {
         return false;
     }
-    for (size_t k = 0; k < *count; k++) {
-        const view_slot *slot = &view->slots[self->filled_slots[k]];
+    const view_slot *slot = view->slots;
+    for (size_t k = 0; k < *count; k++, slot++) {
+        slot += self->absent_before[k];
         batch_read_column(rows, slot->term, &slot->reading, self->cells + k * rows->kept_count);
     }
     return true;
 }
 
+/* Room in `body` for the batch's rows, whatever their heads take. NULL on failure. */
+static char *room_for_rows(scanner *self, size_t filled_count) {
+    const size_t count = self->rows.kept_count;
+    size_t size = count * (2 * filled_count + 1) * MOST_CELL_HEAD;
+    for (size_t i = 0; i < count; i++) {
+        size += self->keys[i].length;
+    }
+    for (size_t i = 0; i < count * filled_count; i++) {
+        size += self->cells[i].length;
+    }
+    self->body.length = 0;
+    return buffer_extend(&self->body, size);
+}
+
+/* All are packed before any is sent, since bytes that were only just written are slow to copy. */
 static bool pack_rows(scanner *self, shf_error *error) {
-    batch_of_rows *rows = &self->rows;
+    const batch_of_rows *rows = &self->rows;
+    const size_t count = rows->kept_count;
     size_t filled_count = 0;
-    if (!read_filled_slots(self, &filled_count, error)) {
+    if (!read_filled_slots(self, &filled_count, error) || !arena_check(&rows->room.pool, error)) {
         return false;
     }
-    for (size_t i = 0; i < rows->kept_count; i++) {
-        uint32_t next_slot = 0;
-        self->body.length = 0;
-        pack_key(&self->body, self->keys[i]);
+    char *next = room_for_rows(self, filled_count);
+    if (next == NULL) {
+        return fail_memory(error);
+    }
+    const cell *cells = self->cells;
+    const uint32_t *absent_before = self->absent_before;
+    text bodies[BATCH_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        const char *start = next;
+        uint32_t skipped = 0;
+        next = pack_key(next, self->keys[i]);
         for (size_t k = 0; k < filled_count; k++) {
-            pack_slot(&self->body, self->filled_slots[k], self->cells[k * rows->kept_count + i],
-                      &next_slot);
+            skipped += absent_before[k];
+            next = pack_slot(next, cells[k * count + i], &skipped);
         }
+        bodies[i] = (text){start, (size_t)(next - start)};
+    }
+    for (size_t i = 0; i < count; i++) {
         uint64_t origin = origin_at(rows->cursor.segment, rows->cursor.lines[rows->kept[i]]);
-        if (!send_packed(self, self->hashes[i], origin, error)) {
+        if (!send_copy(self, self->hashes[i], origin, bodies[i], error)) {
             return false;
         }
     }
@@ -340,13 +370,15 @@ bool scanner_flush_totals(scanner *self, shf_error *error) {
         text key = rollup_group_key(table, group);
         batch_empty(&self->rows);
         self->body.length = 0;
-        pack_key(&self->body, key);
+        char *start = buffer_extend(&self->body, MOST_CELL_HEAD + key.length);
+        self->body.length = start == NULL ? 0 : (size_t)(pack_key(start, key) - start);
         wire_put_integer(&self->body, group->rows);
         for (size_t i = 0; i < table->total_count; i++) {
             total_pack(&self->body, &group->totals[i], &self->rows.room);
         }
         uint64_t hash = key_loose_hash(&self->shared->job->plan, key, &self->rows.room);
-        ok = send_packed(self, hash, group->origin, error);
+        ok = buffer_check(&self->body, error) && arena_check(&self->rows.room.pool, error) &&
+             send_copy(self, hash, group->origin, buffer_text(&self->body), error);
     }
     rollup_table_clear(table);
     return ok;

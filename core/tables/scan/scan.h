@@ -55,8 +55,8 @@ typedef struct scanner {
 
     cell *cells; /* a full batch of them for each part of the key, or each filled slot */
     size_t cell_capacity;
-    uint32_t *filled_slots;
-    size_t filled_capacity;
+    uint32_t *absent_before; /* for each filled slot, how many that are not come just before it */
+    size_t absent_capacity;
     cell *key_cells;
     text keys[BATCH_ROWS]; /* of the kept rows */
     uint64_t hashes[BATCH_ROWS];

@@ -51,7 +51,7 @@ void scanner_destroy(scanner *self) {
     free(self->outboxes);
     free(self->key_cells);
     free(self->cells);
-    free(self->filled_slots);
+    free(self->absent_before);
     free(self);
 }
 

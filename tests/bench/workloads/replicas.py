@@ -80,11 +80,8 @@ def duckdb_table(file: str) -> str:
             f"columns = {dict(zip(COLUMNS, types))})")
 
 
-def duckdb_join(memory_limit: Optional[str] = None) -> int:
-    database = duckdb_connection()
-    if memory_limit is not None:
-        database.execute(f"SET memory_limit = '{memory_limit}'")
-    a, b, c = map(duckdb_table, FILES)
+def duckdb_mismatches(database: Any, tables: list[str]) -> int:
+    a, b, c = tables
     mismatches = " + ".join(
         f"count(*) FILTER (a.{name} <> b.{name} OR a.{name} <> c.{name} OR b.{name} <> c.{name})"
         for name in COLUMNS[1:])
@@ -92,11 +89,16 @@ def duckdb_join(memory_limit: Optional[str] = None) -> int:
     return int(database.execute(query).fetchone()[0])
 
 
-def polars_join() -> int:
+def duckdb_join(memory_limit: Optional[str] = None) -> int:
+    database = duckdb_connection()
+    if memory_limit is not None:
+        database.execute(f"SET memory_limit = '{memory_limit}'")
+    return duckdb_mismatches(database, list(map(duckdb_table, FILES)))
+
+
+def polars_mismatches(frames: list[Any]) -> int:
     polars: Any = importlib.import_module("polars")
-    types = [polars.Int64, polars.String, polars.String, polars.Date, polars.Int32,
-             polars.Decimal(12, 2), polars.String]
-    a, b, c = (polars.scan_csv(file, schema=dict(zip(COLUMNS, types))) for file in FILES)
+    a, b, c = frames
     joined = a.join(b, on="id", how="full", coalesce=True, suffix="_b").join(
         c, on="id", how="full", coalesce=True, suffix="_c")
     mismatches = []
@@ -104,6 +106,14 @@ def polars_join() -> int:
         first, second, third = (polars.col(name + suffix) for suffix in ("", "_b", "_c"))
         mismatches.append(((first != second) | (first != third) | (second != third)).sum())
     return int(sum(joined.select(mismatches).collect().row(0)))
+
+
+def polars_join() -> int:
+    polars: Any = importlib.import_module("polars")
+    types = [polars.Int64, polars.String, polars.String, polars.Date, polars.Int32,
+             polars.Decimal(12, 2), polars.String]
+    return polars_mismatches([polars.scan_csv(file, schema=dict(zip(COLUMNS, types)))
+                              for file in FILES])
 
 
 def show_against_peers(ours: Figure, duckdb: Figure, polars: Figure, goal: str) -> None:
