@@ -130,7 +130,8 @@ static bool select_table(postgresql_table *self, shf_error *error) {
         buffer_format(&self->query, "SELECT * FROM %s", PQgetvalue(found, 0, 0));
     }
     PQclear(found);
-    return ok;
+    /* This makes it an error for a policy to hide some of the table's rows. */
+    return ok && finish(self, PQexec(self->connection, "SET LOCAL row_security = off"), error);
 }
 
 static void take_query(postgresql_table *self) {

@@ -9,6 +9,7 @@ import pytest
 from harness import mismatch_places
 
 URI = "postgresql:///shop"
+PASSWORD = "s3cret%23%26%40%2F"
 EVERY_TYPE = r"""
 CREATE TYPE mood AS ENUM ('sad', 'glad');
 CREATE TYPE pair AS (a int, b int);
@@ -126,6 +127,17 @@ def test_mistakes_are_named(cli, view, words):
     assert words in cli.refusal(stated({"file": "few.csv"}, {"database": URI, **view}))
 
 
+def test_a_policy_cannot_hide_a_tables_rows(cli, postgresql):
+    postgresql.psql("""
+        CREATE TABLE guarded AS SELECT * FROM stock WHERE id <= 4; GRANT SELECT ON guarded TO reader;
+        ALTER TABLE guarded ENABLE ROW LEVEL SECURITY; CREATE POLICY low ON guarded USING (id < 4)""")
+    uri = f"postgresql://reader:{PASSWORD}@/shop"
+    assert "row-level security" in cli.refusal(
+        stated({"file": "few.csv"}, {"database": uri, "table": "guarded"}))
+    visible = stated({"file": "few.csv"}, {"database": uri, "query": "TABLE guarded"})
+    assert cli.check(visible)["verdict"] == "compatible"
+
+
 @pytest.mark.parametrize("fault, status", [
     ("1 / (id - 15000) IS NOT NULL", 2),
     ("CASE WHEN id = 15000 THEN pg_terminate_backend(pg_backend_pid()) ELSE true END", 3)])
@@ -166,9 +178,6 @@ def test_a_cut_stream_gives_no_verdict(cli, postgresql):
                        env={"PGPORT": "5433"})
         cutter.join()
     assert (done.returncode, done.stdout) == (3, "") and "did not give all the rows" in done.stderr
-
-
-PASSWORD = "s3cret%23%26%40%2F"
 
 
 @pytest.mark.parametrize("uri", [f"postgresql://reader:{PASSWORD}@/shop",
