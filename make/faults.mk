@@ -6,10 +6,20 @@ $(BUILD)/tests/faults/%.o: WARNINGS := -Wall -Wextra
 
 $(BUILD)/tests/faults/sweep: $(BUILD)/tests/faults/sweep.o $(BUILD)/tests/faults/injector.o \
 		$(CLI_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(LIBS)
+	$(LINK) -rdynamic $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(LIBS)
+
+# Beside the sweep, where it looks first: modules whose own allocations go to its injector.
+$(BUILD)/tests/faults/injector.o: CODE += -fvisibility=default
+FAULT_MODULES := $(addprefix $(BUILD)/tests/faults/readers/,postgresql.so sqlite.so xlsx.so)
+
+.SECONDEXPANSION:
+$(FAULT_MODULES): $(BUILD)/tests/faults/readers/%.so: $$(call module_objects,$$*) \
+		$(BUILD)/libinternal.a
+	@mkdir -p $(@D)
+	$(LINK) -shared $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(call module_query,$*,--libs) $(LIBS)
 
 .PHONY: test-faults
-test-faults: $(BUILD)/sheafcheck $(BUILD)/tests/faults/sweep
+test-faults: $(BUILD)/sheafcheck $(BUILD)/tests/faults/sweep $(FAULT_MODULES)
 	$(PYTEST) tests/faults
 
 TEST_TARGETS += test-faults

@@ -21,6 +21,10 @@ $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/tests/fuzz/fuz
 		$(BUILD)/libinternal.a
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
+$(BUILD)/tests/fuzz/xlsx_fuzz: private LIBS += -lzip
+run-fuzzer/xlsx: $(BUILD)/readers/xlsx.so
+run-fuzzer/xlsx: export SHEAFCHECK_MODULES = $(abspath $(BUILD))/readers
+
 run-fuzzer/%: $(BUILD)/tests/fuzz/%_fuzz
 	$< $(FUZZ_LENGTH) -max_len=4096 -timeout=60 -artifact_prefix=$(BUILD)/$*- \
 		$(BUILD)/corpus/$* 2>$(BUILD)/$*.log || { tail -n 60 $(BUILD)/$*.log; exit 1; }

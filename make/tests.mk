@@ -28,7 +28,7 @@ $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/tests/unit/lib
 	$(LINK) -o $@ $^ $(UNIT_LIBS) $(LIBS)
 
 UNIT_RUNS := $(UNIT_PROGRAMS:$(BUILD)/%=run/%)
-.PHONY: test-unit test-cli test-docs $(UNIT_RUNS)
+.PHONY: test-unit test-cli test-formats test-docs $(UNIT_RUNS)
 
 # `make run/tests/unit/AREA/NAME_test` runs one program, and `make test-unit AREA=...` one folder.
 $(UNIT_RUNS): run/%: $(BUILD)/%
@@ -40,7 +40,10 @@ TESTS ?= tests/cli
 test-cli: $(BUILD)/sheafcheck ## the command line's tests; TESTS=FILE picks some
 	$(PYTEST) $(TESTS)
 
+test-formats: $(BUILD)/sheafcheck ## the modules, on real files and a PostgreSQL server
+	$(PYTEST) tests/formats
+
 test-docs: all theory ## run the manual's examples
 	$(PYTEST) tests/docs
 
-TEST_TARGETS += test-unit test-cli test-docs
+TEST_TARGETS += test-unit test-cli test-formats test-docs

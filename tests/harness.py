@@ -31,6 +31,13 @@ def frames_python() -> Path:
     return python
 
 
+def need_module(name: str) -> Path:
+    module = BUILD / "readers" / f"{name}.so"
+    if not module.exists():
+        lacking(f"the library of the module {name}")
+    return module
+
+
 def problem(kind: str, **fields: Any) -> Json:
     return {"sheafcheck": 1, "kind": kind, **fields}
 

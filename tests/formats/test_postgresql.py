@@ -129,8 +129,10 @@ def test_mistakes_are_named(cli, view, words):
 
 def test_a_policy_cannot_hide_a_tables_rows(cli, postgresql):
     postgresql.psql("""
-        CREATE TABLE guarded AS SELECT * FROM stock WHERE id <= 4; GRANT SELECT ON guarded TO reader;
-        ALTER TABLE guarded ENABLE ROW LEVEL SECURITY; CREATE POLICY low ON guarded USING (id < 4)""")
+        CREATE TABLE guarded AS SELECT * FROM stock WHERE id <= 4;
+        GRANT SELECT ON guarded TO reader;
+        ALTER TABLE guarded ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY low ON guarded USING (id < 4)""")
     uri = f"postgresql://reader:{PASSWORD}@/shop"
     assert "row-level security" in cli.refusal(
         stated({"file": "few.csv"}, {"database": uri, "table": "guarded"}))

@@ -61,6 +61,21 @@ def safetensors_files() -> Iterator[bytes]:
     yield struct.pack("<Q", len(header)) + header + bytes(range(9))
 
 
+def workbooks() -> Iterator[bytes]:
+    """The four parts that xlsx_fuzz.c packs, between NULs."""
+    shared = ['<w><workbookPr date1904="0"/><sheet name="S" r:id="1"/></w>',
+              '<s><numFmts><numFmt numFmtId="164" formatCode="[h]:mm &quot;d&quot;\\y"/></numFmts>'
+              '<cellXfs><xf/><xf numFmtId="22"/><xf numFmtId="164"/></cellXfs></s>',
+              "<s><si><t>k</t></si><si><r><t>_xD83D__xDE00_</t></r><rPh><t>x</t></rPh></si></s>"]
+    cells = ['<c r="B3" s="1"><v>45360.5</v></c>', '<c s="2"><f>1</f><v>-1.5e0</v></c>',
+             '<c t="b"><v>1</v></c>', '<c t="inlineStr"><is><t>a,"\n</t></is></c>',
+             '<c t="d"><v>2024-03-09T10:00:00.5</v></c>', '<c r="D3" t="e"><v>#N/A</v></c>']
+    for cell in cells:
+        sheet = ('<w><dimension ref="A1:B3"/><sheetData><row><c t="s"><v>0</v></c><c t="s"><v>1</v>'
+                 f'</c></row><row r="3"><c><v>7</v></c>{cell}</row></sheetData></w>')
+        yield "\0".join([*shared, sheet]).encode()
+
+
 def store_entries() -> Iterator[bytes]:
     code = b"object"
     digest = hashlib.sha256(code).hexdigest().encode()
@@ -82,7 +97,7 @@ def main() -> None:
         "json": (path.read_bytes() for path in sorted(ROOT.glob("fixtures/*/*.json"))),
         "yaml": (path.read_bytes() for path in sorted(ROOT.glob("fixtures/*/*/*.yaml"))),
         "problem": problems(), "csv": tables(), "expression": expressions(), "npy": npy_files(),
-        "safetensors": safetensors_files(), "store": store_entries(),
+        "safetensors": safetensors_files(), "store": store_entries(), "xlsx": workbooks(),
         "part": (part[:-DIGEST_LENGTH] for part in written_by("--part", "1/1", "--out", "out")),
         "baseline": written_by("--write-baseline", "out"),
     }

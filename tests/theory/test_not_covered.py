@@ -112,3 +112,14 @@ def test_what_was_not_checked_is_named(cli):
     assert (done.returncode, done.stdout) == (VERIFIED, "verified\n")
     named = done.stderr.removeprefix("not checked: ").split(", ")
     assert {"inputs", "summary", "warnings", "invented"} <= set(named) and "counts" not in named
+
+
+@pytest.mark.parametrize("name, contents", [
+    ("a.parquet", b"id,v\n1,2\n"), ("a.feather", b"id,v\n1,2\n"),
+    ("piped", b"\xff" * 4 + b"\x78\0")])
+def test_a_typed_source(cli, name, contents):
+    question = question_of(cli, "tables")
+    report = cli.check(question)
+    question["views"][0] = {"name": "a.csv", "file": cli.write(name, contents)}
+    cli.write("problem.json", question)
+    assert name in declined(cli, report)
