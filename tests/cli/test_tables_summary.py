@@ -88,3 +88,14 @@ def test_the_odd_view_has_the_pattern_whatever_the_threads_or_parts(cli: Cli) ->
         cli.run("check", "problem.json", "--part", f"{part}/3", "--out", f"{part}.part")
     merged = cli.report("merge-parts", "1.part", "2.part", "3.part")
     assert {**merged, "backend": None} == {**whole, "backend": None}
+
+
+@pytest.mark.parametrize("told, blamed", [
+    (["", None], [1, 1, 1]), (["", "", None], [0, 0, 1, 0]), (["", None, None], [1, 0, 0, 0]),
+    (["", "x"], [0, 1, 0])])
+def test_a_blank_that_may_be_empty_text_sides_with_either(cli, told, blamed):
+    views = [{"name": str(i), "rows": [{"id": 1, "v": value, "w": 0}]}
+             for i, value in enumerate(told)]
+    views.append({"file": cli.write("export.csv", "id,v,w\n1,,0\n")})
+    report = cli.check({"sheafcheck": 2, "kind": "tables", "key": ["id"], "views": views})
+    assert [view["mismatches"] for view in report["summary"]["views"]] == blamed

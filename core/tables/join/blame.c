@@ -1,8 +1,15 @@
 /* At a mismatch: which views differ from which, and which are to blame. */
+#include "core/base/order.h"
 #include "core/tables/join/join.h"
 #include "core/tables/summary.h"
 
 #define NO_CLAIM SIZE_MAX
+
+static bool claims_match(const joiner *self, size_t a, size_t b) {
+    return cell_value_equal(&self->values[a], &self->values[b]) ||
+           claim_may_be_empty(self->claims[a], self->claims[b]) ||
+           claim_may_be_empty(self->claims[b], self->claims[a]);
+}
 
 /* Beyond the tolerance. The claims as a whole are known to disagree. */
 static bool claims_differ(const joiner *self, size_t column, size_t a, size_t b) {
@@ -10,9 +17,7 @@ static bool claims_differ(const joiner *self, size_t column, size_t a, size_t b)
     if (self->claim_count == 2) {
         return a != b;
     }
-    if (cell_value_equal(&self->values[a], &self->values[b]) ||
-        claim_may_be_empty(self->claims[a], self->claims[b]) ||
-        claim_may_be_empty(self->claims[b], self->claims[a])) {
+    if (claims_match(self, a, b)) {
         return false;
     }
     const cell_value two[] = {self->values[a], self->values[b]};
@@ -59,6 +64,36 @@ static size_t majority_of(const cell_value *values, size_t count) {
     return 2 * votes > count ? leader : NO_CLAIM;
 }
 
+/* A blank that may be empty text sides with both, so the other claims decide between the two. */
+static size_t usual_claim(const joiner *self) {
+    size_t empty = 0;
+    while (empty < self->claim_count &&
+           (self->values[empty].type != VALUE_TEXT || self->values[empty].words.length > 0)) {
+        empty++;
+    }
+    size_t blank = NO_CLAIM;
+    size_t empties = 0;
+    size_t blanks = 0;
+    size_t undecided = 0;
+    for (size_t i = 0; empty < self->claim_count && i < self->claim_count; i++) {
+        if (claim_may_be_empty(self->claims[empty], self->claims[i])) {
+            undecided++;
+        } else if (self->values[i].type == VALUE_BLANK) {
+            blank = i;
+            blanks++;
+        } else {
+            empties += cell_value_equal(&self->values[empty], &self->values[i]);
+        }
+    }
+    if (undecided == 0 || 2 * (undecided + larger(empties, blanks)) <= self->claim_count) {
+        return majority_of(self->values, self->claim_count);
+    }
+    if (empties == blanks) {
+        return NO_CLAIM;
+    }
+    return empties > blanks ? empty : blank;
+}
+
 static size_t claim_of_reference(const joiner *self) {
     for (size_t i = 0; i < self->claim_count; i++) {
         if (self->claims[i].holder->view == self->found.reference) {
@@ -84,14 +119,12 @@ static bool note_pattern(joiner *self, size_t column, size_t usual, size_t odd, 
 
 bool joiner_blame(joiner *self, size_t column, shf_error *error) {
     const size_t reference = claim_of_reference(self);
-    const size_t usual =
-        reference != NO_CLAIM ? reference : majority_of(self->values, self->claim_count);
+    const size_t usual = reference != NO_CLAIM ? reference : usual_claim(self);
     size_t blamed = 0;
     size_t odd = 0;
     for (size_t i = 0; i < self->claim_count; i++) {
-        if (usual == NO_CLAIM ||
-            (reference != NO_CLAIM ? claims_differ(self, column, usual, i)
-                                   : !cell_value_equal(&self->values[usual], &self->values[i]))) {
+        if (usual == NO_CLAIM || (reference != NO_CLAIM ? claims_differ(self, column, usual, i)
+                                                        : !claims_match(self, usual, i))) {
             cell_claim made = self->claims[i];
             self->views[made.holder->view].dissents[made.item - made.holder->cells]++;
             blamed++;
