@@ -1,10 +1,12 @@
 """One command checks a database's table against its Parquet files and its CSV export."""
 
+import re
 import subprocess
 
 import pytest
 
-from harness import SECONDS, frames_python
+from examples import replay
+from harness import ROOT, SECONDS, frames_python, need_module
 
 ORDERS = r"""
 CREATE TABLE orders (
@@ -35,6 +37,10 @@ LAKES = {
     "lost_column": "SELECT * EXCLUDE (signature) FROM orders",
     "empty_turned_null": "SELECT * REPLACE (if(id = 10, NULL, note) AS note) FROM orders",
 }
+# The guide's first try has all the faults.
+LAKES["first-try"] = LAKES["lake"]
+for query in list(LAKES.values())[1:-1]:
+    LAKES["first-try"] = query.replace("FROM orders", f"FROM ({LAKES['first-try']})")
 WRITE_LAKES = f"""
 import os, duckdb, pyarrow.parquet
 duckdb.sql('''CREATE TABLE orders AS SELECT * REPLACE (unhex(signature[3:]) AS signature,
@@ -52,6 +58,7 @@ pyarrow.parquet.write_to_dataset(table, "pyarrow/orders", partition_cols=["regio
 
 @pytest.fixture(scope="module")
 def folder(postgresql, tmp_path_factory):
+    need_module("parquet")
     made = tmp_path_factory.mktemp("migration")
     postgresql.psql(ORDERS)
     (made / "export.csv").write_bytes(postgresql.export("orders", PGTZ="Europe/Berlin"))
@@ -84,3 +91,10 @@ def test_a_sound_migration_is_compatible_with_no_noise(cli, folder, lake):
 def test_each_fault_is_the_one_finding(cli, folder, lake, kind, place):
     report = diff(cli, folder, lake, "--key", "id")
     assert [(found["kind"], found["at"]) for found in report["obstructions"]] == [(kind, place)]
+
+
+def test_the_guide_gives_the_output_shown(folder):
+    """Its examples need the server, so they are not among the manual's `console` blocks."""
+    guide = (ROOT / "docs/guides/migration.md").read_text()
+    blocks = re.findall(r"^```shell-session\n(.*?)^```$", guide, re.M | re.S)
+    assert blocks and [replay(block, folder) for block in blocks] == blocks
