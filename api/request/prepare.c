@@ -23,9 +23,8 @@ static bool check_combination(const shf_request *request, shf_error *error) {
         }
     }
     if (request_has(request, "exclude") && !request_has(request, "recursive")) {
-        return fail_input(
-            error, NOWHERE,
-            "--exclude leaves out files under -r; --ignore leaves out columns, arrays and fields");
+        return fail_input(error, NOWHERE,
+                          "--exclude leaves out files, and needs -r; did you mean --ignore?");
     }
     bool has_key = request_has_key(request);
     if (request->command == SHF_COMMAND_TABLES && !has_key) {

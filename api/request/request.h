@@ -7,6 +7,7 @@
  * sources.c    looks at each operand, and tells the kind of problem from them
  * pairing.c    instead makes one problem for each name in the folders of `diff -r`
  * statement.c  writes a problem as a problem file would; view_option.c adds each --view
+ * columns.c    makes the options for columns add up
  * run.c        loads that text, lends it the views in memory and checks it; save.c writes it out
  * reword.c     turns the settings that hints and errors advise into options
  *
@@ -120,6 +121,8 @@ const char *source_field(const view_source *source, file_content content);
 /* The record of that name in `parent`, which is added or replaced unless there is one. */
 datum *statement_record(arena *pool, datum *parent, const char *name);
 void statement_remove(datum *parent, const char *name);
+/* Rewrites the `columns` of a statement, if it has any. */
+void statement_merge_columns(arena *pool, datum *root);
 /* A tab is hard to type in a shell, so "\t" stands for one. */
 text with_typed_tab(text value);
 void add_split_list(arena *pool, datum *list, text joined);

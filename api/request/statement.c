@@ -216,6 +216,7 @@ bool request_state_problem(shf_request *request, const planned_problem *planned,
     datum_add_string(pool, root, "kind", kind);
     datum_add_string(pool, root, "name", planned->name != NULL ? planned->name : kind);
     bool ok = state_options(request, planned->content, false, root, error);
+    statement_merge_columns(pool, root);
     if (request_has(request, "recursive")) {
         add_to_list(pool, (field_slot){root, "allow"}, option_named("allow"), text_of("empty"),
                     false);
