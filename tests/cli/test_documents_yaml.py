@@ -184,3 +184,9 @@ def test_any_text_survives_being_written_as_yaml(cli):
     assert glue(cli, "a.json", "out.yaml").returncode == 0
     report = compare(cli, "a.json", "out.yaml")
     assert (mismatch_places(report), report["verdict"]) == ([], "compatible")
+
+
+def test_an_anchor_with_a_point_is_refused_by_its_cause(cli):
+    name = cli.write("a.yaml", "a: &job.base 1\n")
+    done = cli.run("diff", name, name)
+    assert done.returncode == 2 and done.stderr.startswith("a.yaml:1:8: the name of an anchor")

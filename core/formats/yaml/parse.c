@@ -119,6 +119,13 @@ static bool fail_syntax(yaml_reader *reader, shf_error *error) {
     if (slip != NULL) {
         return fail_input(error, at, "%s", slip);
     }
+    if (strstr(parser->problem, "alphabetic or numeric") != NULL && parser->context != NULL &&
+        strstr(parser->context, "scanning an a") != NULL) {
+        return fail_input(
+            error, at,
+            "the name of an anchor or alias may hold only ASCII letters, digits, - and _; "
+            "rename it, or if this is text that starts with & or *, put it in quotes");
+    }
     const char *remedy = offset == reader->document->source.length
                              ? "is a quote or bracket left open, or the file cut short?"
                              : "check the indentation, and put quotes around text that holds \": "
