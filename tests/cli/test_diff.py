@@ -271,3 +271,33 @@ def test_tensors_are_renamed_in_whichever_view_has_them(cli):
         numpy.save(cli.folder / name, numpy.arange(3))
     assert by_kind(cli.report("diff", "old", "new"))["missing_array"] == 2
     assert by_kind(cli.report("diff", "old", "new", "--rename", "module.*=*")) == {}
+
+
+@pytest.mark.parametrize("options, differing", [
+    (("--tol", "*=0.5", "--type", "price=money"), []),
+    (("--type", "p*=money", "--tol", "price=0.5"), ["weight"]),
+    (("--tol", "*=0.5", "--type", "p*=money"), []),
+    (("--tol", "*=0.1", "--tol", "p*=0.5", "--type", "p*=money"), ["price", "weight"]),
+    (("--tol", "*=0.5", "--tol", "price=0", "--type", "p*=money"), ["price"])])
+def test_the_options_of_a_column_add_up(cli, options, differing):
+    files = (cli.write("a.csv", "id,price,weight\n1,$1,1\n"),
+             cli.write("b.csv", "id,price,weight\n1,1.5,1.5\n"))
+    report = cli.report("diff", *files, "--key", "id", *options, "--save-problem", "p.json")
+    assert [found["at"]["column"] for found in report["obstructions"]] == differing
+    assert cli.report("check", "p.json")["counts"] == report["counts"]
+
+
+@pytest.mark.parametrize("key", [("--key", "id"), ()])
+def test_a_column_to_compare_that_a_view_lost_is_missing(cli, key):
+    files = cli.write("a.csv", "id,n,m\n1,2,3\n"), cli.write("b.csv", "id,n\n1,2\n")
+    report = cli.report("diff", *files, *key, "--compare", "n,m")
+    assert report["counts"]["by_kind"] == {"missing_column": 1}
+    for options in (("--compare", "n,m", "--allow", "missing_columns"), ("--compare", "n,x")):
+        done = cli.run("diff", *files, *key, *options)
+        assert done.returncode == 2 and "two views" in done.stderr
+
+
+def test_the_hint_for_a_blank_says_what_would_go_unchecked(cli):
+    files = cli.write("a.csv", "id,n,m\n1,2,3\n"), cli.write("b.csv", "id,n,m\n1,2,\n")
+    (found,) = cli.report("diff", *files, "--key", "id")["obstructions"]
+    assert "--column-blank m=unknown; a value that was lost would then go" in found["hint"]

@@ -269,6 +269,9 @@ void remedy_write(buffer *out, size_t index, text column, text view) {
     if (for_view) {
         write_view_option(out, change, view);
     }
+    if (change->unknown_blanks) {
+        buffer_add_string(out, "; a value that was lost would then go unchecked");
+    }
 }
 
 bool may_be_respelled_number(text spelling) {

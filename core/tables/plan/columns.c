@@ -352,7 +352,7 @@ bool plan_choose_columns(table_plan *plan, const shf_problem *problem, const run
                          result *found, shf_error *error) {
     matching match = {.plan = plan, .tables = problem->body};
     for (size_t i = 0; i < plan->view_count; i++) {
-        match.known_views += plan->views[i].key_terms != NULL;
+        match.known_views += knows_columns(&plan->views[i]);
     }
     bool ok = matching_make(&match, error) && set_rules(&match, options, error) &&
               number_columns(&match, found, error) &&

@@ -69,6 +69,7 @@ static bool match_listed(matching *match, const stated_name *listed, column_fate
     }
     column_candidate *column = &match->candidates[number_of];
     view_plan *lacking = NULL;
+    bool is_missed = false;
     uint32_t name = 0;
     for (size_t i = 0; i < match->plan->view_count; i++) {
         view_plan *view = &match->plan->views[i];
@@ -78,6 +79,7 @@ static bool match_listed(matching *match, const stated_name *listed, column_fate
         }
         if (matches == 0) {
             lacking = lacking == NULL ? view : lacking;
+            is_missed |= must_have_columns(match->plan, view);
             continue;
         }
         if (!column_set_require(&view->names, listed->name, &name, error)) {
@@ -90,9 +92,11 @@ static bool match_listed(matching *match, const stated_name *listed, column_fate
         if (fate == FATE_KEY || !given->withheld) {
             *given = (offer){number_of, given->word, false};
             column->holders++;
+        } else {
+            is_missed |= must_have_columns(match->plan, view);
         }
     }
-    if (fate == FATE_KEY || column->holders >= 2) {
+    if (fate == FATE_KEY || column->holders >= 2 || (column->holders == 1 && is_missed)) {
         return true;
     }
     if (lacking != NULL && !column_set_require(&lacking->names, listed->name, &name, error) &&

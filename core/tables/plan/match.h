@@ -46,6 +46,16 @@ typedef struct matching {
     arena pool;
 } matching;
 
+/* JSON with no rows names no columns, and so lacks none. */
+static inline bool knows_columns(const view_plan *view) {
+    return view->key_terms != NULL;
+}
+
+static inline bool must_have_columns(const table_plan *plan, const view_plan *view) {
+    return knows_columns(view) &&
+           !allows(plan->waived | view->stated->waived, ALLOW_MISSING_COLUMNS);
+}
+
 /* It is zeroed before, but for `plan` and `tables`, and needs matching_clear after a failure too.
  */
 bool matching_make(matching *match, shf_error *error);

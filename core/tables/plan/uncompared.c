@@ -22,15 +22,6 @@ typedef struct column_account {
     buffer draft;
 } column_account;
 
-static bool may_lack_columns(const column_account *self, const view_plan *view) {
-    return allows(self->problem->waived | view->stated->waived, ALLOW_MISSING_COLUMNS);
-}
-
-/* JSON with no rows names no columns, and so lacks none. */
-static bool knows_columns(const view_plan *view) {
-    return view->key_terms != NULL;
-}
-
 /* Whether the view's `define` or `where` reads the column, and does not redefine it. */
 static bool is_ingredient(const view_plan *view, uint32_t name) {
     return view->is_read[name] && !(name < view->own_count && view->own[name].is_redefined);
@@ -39,7 +30,7 @@ static bool is_ingredient(const view_plan *view, uint32_t name) {
 static void expect_columns_of(column_account *self, size_t index) {
     matching *match = self->match;
     const view_plan *view = &match->plan->views[index];
-    bool is_strict = knows_columns(view) && !may_lack_columns(self, view);
+    bool is_strict = must_have_columns(match->plan, view);
     self->strict_views += is_strict;
     for (uint32_t name = 0; name < column_set_count(&view->names); name++) {
         const offer *given = &match->offers[index][name];
@@ -175,7 +166,7 @@ static bool check_columns_of(column_account *self, size_t index, shf_error *erro
     if (missing == 0 || !knows_columns(view)) {
         return true;
     }
-    if (may_lack_columns(self, view)) {
+    if (!must_have_columns(self->match->plan, view)) {
         return waive_missing_columns(self, index, missing, error);
     }
     self->found->by_kind[OBSTRUCTION_MISSING_COLUMN] += missing;
