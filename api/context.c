@@ -13,6 +13,7 @@ shf_context *shf_context_create(void) {
         return NULL;
     }
     *context = (shf_context){
+        .group = machine_own_group_limits(),
         .isa = machine_best_instruction_set(),
         .digest = DIGEST_NONE,
         .max_findings = DEFAULT_LISTED,

@@ -13,6 +13,7 @@ enum {
 struct shf_context {
     size_t threads;  /* 0: ask the machine */
     uint64_t memory; /* 0: ask the machine */
+    group_limits group;
     instruction_set isa;
     shf_backend backend;
     shf_oracle oracle;

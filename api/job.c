@@ -11,11 +11,11 @@ enum {
 static void choose_options(job *work) {
     const shf_context *context = work->context;
     run *options = &work->options;
-    options->threads = context->threads > 0 ? context->threads : machine_processors();
+    options->threads = context->threads > 0 ? context->threads : machine_processors(context->group);
     if (options->threads > MOST_THREADS) {
         options->threads = MOST_THREADS;
     }
-    options->memory = context->memory > 0 ? context->memory : machine_memory();
+    options->memory = context->memory > 0 ? context->memory : machine_memory(context->group);
     work->csv_memory = context->record_csv ? options->memory / 4 : 0;
     options->memory -= work->csv_memory;
     options->wants_filtration = context->filtration;

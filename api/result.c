@@ -61,7 +61,8 @@ const char *shf_result_max_gap(const shf_result *done) {
 
 const shf_field *shf_result_field(shf_result *done, const char *name) {
     shf_error ignored;
-    if (done == NULL || (strcmp(name, "coverage") == 0 && !report_list_coverage(done, &ignored))) {
+    if (done == NULL || (strcmp(name, "coverage") == 0 && !report_list_coverage(done, &ignored)) ||
+        (strcmp(name, "obstructions") == 0 && !report_list_findings(done, &ignored))) {
         return NULL;
     }
     return datum_get(done->fields, name);

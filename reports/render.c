@@ -60,7 +60,8 @@ bool render_reports(buffer *out, report *const *reports, size_t count, shf_forma
             continue;
         }
         run.reports[run.count++] = reports[i];
-        ok = !chosen->lists_coverage || report_list_coverage(reports[i], error);
+        ok = report_list_findings(reports[i], error) &&
+             (!chosen->lists_coverage || report_list_coverage(reports[i], error));
     }
     report_page page = {.out = out, .colour = format == SHF_FORMAT_COLOUR_TEXT};
     if (ok) {

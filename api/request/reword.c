@@ -321,8 +321,8 @@ bool reword_result(const shf_request *request, const planned_problem *planned, s
                    shf_error *error) {
     rewording work = {.request = request, .planned = planned};
     arena *pool = &done->found.pool;
-    bool ok =
-        reword_findings(&work, pool, done->fields) && reword_findings(&work, pool, done->samples);
+    bool ok = report_list_findings(done, error) && reword_findings(&work, pool, done->fields) &&
+              reword_findings(&work, pool, done->samples);
     return (ok || fail_memory(error)) && arena_check(pool, error);
 }
 

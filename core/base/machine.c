@@ -111,16 +111,16 @@ group_limits machine_group_limits(const char *memberships, const char *root) {
     return limits;
 }
 
-static group_limits own_group_limits(void) {
+group_limits machine_own_group_limits(void) {
     return machine_group_limits("/proc/self/cgroup", "/sys/fs/cgroup");
 }
 
-size_t machine_processors(void) {
+size_t machine_processors(group_limits group) {
     cpu_set_t allowed;
     long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                      ? CPU_COUNT(&allowed)
                      : sysconf(_SC_NPROCESSORS_ONLN);
-    return smaller((uint64_t)count, own_group_limits().processors);
+    return smaller((uint64_t)count, group.processors);
 }
 
 static uint64_t process_limit(void) {
@@ -131,7 +131,7 @@ static uint64_t process_limit(void) {
     return smaller(data.rlim_cur, addresses.rlim_cur);
 }
 
-uint64_t machine_memory(void) {
+uint64_t machine_memory(group_limits group) {
     uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    return smaller(physical, smaller(own_group_limits().memory, process_limit()));
+    return smaller(physical, smaller(group.memory, process_limit()));
 }

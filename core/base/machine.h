@@ -24,10 +24,6 @@ extern const char *const INSTRUCTION_SET_NAMES[];
 
 bool machine_supports(instruction_set isa);
 instruction_set machine_best_instruction_set(void);
-/* Those that this process may run on, or fewer if its cgroup has a quota. */
-size_t machine_processors(void);
-/* In bytes: the least of the machine's memory and the limits of this process and its cgroup. */
-uint64_t machine_memory(void);
 
 /* UINT64_MAX where there is none. */
 typedef struct group_limits {
@@ -37,5 +33,11 @@ typedef struct group_limits {
 
 /* Of the cgroups that the file `memberships` lists, mounted under `root`. */
 group_limits machine_group_limits(const char *memberships, const char *root);
+/* Of this process. It opens a dozen files, so ask once. */
+group_limits machine_own_group_limits(void);
+/* Those that this process may run on, or fewer if its cgroup has a quota. */
+size_t machine_processors(group_limits group);
+/* In bytes: the least of the machine's memory and the limits of this process and its cgroup. */
+uint64_t machine_memory(group_limits group);
 
 #endif

@@ -15,6 +15,7 @@ report *report_create(const command_traits *command, size_t max_findings, size_t
     }
     bool ok = result_init(&done->found, max_findings, max_witnesses, error);
     arena *pool = &done->found.pool;
+    pthread_mutex_init(&done->listing_lock, NULL);
     done->command = command;
     done->max_findings = max_findings;
     done->max_witnesses = max_witnesses;
@@ -53,6 +54,7 @@ void report_destroy(report *done) {
     if (done != NULL) {
         csv_sink_destroy(done->found.csv.sink);
         result_clear(&done->found);
+        pthread_mutex_destroy(&done->listing_lock);
         free(done);
     }
 }
@@ -130,7 +132,7 @@ static void add_listing(report *done, const char *name, const listing *list, siz
 static void add_findings(report *done) {
     arena *pool = &done->found.pool;
     const listing *list = &done->found.findings;
-    datum *shown = datum_add_list(pool, done->fields, "obstructions");
+    datum *shown = datum_get(done->fields, "obstructions");
     for (size_t i = 0; i < list->count && i < done->max_findings; i++) {
         datum *record = finding_unpack(&list->entries[i], pool);
         if (i >= list->count - done->accepted) {
@@ -227,7 +229,6 @@ static void add_warnings(report *done) {
 bool report_assemble(report *done, shf_error *error) {
     result *found = &done->found;
     arena *pool = &found->pool;
-    unpack_samples(done);
     report_start_summary(done);
     if (!add_pairs(found, error)) {
         return false;
@@ -258,7 +259,7 @@ bool report_assemble(report *done, shf_error *error) {
         datum_add_string(pool, budget, "limit", done->budget);
         datum_add_bool(pool, budget, "met", done->within_budget);
     }
-    add_findings(done);
+    datum_add_list(pool, fields, "obstructions");
     add_overridden(done);
     add_sections(done);
     add_listing(done, "witnesses", &found->witnesses, done->max_witnesses);
@@ -272,8 +273,20 @@ bool report_assemble(report *done, shf_error *error) {
     return arena_check(pool, error) && buffer_check(&found->scratch, error);
 }
 
+bool report_list_findings(report *done, shf_error *error) {
+    pthread_mutex_lock(&done->listing_lock);
+    if (done->samples == NULL && done->failure == NULL) {
+        unpack_samples(done);
+        add_findings(done);
+    }
+    const bool ok = arena_check(&done->found.pool, error);
+    pthread_mutex_unlock(&done->listing_lock);
+    return ok;
+}
+
 bool report_list_coverage(report *done, shf_error *error) {
     result *found = &done->found;
+    pthread_mutex_lock(&done->listing_lock);
     datum *list = datum_get(done->fields, "coverage");
     bool listed = datum_first(list) != NULL;
     for (size_t view = 0; !listed && view < found->view_count; view++) {
@@ -282,5 +295,7 @@ bool report_list_coverage(report *done, shf_error *error) {
         datum_add_count(&found->pool, record, "claims", found->coverage[view].claims);
         datum_add_count(&found->pool, record, "compared", found->coverage[view].compared);
     }
-    return arena_check(&found->pool, error);
+    const bool ok = arena_check(&found->pool, error);
+    pthread_mutex_unlock(&done->listing_lock);
+    return ok;
 }

@@ -5,6 +5,8 @@
 #include "core/result/result.h"
 #include "core/result/traits.h"
 
+#include <pthread.h>
+
 #define REPORT_FORMAT_VERSION 1
 
 typedef struct shf_result {
@@ -33,12 +35,13 @@ typedef struct shf_result {
     const char *failure; /* why it got no verdict, or NULL; `fields` then holds only that */
 
     /*
-     * The JSON report, as docs/reference/reports.md describes it. Its "coverage", which can be
-     * long, stays empty until report_list_coverage fills it; `found` has the same figures.
+     * The JSON report, as docs/reference/reports.md describes it. Its "obstructions" and
+     * "coverage" stay empty until report_list_findings and report_list_coverage fill them, since a
+     * caller that checks at every step of a simulation reads neither.
      */
     datum *fields;
-    datum
-        *samples; /* the first few findings of each kind that are new, as a list; not in `fields` */
+    datum *samples; /* the first few new findings of each kind; NULL until they are listed */
+    pthread_mutex_t listing_lock; /* several threads may read one result */
     /* These live in found.pool and are attached to `fields`. */
     datum *tolerance;
     datum *inputs;
@@ -56,6 +59,7 @@ report *report_create_unchecked(const char *name, const shf_error *cause, shf_er
 void report_start_summary(report *done);
 /* Builds `fields` from the rest, once. */
 bool report_assemble(report *done, shf_error *error);
+bool report_list_findings(report *done, shf_error *error);
 bool report_list_coverage(report *done, shf_error *error);
 /* Whether it is compatible, or a baseline and a budget excuse every obstruction. */
 bool report_passes(const report *done);

@@ -128,9 +128,15 @@ static int compare_tallies(const void *a, const void *b) {
 }
 
 bool tally_set_sort(tally_set *set, shf_error *error) {
-    if (set->count > 1) {
-        qsort(set->tallies, set->count, sizeof *set->tallies, compare_tallies);
+    size_t sorted = 1;
+    while (sorted < set->count &&
+           compare_tallies(&set->tallies[sorted - 1], &set->tallies[sorted]) < 0) {
+        sorted++;
     }
+    if (sorted >= set->count) {
+        return true;
+    }
+    qsort(set->tallies, set->count, sizeof *set->tallies, compare_tallies);
     name_table_clear(&set->keys);
     for (size_t i = 0; i < set->count; i++) {
         packed_key packed = pack(set->tallies[i].key);

@@ -66,7 +66,8 @@ static buffer conclusion_of(report *done) {
     ck_assert(tally_set_sort(&found->tallies, &error));
     listing_sort(&found->findings);
     done->backend = datum_new_record(&found->pool);
-    ck_assert(report_assemble(done, &error) && report_list_coverage(done, &error));
+    ck_assert(report_assemble(done, &error) && report_list_findings(done, &error) &&
+              report_list_coverage(done, &error));
     buffer written = {0};
     datum_write_json(&written, done->fields);
     for (const tally *figure = found->tallies.tallies;
