@@ -2,6 +2,7 @@
 
 #include "core/base/order.h"
 #include "core/result/finding.h"
+#include "core/tables/join/hint.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,6 +25,7 @@ typedef struct row_block {
     size_t count;
     size_t width;
     name_table values;
+    workspace room;
     arena pool;
 } row_block;
 
@@ -150,6 +152,49 @@ static void describe_cells(const listed_row *row, const listed_row *twin, arena 
     }
 }
 
+/* `views` are those of the row and of its twin. Only the values as reported are at hand. */
+static void advise_on_cell(buffer *hint, const datum *difference, const text views[2],
+                           bool is_alone, workspace *room) {
+    const column_rule rule = {.name = datum_text(datum_get(difference, "column"))};
+    const datum *values[] = {datum_get(difference, "value"), datum_get(difference, "twin_value")};
+    styled_cell cells[2];
+    for (size_t i = 0; i < 2; i++) {
+        const bool is_blank = values[i]->type == SHF_FIELD_NULL;
+        const text spelling = is_blank ? text_of("") : datum_text(values[i]);
+        if (!is_blank && spelling.length == 0) {
+            return;
+        }
+        cells[i] =
+            (styled_cell){cell_of(&rule, &PLAIN_DIALECT, spelling, CELL_WRITTEN), &PLAIN_DIALECT};
+    }
+    const size_t remedy = remedy_find(&rule, cells, 2, room);
+    if (remedy >= KEYED_REMEDY) {
+        return;
+    }
+    buffer_add_string(hint, hint->length > 0 ? " " : "");
+    if (!is_alone) {
+        buffer_format(hint, "Column %.*s: ", TEXT_ARG(rule.name));
+    }
+    remedy_write(hint, remedy, rule.name, views[remedy_subject(remedy, &rule, cells, 2, room)]);
+    buffer_add_char(hint, '.');
+}
+
+static bool add_hint(row_block *block, datum *record, const datum *differences, const text views[2],
+                     shf_error *error) {
+    buffer hint = {0};
+    const datum *item = datum_first(differences);
+    for (size_t i = 0; item != NULL && i < MOST_CELLS_TOLD; i++, item = item->next) {
+        advise_on_cell(&hint, item, views, datum_count(differences) == 1, &block->room);
+    }
+    if (hint.length > 0 && datum_get(record, "hint") == NULL) {
+        datum_add_text(&block->pool, record, "hint", buffer_text(&hint));
+    }
+    bool ok = buffer_check(&hint, error) && arena_check(&block->room.pool, error);
+    buffer_clear(&hint);
+    arena_reset(&block->room.pool);
+    return ok;
+}
+
 static bool add_twin(row_block *block, size_t at, shf_error *error) {
     const listed_row *row = &block->rows[at];
     const text lacker = extreme_view(row, false);
@@ -167,12 +212,15 @@ static bool add_twin(row_block *block, size_t at, shf_error *error) {
         buffer_format(&message, " on line %" PRId64, datum_integer(datum_get(record, "line")));
     }
     buffer_add_string(&message, ", where");
-    describe_cells(row, twin, pool, datum_add_list(pool, record, "cells"), &message);
+    datum *differences = datum_add_list(pool, record, "cells");
+    describe_cells(row, twin, pool, differences, &message);
     buffer_add_char(&message, '.');
     datum_remove(row->record, "message");
     datum_add_text(pool, row->record, "message", buffer_text(&message));
     packed_entry packed = {0};
+    const text views[] = {extreme_view(row, true), lacker};
     bool ok = buffer_check(&message, error) && arena_check(pool, error) &&
+              add_hint(block, row->record, differences, views, error) && arena_check(pool, error) &&
               entry_pack(&packed, packed_order(row->packed), row->record, error);
     if (ok) {
         free(row->packed->bytes);
@@ -194,6 +242,7 @@ static bool describe_block(packed_entry *entries, size_t count, size_t width, sh
         ok = add_twin(&block, i, error);
     }
     name_table_clear(&block.values);
+    workspace_clear(&block.room);
     arena_clear(&block.pool);
     return ok;
 }

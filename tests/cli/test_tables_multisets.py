@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 from typing import Any
 
@@ -203,3 +204,22 @@ def test_empty_text_is_no_blank_unless_a_view_cannot_tell(cli: Cli, fields: Json
         assert report["summary"]["pairs"] == [{"views": [empty, null], "mismatches": 1}]
     else:
         assert report["verdict"] == "compatible" and report["warnings"] != []
+
+
+@pytest.mark.parametrize("changed, options", [
+    ("7,LIMA,2024-03-29,NA", "--fold town=case"),
+    ("007,Lima,29.03.2024,NA", "--type n=number --type day=date --view 2:date_format=%d.%m.%Y"),
+    ("7,Lima,2024-03-29,", "--view 1:blanks=NA")])
+def test_the_hint_on_a_twin_makes_the_rows_match(cli: Cli, changed: str, options: str) -> None:
+    start = "n,town,day,note\n1,Oslo,2024-01-01,x\n"
+    files = cli.write("a.csv", start + "7,Lima,2024-03-29,NA\n"), cli.write("b.csv", start + changed)
+    first, second = cli.report("diff", *files)["obstructions"]
+    assert first["hint"] == second["hint"]
+    assert " ".join(re.findall(r"pass (.*?)\.(?: |$)", first["hint"])) == options
+    assert cli.run("diff", *files, *options.split()).returncode == 0
+
+
+def test_a_lost_value_in_a_twin_has_no_hint(cli: Cli) -> None:
+    files = cli.write("a.csv", "n,v\n1,x\n2,y\n"), cli.write("b.csv", "n,v\n1,x\n2,\n")
+    found = cli.report("diff", *files)["obstructions"]
+    assert [("twin" in each, "hint" in each) for each in found] == [(True, False)] * 2

@@ -7,6 +7,7 @@
 
 enum {
     REMEDY_COUNT = 49,
+    KEYED_REMEDY = REMEDY_COUNT - 1, /* the last, unknown blanks, does nothing without a key */
     NO_REMEDY = REMEDY_COUNT
 };
 
