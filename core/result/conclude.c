@@ -2,6 +2,19 @@
 
 #include "core/result/finding.h"
 
+/* Where another finding explains why views did not meet, to allow that would only hide it. */
+static bool has_likely_cause(const result *found) {
+    static const obstruction_kind CAUSES[] = {
+        OBSTRUCTION_SHAPE_MISMATCH, OBSTRUCTION_MISSING_COLUMN, OBSTRUCTION_MISSING_FIELD,
+        OBSTRUCTION_UNMATCHED_ROW,  OBSTRUCTION_MISSING_ROW,    OBSTRUCTION_DUPLICATE_KEY,
+        OBSTRUCTION_MISSING_ARRAY};
+    bool has_one = false;
+    for (size_t i = 0; i < sizeof CAUSES / sizeof *CAUSES; i++) {
+        has_one |= found->by_kind[CAUSES[i]] > 0;
+    }
+    return has_one;
+}
+
 static bool report_nothing_compared(result *found, size_t view, shf_error *error) {
     const obstruction_kind kind = OBSTRUCTION_NOTHING_COMPARED;
     buffer order = {0};
@@ -14,8 +27,7 @@ static bool report_nothing_compared(result *found, size_t view, shf_error *error
         datum_add_format(&item.pool, item.record, "message",
                          "No value of \"%.*s\" was compared with another view's.",
                          TEXT_ARG(found->view_names[view]));
-        /* Otherwise the cause is known, and to allow this would only hide it. */
-        if (found->by_kind[OBSTRUCTION_SHAPE_MISMATCH] == 0) {
+        if (!has_likely_cause(found)) {
             datum_add_string(&item.pool, item.record, "hint",
                              "If it is meant to share nothing, set \"allow_disjoint\": true; its "
                              "values then go unchecked.");

@@ -301,3 +301,13 @@ def test_the_hint_for_a_blank_says_what_would_go_unchecked(cli):
     files = cli.write("a.csv", "id,n,m\n1,2,3\n"), cli.write("b.csv", "id,n,m\n1,2,\n")
     (found,) = cli.report("diff", *files, "--key", "id")["obstructions"]
     assert "--column-blank m=unknown; a value that was lost would then go" in found["hint"]
+
+
+@pytest.mark.parametrize("second, options, is_advised", [
+    ("id,v\n2,3\n", (), False), ("id,v\n2,3\n", ("--key", "id"), False),
+    ("id,w\n1,3\n", ("--key", "id"), False), ("id,v\n2,3\n", ("--key", "id", "--partial"), True)])
+def test_disjoint_views_are_advised_only_if_nothing_else_is_wrong(cli, second, options, is_advised):
+    report = cli.report("diff", cli.write("a.csv", "id,v\n1,2\n"), cli.write("b.csv", second),
+                        *options)
+    found = report["obstructions"][0]
+    assert (found["kind"], "hint" in found) == ("nothing_compared", is_advised)
