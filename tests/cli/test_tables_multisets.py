@@ -212,7 +212,8 @@ def test_empty_text_is_no_blank_unless_a_view_cannot_tell(cli: Cli, fields: Json
     ("7,Lima,2024-03-29,", "--view 1:blanks=NA")])
 def test_the_hint_on_a_twin_makes_the_rows_match(cli: Cli, changed: str, options: str) -> None:
     start = "n,town,day,note\n1,Oslo,2024-01-01,x\n"
-    files = cli.write("a.csv", start + "7,Lima,2024-03-29,NA\n"), cli.write("b.csv", start + changed)
+    files = (cli.write("a.csv", start + "7,Lima,2024-03-29,NA\n"),
+             cli.write("b.csv", start + changed))
     first, second = cli.report("diff", *files)["obstructions"]
     assert first["hint"] == second["hint"]
     assert " ".join(re.findall(r"pass (.*?)\.(?: |$)", first["hint"])) == options
@@ -223,3 +224,10 @@ def test_a_lost_value_in_a_twin_has_no_hint(cli: Cli) -> None:
     files = cli.write("a.csv", "n,v\n1,x\n2,y\n"), cli.write("b.csv", "n,v\n1,x\n2,\n")
     found = cli.report("diff", *files)["obstructions"]
     assert [("twin" in each, "hint" in each) for each in found] == [(True, False)] * 2
+
+
+def test_codes_that_are_read_as_numbers_are_counted(cli: Cli) -> None:
+    files = cli.write("a.csv", "v\n+44\n12E3\n7\n"), cli.write("b.csv", "v\n44\n12000\n7\n")
+    report = cli.report("diff", *files, "--allow", "code_spellings")
+    (warning,) = report["warnings"]
+    assert report["verdict"] == "compatible" and "code_spellings): 2," in warning["message"]

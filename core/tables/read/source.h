@@ -20,6 +20,7 @@ typedef struct source_counts {
     _Atomic uint64_t empty_as_blank;  /* cells of empty text that a waiver made blank */
     _Atomic uint64_t empty_keys;      /* key parts of empty text that had to be taken for blanks */
     _Atomic uint64_t blank_term_rows;
+    _Atomic uint64_t codes_as_numbers; /* in rows with no key */
     _Atomic uint64_t short_rows;
     _Atomic uint64_t first_short_row; /* see note_first */
 } source_counts;

@@ -69,6 +69,17 @@ static void count_empty_texts(scanner *self) {
     *(hides_in_keys ? &source->counts.empty_keys : &source->counts.empty_as_blank) += count;
 }
 
+/* With a key, the join counts these. With none, it never sees how rows that match were spelled. */
+static void count_codes(scanner *self, const view_slot *slot) {
+    cell items[BATCH_ROWS];
+    uint64_t count = 0;
+    batch_read_column(&self->rows, slot->term, &slot->reading, items);
+    for (size_t i = 0; i < self->rows.kept_count; i++) {
+        count += items[i].form == CELL_WRITTEN && spells_code(text_trim(cell_text(items[i])));
+    }
+    self->source->counts.codes_as_numbers += count;
+}
+
 static bool may_refuse_cells(const column_rule *rule, const table_source *source) {
     return rule->is_declared ? rule->type == COLUMN_TIMESTAMP && source->style.zone != NULL
                              : rule->type != COLUMN_AUTO;
@@ -78,6 +89,7 @@ static bool may_refuse_cells(const column_rule *rule, const table_source *source
 bool scanner_check_cells(scanner *self, shf_error *error) {
     const table_plan *plan = &self->shared->job->plan;
     const view_plan *view = self->rows.view;
+    const bool counts_codes = plan->key_count == 0 && allows(plan->waived, ALLOW_CODE_SPELLINGS);
     bool ok = true;
     count_empty_texts(self);
     for (size_t i = 0; ok && i < plan->key_count; i++) {
@@ -86,6 +98,9 @@ bool scanner_check_cells(scanner *self, shf_error *error) {
     }
     for (size_t i = 0; ok && !self->source->rolls_up && i < view->slot_count; i++) {
         const view_slot *slot = &view->slots[i];
+        if (counts_codes && reads_as_auto(&slot->reading)) {
+            count_codes(self, slot);
+        }
         bool has_new_marks = slot->term >= view->own_count && self->source->mark_count > 0;
         if (may_refuse_cells(&slot->reading, self->source) || has_new_marks ||
             self->rows.cursor.has_long_rows) {

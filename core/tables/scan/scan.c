@@ -44,6 +44,7 @@ static bool tally_source(table_job *job, const table_source *source, shf_error *
         !tally_if_any(tallies, TALLY_DELIMITER_LINES, source, counts->delimiter_lines, error) ||
         !tally_if_any(tallies, TALLY_EMPTY_KEYS, source, counts->empty_keys, error) ||
         !waiver_count(job->found, ALLOW_EMPTY_AS_BLANK, counts->empty_as_blank, shown, error) ||
+        !waiver_count(job->found, ALLOW_CODE_SPELLINGS, counts->codes_as_numbers, shown, error) ||
         !waiver_count(job->found, ALLOW_BLANK_TERMS, counts->blank_term_rows, shown, error)) {
         return false;
     }
