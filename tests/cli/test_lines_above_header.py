@@ -2,7 +2,7 @@
 
 import pytest
 
-from table_pairs import pair
+from table_pairs import pair, warning, warning_kinds
 
 KEY = ("--key", "name")
 HIDDEN = {
@@ -64,3 +64,16 @@ def test_a_migrated_problem_skips_what_it_did(cli):
     cli.write("old.json", pair(cli, text, text.replace("Ann", "Amy")))
     assert cli.run("migrate", "old.json", "--out", "new.json").returncode == 0
     assert [cli.run("check", name).returncode for name in ("old.json", "new.json")] == [0, 0]
+
+
+def test_a_line_above_a_header_with_no_rows(cli):
+    files = cli.write("a.csv", "Ann\nLee, Bob\n"), cli.write("b.csv", "Amy\nLee, Bob\n")
+    assert cli.run("diff", *files, "--allow", "empty").returncode == 2
+
+
+def test_a_header_of_numbers_is_warned_of(cli):
+    files = cli.write("a.csv", "1,-2.5\n3,4\n"), cli.write("b.csv", "-2.5,1\n4,3\n")
+    assert "--view 1:header=false" in warning(cli.report("diff", *files), "numeric_header")
+    for value, verdict in (("false", "obstructed"), ("1", "compatible")):
+        report = cli.report("diff", *files, "--view", f"header={value}")
+        assert report["verdict"] == verdict and "numeric_header" not in warning_kinds(report)

@@ -117,14 +117,14 @@ static text take_line(text *rest) {
 }
 
 /*
- * Under a header that may be a row, all but the first line may be rows too. Under any other, those
+ * Under a header that may be a row, all but a title may be rows too. Under any other, those
  * that look like the first row and have no empty line below them, as when a file was sorted whole.
  */
 static bool find_possible_rows(header_review *review, const table_source *source, bool is_unsure,
                                possible_rows *found, shf_error *error) {
     text rest = source->file.contents;
     rest = text_after(rest, text_starts_with(rest, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
-    bool is_first = true;
+    bool may_be_title = review->first_row.row_count > 0;
     for (uint64_t at = 1; at < source->header_line; at++) {
         const text line = take_line(&rest);
         csv_index *index = &review->index;
@@ -144,12 +144,13 @@ static bool find_possible_rows(header_review *review, const table_source *source
         const bool is_as_wide = is_sound && width > 1 && 2 * width > source->least_width &&
                                 csv_field_count(index, 0) >= source->least_width &&
                                 width <= source->name_count;
-        if ((is_as_wide && has_shape_of_first_row(review, source)) || (is_unsure && !is_first)) {
+        if ((is_as_wide && has_shape_of_first_row(review, source)) ||
+            (is_unsure && !may_be_title)) {
             found->first_line = found->lines.length == 0 ? at : found->first_line;
             buffer_add(&found->lines, line);
             buffer_add_char(&found->lines, '\n');
         }
-        is_first = false;
+        may_be_title = false;
     }
     return buffer_check(&found->lines, error);
 }
@@ -224,4 +225,27 @@ bool plan_check_lines_above_headers(const table_plan *plan, const shf_problem *p
     csv_index_clear(&review.index);
     csv_index_clear(&review.first_row);
     return ok;
+}
+
+static bool has_only_numbers_for_names(const table_source *source) {
+    bool only = source->header_line > 0 && source->name_count > 0 && source->written_names != NULL;
+    for (size_t i = 0; only && i < source->name_count; i++) {
+        only = shape_of(source->written_names[i]) == SHAPE_NUMBER;
+    }
+    return only;
+}
+
+bool plan_warn_of_numbers_as_header(const table_plan *plan, result *found, shf_error *error) {
+    for (size_t i = 0; i < plan->source_count; i++) {
+        const table_source *source = &plan->sources[i];
+        const view_plan *view = &plan->views[source->view];
+        if (view->takes_any_header && view->stated->header_line == 0 &&
+            has_only_numbers_for_names(source)) {
+            return result_warn(found, error, "numeric_header",
+                               "The header of %s holds only numbers. If that line is a row, set "
+                               "\"header\": false on view \"%.*s\", and on any like it.",
+                               source->shown, TEXT_ARG(found->view_names[source->view]));
+        }
+    }
+    return true;
 }

@@ -210,6 +210,7 @@ bool plan_make(table_plan *plan, shf_problem *problem, const run *options, resul
            (plan_bind_views(plan, problem, options, error) ||
             bind_without_key(plan, problem, options, found, error)) &&
            plan_check_lines_above_headers(plan, problem, error) &&
+           plan_warn_of_numbers_as_header(plan, found, error) &&
            plan_choose_columns(plan, problem, options, found, error) &&
            finish_sources(plan, options, found, error) &&
            plan_warn_of_shared_files(plan, options, found, error);

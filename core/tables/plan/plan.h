@@ -97,6 +97,7 @@ bool view_bind_fields(view_plan *view, const name_table *unnamed, bool drops_unn
 bool plan_bind_views(table_plan *plan, shf_problem *problem, const run *options, shf_error *error);
 bool plan_check_lines_above_headers(const table_plan *plan, const shf_problem *problem,
                                     shf_error *error);
+bool plan_warn_of_numbers_as_header(const table_plan *plan, result *found, shf_error *error);
 bool view_warn_of_sources(const view_plan *view, const run *options, result *found,
                           shf_error *error);
 bool plan_choose_columns(table_plan *plan, const shf_problem *problem, const run *options,
