@@ -318,7 +318,9 @@ typedef enum shf_dtype {
     SHF_FLOAT32,
     SHF_FLOAT64,
     SHF_FLOAT8_E4M3FN,
-    SHF_FLOAT8_E5M2
+    SHF_FLOAT8_E5M2,
+    SHF_COMPLEX64, /* two floats, the real part first */
+    SHF_COMPLEX128
 } shf_dtype;
 
 typedef enum shf_location {

@@ -23,7 +23,8 @@ $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/tests/fuzz/fuz
 
 $(BUILD)/tests/fuzz/xlsx_fuzz: private LIBS += -lzip
 run-fuzzer/xlsx: $(BUILD)/readers/xlsx.so
-run-fuzzer/xlsx: export SHEAFCHECK_MODULES = $(abspath $(BUILD))/readers
+run-fuzzer/npz: $(BUILD)/readers/npz.so
+run-fuzzer/xlsx run-fuzzer/npz: export SHEAFCHECK_MODULES = $(abspath $(BUILD))/readers
 
 run-fuzzer/%: $(BUILD)/tests/fuzz/%_fuzz
 	$< $(FUZZ_LENGTH) -max_len=4096 -timeout=60 -artifact_prefix=$(BUILD)/$*- \

@@ -150,6 +150,12 @@ static bool glue_arrays(shf_problem *problem, run *options, const shf_glue_optio
               compare_views(problem, options, true, standing, found, error) &&
               (result_obstructions(found) > 0 ||
                glue_write(arrays_plan(problem), options, request->out, standing, error));
+    const size_t unwritten =
+        ok && result_obstructions(found) == 0 ? glue_count_attributes(arrays_plan(problem)) : 0;
+    ok = ok && (unwritten == 0 ||
+                result_warn(found, error, "unwritten_attributes",
+                            "Attributes that were compared, and are not in the glued file: %zu.",
+                            unwritten));
     free(standing);
     fesetenv(&callers);
     return ok;

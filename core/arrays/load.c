@@ -27,6 +27,26 @@ static bool load_boundary(const json_document *source, const json_node *node, si
     return true;
 }
 
+/* A dimension that it does not name has the default. */
+static bool load_named_boundary(const json_document *source, const json_node *node,
+                                const json_node *shape, shf_boundary *boundary, shf_error *error) {
+    const char *names[ARRAY_MAX_RANK + 1] = {0};
+    arena pool = {0};
+    size_t axis = 0;
+    bool ok = true;
+    for (const json_node *item = json_first(shape); ok && item != NULL; item = json_next(item)) {
+        size_t choice = SHF_BOUNDARY_ERROR;
+        names[axis] = arena_copy(&pool, json_text(json_name(item))).bytes;
+        ok = json_read_choice(source, json_get(node, names[axis]), "boundary", BOUNDARY_NAMES,
+                              &choice, error);
+        boundary[axis++] = (shf_boundary)choice;
+    }
+    ok = ok && arena_check(&pool, error) &&
+         json_expect_fields(source, node, names, "boundary", error);
+    arena_clear(&pool);
+    return ok;
+}
+
 static bool load_grid(shf_problem *problem, const json_node *root, shf_error *error) {
     const json_document *source = &problem->source;
     const json_node *node = json_get(root, "shape");
@@ -34,17 +54,25 @@ static bool load_grid(shf_problem *problem, const json_node *root, shf_error *er
     int64_t shape[ARRAY_MAX_RANK];
     shf_boundary boundary[ARRAY_MAX_RANK];
     size_t rank = 0;
-    if (node != NULL && !load_shape(source, node, shape, &rank, error)) {
+    if (node != NULL && !load_shape(source, node, true, shape, &rank, error)) {
         /* The boundary may come first, and its words can be wrong whatever the rank. */
         shf_error other;
         rank = words != NULL && json_type_of(words) == JSON_LIST ? json_count(words) : 0;
-        if (rank <= ARRAY_MAX_RANK && !load_boundary(source, words, rank, boundary, &other)) {
+        if (rank <= ARRAY_MAX_RANK && json_type_of(node) != JSON_OBJECT &&
+            !load_boundary(source, words, rank, boundary, &other)) {
             keep_first_error(error, &other, source->file);
         }
         return false;
     }
-    return load_boundary(source, words, rank, boundary, error) &&
-           (node == NULL || arrays_set_shape(problem, shape, boundary, rank, error));
+    const text *dimensions = load_dimensions(&problem->pool, node);
+    const bool is_named =
+        node != NULL && dimensions != NULL && words != NULL && json_type_of(words) == JSON_OBJECT;
+    const bool ok = arena_check(&problem->pool, error) &&
+                    (is_named ? load_named_boundary(source, words, node, boundary, error)
+                              : load_boundary(source, words, rank, boundary, error)) &&
+                    (node == NULL || arrays_set_shape(problem, shape, boundary, rank, error));
+    arrays_edit(problem)->dimensions = dimensions;
+    return ok;
 }
 
 static bool load_views(shf_problem *problem, const json_node *views, shf_error *error) {

@@ -9,8 +9,12 @@ bool arrays_load(shf_problem *problem, const json_node *root, shf_error *error);
 
 /* The parts of the loader. */
 
-bool load_shape(const json_document *source, const json_node *node, int64_t *shape, size_t *rank,
-                shf_error *error);
+/* With `by_name`, an object serves too. */
+bool load_shape(const json_document *source, const json_node *node, bool by_name, int64_t *shape,
+                size_t *rank, shf_error *error);
+/* The names of an object's members, in the pool; NULL for anything else. A failure marks the pool.
+ */
+const text *load_dimensions(arena *pool, const json_node *node);
 bool load_nodata(const json_document *source, const json_node *node, nodata_value *nodata,
                  shf_error *error);
 /* The lists and maps of globs: the problem's, and those of one item of "views". */

@@ -84,7 +84,9 @@ static bool read_level(inline_reader *reader, const json_node *node, size_t axis
 
 bool load_inline_data(shf_problem *problem, const json_node *data, shf_array *array,
                       shf_error *error) {
-    inline_reader reader = {.source = &problem->source, .dtype = array->dtype};
+    stored_array type = {0};
+    stored_set_type(&type, array->dtype);
+    inline_reader reader = {.source = &problem->source, .dtype = type.dtype};
     for (const json_node *level = data; json_type_of(level) == JSON_LIST;
          level = json_first(level)) {
         if (reader.rank == ARRAY_MAX_RANK) {
@@ -96,9 +98,15 @@ bool load_inline_data(shf_problem *problem, const json_node *data, shf_array *ar
             break;
         }
     }
+    const int64_t last = reader.rank == 0 ? -1 : reader.shape[reader.rank - 1];
+    const bool has_pairs = type.form == FORM_COMPLEX && last != 0;
+    if (has_pairs && last != 2) {
+        return fail_input(error, json_position(reader.source, data),
+                          "each complex element must be a list of its real and imaginary parts");
+    }
     bool ok = read_level(&reader, data, 0, error) && buffer_check(&reader.elements, error);
     if (ok) {
-        array->rank = reader.rank;
+        array->rank = reader.rank - has_pairs;
         array->shape = copy_indices(&problem->pool, reader.shape, reader.rank);
         array->data = arena_copy(&problem->pool, buffer_text(&reader.elements)).bytes;
     }

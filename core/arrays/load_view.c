@@ -11,9 +11,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *const VIEW_FIELDS[] = {"name",   "file",      "files", "data",    "dtype",
-                                          "shape",  "origin",    "expr",  "partial", "sharded",
-                                          "rename", "transpose", NULL};
+static const char *const VIEW_FIELDS[] = {"name",   "file",      "files",  "data",    "dtype",
+                                          "shape",  "origin",    "expr",   "partial", "sharded",
+                                          "rename", "transpose", "unpack", NULL};
 
 typedef struct view_loader {
     shf_problem *problem;
@@ -36,9 +36,23 @@ typedef struct view_loader {
     number output;
 } view_loader;
 
-bool load_shape(const json_document *source, const json_node *node, int64_t *shape, size_t *rank,
-                shf_error *error) {
-    if (!json_expect(source, node, JSON_LIST, "shape", error)) {
+const text *load_dimensions(arena *pool, const json_node *node) {
+    if (node == NULL || json_type_of(node) != JSON_OBJECT) {
+        return NULL;
+    }
+    text *names = arena_allocate(pool, json_count(node) + 1, sizeof *names);
+    text *next = names;
+    for (const json_node *item = json_first(node); names != NULL && item != NULL;
+         item = json_next(item)) {
+        *next++ = arena_copy(pool, json_text(json_name(item)));
+    }
+    return names;
+}
+
+bool load_shape(const json_document *source, const json_node *node, bool by_name, int64_t *shape,
+                size_t *rank, shf_error *error) {
+    if (!(by_name && json_type_of(node) == JSON_OBJECT) &&
+        !json_expect(source, node, JSON_LIST, "shape", error)) {
         return false;
     }
     if (json_count(node) > ARRAY_MAX_RANK) {
@@ -92,7 +106,13 @@ static bool load_origin(view_loader *loader, shf_error *error) {
     if (node == NULL) {
         return true;
     }
-    if (!json_expect(loader->source, node, JSON_LIST, "origin", error)) {
+    /* Only files name their dimensions. */
+    if (json_get(loader->view.node, "data") == NULL) {
+        loader->view.origin_dimensions = load_dimensions(&loader->problem->pool, node);
+    }
+    if (!arena_check(&loader->problem->pool, error) ||
+        (loader->view.origin_dimensions == NULL &&
+         !json_expect(loader->source, node, JSON_LIST, "origin", error))) {
         return false;
     }
     if (json_count(node) > ARRAY_MAX_RANK) {
@@ -201,11 +221,11 @@ static bool load_raw_layout(view_loader *loader, shf_error *error) {
         !json_require(loader->source, node, "shape", &required, error)) {
         return false;
     }
-    *raw = (stored_array){
-        .name = text_of(""), .dtype = loader->array.dtype, .rank = loader->rank, .shape = shape};
+    *raw = (stored_array){.name = text_of(""), .rank = loader->rank, .shape = shape};
+    stored_set_type(raw, loader->array.dtype);
     loader->view.format = &RAW_FORMAT;
     loader->view.raw = raw;
-    return dense_length(raw->dtype, raw->rank, shape, &raw->length) ||
+    return dense_length(element_width(raw->dtype, raw->form), raw->rank, shape, &raw->length) ||
            fail_input(error, json_position(loader->source, json_get(node, "shape")),
                       "this shape passes the limit of 2^62 bytes");
 }
@@ -333,10 +353,12 @@ static bool read_fields(view_loader *loader, const json_node *node, shf_error *e
     load_step(&errors, json_read_text(source, json_get(node, "name"), "name", &loader->name, own));
     load_step(&errors, json_read_bool(source, json_get(node, "partial"), "partial",
                                       &loader->view.partial, own));
+    load_step(&errors, json_read_bool(source, json_get(node, "unpack"), "unpack",
+                                      &loader->view.unpacks, own));
     loader->view.rules = load_view_rules(loader->problem, node, &errors);
     load_step(&errors, load_expression(loader, json_get(node, "expr"), own));
     load_step(&errors,
-              shape == NULL || load_shape(source, shape, loader->shape, &loader->rank, own));
+              shape == NULL || load_shape(source, shape, false, loader->shape, &loader->rank, own));
     load_step(&errors, load_dtype(loader, dtype, own) &&
                            (data == NULL || dtype == NULL ||
                             load_inline_data(loader->problem, data, &loader->array, own)));

@@ -37,33 +37,6 @@ void arrays_clear(array_model *model) {
     number_clear(&model->nodata.value);
 }
 
-const int64_t *copy_indices(arena *pool, const int64_t *indices, size_t count) {
-    int64_t *copy = arena_allocate(pool, count, sizeof *copy);
-    if (copy != NULL && count > 0) {
-        memcpy(copy, indices, count * sizeof *copy);
-    }
-    return copy;
-}
-
-const int64_t *dense_strides(arena *pool, const stored_array *array) {
-    int64_t *strides = arena_allocate(pool, array->rank, sizeof *strides);
-    int64_t stride = (int64_t)dtype_size(array->dtype);
-    for (size_t step = 0; strides != NULL && step < array->rank; step++) {
-        size_t axis = array->fortran_order ? step : array->rank - 1 - step;
-        strides[axis] = stride;
-        stride *= array->shape[axis];
-    }
-    return strides;
-}
-
-void write_indices(buffer *out, const int64_t *indices, size_t count) {
-    buffer_add_char(out, '[');
-    for (size_t axis = 0; axis < count; axis++) {
-        buffer_format(out, "%s%" PRId64, axis > 0 ? ", " : "", indices[axis]);
-    }
-    buffer_add_char(out, ']');
-}
-
 static bool check_indices(const int64_t *indices, size_t rank, int64_t least, const char *what,
                           shf_error *error) {
     if (rank > ARRAY_MAX_RANK) {
@@ -98,6 +71,7 @@ bool arrays_set_shape(shf_problem *problem, const int64_t *shape, const shf_boun
     }
     model->rank = rank;
     model->has_shape = true;
+    model->dimensions = NULL;
     return true;
 }
 
@@ -177,7 +151,7 @@ static bool strides_are_in_range(const shf_array *array) {
 
 static bool check_descriptor(const shf_array *array, shf_error *error) {
     uint64_t length = 0;
-    if ((unsigned)array->dtype >= DTYPE_COUNT || (unsigned)array->location > SHF_DEVICE) {
+    if ((unsigned)array->dtype >= STATED_DTYPE_COUNT || (unsigned)array->location > SHF_DEVICE) {
         return fail_input(error, NOWHERE, "the array has an unknown dtype or location");
     }
     if (!check_indices(array->shape, array->rank, 0, "an array's shape", error) ||
@@ -185,7 +159,9 @@ static bool check_descriptor(const shf_array *array, shf_error *error) {
          !check_indices(array->origin, array->rank, -ARRAY_MAX_INDEX, "an origin", error))) {
         return false;
     }
-    if (!dense_length(array->dtype, array->rank, array->shape, &length) ||
+    stored_array type = {0};
+    stored_set_type(&type, array->dtype);
+    if (!dense_length(element_width(type.dtype, type.form), array->rank, array->shape, &length) ||
         !strides_are_in_range(array)) {
         return fail_input(error, NOWHERE, "the array passes the limit of 2^62 bytes");
     }
@@ -198,14 +174,16 @@ static bool describe_memory(arena *pool, uint32_t view, const shf_array *array, 
     if (!check_descriptor(array, error)) {
         return false;
     }
-    const stored_array dense = {.dtype = array->dtype, .rank = array->rank, .shape = array->shape};
+    stored_array dense = {.rank = array->rank, .shape = array->shape};
+    stored_set_type(&dense, array->dtype);
     *piece = (array_piece){
         .name = arena_copy(pool, text_of(array->name == NULL ? "" : array->name)),
         .view = view,
-        .dtype = array->dtype,
+        .dtype = dense.dtype,
+        .form = dense.form,
         .rank = array->rank,
         .shape = copy_indices(pool, array->shape, array->rank),
-        .strides = array->strides == NULL ? dense_strides(pool, &dense)
+        .strides = array->strides == NULL ? stored_strides(pool, &dense)
                                           : copy_indices(pool, array->strides, array->rank),
         .origin = array->origin == NULL ? NULL : copy_indices(pool, array->origin, array->rank),
         .origin_rank = array->rank,
@@ -236,6 +214,18 @@ bool arrays_add_local_memory(shf_problem *problem, text view, const shf_array *a
         describe_memory(&problem->pool, id, array, &own->pieces[own->count], error);
     own->count += ok;
     return ok;
+}
+
+const char *piece_type_name(const array_piece *piece) {
+    if (piece_has_symbols(piece)) {
+        return piece->form == FORM_TEXT ? "text" : piece->stored->bits_type;
+    }
+    return DTYPE_NAMES[stated_dtype(piece->dtype, piece->form)];
+}
+
+bool pieces_share_type(const array_piece *a, const array_piece *b) {
+    return a->dtype == b->dtype && a->form == b->form &&
+           (a->form != FORM_BITS || a->stored->bits_type == b->stored->bits_type);
 }
 
 const char *piece_file(const shf_problem *problem, const array_piece *piece) {

@@ -12,14 +12,15 @@ typedef struct array_piece {
     text name;
     uint32_t view;
     shf_dtype dtype;
+    element_form form;
     size_t rank;
     const int64_t *shape;
     const int64_t *strides; /* in bytes */
     const int64_t *origin;  /* NULL if it is whole */
     size_t origin_rank;
 
-    const stored_array *stored; /* as the model's file `file` holds it; NULL if it is in `memory` */
-    const unsigned char *memory;
+    const stored_array *stored;  /* as the model's file `file` holds it; NULL if it has no file */
+    const unsigned char *memory; /* NULL if its elements are read from the file */
     void *stream;
     uint32_t file;
     bool swapped;
@@ -37,7 +38,21 @@ typedef struct array_piece {
     int64_t shard_start;
     const int64_t *joined; /* the shape of its view's whole array */
     uint64_t nodata_bits;
+    const uint64_t *other_nodata; /* further fill values, which "unpack" found */
+    size_t other_nodata_count;
+    size_t expression;    /* 1 plus its index in the plan's `maps`; 0 if it has none */
+    uint64_t placed_axes; /* a bit for each axis along which an origin makes it a part */
+    bool is_spooled;      /* `memory` is a mapped temporary file */
 } array_piece;
+
+static inline bool piece_is_attribute(const array_piece *piece) {
+    return piece->stored != NULL && piece->stored->is_attribute;
+}
+
+/* Whether its elements can only be equal or not. */
+static inline bool piece_has_symbols(const array_piece *piece) {
+    return piece->form == FORM_TEXT || piece->form == FORM_BITS;
+}
 
 static inline bool piece_is_decoded(const array_piece *piece) {
     return piece->stored != NULL && piece->stored->chunk_shape != NULL;
@@ -45,6 +60,12 @@ static inline bool piece_is_decoded(const array_piece *piece) {
 
 static inline size_t piece_stored_axis(const array_piece *piece, size_t axis) {
     return piece->axes == NULL ? axis : (size_t)piece->axes[axis];
+}
+
+/* Empty if the axis has no name. */
+static inline text piece_dimension(const array_piece *piece, size_t axis) {
+    const text *names = piece->stored == NULL ? NULL : piece->stored->dimensions;
+    return names == NULL ? text_of("") : names[piece_stored_axis(piece, axis)];
 }
 
 /* 1 unless it is decoded. */
@@ -61,6 +82,8 @@ typedef struct array_view {
     /* Only a view of files uses these. */
     const int64_t *origin;
     size_t origin_rank;
+    const text *origin_dimensions; /* NULL unless the origin is by name */
+    bool unpacks;
     const array_format *format; /* NULL if each file is to tell */
     const stored_array *raw;    /* the layout of raw bytes */
 } array_view;
@@ -92,6 +115,7 @@ typedef struct array_model {
     size_t rank;
     int64_t shape[ARRAY_MAX_RANK];
     shf_boundary boundary[ARRAY_MAX_RANK];
+    const text *dimensions; /* NULL unless the shape is by name; each array then has its own */
     bool partial;
     float_rule floats;
     nodata_value nodata;
@@ -152,11 +176,7 @@ const char *piece_file(const shf_problem *problem, const array_piece *piece);
 /* Where its view is stated: in the problem file, else its own file, else NOWHERE. It is slow. */
 position piece_position(const shf_problem *problem, const array_piece *piece);
 
-/* These return NULL if memory runs out. */
-const int64_t *copy_indices(arena *pool, const int64_t *indices, size_t count);
-const int64_t *dense_strides(arena *pool, const stored_array *array);
-
-/* As "[3, 7]". */
-void write_indices(buffer *out, const int64_t *indices, size_t count);
+const char *piece_type_name(const array_piece *piece);
+bool pieces_share_type(const array_piece *a, const array_piece *b);
 
 #endif

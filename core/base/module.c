@@ -10,8 +10,8 @@ const module_facts MODULES[MODULE_COUNT] = {
     [MODULE_POSTGRESQL] = {"postgresql", "PostgreSQL", "install libpq-dev"},
     [MODULE_SQLITE] = {"sqlite", "SQLite", "install libsqlite3-dev"},
     [MODULE_XLSX] = {"xlsx", "Excel workbooks", "install libzip-dev and libexpat1-dev"},
-    [MODULE_HDF5] = {"hdf5", "HDF5", "install libhdf5-dev and libdeflate-dev"},
-    [MODULE_NETCDF] = {"netcdf", "NetCDF", "install libnetcdf-dev"},
+    [MODULE_HDF5] = {"hdf5", "HDF5 and NetCDF-4",
+                     "install libhdf5-dev, libdeflate-dev, liblzf-dev and libzstd-dev"},
     [MODULE_NPZ] = {"npz", "NumPy's .npz", "install libzip-dev"},
     [MODULE_CLP] = {"clp", "large repairs", "install coinor-libclp-dev"},
 };

@@ -14,7 +14,6 @@ typedef enum module_id {
     MODULE_SQLITE,
     MODULE_XLSX,
     MODULE_HDF5,
-    MODULE_NETCDF,
     MODULE_NPZ,
     MODULE_CLP,
     MODULE_COUNT

@@ -61,6 +61,14 @@ static bool starts_sqlite(text start) {
 
 #define DATABASE_FIELDS .content = FILE_TABLE, .source_field = "database", .part_field = "table"
 
+static bool starts_hdf5(text start) {
+    return text_starts_with(start, "\x89HDF\r\n");
+}
+
+static bool starts_netcdf(text start) {
+    return text_starts_with(start, "CDF") && has_one_of(start, strlen("CDF"), "\1\2\5");
+}
+
 /* The first row that fits is taken, and the last fits everything. */
 static const file_format FORMATS[] = {
     {.name = "postgresql", .prefix = "postgresql://", DATABASE_FIELDS},
@@ -81,6 +89,13 @@ static const file_format FORMATS[] = {
     {.name = "arrow", .suffix = ".feather", .content = FILE_TABLE},
     {.name = "arrow", .suffix = ".ipc", .content = FILE_TABLE},
     {.name = "npy", .suffix = ".npy", .starts = starts_npy, .content = FILE_ARRAYS},
+    {.name = "npz", .suffix = ".npz", .content = FILE_ARRAYS},
+    {.name = "hdf5", .suffix = ".h5", .starts = starts_hdf5, .content = FILE_ARRAYS},
+    {.name = "hdf5", .suffix = ".hdf5", .content = FILE_ARRAYS},
+    {.name = "hdf5", .suffix = ".he5", .content = FILE_ARRAYS},
+    {.name = "netcdf", .suffix = ".nc", .starts = starts_netcdf, .content = FILE_ARRAYS},
+    {.name = "netcdf", .suffix = ".nc4", .content = FILE_ARRAYS},
+    {.name = "netcdf", .suffix = ".cdf", .content = FILE_ARRAYS},
     {.name = "safetensors", .suffix = ".safetensors", .content = FILE_ARRAYS},
     {.name = "safetensors",
      .suffix = ".safetensors.index.json",

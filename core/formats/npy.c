@@ -13,10 +13,11 @@ enum {
 };
 
 /* Without the mark of byte order. */
-static const char *const TYPE_CODES[DTYPE_COUNT] = {
-    [SHF_BOOL] = "b1",   [SHF_INT8] = "i1",    [SHF_INT16] = "i2",   [SHF_INT32] = "i4",
-    [SHF_INT64] = "i8",  [SHF_UINT8] = "u1",   [SHF_UINT16] = "u2",  [SHF_UINT32] = "u4",
-    [SHF_UINT64] = "u8", [SHF_FLOAT16] = "f2", [SHF_FLOAT32] = "f4", [SHF_FLOAT64] = "f8"};
+static const char *const TYPE_CODES[STATED_DTYPE_COUNT] = {
+    [SHF_BOOL] = "b1",      [SHF_INT8] = "i1",       [SHF_INT16] = "i2",   [SHF_INT32] = "i4",
+    [SHF_INT64] = "i8",     [SHF_UINT8] = "u1",      [SHF_UINT16] = "u2",  [SHF_UINT32] = "u4",
+    [SHF_UINT64] = "u8",    [SHF_FLOAT16] = "f2",    [SHF_FLOAT32] = "f4", [SHF_FLOAT64] = "f8",
+    [SHF_COMPLEX64] = "c8", [SHF_COMPLEX128] = "c16"};
 
 /* The header is a Python dictionary: {'descr': '<f8', 'fortran_order': False, 'shape': (3,), }. */
 typedef struct header_parser {
@@ -99,8 +100,6 @@ static const char *describe_type_code(text code) {
     case 'V':
         return "structured or opaque (void) elements are not supported; save bfloat16 and float8 "
                "arrays as .safetensors, or as raw bytes with \"dtype\" and \"shape\"";
-    case 'c':
-        return "complex numbers are not supported; save a view of them as floats";
     case 'M':
     case 'm':
         return "datetimes are not supported; save a view of them as int64";
@@ -124,9 +123,9 @@ static bool read_type(header_parser *parser, shf_error *error) {
     text code = text_after(descr, starts_with_one_of(descr, "<>|=") ? 1 : 0);
     parser->array->big_endian =
         text_starts_with(descr, ">") || (MACHINE_IS_BIG_ENDIAN && !text_starts_with(descr, "<"));
-    for (shf_dtype dtype = 0; dtype < DTYPE_COUNT; dtype++) {
+    for (shf_dtype dtype = 0; dtype < STATED_DTYPE_COUNT; dtype++) {
         if (npy_supports(dtype) && text_is(code, TYPE_CODES[dtype])) {
-            parser->array->dtype = dtype;
+            stored_set_type(parser->array, dtype);
             return true;
         }
     }
@@ -220,8 +219,7 @@ static bool read_dictionary(header_parser *parser, shf_error *error) {
 
 static bool check_preamble(text start, position at, shf_error *error) {
     if (text_starts_with(start, "PK")) {
-        return fail_input(error, at,
-                          "it is a zip archive, as .npz is; unzip it and name its files");
+        return fail_input(error, at, "it is a zip archive, as .npz is; give it that extension");
     }
     if (!npy_has_magic(start)) {
         return fail_input(error, at,
@@ -252,7 +250,8 @@ static bool read_header(text start, uint64_t file_size, const char *file, arena 
     if (!read_dictionary(&parser, error)) {
         return false;
     }
-    if (!dense_length(out->dtype, out->rank, parser.shape, &out->length)) {
+    if (!dense_length(element_width(out->dtype, out->form), out->rank, parser.shape,
+                      &out->length)) {
         return fail_input(error, parser.at, "its shape passes the limit of 2^62 bytes");
     }
     if (out->offset + out->length > file_size) {
@@ -292,7 +291,7 @@ void npy_write_header(buffer *out, shf_dtype dtype, size_t rank, const int64_t *
     const size_t preamble = VERSION_END + 2;
     buffer_add_bytes(out, MAGIC "\1\0\0\0", preamble);
     buffer_format(out, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
-                  dtype_size(dtype) == 1 ? '|' : '<', TYPE_CODES[dtype]);
+                  dtype < DTYPE_COUNT && dtype_size(dtype) == 1 ? '|' : '<', TYPE_CODES[dtype]);
     for (size_t axis = 0; axis < rank; axis++) {
         buffer_format(out, "%s%" PRId64, axis > 0 ? ", " : "", shape[axis]);
     }

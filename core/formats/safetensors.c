@@ -5,6 +5,7 @@
 
 #include <endian.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 
 enum {
@@ -12,15 +13,30 @@ enum {
     MAX_HEADER_BYTES = 100000000 /* the format's own limit */
 };
 
-static const char *const TYPE_CODES[DTYPE_COUNT] = {
-    [SHF_BOOL] = "BOOL",          [SHF_INT8] = "I8",
-    [SHF_INT16] = "I16",          [SHF_INT32] = "I32",
-    [SHF_INT64] = "I64",          [SHF_UINT8] = "U8",
-    [SHF_UINT16] = "U16",         [SHF_UINT32] = "U32",
-    [SHF_UINT64] = "U64",         [SHF_FLOAT16] = "F16",
-    [SHF_BFLOAT16] = "BF16",      [SHF_FLOAT32] = "F32",
-    [SHF_FLOAT64] = "F64",        [SHF_FLOAT8_E4M3FN] = "F8_E4M3",
-    [SHF_FLOAT8_E5M2] = "F8_E5M2"};
+static const char *const TYPE_CODES[STATED_DTYPE_COUNT] = {
+    [SHF_BOOL] = "BOOL",           [SHF_INT8] = "I8",
+    [SHF_INT16] = "I16",           [SHF_INT32] = "I32",
+    [SHF_INT64] = "I64",           [SHF_UINT8] = "U8",
+    [SHF_UINT16] = "U16",          [SHF_UINT32] = "U32",
+    [SHF_UINT64] = "U64",          [SHF_FLOAT16] = "F16",
+    [SHF_BFLOAT16] = "BF16",       [SHF_FLOAT32] = "F32",
+    [SHF_FLOAT64] = "F64",         [SHF_FLOAT8_E4M3FN] = "F8_E4M3",
+    [SHF_FLOAT8_E5M2] = "F8_E5M2", [SHF_COMPLEX64] = "C64"};
+
+/* Types that are compared by their bits. The narrower ones are packed, lowest bits first. */
+typedef struct bits_type {
+    const char *code;
+    const char *name;
+    uint64_t width; /* in bits */
+} bits_type;
+
+static const bits_type BITS_TYPES[] = {{"F8_E8M0", "float8_e8m0fnu", 8},
+                                       {"F8_E4M3FNUZ", "float8_e4m3fnuz", 8},
+                                       {"F8_E5M2FNUZ", "float8_e5m2fnuz", 8},
+                                       {"F6_E2M3", "float6_e2m3fn", 6},
+                                       {"F6_E3M2", "float6_e3m2fn", 6},
+                                       {"F4", "float4_e2m1fn", 4},
+                                       {NULL, NULL, 0}};
 
 static bool read_extents(const json_document *header, const json_node *tensor, const char *field,
                          size_t most, int64_t *out, size_t *count, shf_error *error) {
@@ -51,14 +67,45 @@ static bool read_type(const json_document *header, const json_node *tensor, aren
         !json_read_text(header, node, "dtype", &code, error)) {
         return false;
     }
-    for (out->dtype = 0; out->dtype < DTYPE_COUNT; out->dtype++) {
-        if (text_is(code, TYPE_CODES[out->dtype])) {
+    for (shf_dtype dtype = 0; dtype < STATED_DTYPE_COUNT; dtype++) {
+        if (TYPE_CODES[dtype] != NULL && text_is(code, TYPE_CODES[dtype])) {
+            stored_set_type(out, dtype);
             return true;
         }
     }
     out->dtype = SHF_UINT8;
-    out->unknown_dtype = arena_copy(pool, code).bytes;
+    for (const bits_type *type = BITS_TYPES; type->code != NULL; type++) {
+        if (text_is(code, type->code)) {
+            out->form = FORM_BITS;
+            out->bits_type = type->name;
+            out->locator = type;
+            return true;
+        }
+    }
+    out->unreadable =
+        arena_format(pool, "has the dtype %.*s, which is not supported", TEXT_ARG(code)).bytes;
     return true;
+}
+
+static uint64_t bits_in_element(const stored_array *tensor) {
+    const bits_type *type = tensor->locator;
+    return type != NULL ? type->width : CHAR_BIT * element_width(tensor->dtype, tensor->form);
+}
+
+static bool fills_its_bytes(const stored_array *tensor, const int64_t *shape) {
+    uint64_t count = 0;
+    return dense_length(1, tensor->rank, shape, &count) &&
+           (uint128)count * bits_in_element(tensor) == (uint128)tensor->length * CHAR_BIT &&
+           dense_length(element_width(tensor->dtype, tensor->form), tensor->rank, shape, &count);
+}
+
+/* Any region of a packed tensor is as easy to read as any other. */
+static const int64_t *chunks_of_one(arena *pool, size_t rank) {
+    int64_t *ones = arena_allocate(pool, rank, sizeof *ones);
+    for (size_t axis = 0; ones != NULL && axis < rank; axis++) {
+        ones[axis] = 1;
+    }
+    return ones;
 }
 
 /* Its offset is left relative to the end of the header. */
@@ -81,18 +128,14 @@ static bool read_tensor(const json_document *header, const json_node *tensor, ar
     }
     out->offset = (uint64_t)offsets[0];
     out->length = (uint64_t)(offsets[1] - offsets[0]);
-    uint64_t needed = 0;
-    if (out->unknown_dtype == NULL &&
-        (!dense_length(out->dtype, out->rank, shape, &needed) || needed != out->length)) {
+    if (out->unreadable == NULL && !fills_its_bytes(out, shape)) {
         return fail_input(error, json_position(header, tensor),
                           "the shape and dtype of \"%.*s\" do not fit the %" PRIu64
                           " bytes between its data_offsets",
                           TEXT_ARG(out->name), out->length);
     }
-    int64_t *kept = arena_allocate(pool, out->rank, sizeof *kept);
-    if (kept != NULL) {
-        out->shape = memcpy(kept, shape, out->rank * sizeof *kept);
-    }
+    out->shape = copy_indices(pool, shape, out->rank);
+    out->chunk_shape = bits_in_element(out) < CHAR_BIT ? chunks_of_one(pool, out->rank) : NULL;
     return arena_check(pool, error);
 }
 
@@ -180,10 +223,63 @@ static bool list_tensors(const array_source *source, arena *pool, array_listing 
     return ok;
 }
 
+static bool open_bytes(const array_source *source, chunk_cache *recent, void **handle,
+                       shf_error *error) {
+    (void)recent;
+    (void)error;
+    *handle = (void *)source->contents.bytes;
+    return true;
+}
+
+static void close_bytes(void *handle) {
+    (void)handle;
+}
+
+/* Gives each element of a packed tensor a byte. */
+static bool widen_region(void *handle, const stored_array *tensor, const int64_t *start,
+                         const int64_t *extents, unsigned char *out, shf_error *error) {
+    const unsigned char *bytes = (const unsigned char *)handle + tensor->offset;
+    const uint64_t width = bits_in_element(tensor);
+    const uint64_t row = tensor->rank == 0 ? 1 : (uint64_t)extents[tensor->rank - 1];
+    int64_t strides[ARRAY_MAX_RANK];
+    int64_t first = 0;
+    uint64_t count = 1;
+    (void)error;
+    fill_dense_strides(strides, width, tensor->rank, tensor->shape);
+    for (size_t axis = 0; axis < tensor->rank; axis++) {
+        first += start[axis] * strides[axis];
+        count *= (uint64_t)extents[axis];
+    }
+    for (uint64_t done = 0; done < count; done += row) {
+        uint64_t bit = (uint64_t)(first + element_offset(done, tensor->rank, extents, strides));
+        for (uint64_t i = 0; i < row; i++, bit += width) {
+            const unsigned pair =
+                bytes[bit / CHAR_BIT] | (unsigned)bytes[(bit + width - 1) / CHAR_BIT] << CHAR_BIT;
+            out[done + i] = (unsigned char)(pair >> bit % CHAR_BIT & ((1U << width) - 1));
+        }
+    }
+    return true;
+}
+
 static const char *const EXTENSIONS[] = {".safetensors", NULL};
 
-const array_format SAFETENSORS_FORMAT = {
-    .extensions = EXTENSIONS, .recognises = starts_header, .list = list_tensors};
+const array_format SAFETENSORS_FORMAT = {.extensions = EXTENSIONS,
+                                         .recognises = starts_header,
+                                         .list = list_tensors,
+                                         .open = open_bytes,
+                                         .read = widen_region,
+                                         .close = close_bytes};
+
+const char *safetensors_type_code(const stored_array *tensor) {
+    const bits_type *type = BITS_TYPES;
+    while (type->name != NULL && type->name != tensor->bits_type) {
+        type++;
+    }
+    if (tensor->form == FORM_BITS || tensor->form == FORM_TEXT) {
+        return type->width == CHAR_BIT ? type->code : NULL;
+    }
+    return TYPE_CODES[stated_dtype(tensor->dtype, tensor->form)];
+}
 
 void safetensors_write_header(buffer *out, const stored_array *tensors, size_t count) {
     const size_t start = out->length;
@@ -194,7 +290,7 @@ void safetensors_write_header(buffer *out, const stored_array *tensors, size_t c
         const stored_array *tensor = &tensors[i];
         buffer_add_string(out, i > 0 ? "," : "");
         json_write_string(out, tensor->name);
-        buffer_format(out, ":{\"dtype\":\"%s\",\"shape\":[", TYPE_CODES[tensor->dtype]);
+        buffer_format(out, ":{\"dtype\":\"%s\",\"shape\":[", safetensors_type_code(tensor));
         for (size_t axis = 0; axis < tensor->rank; axis++) {
             buffer_format(out, "%s%" PRId64, axis > 0 ? "," : "", tensor->shape[axis]);
         }

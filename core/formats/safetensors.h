@@ -7,6 +7,9 @@
 
 extern const array_format SAFETENSORS_FORMAT;
 
+/* NULL if a tensor of its type cannot be written. */
+const char *safetensors_type_code(const stored_array *tensor);
+
 /* For tensors that follow in this order. It reads their name, dtype, shape and length. */
 void safetensors_write_header(buffer *out, const stored_array *tensors, size_t count);
 

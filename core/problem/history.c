@@ -2,7 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/order.h"
-#include "core/value/dtype.h"
+#include "core/formats/stored_array.h"
 
 #include <stdlib.h>
 
@@ -56,23 +56,30 @@ bool history_add_array(build_history *history, const char *view, const shf_array
     int64_t *shape = arena_allocate(&history->pool, 2 * array->rank + 1, sizeof *shape);
     view = arena_copy(&history->pool, text_of(view)).bytes;
     if (!arena_check(&history->pool, error) || !history_add_call(history, call, error) ||
-        !reserve(&history->lent, &history->lent_capacity, history->lent_count + 1,
+        !reserve(&history->lent, &history->lent_capacity, history->lent_count + 2,
                  sizeof *history->lent, error)) {
         return false;
     }
     int64_t *strides = shape + array->rank;
-    uint64_t dense = dtype_size(array->dtype);
+    stored_array type = {0};
+    stored_set_type(&type, array->dtype);
+    uint64_t dense = element_width(type.dtype, type.form);
     for (size_t axis = array->rank; axis-- > 0;) {
         shape[axis] = array->shape[axis];
         strides[axis] = array->strides == NULL ? (int64_t)dense : array->strides[axis];
         dense *= (uint64_t)shape[axis];
     }
-    const operand elements = {.data = array->data,
-                              .strides = strides,
-                              .dtype = array->dtype,
-                              .on_device = array->location == SHF_DEVICE,
-                              .stream = array->stream};
+    operand elements = {.data = array->data,
+                        .strides = strides,
+                        .dtype = type.dtype,
+                        .on_device = array->location == SHF_DEVICE,
+                        .stream = array->stream};
     history->lent[history->lent_count++] = (lent_array){view, elements, array->rank, shape};
+    /* The imaginary parts are an array of their own. */
+    if (type.form == FORM_COMPLEX) {
+        elements.data = dense == 0 ? NULL : elements.data + dtype_size(type.dtype);
+        history->lent[history->lent_count++] = (lent_array){view, elements, array->rank, shape};
+    }
     return true;
 }
 

@@ -3,9 +3,10 @@
 #include <float.h>
 #include <math.h>
 
-const char *const DTYPE_NAMES[DTYPE_COUNT + 1] = {
-    "bool",   "int8",    "int16",    "int32",   "int64",   "uint8",         "uint16",      "uint32",
-    "uint64", "float16", "bfloat16", "float32", "float64", "float8_e4m3fn", "float8_e5m2", NULL};
+const char *const DTYPE_NAMES[STATED_DTYPE_COUNT + 1] = {
+    "bool",    "int8",          "int16",       "int32",     "int64",      "uint8",
+    "uint16",  "uint32",        "uint64",      "float16",   "bfloat16",   "float32",
+    "float64", "float8_e4m3fn", "float8_e5m2", "complex64", "complex128", NULL};
 
 const dtype_layout DTYPE_LAYOUTS[DTYPE_COUNT] = {
     [SHF_BOOL] = {1, 1, 0, 0, false, false},

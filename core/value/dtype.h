@@ -9,11 +9,13 @@
 
 #include <string.h>
 
+/* The complex types follow these. They are taken apart before anything else here is asked. */
 #define DTYPE_COUNT (SHF_FLOAT8_E5M2 + 1)
+#define STATED_DTYPE_COUNT (SHF_COMPLEX128 + 1)
 #define MACHINE_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
 /* Indexed by shf_dtype, and ended by NULL. */
-extern const char *const DTYPE_NAMES[DTYPE_COUNT + 1];
+extern const char *const DTYPE_NAMES[STATED_DTYPE_COUNT + 1];
 
 typedef struct dtype_layout {
     size_t size;         /* in bytes */

@@ -54,7 +54,6 @@ def test_bytes_after_an_npy_array_get_a_warning(cli):
     (saved(np.array([None])), "object"),
     (saved(np.zeros(1, [("x", "f4"), ("y", "i4")])), "structured"),
     (saved(np.zeros(1, "V2")), "bfloat16"),
-    (saved(np.zeros(1, "c8")), "complex"),
     (saved(np.zeros(1, "M8[s]")), "datetimes"),
     (saved(np.array(["text"])), "strings"),
     (npy(USUAL.replace("f8", "f16")), "'<f16'"),
@@ -92,7 +91,8 @@ def test_a_file_cut_anywhere_is_refused(cli, name, whole):
     ({"a": tensor(0, 4, "F32", [2])}, "do not fit"),
     ({"a": tensor(0, 4, "F32", [2**62, 2**62])}, "do not fit"),
     ({"a": tensor(0, 4, shape=[1] * 33)}, "32"),
-    ({"a": tensor(0, 4, "F8_E8M0")}, "F8_E8M0"),
+    ({"a": tensor(0, 4, "F8_E7M1")}, "F8_E7M1"),
+    ({"a": tensor(0, 4, "F4", [4])}, "do not fit"),
     ({"a": {"dtype": "U8", "shape": [4]}}, "data_offsets"),
     ([], "must be an object"),
 ])
@@ -102,7 +102,7 @@ def test_bad_safetensors_files_are_refused(cli, header, words):
 
 
 def test_an_ignored_tensor_may_have_any_dtype(cli):
-    header = {"w": tensor(2, 4), "none": tensor(2, 2), "scale": tensor(0, 2, "F4", [4])}
+    header = {"w": tensor(2, 4), "none": tensor(2, 2), "scale": tensor(0, 2, "F2", [8])}
     question = against_itself(cli.write("a.safetensors", safetensors(header, b"1234")))
     assert cli.check({**question, "ignore": ["scale"]})["counts"]["checked_overlaps"] == 2
 

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Iterator
 
+import netCDF4
 import numpy
 
 from harness import ROOT, Cli, fixture_problems, problem
@@ -57,8 +58,30 @@ def npy_files() -> Iterator[bytes]:
 def safetensors_files() -> Iterator[bytes]:
     header = json.dumps({"__metadata__": {"a": "b"},
                          "w": {"dtype": "BF16", "shape": [2, 2], "data_offsets": [0, 8]},
-                         "b": {"dtype": "F8_E5M2", "shape": [], "data_offsets": [8, 9]}}).encode()
-    yield struct.pack("<Q", len(header)) + header + bytes(range(9))
+                         "b": {"dtype": "F8_E5M2", "shape": [], "data_offsets": [8, 9]},
+                         "n": {"dtype": "F6_E2M3", "shape": [2, 2], "data_offsets": [9, 12]},
+                         "z": {"dtype": "C64", "shape": [1], "data_offsets": [12, 20]}}).encode()
+    yield struct.pack("<Q", len(header)) + header + bytes(range(20))
+
+
+def netcdf_files() -> Iterator[bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        for form in ("NETCDF3_CLASSIC", "NETCDF3_64BIT_OFFSET", "NETCDF3_64BIT_DATA"):
+            with netCDF4.Dataset(Path(folder) / "seed.nc", "w", format=form) as file:
+                file.title = "seed"
+                file.createDimension("t", None)
+                file.createDimension("x", 3)
+                file.createVariable("v", "i2", ("t", "x"), fill_value=-1)[:] = numpy.eye(2, 3)
+                file.createVariable("c", "S1", ("t",))[0] = b"a"
+                file.createVariable("x", "f8", ("x",)).valid_range = [0.0, 1.0]
+            yield (Path(folder) / "seed.nc").read_bytes()
+
+
+def npz_files() -> Iterator[bytes]:
+    for save in (numpy.savez, numpy.savez_compressed):
+        file = io.BytesIO()
+        save(file, a=numpy.arange(3), z=numpy.ones((2, 2), "c8"))
+        yield file.getvalue()
 
 
 def workbooks() -> Iterator[bytes]:
@@ -97,6 +120,7 @@ def main() -> None:
         "json": (path.read_bytes() for path in sorted(ROOT.glob("fixtures/*/*.json"))),
         "yaml": (path.read_bytes() for path in sorted(ROOT.glob("fixtures/*/*/*.yaml"))),
         "problem": problems(), "csv": tables(), "expression": expressions(), "npy": npy_files(),
+        "netcdf": netcdf_files(), "npz": npz_files(),
         "safetensors": safetensors_files(), "store": store_entries(), "xlsx": workbooks(),
         "part": (part[:-DIGEST_LENGTH] for part in written_by("--part", "1/1", "--out", "out")),
         "baseline": written_by("--write-baseline", "out"),

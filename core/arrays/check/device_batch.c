@@ -25,8 +25,9 @@ static bool use_program(device_batch *offer, const slab_reader *reader) {
     offer->pair[0] = reader->operands[mapped];
     offer->pair[1] = reader->operands[plain];
     offer->work.operands = offer->pair;
-    offer->work.program = reader->model->expressions[reader->columns[mapped].expression - 1];
-    return reader->columns[plain].expression == 0 &&
+    const element_map *map = &reader->plan->maps[reader->columns[mapped].expression - 1];
+    offer->work.program = map->code;
+    return map->then == 0 && reader->columns[plain].expression == 0 &&
            program_input_count(offer->work.program) == 1 && fits_int64(offer->pair[0].dtype) &&
            fits_int64(offer->pair[1].dtype);
 }
@@ -38,6 +39,7 @@ bool device_batch_offer(device_batch *offer, const slab_reader *reader) {
     offer->work.most_suspects =
         larger(reader->part.places / PLACES_FOR_SUSPECT, LEAST_SUSPECT_LIMIT);
     return device != NULL && !reader->is_crowded && !reader->filter.is_ragged &&
+           reader->has_only_numbers && !reader->merges_nodata &&
            (reader->work.operand_count > 1 || reader->on_device) &&
            (!reader->has_expression || use_program(offer, reader)) &&
            device->takes(device->state, &offer->work);

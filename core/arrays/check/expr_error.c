@@ -58,7 +58,7 @@ static size_t list_mapped_fragments(const array_plan *plan, mapped_fragment *lis
         for (size_t i = 0; i < plan->arrays[array].fragment_count; i++) {
             const uint32_t index = (uint32_t)(plan->arrays[array].first_fragment + i);
             const fragment *part = &plan->fragments[index];
-            if (plan->model->views[part->piece->view].expression != 0 && !part->piece->is_remote) {
+            if (part->piece->expression != 0 && !part->piece->is_remote) {
                 list[count++] =
                     (mapped_fragment){address_of(part->piece, part->start), array, index};
             }

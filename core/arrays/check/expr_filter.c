@@ -49,8 +49,8 @@ static void read_column(slab_reader *reader, size_t column, size_t group, interv
         const double size = fabs(claims->value[at]);
         claims->error[at] = size < 0x1p53 ? 0 : size * DBL_EPSILON;
     }
-    if (expression != 0) {
-        interval_apply(&reader->runners[expression - 1].bounded, claims);
+    for (size_t map = expression; map != 0; map = reader->plan->maps[map - 1].then) {
+        interval_apply(&reader->runners[map - 1].bounded, claims);
     }
 }
 

@@ -98,11 +98,9 @@ static bool wants_mismatch(array_worker *worker, text order) {
 /* Of the claims that the reader holds. */
 static mismatch_rank rank_mismatch(array_worker *worker) {
     const slab_reader *reader = &worker->reader;
-    const spread numbers = claims_spread(reader, NULL);
-    judge_spread(&numbers, reader->allowed, &worker->gap);
-    return (mismatch_rank){
-        worker->array, numbers.count<reader->claim_count, numbers.count> 1 ? &worker->gap : NULL,
-        buffer_text(&worker->order)};
+    const bool has_gap = claims_spread(claims_wider_part(reader, &worker->gap), NULL).count > 1;
+    return (mismatch_rank){worker->array, !claims_are_finite(reader), has_gap ? &worker->gap : NULL,
+                           buffer_text(&worker->order)};
 }
 
 static bool begin_mismatch(array_worker *worker, size_t at, const int64_t *index,
@@ -161,7 +159,7 @@ bool worker_list_worst(array_worker *worker, shf_error *error) {
             if (!reader_load(reader, picked->place - picked->at, error)) {
                 return false;
             }
-            cpu_filter_claims(&reader->filter, reader->count);
+            reader_find_claims(reader);
         }
         if (!reader_claims(reader, picked->at, error) ||
             !worker_offer_worst(worker, picked->at, error)) {

@@ -34,10 +34,10 @@ static void grouping_clear(grouping *values) {
     arena_clear(&values->pool);
 }
 
-static void spell(buffer *out, const slab_reader *reader, const array_claim *made, bool briefly) {
+static void spell_part(buffer *out, const slab_reader *reader, const array_claim *made,
+                       bool briefly) {
     const shf_dtype dtype = reader->operands[made->column].dtype;
     const bool shows_bits = reader->model->floats == FLOATS_BY_BITS && made->is_float;
-    out->length = 0;
     if (made->is_nodata) {
         buffer_add_string(out, "nodata");
     } else if (made->sort == ELEMENT_NAN && shows_bits && !briefly) {
@@ -52,6 +52,54 @@ static void spell(buffer *out, const slab_reader *reader, const array_claim *mad
         write_shortest_decimal(out, element_to_double(dtype, made->bits));
     } else {
         number_write(out, &made->value);
+    }
+}
+
+/* Text is quoted beside anything else, so that it cannot pass for that. */
+static void spell_symbol(buffer *out, const slab_reader *reader, const array_claim *made) {
+    const array_piece *piece = reader_piece(reader, made->column);
+    bool is_alone = true;
+    for (size_t i = 0; i < reader->claim_count; i++) {
+        is_alone &= pieces_share_type(piece, reader_piece(reader, reader->claims[i].column));
+    }
+    if (piece->form == FORM_BITS) {
+        buffer_format(out, "0x%02" PRIx64 "%s%s", made->bits, is_alone ? "" : " of ",
+                      is_alone ? "" : piece_type_name(piece));
+        return;
+    }
+    const text value = reader->plan->texts.names[made->bits];
+    /* A report is UTF-8, and HDF5's text need not be. */
+    const bool is_plain = is_alone && text_utf8_prefix(value) == value.length &&
+                          memchr(value.bytes, '\0', value.length) == NULL &&
+                          !text_starts_with(value, "\"");
+    if (is_plain) {
+        buffer_add(out, value);
+        return;
+    }
+    buffer_add_char(out, '"');
+    for (size_t i = 0; i < value.length; i++) {
+        const unsigned char byte = (unsigned char)value.bytes[i];
+        buffer_format(out, byte >= ' ' && byte <= '~' && byte != '\\' ? "%c" : "\\x%02x", byte);
+    }
+    buffer_add_char(out, '"');
+}
+
+/* A complex number is spelled as in Python: 1.5-2j. */
+static void spell(buffer *out, const slab_reader *reader, const array_claim *made, bool briefly) {
+    out->length = 0;
+    if (made->is_symbol) {
+        spell_symbol(out, reader, made);
+        return;
+    }
+    spell_part(out, reader, made, briefly);
+    if (reader->is_complex) {
+        const size_t sign = out->length;
+        buffer_add_char(out, '+');
+        spell_part(out, reader->imaginary, reader_imaginary(reader, made), briefly);
+        if (!out->failed && out->bytes[sign + 1] == '-') {
+            memmove(out->bytes + sign, out->bytes + sign + 1, --out->length - sign);
+        }
+        buffer_add_char(out, 'j');
     }
 }
 
@@ -156,6 +204,10 @@ static void add_message(const slab_reader *reader, entry *item) {
         datum_add_string(&item->pool, item->record, "message",
                          "A view has nodata here, and another has a value.");
         datum_add_string(&item->pool, item->record, "hint", waiver_hint(ALLOW_ONE_SIDED_NODATA));
+    } else if (values > 1 && reader->array->is_attribute) {
+        datum_add_format(&item->pool, item->record, "message",
+                         "The views give this attribute %zu different values.", values);
+        datum_add_string(&item->pool, item->record, "hint", ATTRIBUTE_HINT);
     } else if (values == 1) {
         datum_add_string(&item->pool, item->record, "message",
                          "The views hold NaN here, which under \"ieee\" agrees with nothing.");

@@ -27,7 +27,7 @@ void gap_figures_begin(gap_figures *figures, const array_plan *plan, uint32_t ar
     for (size_t i = 0; i < whole->piece_count; i++) {
         const array_piece *piece = &whole->pieces[i];
         figures->counts_steps &=
-            dtype_is_float(piece->dtype) && plan->model->views[piece->view].expression == 0;
+            dtype_is_float(piece->dtype) && piece->expression == 0 && piece->form == FORM_NUMBER;
         figures->coarse = dtype_coarser(figures->coarse, piece->dtype);
     }
     figures->has_gaps = false;

@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+const char ATTRIBUTE_HINT[] = "If this attribute may differ, name it in \"ignore\"; the pattern "
+                              "\"*@*\" would leave every attribute unchecked, units included.";
+
 static int compare_name(const void *name, const void *array) {
     return text_compare(*(const text *)name, ((const global_array *)array)->name);
 }
@@ -128,7 +131,7 @@ void hint_at_layout(buffer *out, const array_plan *plan, const global_array *arr
     const array_piece *misfit = array->misfit;
     int64_t axes[ARRAY_MAX_RANK];
     if (misfit->rank != array->rank || array->pieces->rank != array->rank ||
-        array->sharded != NULL) {
+        array->sharded != NULL || array->is_attribute) {
         return;
     }
     if (hint_at_shards(out, plan, array, misfit, array->shape) ||

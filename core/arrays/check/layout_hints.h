@@ -4,6 +4,8 @@
 
 #include "core/arrays/plan/plan.h"
 
+extern const char ATTRIBUTE_HINT[];
+
 /* For each array: one that has its name but for a prefix, in other views; or NULL. Free the list.
  */
 const global_array **find_prefix_twins(const array_plan *plan, shf_error *error);

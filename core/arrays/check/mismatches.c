@@ -34,11 +34,10 @@ static bool measure_place(array_worker *worker, size_t at, shf_error *error) {
     if (!reader_claims(reader, at, error)) {
         return false;
     }
-    const spread numbers = claims_spread(reader, NULL);
-    const bool is_finite = numbers.count == reader->claim_count;
-    judge_spread(&numbers, reader->allowed, &worker->gap);
-    worker->non_finite += !is_finite;
-    return (!is_finite || gap_figures_add_place(&worker->gaps, reader, &worker->gap, error)) &&
+    const bool is_finite = claims_are_finite(reader);
+    const slab_reader *part = claims_wider_part(reader, &worker->gap);
+    worker->non_finite += !is_finite && !reader->has_symbols;
+    return (!is_finite || gap_figures_add_place(&worker->gaps, part, &worker->gap, error)) &&
            worker_offer_worst(worker, at, error);
 }
 
@@ -125,7 +124,7 @@ bool worker_record_mismatches(array_worker *worker, shf_error *error) {
         place_set_intersect(&faced, &filter->differ);
         worker->nodata_mismatches += cpu_filter_count(filter, &faced);
     }
-    if (!worker->reader.has_expression) {
+    if (!worker->reader.has_expression && worker->reader.has_only_numbers) {
         cpu_filter_widen_reals(filter);
     }
     if (!pairs_count_block(&worker->pairs, &worker->reader, worker->standing == NULL,

@@ -20,7 +20,10 @@ void pair_counter_clear(pair_counter *pairs) {
 }
 
 static bool are_read_alike(const slab_reader *reader, size_t a, size_t b) {
-    return reader->operands[a].dtype == reader->operands[b].dtype &&
+    const operand *first = &reader->operands[a];
+    const operand *second = &reader->operands[b];
+    return reader->has_only_numbers && first->dtype == second->dtype &&
+           first->has_nodata == second->has_nodata && first->nodata_bits == second->nodata_bits &&
            reader->columns[a].expression == reader->columns[b].expression;
 }
 
@@ -41,7 +44,8 @@ static bool are_twins(const slab_reader *reader, const view_columns *a, const vi
 static place_set find_telling(const slab_reader *reader, size_t column) {
     const cpu_filter *filter = &reader->filter;
     const shf_dtype dtype = reader->operands[column].dtype;
-    if (reader->has_expression || dtype == SHF_BOOL || !tolerance_is_zero(reader->allowed)) {
+    if (reader->has_expression || !reader->has_only_numbers || dtype == SHF_BOOL ||
+        !tolerance_is_zero(reader->allowed)) {
         return NO_PLACES;
     }
     place_set telling = filter->columns[column].finite;
@@ -117,7 +121,8 @@ static bool compare_columns(pair_counter *pairs, slab_reader *reader, size_t a, 
         compare_bits(filter, a, b, telling, &unsure, differ);
     }
     const size_t columns[] = {a, b};
-    const bool are_plain = reader->columns[a].expression == 0 && reader->columns[b].expression == 0;
+    const bool are_plain = reader->has_only_numbers && reader->columns[a].expression == 0 &&
+                           reader->columns[b].expression == 0;
     if (!place_set_is_empty(&unsure) && are_plain &&
         !filter_pair(&pairs->filter, reader, columns, &unsure, differ, error)) {
         return false;
@@ -185,8 +190,8 @@ static void forget_odd_at_reference(slab_reader *reader, size_t reference) {
 
 static bool is_plain(const slab_reader *reader) {
     const cpu_filter *filter = &reader->filter;
-    if (reader->has_expression || filter->has_voids || filter->rule.has_ulp ||
-        filter->rule.by_bits) {
+    if (reader->has_expression || !reader->has_only_numbers || filter->has_voids ||
+        filter->rule.has_ulp || filter->rule.by_bits) {
         return false;
     }
     const place_set non_finite = cpu_filter_non_finite(filter);

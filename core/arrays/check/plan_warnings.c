@@ -95,6 +95,41 @@ static bool warn_of_shard_order(const array_plan *plan, result *found, shf_error
     return true;
 }
 
+/* The first axis that both name, and differently; else the rank. */
+static size_t find_renamed_axis(const array_piece *a, const array_piece *b) {
+    for (size_t axis = 0; a->rank == b->rank && axis < a->rank; axis++) {
+        const text first = piece_dimension(a, axis);
+        const text second = piece_dimension(b, axis);
+        if (first.length > 0 && second.length > 0 && !text_equal(first, second)) {
+            return axis;
+        }
+    }
+    return a->rank;
+}
+
+/* Elements are matched by index, so t(y, x) would pass for t(x, y). */
+static bool warn_of_dimensions(const array_plan *plan, result *found, shf_error *error) {
+    const array_piece *named = NULL;
+    for (const array_piece *piece = plan->pieces; piece < plan->pieces + plan->piece_count;
+         piece++) {
+        if (piece->stored == NULL || piece->stored->dimensions == NULL) {
+            continue;
+        }
+        named = named != NULL && text_equal(named->name, piece->name) ? named : piece;
+        const size_t axis = find_renamed_axis(named, piece);
+        if (axis < named->rank) {
+            return result_warn(
+                found, error, "dimension_names",
+                "Arrays are compared by index, but axis %zu of \"%.*s\" is \"%.*s\" in %s and "
+                "\"%.*s\" in %s. If the order differs, set \"transpose\" on a view.",
+                axis, TEXT_ARG(piece->name), TEXT_ARG(piece_dimension(named, axis)),
+                piece_file(plan->problem, named), TEXT_ARG(piece_dimension(piece, axis)),
+                piece_file(plan->problem, piece));
+        }
+    }
+    return true;
+}
+
 static bool warn_of_unread(const array_plan *plan, result *found, shf_error *error) {
     size_t count = 0;
     size_t first = 0;
@@ -128,8 +163,9 @@ static bool warn_of_shared_files(const array_plan *plan, const run *options, res
         const array_file *file = &model->files[i];
         const array_view *view = &model->views[file->view];
         how.length = 0;
-        buffer_format(&how, "%zu %s", view->expression,
-                      view->raw == NULL ? "" : DTYPE_NAMES[view->raw->dtype]);
+        buffer_format(
+            &how, "%zu %d %s", view->expression, view->unpacks,
+            view->raw == NULL ? "" : DTYPE_NAMES[stated_dtype(view->raw->dtype, view->raw->form)]);
         write_indices(&how, view->origin, view->origin_rank);
         if (view->rules != NULL) {
             buffer_format(&how, "%" PRIu32, file->view);
@@ -144,6 +180,6 @@ static bool warn_of_shared_files(const array_plan *plan, const run *options, res
 
 bool warn_of_plan(const array_plan *plan, const run *options, result *found, shf_error *error) {
     return warn_of_left_out(plan, found, error) && warn_of_idle_rules(plan, found, error) &&
-           warn_of_shard_order(plan, found, error) && warn_of_unread(plan, found, error) &&
-           warn_of_shared_files(plan, options, found, error);
+           warn_of_shard_order(plan, found, error) && warn_of_dimensions(plan, found, error) &&
+           warn_of_unread(plan, found, error) && warn_of_shared_files(plan, options, found, error);
 }

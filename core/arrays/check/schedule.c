@@ -223,7 +223,7 @@ bool schedule_slices(const array_plan *plan, const run *options, const box_slice
     free(job.tasks);
     free(job.queued);
     device_queue_clear(&job.queue);
-    if (!ok && error->status == SHF_BAD_INPUT && plan->model->expression_count > 0) {
+    if (!ok && error->status == SHF_BAD_INPUT && plan->map_count > 0) {
         find_first_expr_error(plan, options, error);
     }
     return ok;

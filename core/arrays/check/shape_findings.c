@@ -107,7 +107,7 @@ static void describe_misfit(shape_reporter *job, const global_array *array) {
     }
     buffer_format(&job->words, "\"%.*s\" has the shape ", TEXT_ARG(names[misfit->view]));
     write_indices(&job->words, misfit->joined, misfit->rank);
-    if (job->plan->model->has_shape) {
+    if (array->stated_axes != 0) {
         buffer_add_string(&job->words, ", which does not fit the problem's ");
     } else {
         buffer_format(&job->words, ", but \"%.*s\" has ", TEXT_ARG(names[array->pieces->view]));
@@ -142,11 +142,12 @@ static bool report_shape_mismatch(shape_reporter *job, const global_array *array
 
 /* An expression's results have no dtype. */
 static bool keeps_dtype(const array_plan *plan, const array_piece *piece) {
-    return plan->model->views[piece->view].expression == 0;
+    const array_view *view = &plan->model->views[piece->view];
+    return view->expression == 0 && !view->unpacks;
 }
 
 static void spell_dtype(buffer *out, const array_plan *plan, const array_piece *piece) {
-    buffer_add_string(out, keeps_dtype(plan, piece) ? DTYPE_NAMES[piece->dtype] : "");
+    buffer_add_string(out, keeps_dtype(plan, piece) ? piece_type_name(piece) : "");
 }
 
 static bool report_dtypes(shape_reporter *job, const global_array *array, shf_error *error) {
@@ -157,7 +158,7 @@ static bool report_dtypes(shape_reporter *job, const global_array *array, shf_er
         const array_piece *piece = &array->pieces[i];
         if (keeps_dtype(job->plan, piece)) {
             first = first == NULL ? piece : first;
-            other = piece->dtype != first->dtype ? piece : NULL;
+            other = !pieces_share_type(piece, first) ? piece : NULL;
         }
     }
     if (other != NULL && allows(job->plan->problem->waived, ALLOW_DTYPE_CHANGES)) {
@@ -172,8 +173,8 @@ static bool report_dtypes(shape_reporter *job, const global_array *array, shf_er
         return false;
     }
     buffer_format(&job->words, "\"%.*s\" has %s, but \"%.*s\" has %s.",
-                  TEXT_ARG(job->found->view_names[other->view]), DTYPE_NAMES[other->dtype],
-                  TEXT_ARG(job->found->view_names[first->view]), DTYPE_NAMES[first->dtype]);
+                  TEXT_ARG(job->found->view_names[other->view]), piece_type_name(other),
+                  TEXT_ARG(job->found->view_names[first->view]), piece_type_name(first));
     return keep(job, &item, waiver_hint(ALLOW_DTYPE_CHANGES), error);
 }
 
@@ -209,6 +210,8 @@ static bool report_missing_from(shape_reporter *job, const global_array *array, 
                   TEXT_ARG(names[view]), TEXT_ARG(names[array->pieces->view]));
     if (twin != NULL) {
         hint_at_rename(&job->hint, job->plan, array, twin);
+    } else if (array->is_attribute) {
+        buffer_add_string(&job->hint, ATTRIBUTE_HINT);
     } else {
         buffer_add_string(&job->hint, "If it may lack arrays, set \"partial\": true on view ");
         json_write_string(&job->hint, names[view]);
@@ -240,6 +243,14 @@ static bool holds_elements(const global_array *array) {
     return found;
 }
 
+static bool has_nodata(const global_array *array) {
+    bool found = array->nodata->kind != NODATA_NONE;
+    for (size_t i = 0; i < array->piece_count && !found; i++) {
+        found = array->pieces[i].has_nodata;
+    }
+    return found;
+}
+
 /* Leaves word for report_uncompared_arrays that this array must turn out to have an overlap. */
 static bool expect_overlap(const shape_reporter *job, const global_array *array, shf_error *error) {
     bool ok = true;
@@ -261,7 +272,7 @@ static bool report_array(shape_reporter *job, const global_array *array, shf_err
         return false;
     }
     const bool is_named = result_obstructions(job->found) > before;
-    const bool surely_overlaps = array->has_overlap && array->nodata->kind == NODATA_NONE;
+    const bool surely_overlaps = array->has_overlap && !has_nodata(array);
     return is_named || !has_elements || surely_overlaps ||
            allows(job->plan->problem->waived, ALLOW_UNCOMPARED_ARRAYS) ||
            expect_overlap(job, array, error);

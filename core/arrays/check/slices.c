@@ -6,6 +6,7 @@ enum {
     LEAST_SLICE_PLACES = 1 << 12,
     /* Few to describe, yet enough to share if the CPU must check them. */
     DEVICE_SLICE_PLACES = 1 << 24,
+    DECODED_WEIGHT = 1 << 18,    /* so that a slice is compared while it is in the cache */
     SENT_SLICE_WEIGHT = 1 << 19, /* so that one exchange brings work for several threads */
     MEMBER_WEIGHT = 1 << 10      /* of finding and opening one member of a slice */
 };
@@ -17,18 +18,6 @@ bool box_is_local(const array_plan *plan, const array_box *box) {
         }
     }
     return false;
-}
-
-/* 0 unless there is a member, and it is decoded. */
-static double chunk_places(const fragment *member) {
-    if (member == NULL || !piece_is_decoded(member->piece)) {
-        return 0;
-    }
-    double places = 1;
-    for (size_t axis = 0; axis < member->piece->rank; axis++) {
-        places *= (double)piece_chunk_extent(member->piece, axis);
-    }
-    return places;
 }
 
 static uint64_t most_slice_places(const array_plan *plan, const array_box *box, uint64_t places) {
@@ -50,20 +39,19 @@ void slice_box(const array_plan *plan, size_t index, box_slicing *way) {
     const array_piece *first = plan->fragments[box->members[0]].piece;
     slab_of_box(&way->whole, plan, box);
     way->is_resident = false;
-    way->is_read = box->member_count > 1 || first->has_nodata ||
-                   plan->model->views[first->view].expression != 0;
+    way->is_read = box->member_count > 1 || first->has_nodata || first->expression != 0;
     if (!way->is_read) {
         way->slice_count = 1;
         way->slice_weight = 1;
         return;
     }
-    const fragment *chunked = NULL;
+    bool is_decoded = false;
     way->is_resident = true;
     way->reads_reversed = way->whole.reversed;
     for (size_t i = 0; i < box->member_count; i++) {
         const fragment *member = &plan->fragments[box->members[i]];
         way->is_resident &= member->piece->on_device;
-        chunked = chunk_places(member) > chunk_places(chunked) ? member : chunked;
+        is_decoded |= piece_is_decoded(member->piece);
         /* Each rank's copy of an ordinary buffer may have strides of its own. */
         if (plan->is_shared && member->piece->stored == NULL && !member->piece->is_local) {
             way->whole.reversed = false;
@@ -73,7 +61,11 @@ void slice_box(const array_plan *plan, size_t index, box_slicing *way) {
         way->reads_reversed = way->whole.reversed;
     }
     const uint64_t most_places = most_slice_places(plan, box, way->whole.places);
-    way->slice_count = slab_grid_plan(&way->grid, &way->whole, most_places, chunked);
+    const uint64_t most_decoded = larger(DECODED_WEIGHT / box->member_count, LEAST_SLICE_PLACES);
+    way->slice_count = is_decoded
+                           ? slab_grid_of_chunks(&way->grid, &way->whole,
+                                                 smaller(most_places, most_decoded), plan, box)
+                           : slab_grid_plan(&way->grid, &way->whole, most_places, NULL);
     way->slice_weight = (way->whole.places / way->slice_count + MEMBER_WEIGHT) * box->member_count;
 }
 

@@ -1,6 +1,7 @@
 #include "core/arrays/check/worker.h"
 
 #include "core/arrays/check/device_batch.h"
+#include "core/arrays/check/form_filter.h"
 #include "core/arrays/summary.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
@@ -165,7 +166,7 @@ static bool judge_place(array_worker *worker, size_t at, shf_error *error) {
         if (odd != NULL) {
             place_set_add(&filter->columns[odd->column].odd, at);
         }
-    } else if (reader->claims[0].sort == ELEMENT_NAN) {
+    } else if (reader->claims[0].sort == ELEMENT_NAN && !reader->has_symbols) {
         place_set_add(&filter->all_nan, at);
     }
     raise_judged_gap(worker);
@@ -199,7 +200,9 @@ static bool check_block(array_worker *worker, shf_error *error) {
     cpu_filter *filter = &reader->filter;
     filter->widest = (split_gap){0, 0};
     filter->known_gap = worker->filtered_gap.rounded;
-    if (reader->has_expression) {
+    if (!reader->has_only_numbers) {
+        form_filter_block(reader);
+    } else if (reader->has_expression) {
         expr_filter_block(reader, &worker->widest_floor, &worker->estimates);
     } else {
         cpu_filter_block(filter, reader->first, reader->count);
@@ -212,7 +215,10 @@ static bool check_block(array_worker *worker, shf_error *error) {
         !(judge_block(worker, error) && worker_record_mismatches(worker, error))) {
         return false;
     }
-    worker->nan_places += cpu_filter_count(filter, &filter->all_nan);
+    /* NaN is the usual _FillValue, and no sign of a run that failed. */
+    if (!reader->array->is_attribute) {
+        worker->nan_places += cpu_filter_count(filter, &filter->all_nan);
+    }
     return true;
 }
 
@@ -220,8 +226,8 @@ static bool check_block(array_worker *worker, shf_error *error) {
 static uint64_t skip_identical(array_worker *worker, uint64_t first) {
     slab_reader *reader = &worker->reader;
     const uint64_t places = reader->part.places;
-    if (!reader->is_in_place || !reader->filter.all_agree || first == places ||
-        worker_wants_witnesses(worker, first, places - 1)) {
+    if (!reader->is_in_place || reader->is_complex || !reader->filter.all_agree ||
+        first == places || worker_wants_witnesses(worker, first, places - 1)) {
         return 0;
     }
     const uint64_t skipped = cpu_filter_skip_identical(&reader->filter, places - first);

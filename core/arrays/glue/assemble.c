@@ -24,14 +24,13 @@ void assembler_clear(array_assembler *assembler) {
     free(assembler->layers);
 }
 
-static bool is_copied(const array_assembler *assembler, const array_piece *piece, shf_dtype dtype) {
-    return piece->dtype == dtype && assembler->reader.model->views[piece->view].expression == 0;
+static bool is_copied(const array_piece *piece, shf_dtype dtype) {
+    return piece->dtype == dtype && piece->expression == 0;
 }
 
-bool assembler_copies_only(const array_assembler *assembler, const global_array *array,
-                           shf_dtype dtype) {
+bool assembler_copies_only(const global_array *array, shf_dtype dtype) {
     for (size_t i = 0; i < array->piece_count; i++) {
-        if (!is_copied(assembler, &array->pieces[i], dtype)) {
+        if (!is_copied(&array->pieces[i], dtype)) {
             return false;
         }
     }
@@ -96,9 +95,10 @@ static bool copy_run(array_assembler *assembler, size_t at, size_t count, bool c
     int64_t index[ARRAY_MAX_RANK];
     slab_index(&reader->part, reader->first + at, index);
     const uint64_t place = slab_place(&assembler->slice, index);
-    unsigned char *target = assembler->elements + place * size;
+    unsigned char *target = assembler->elements + place * assembler->width;
     bool *filled = assembler->filled + place;
-    if (copies && !filter->has_voids && memchr(filled, true, count) == NULL) {
+    if (copies && !reader->is_complex && !filter->has_voids &&
+        memchr(filled, true, count) == NULL) {
         memcpy(target, filter->elements[0] + at * size, count * size);
         memset(filled, true, count);
         assembler->unfilled -= count;
@@ -112,7 +112,11 @@ static bool copy_run(array_assembler *assembler, size_t at, size_t count, bool c
         if (!copies && !convert(assembler, at + i, &bits, error)) {
             return false;
         }
-        element_store(target + i * size, size, bits);
+        element_store(target + i * assembler->width, size, bits);
+        if (reader->is_complex) {
+            element_store(target + i * assembler->width + size, size,
+                          cpu_filter_element(&reader->imaginary->filter, 0, at + i));
+        }
         filled[i] = true;
         assembler->unfilled--;
     }
@@ -138,7 +142,7 @@ static bool copy_fragment(array_assembler *assembler, const global_array *array,
     if (!slab_intersect(&assembler->slice, member, &reader->part)) {
         return true;
     }
-    const bool copies = is_copied(assembler, member->piece, assembler->dtype);
+    const bool copies = is_copied(member->piece, assembler->dtype);
     const uint64_t row = run_length(&reader->part, &assembler->slice);
     const array_box box = fragment_box(reader->plan, array, &id);
     bool ok = reader_open(reader, &box, error);
@@ -163,7 +167,8 @@ static bool copy_fragment(array_assembler *assembler, const global_array *array,
 static bool copy_slice(array_assembler *assembler, const global_array *array, shf_error *error) {
     const size_t size = dtype_size(assembler->dtype);
     const size_t places = assembler->slice.places;
-    if (!reserve(&assembler->elements, &assembler->elements_capacity, places * size, 1, error) ||
+    if (!reserve(&assembler->elements, &assembler->elements_capacity, places * assembler->width, 1,
+                 error) ||
         !reserve(&assembler->filled, &assembler->filled_capacity, places, sizeof(bool), error)) {
         return false;
     }
@@ -176,14 +181,20 @@ static bool copy_slice(array_assembler *assembler, const global_array *array, sh
     }
     if (assembler->unfilled > 0 && !assembler->has_nodata) {
         assembler->found_misfit = true;
-        return fail_input(error, NOWHERE, "no dtype holds both \"nodata\" and the values");
+        return fail_input(error, NOWHERE,
+                          array->nodata->kind == NODATA_NONE
+                              ? "\"%.*s\" has places with no value, which need a \"nodata\"; set "
+                                "one in the problem"
+                              : "no dtype holds both \"nodata\" and the values of \"%.*s\"",
+                          TEXT_ARG(array->name));
     }
     for (size_t place = 0; assembler->unfilled > 0 && place < places; place++) {
         if (!assembler->filled[place]) {
             element_store(assembler->elements + place * size, size, assembler->nodata_bits);
         }
     }
-    for (size_t place = 0; MACHINE_IS_BIG_ENDIAN && place < assembler->slice.places; place++) {
+    for (size_t place = 0; MACHINE_IS_BIG_ENDIAN && place < places * assembler->width / size;
+         place++) {
         unsigned char *element = assembler->elements + place * size;
         element_store(element, size, element_swap(element_load(element, size), size));
     }
@@ -209,7 +220,8 @@ static bool stack_layers(array_assembler *assembler, const global_array *array, 
 
 bool assembler_fill(array_assembler *assembler, const global_array *array, shf_dtype dtype,
                     output_file *file, shf_error *error) {
-    const uint64_t most_places = SLICE_BYTES / dtype_size(dtype);
+    assembler->width = element_width(dtype, array->pieces->form);
+    const uint64_t most_places = SLICE_BYTES / assembler->width;
     assembler->found_misfit = false;
     assembler->dtype = dtype;
     assembler->has_nodata = nodata_bits(array->nodata, dtype, &assembler->nodata_bits);
@@ -224,7 +236,7 @@ bool assembler_fill(array_assembler *assembler, const global_array *array, shf_d
         slab_narrow_to_slice(&assembler->slice, &grid, slice);
         ok = copy_slice(assembler, array, error);
         const text bytes = {(const char *)assembler->elements,
-                            assembler->slice.places * dtype_size(dtype)};
+                            assembler->slice.places * assembler->width};
         ok = ok && (file == NULL || output_file_write(file, bytes, error));
     }
     return ok;

@@ -15,6 +15,7 @@ typedef struct array_assembler {
     bool found_misfit;      /* whether the last failure was a value that the dtype cannot hold */
 
     shf_dtype dtype;
+    size_t width; /* of an element, with both parts if it is complex */
     bool has_nodata;
     uint64_t nodata_bits;
     slab slice;
@@ -33,8 +34,7 @@ bool assembler_init(array_assembler *assembler, const array_plan *plan, const ru
 void assembler_clear(array_assembler *assembler);
 
 /* Whether no element has to be converted, so that none can fail to fit. */
-bool assembler_copies_only(const array_assembler *assembler, const global_array *array,
-                           shf_dtype dtype);
+bool assembler_copies_only(const global_array *array, shf_dtype dtype);
 /* Writes the elements little-endian and in C order. With no file, it only tries the dtype. */
 bool assembler_fill(array_assembler *assembler, const global_array *array, shf_dtype dtype,
                     output_file *file, shf_error *error);

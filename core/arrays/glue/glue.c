@@ -2,6 +2,7 @@
 
 #include "core/arrays/glue/assemble.h"
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/formats/npy.h"
 #include "core/formats/safetensors.h"
 
@@ -22,6 +23,7 @@ typedef struct glue_job {
     array_assembler assembler;
     /* In the order of the file. The header needs no `offset`, so it holds the array's number. */
     stored_array *outputs;
+    size_t count;
     output_file *file; /* the caller commits it */
     buffer header;
 } glue_job;
@@ -100,7 +102,7 @@ static bool choose_dtype(glue_job *job, const global_array *array, shf_dtype *ch
     }
     for (size_t i = 0; i < count; i++) {
         *chosen = candidates[i];
-        if (assembler_copies_only(&job->assembler, array, *chosen) ||
+        if (assembler_copies_only(array, *chosen) ||
             assembler_fill(&job->assembler, array, *chosen, NULL, error)) {
             return true;
         }
@@ -111,14 +113,41 @@ static bool choose_dtype(glue_job *job, const global_array *array, shf_dtype *ch
     return false;
 }
 
+/* What is not a real number is only ever copied. */
+static bool keep_type(const glue_job *job, const global_array *array, const array_piece *special,
+                      stored_array *out, shf_error *error) {
+    out->dtype = special->dtype;
+    out->form = special->form;
+    out->bits_type = special->form == FORM_BITS ? special->stored->bits_type : NULL;
+    bool can_write = job->as_npy ? out->form == FORM_COMPLEX : safetensors_type_code(out) != NULL;
+    for (size_t i = 0; i < array->piece_count; i++) {
+        can_write &= pieces_share_type(special, &array->pieces[i]);
+    }
+    return can_write ||
+           fail_input(
+               error, (position){.file = job->path},
+               "\"%.*s\" has the dtype %s, which glue cannot write in this format or convert; "
+               "leave it out with \"ignore\"",
+               TEXT_ARG(array->name), piece_type_name(special));
+}
+
+static bool choose_type(glue_job *job, const global_array *array, stored_array *out,
+                        shf_error *error) {
+    for (size_t i = 0; i < array->piece_count; i++) {
+        if (array->pieces[i].form != FORM_NUMBER) {
+            return keep_type(job, array, &array->pieces[i], out, error);
+        }
+    }
+    return choose_dtype(job, array, &out->dtype, error);
+}
+
 /* Wider elements first, so that every tensor is aligned. */
 static int compare_outputs(const void *left, const void *right) {
     const stored_array *a = left;
     const stored_array *b = right;
-    if (dtype_size(a->dtype) != dtype_size(b->dtype)) {
-        return dtype_size(a->dtype) > dtype_size(b->dtype) ? -1 : 1;
-    }
-    return text_compare(a->name, b->name);
+    const int by_width =
+        compare_unsigned(element_width(b->dtype, b->form), element_width(a->dtype, a->form));
+    return by_width != 0 ? by_width : text_compare(a->name, b->name);
 }
 
 static bool lay_out(glue_job *job, uint64_t *total, shf_error *error) {
@@ -126,21 +155,24 @@ static bool lay_out(glue_job *job, uint64_t *total, shf_error *error) {
     const position at = {.file = job->path};
     for (size_t i = 0; i < plan->array_count; i++) {
         const global_array *array = &plan->arrays[i];
-        stored_array *out = &job->outputs[i];
+        if (array->is_attribute) {
+            continue;
+        }
+        stored_array *out = &job->outputs[job->count++];
         *out = (stored_array){
             .name = array->name, .rank = array->rank, .shape = array->shape, .offset = i};
-        bool fits = dense_length(SHF_FLOAT64, out->rank, out->shape, &out->length) &&
+        bool fits = dense_length(sizeof(double), out->rank, out->shape, &out->length) &&
                     out->length <= ARRAY_MAX_INDEX - *total;
         if (!fits) {
             return fail_input(error, at, "the glued arrays would pass the limit of 2^59 elements");
         }
-        if (!choose_dtype(job, array, &out->dtype, error)) {
+        if (!choose_type(job, array, out, error)) {
             return false;
         }
-        dense_length(out->dtype, out->rank, out->shape, &out->length);
+        dense_length(element_width(out->dtype, out->form), out->rank, out->shape, &out->length);
         *total += out->length;
     }
-    qsort(job->outputs, plan->array_count, sizeof *job->outputs, compare_outputs);
+    qsort(job->outputs, job->count, sizeof *job->outputs, compare_outputs);
     return true;
 }
 
@@ -163,19 +195,28 @@ static bool write_arrays(glue_job *job, shf_error *error) {
         return false;
     }
     if (job->as_npy) {
-        npy_write_header(&job->header, first->dtype, first->rank, first->shape);
+        npy_write_header(&job->header, stated_dtype(first->dtype, first->form), first->rank,
+                         first->shape);
     } else {
-        safetensors_write_header(&job->header, job->outputs, plan->array_count);
+        safetensors_write_header(&job->header, job->outputs, job->count);
     }
     bool ok = buffer_check(&job->header, error) && output_file_open(job->file, job->path, error) &&
               check_room(job, total, error) &&
               output_file_write(job->file, buffer_text(&job->header), error);
-    for (size_t i = 0; ok && i < plan->array_count; i++) {
+    for (size_t i = 0; ok && i < job->count; i++) {
         const stored_array *out = &job->outputs[i];
         ok = assembler_fill(&job->assembler, &plan->arrays[out->offset], out->dtype, job->file,
                             error);
     }
     return ok;
+}
+
+size_t glue_count_attributes(const array_plan *plan) {
+    size_t count = 0;
+    for (size_t i = 0; i < plan->array_count; i++) {
+        count += plan->arrays[i].is_attribute;
+    }
+    return count;
 }
 
 bool glue_write(const array_plan *plan, const run *options, const char *path,
@@ -184,7 +225,7 @@ bool glue_write(const array_plan *plan, const run *options, const char *path,
                     .path = path,
                     .file = options->output,
                     .as_npy = text_has_extension(text_of(path), ".npy")};
-    const size_t count = job.plan->array_count;
+    const size_t count = plan->array_count - glue_count_attributes(plan);
     if (job.as_npy && count != 1) {
         return fail_input(error, (position){.file = path},
                           "a .npy file holds one array, and the views have %zu; write "

@@ -20,5 +20,7 @@ bool glue_prepare(const shf_problem *problem, const shf_glue_options *request, s
  * settles. */
 bool glue_write(const array_plan *plan, const run *options, const char *path,
                 const size_t *standing, shf_error *error);
+/* Neither format can hold these, so glue_write leaves them out. */
+size_t glue_count_attributes(const array_plan *plan);
 
 #endif

@@ -31,10 +31,17 @@ static bool is_compared(const array_model *model, text name) {
 }
 
 static void rename_piece(piece_selector *job, const view_rules *rules, array_piece *piece) {
-    const name_rule *rule = use_rule(job->plan, &rules->rename, piece->name);
+    text matched = piece->name;
+    const name_rule *rule = use_rule(job->plan, &rules->rename, matched);
+    /* An attribute goes where its owner does. */
+    if (rule == NULL && piece_is_attribute(piece) && piece->stored->owner_length > 0) {
+        matched.length = piece->stored->owner_length;
+        rule = use_rule(job->plan, &rules->rename, matched);
+    }
     if (rule != NULL) {
         job->name.length = 0;
-        glob_replace(rule_glob(&rules->rename, rule), rule->replacement, piece->name, &job->name);
+        glob_replace(rule_glob(&rules->rename, rule), rule->replacement, matched, &job->name);
+        buffer_add(&job->name, text_after(piece->name, matched.length));
         piece->name = arena_copy(&job->plan->pool, buffer_text(&job->name));
     }
 }
@@ -91,6 +98,35 @@ bool plan_fail_shard_axis(const array_plan *plan, const name_rule *rule, const a
                       TEXT_ARG(piece->name), rule->axis, piece->rank);
 }
 
+/* Equal texts get equal numbers, which are then compared as any elements are. */
+static bool number_texts(array_plan *plan, array_piece *piece, shf_error *error) {
+    const uint64_t count = piece_elements(piece);
+    const stored_array dense = {.dtype = SHF_UINT32, .rank = piece->rank, .shape = piece->shape};
+    uint32_t *numbers = arena_allocate(&plan->pool, count, sizeof *numbers);
+    piece->dtype = SHF_UINT32;
+    piece->swapped = false;
+    piece->strides = stored_strides(&plan->pool, &dense);
+    piece->memory = (const unsigned char *)numbers;
+    bool ok = arena_check(&plan->pool, error);
+    for (uint64_t i = 0; ok && i < count; i++) {
+        ok = name_table_add(&plan->texts, piece->stored->texts[i], &numbers[i], error);
+    }
+    return ok;
+}
+
+static bool find_elements(array_plan *plan, array_piece *piece, shf_error *error) {
+    if (piece->stored->unreadable != NULL) {
+        return fail_input(error, (position){.file = piece_file(plan->problem, piece)},
+                          "\"%.*s\" %s; to leave it unchecked, set \"ignore\": [\"%.*s\"]",
+                          TEXT_ARG(piece->name), piece->stored->unreadable, TEXT_ARG(piece->name));
+    }
+    if (piece->form == FORM_TEXT) {
+        return number_texts(plan, piece, error);
+    }
+    piece->strides = stored_strides(&plan->pool, piece->stored);
+    return arena_check(&plan->pool, error);
+}
+
 static bool select_piece(piece_selector *job, array_piece piece, shf_error *error) {
     array_plan *plan = job->plan;
     const view_rules *rules = job->model->views[piece.view].rules;
@@ -105,21 +141,14 @@ static bool select_piece(piece_selector *job, array_piece piece, shf_error *erro
         uint32_t id = 0;
         return name_table_add(&plan->left_out, piece.name, &id, error);
     }
-    if (piece.stored != NULL && piece.stored->unknown_dtype != NULL) {
-        return fail_input(error, (position){.file = piece_file(plan->problem, &piece)},
-                          "\"%.*s\" has the dtype %s, which is not supported; to leave it "
-                          "unchecked, set \"ignore\": [\"%.*s\"]",
-                          TEXT_ARG(piece.name), piece.stored->unknown_dtype, TEXT_ARG(piece.name));
-    }
-    if (piece.stored != NULL) {
-        piece.strides = dense_strides(&plan->pool, piece.stored);
-    }
-    if (!arena_check(&plan->pool, error) ||
-        (rules != NULL && !(transpose_piece(plan, rules, &piece, error) &&
-                            mark_shard(plan, rules, &piece, error)))) {
+    if ((piece.stored != NULL && !find_elements(plan, &piece, error)) ||
+        (rules != NULL && !piece_is_attribute(&piece) &&
+         !(transpose_piece(plan, rules, &piece, error) &&
+           mark_shard(plan, rules, &piece, error)))) {
         return false;
     }
     piece.joined = piece.shape;
+    piece.placed_axes = UINT64_MAX;
     plan->pieces[plan->piece_count++] = piece;
     return true;
 }
@@ -134,12 +163,14 @@ static bool select_from_file(piece_selector *job, uint32_t file, shf_error *erro
         const array_piece piece = {.name = takes_name ? stated->name : array->name,
                                    .view = stated->view,
                                    .dtype = array->dtype,
+                                   .form = array->form,
                                    .swapped = array->big_endian != MACHINE_IS_BIG_ENDIAN,
                                    .rank = array->rank,
                                    .shape = array->shape,
                                    .origin = view->origin,
                                    .origin_rank = view->origin_rank,
                                    .stored = array,
+                                   .memory = array->memory,
                                    .file = file};
         if (!select_piece(job, piece, error)) {
             return false;
@@ -207,23 +238,48 @@ static bool starts_array(const array_plan *plan, size_t piece) {
     return piece == 0 || !text_equal(plan->pieces[piece].name, plan->pieces[piece - 1].name);
 }
 
-static global_array begin_array(array_plan *plan, array_piece *first) {
-    const array_model *model = plan->model;
-    const name_rule *own = use_rule(plan, &model->settings, first->name);
-    return (global_array){.name = first->name,
-                          .pieces = first,
-                          .sharded = use_rule(plan, &model->sharded, first->name),
-                          .allowed = own != NULL && own->has_tolerance ? &own->allowed : NULL,
-                          .nodata = own != NULL && own->has_nodata ? &own->nodata : &model->nodata};
-}
+static const tolerance EXACT;
+static const nodata_value NO_NODATA;
 
-static void add_to_array(global_array *array, array_piece *piece) {
-    if (array->piece_count++ > 0 && piece[-1].dtype == piece->dtype) {
-        piece->has_nodata = piece[-1].has_nodata;
-        piece->nodata_bits = piece[-1].nodata_bits;
-    } else {
-        piece->has_nodata = nodata_bits(array->nodata, piece->dtype, &piece->nodata_bits);
+static bool apply_settings(array_plan *plan, global_array *array, shf_error *error) {
+    const array_model *model = plan->model;
+    bool has_symbols = false;
+    array->has_only_numbers = true;
+    for (size_t i = 0; i < array->piece_count; i++) {
+        array->is_attribute |= piece_is_attribute(&array->pieces[i]);
+        has_symbols |= piece_has_symbols(&array->pieces[i]);
+        array->has_only_numbers &= array->pieces[i].form == FORM_NUMBER;
     }
+    array->allowed = &EXACT;
+    array->nodata = &NO_NODATA;
+    if (array->is_attribute) {
+        for (size_t i = 0; i < array->piece_count; i++) {
+            array->pieces[i].origin = NULL;
+        }
+        return true;
+    }
+    const name_rule *own = use_rule(plan, &model->settings, array->name);
+    array->sharded = use_rule(plan, &model->sharded, array->name);
+    if (!has_symbols) {
+        array->allowed = own != NULL && own->has_tolerance ? &own->allowed : NULL;
+    }
+    if (array->has_only_numbers) {
+        array->nodata = own != NULL && own->has_nodata ? &own->nodata : &model->nodata;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < array->piece_count; i++) {
+        array_piece *piece = &array->pieces[i];
+        const array_view *view = &model->views[piece->view];
+        piece->expression = piece->form == FORM_TEXT ? 0 : view->expression;
+        if (i > 0 && piece[-1].dtype == piece->dtype && !model->views[piece[-1].view].unpacks) {
+            piece->has_nodata = piece[-1].has_nodata;
+            piece->nodata_bits = piece[-1].nodata_bits;
+        } else {
+            piece->has_nodata = nodata_bits(array->nodata, piece->dtype, &piece->nodata_bits);
+        }
+        ok = !view->unpacks || plan_unpack(plan, array, piece, error);
+    }
+    return ok;
 }
 
 static bool group_pieces(array_plan *plan, shf_error *error) {
@@ -244,11 +300,16 @@ static bool group_pieces(array_plan *plan, shf_error *error) {
     }
     for (size_t i = 0; i < plan->piece_count; i++) {
         if (starts_array(plan, i)) {
-            plan->arrays[plan->array_count++] = begin_array(plan, &plan->pieces[i]);
+            plan->arrays[plan->array_count++] =
+                (global_array){.name = plan->pieces[i].name, .pieces = &plan->pieces[i]};
         }
-        add_to_array(&plan->arrays[plan->array_count - 1], &plan->pieces[i]);
+        plan->arrays[plan->array_count - 1].piece_count++;
     }
-    return true;
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->array_count; i++) {
+        ok = apply_settings(plan, &plan->arrays[i], error);
+    }
+    return ok;
 }
 
 /* A misspelt name in "compare" would otherwise leave its tensor unchecked. */

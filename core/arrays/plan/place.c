@@ -38,12 +38,20 @@ static bool check_piece(const placement *job, const array_piece *piece, shf_erro
         return fail_at_piece(job, piece, "has an origin, so its tensors cannot be \"sharded\"",
                              error);
     }
-    if (piece->origin != NULL && piece->rank == model->rank && piece->origin_rank != model->rank) {
+    if (piece->origin != NULL && piece->rank == job->array->rank &&
+        piece->origin_rank != piece->rank) {
         return fail_at_piece(job, piece, "needs one part in its origin for each axis of the shape",
                              error);
     }
-    if (model->floats == FLOATS_BY_BITS && model->views[piece->view].expression != 0) {
-        return fail_at_piece(job, piece, "has an \"expr\", whose results have no \"bits\"", error);
+    if (piece->expression != 0 && piece->form != FORM_NUMBER) {
+        return fail_input(error, piece_position(job->problem, piece),
+                          "\"%.*s\" has the dtype %s, to which no \"expr\" or \"unpack\" applies; "
+                          "to leave it unchecked, name it in \"ignore\"",
+                          TEXT_ARG(piece->name), piece_type_name(piece));
+    }
+    if (model->floats == FLOATS_BY_BITS && piece->expression != 0) {
+        return fail_at_piece(
+            job, piece, "has an \"expr\" or \"unpack\", whose results have no \"bits\"", error);
     }
     if (model->floats == FLOATS_BY_BITS && job->array->allowed != NULL &&
         !tolerance_is_zero(job->array->allowed)) {
@@ -53,33 +61,37 @@ static bool check_piece(const placement *job, const array_piece *piece, shf_erro
                           TEXT_ARG(piece->name));
     }
     const array_piece *first = job->array->pieces;
-    if (model->floats == FLOATS_BY_BITS && piece->dtype != first->dtype) {
+    if (model->floats == FLOATS_BY_BITS && !pieces_share_type(piece, first)) {
         return fail_input(error, piece_position(job->problem, piece),
                           "comparing by \"bits\" needs one dtype, but \"%.*s\" has %s and \"%.*s\" "
                           "has %s; compare by \"value\"",
-                          TEXT_ARG(model->view_names.names[first->view]), DTYPE_NAMES[first->dtype],
-                          TEXT_ARG(model->view_names.names[piece->view]),
-                          DTYPE_NAMES[piece->dtype]);
+                          TEXT_ARG(model->view_names.names[first->view]), piece_type_name(first),
+                          TEXT_ARG(model->view_names.names[piece->view]), piece_type_name(piece));
     }
     return true;
 }
 
-/* `free_axis` may differ; it is the rank if none may. */
+/* `free_axes` has a bit for each extent that may differ. */
 static bool has_shape(const array_piece *piece, size_t rank, const int64_t *shape,
-                      size_t free_axis) {
+                      uint64_t free_axes) {
     for (size_t axis = 0; piece->rank == rank && axis < rank; axis++) {
-        if (axis != free_axis && piece->joined[axis] != shape[axis]) {
+        if ((free_axes >> axis & 1) == 0 && piece->joined[axis] != shape[axis]) {
             return false;
         }
     }
     return piece->rank == rank;
 }
 
+static uint64_t axis_bit(size_t axis) {
+    return axis < ARRAY_MAX_RANK ? UINT64_C(1) << axis : 0;
+}
+
+/* `free_axis` is the rank if there is none. */
 static const array_piece *find_misfit(const global_array *array, size_t free_axis) {
     for (size_t i = 0; i < array->piece_count; i++) {
         const array_piece *piece = &array->pieces[i];
-        if (piece->origin == NULL ? !has_shape(piece, array->rank, array->shape, free_axis)
-                                  : piece->rank != array->rank) {
+        if (!has_shape(piece, array->rank, array->shape,
+                       piece->origin == NULL ? axis_bit(free_axis) : piece->placed_axes)) {
             return piece;
         }
     }
@@ -92,7 +104,7 @@ static bool join_view(const placement *job, array_piece *first, array_piece *end
     const size_t axis = first->is_shard ? first->shard_axis : first->rank;
     int64_t extent = 0;
     for (array_piece *piece = first; piece < end; piece++) {
-        if (!has_shape(piece, first->rank, first->shape, axis)) {
+        if (!has_shape(piece, first->rank, first->shape, axis_bit(axis))) {
             job->array->misfit = piece;
             job->array->misfit_beside = first;
             return true;
@@ -152,7 +164,7 @@ static bool join_shards(const placement *job, shf_error *error) {
         }
         joined[axis] += extent;
     }
-    if (job->model->has_shape && joined[axis] != array->shape[axis]) {
+    if ((array->stated_axes & axis_bit(axis)) != 0 && joined[axis] != array->shape[axis]) {
         array->misfit = &array->pieces[array->piece_count - 1];
         return true;
     }
@@ -165,7 +177,7 @@ static bool find_span(const placement *job, const array_piece *piece, const int6
     const int64_t extent = job->array->shape[axis];
     const int64_t length = piece->shape[axis];
     const int64_t low = origin[axis];
-    const shf_boundary boundary = job->model->boundary[axis];
+    const shf_boundary boundary = job->array->boundary[axis];
     *span = (axis_span){0, length, low};
     if (low >= 0 && length <= extent - low) {
         return true;
@@ -280,8 +292,13 @@ bool plan_place_array(array_plan *plan, global_array *array, uint32_t *faulty, s
         return true;
     }
     bool ok = join_views(&job, error);
-    array->rank = model->has_shape ? model->rank : array->pieces->rank;
-    array->shape = model->has_shape ? model->shape : array->pieces->joined;
+    const bool is_listed = model->has_shape && model->dimensions == NULL && !array->is_attribute;
+    array->rank = is_listed ? model->rank : array->pieces->rank;
+    array->shape = is_listed ? model->shape : array->pieces->joined;
+    array->stated_axes = is_listed ? UINT64_MAX : 0;
+    array->boundary = model->boundary;
+    ok = ok && (model->dimensions == NULL || array->is_attribute ||
+                plan_place_by_name(plan, array, error));
     array->first_fragment = plan->fragment_count;
     if (ok && array->misfit == NULL && array->sharded == NULL) {
         array->misfit = find_misfit(array, array->rank);

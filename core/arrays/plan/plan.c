@@ -14,6 +14,15 @@ void plan_destroy(array_plan *plan) {
     for (size_t i = 0; i < plan->file_pool_count; i++) {
         arena_clear(&plan->file_pools[i]);
     }
+    for (size_t i = plan->borrowed_maps; i < plan->map_count; i++) {
+        program_destroy(plan->maps[i].code);
+    }
+    for (size_t i = 0; i < plan->extracted_count; i++) {
+        input_file_close(&plan->extracted[i]);
+    }
+    free(plan->maps);
+    name_table_clear(&plan->map_keys);
+    name_table_clear(&plan->texts);
     name_table_clear(&plan->left_out);
     free(plan->fragments);
     free(plan->boxes);
@@ -49,10 +58,23 @@ static bool place_arrays(array_plan *plan, shf_error *error) {
     return faulty == UINT32_MAX;
 }
 
+static bool borrow_expressions(array_plan *plan, shf_error *error) {
+    const size_t count = plan->model->expression_count;
+    if (count > 0 && !reserve(&plan->maps, &plan->map_capacity, count, sizeof *plan->maps, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        plan->maps[i] = (element_map){plan->model->expressions[i], 0};
+    }
+    plan->borrowed_maps = plan->map_count = count;
+    return true;
+}
+
 static bool make_plan(array_plan *plan, const run *options, shf_error *error) {
     uint64_t started = clock_nanoseconds();
     if (!plan_read_headers(plan, options, error) || !plan_check_indexes(plan, error) ||
-        !plan_select_pieces(plan, error)) {
+        !plan_check_dimensions(plan, error) || !borrow_expressions(plan, error) ||
+        !plan_select_pieces(plan, error) || !plan_extract_pieces(plan, options, error)) {
         return false;
     }
     timings_record(options->clock, STAGE_PARSE, started, plan->piece_count);

@@ -4,6 +4,7 @@
  *   plan_read_headers    lists the arrays in each file, and plan_check_indexes holds them
  *                        against any checkpoint's index
  *   plan_select_pieces   renames, picks and transposes them, and groups these pieces by name
+ *   plan_extract_pieces  reads those of archives through
  *   plan_place_array     lays each group on its global array; a piece that wraps gives several
  *                        fragments
  *   plan_cut_array       cuts the global array along the fragments' edges into boxes, within
@@ -43,8 +44,12 @@ typedef struct global_array {
     const name_rule *sharded; /* NULL unless the views are its shards */
     const tolerance *allowed; /* NULL if it is the run's */
     const nodata_value *nodata;
+    bool has_only_numbers; /* if not, it has no nodata */
+    bool is_attribute;     /* it has no tolerance, nodata or placement */
     size_t rank;
     const int64_t *shape;
+    uint64_t stated_axes; /* a bit for each extent that the problem gives */
+    const shf_boundary *boundary;
 
     /* A piece whose shape does not fit. If there is one, the array has no fragments. */
     const array_piece *misfit;
@@ -55,6 +60,12 @@ typedef struct global_array {
     number uncovered;
     int64_t *first_uncovered;
 } global_array;
+
+/* What is applied to each finite element of a piece. */
+typedef struct element_map {
+    program *code; /* the first are the model's expressions, and the plan owns the rest */
+    size_t then;   /* as a piece's `expression` */
+} element_map;
 
 typedef struct file_header {
     const array_format *format;
@@ -85,6 +96,15 @@ typedef struct array_plan {
     size_t box_capacity;
     uint64_t ignored_elements; /* outside the shape */
 
+    element_map *maps;
+    size_t map_count;
+    size_t map_capacity;
+    size_t borrowed_maps;
+    name_table map_keys;   /* one for each map that the plan owns */
+    name_table texts;      /* the elements of FORM_TEXT */
+    input_file *extracted; /* one for each thread that read archives */
+    size_t extracted_count;
+
     arena *file_pools; /* one for each thread that read headers */
     size_t file_pool_count;
     arena pool;
@@ -103,6 +123,14 @@ bool plan_read_headers(array_plan *plan, const run *options, shf_error *error);
 bool plan_check_indexes(array_plan *plan, shf_error *error);
 /* Fills `pieces`, `left_out`, and the names and pieces of `arrays`. */
 bool plan_select_pieces(array_plan *plan, shf_error *error);
+/* For a piece of a view that `unpacks`, once it has the view's expression and the array's nodata.
+ */
+bool plan_unpack(array_plan *plan, const global_array *array, array_piece *piece, shf_error *error);
+bool plan_extract_pieces(array_plan *plan, const run *options, shf_error *error);
+/* Holds the names in the shape and the origins against the files. */
+bool plan_check_dimensions(const array_plan *plan, shf_error *error);
+/* Under a shape by name: finds an array's shape, and its pieces' origins. */
+bool plan_place_by_name(array_plan *plan, global_array *array, shf_error *error);
 /*
  * Gives an array its shape and its fragments. Only the views before `*faulty` are looked at, and
  * one that has an error takes its place.

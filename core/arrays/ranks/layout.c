@@ -24,7 +24,7 @@ static void describe_buffers(buffer *out, const local_buffers *own) {
          piece++) {
         wire_put_text(out, own->view_names.names[piece->view]);
         wire_put_text(out, piece->name);
-        wire_put_integer(out, piece->dtype);
+        wire_put_integer(out, stated_dtype(piece->dtype, piece->form));
         wire_put_integer(out, piece->origin != NULL);
         wire_put_integer(out, piece->rank);
         put_indices(out, piece->shape, piece->rank);
@@ -36,14 +36,18 @@ static void describe_buffers(buffer *out, const local_buffers *own) {
 /* All but its view. */
 static array_piece take_piece(wire_reader *in, arena *pool) {
     array_piece piece = {.name = arena_copy(pool, wire_get_text(in)), .is_remote = true};
-    piece.dtype = (shf_dtype)wire_get_integer(in);
+    const uint64_t stated = wire_get_integer(in);
+    stored_array type = {0};
+    stored_set_type(&type, (shf_dtype)stated);
+    piece.dtype = type.dtype;
+    piece.form = type.form;
     const bool has_origin = wire_get_integer(in) != 0;
     piece.rank = wire_get_count(in);
     piece.origin_rank = piece.rank;
     piece.shape = take_indices(in, pool, piece.rank);
     piece.strides = take_indices(in, pool, piece.rank);
     piece.origin = has_origin ? take_indices(in, pool, piece.rank) : NULL;
-    in->damaged |= (unsigned)piece.dtype >= DTYPE_COUNT || piece.rank > ARRAY_MAX_RANK;
+    in->damaged |= stated >= STATED_DTYPE_COUNT || piece.rank > ARRAY_MAX_RANK;
     return piece;
 }
 

@@ -32,13 +32,13 @@ static void slab_of_route(slab *part, const array_plan *plan, const slice_route 
     slab_of_slice(part, &way, path->slice);
 }
 
-/* Appends a member's elements in the order in which the slab is read. */
-static bool pack_member(const run *options, const slab *part, const fragment *member, buffer *out,
-                        shf_error *error) {
+/* Appends the number at `offset` within each element, in the order in which the slab is read. */
+static bool pack_numbers(const run *options, const slab *part, const fragment *member,
+                         size_t offset, buffer *out, shf_error *error) {
     const array_piece *piece = member->piece;
     int64_t extents[ARRAY_MAX_RANK];
     int64_t strides[ARRAY_MAX_RANK];
-    operand source = {.data = piece->memory,
+    operand source = {.data = piece->memory + offset,
                       .strides = strides,
                       .dtype = piece->dtype,
                       .on_device = piece->on_device,
@@ -66,6 +66,14 @@ static bool pack_member(const run *options, const slab *part, const fragment *me
     route_plan(&way, &work, &source);
     route_gather(&way, source.data, 0, part->places, room);
     return true;
+}
+
+static bool pack_member(const run *options, const slab *part, const fragment *member, buffer *out,
+                        shf_error *error) {
+    const array_piece *piece = member->piece;
+    return pack_numbers(options, part, member, 0, out, error) &&
+           (piece->form != FORM_COMPLEX ||
+            pack_numbers(options, part, member, dtype_size(piece->dtype), out, error));
 }
 
 static bool pack_slice(overlap_round *job, const slice_route *path, shf_error *error) {
@@ -114,7 +122,7 @@ static bool take_slice(overlap_round *job, const slice_route *path, shf_error *e
             continue;
         }
         text *unread = &job->messages[piece->holder];
-        const size_t bytes = part.places * dtype_size(piece->dtype);
+        const size_t bytes = part.places * element_width(piece->dtype, piece->form);
         if (unread->length < bytes) {
             return fail_damaged_message(piece->holder, error);
         }

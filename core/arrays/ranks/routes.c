@@ -50,8 +50,9 @@ static bool route_slice(router *job, size_t index, const box_slicing *way, uint6
         const array_piece *piece = job->plan->fragments[box->members[i]].piece;
         takes_part |= piece->is_local && piece->holder == job->rank;
         if (piece->is_local && piece->holder != checker) {
-            job->loads[piece->holder].sent += part.places * dtype_size(piece->dtype);
-            job->loads[checker].received += part.places * dtype_size(piece->dtype);
+            job->loads[piece->holder].sent +=
+                part.places * element_width(piece->dtype, piece->form);
+            job->loads[checker].received += part.places * element_width(piece->dtype, piece->form);
         }
     }
     route_list *list = job->list;

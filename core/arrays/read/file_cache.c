@@ -13,6 +13,8 @@ enum {
     USUAL_SLOTS = 128,
     LONG_RUN = 1 << 18,
     MOST_SPENT = 1 << 25, /* unmapping interrupts every thread, so it is done seldom */
+    MOST_DECODED = 1 << 23,
+    MOST_SWEEPS = 256,
     HUGE_PAGE = 1 << 21,
     ALL_MAPPINGS = 16384, /* a quarter of Linux's default limit */
     SMALL_FILE = 1 << 16  /* up to here, reading a file costs less than mapping it */
@@ -24,6 +26,7 @@ typedef struct file_slot {
     uint64_t turn;   /* of its last use */
     input_file file;
     void *decoder;     /* from its format, once an array has needed it */
+    size_t decoded;    /* bytes, since its pages were last unmapped */
     size_t spent_from; /* the span of the file that has been read, and is still mapped */
     size_t spent_to;
     char *copy; /* kept for the next small file */
@@ -59,6 +62,7 @@ void file_cache_clear(file_cache *cache) {
     }
     free(cache->slots);
     free(cache->slot_of_file);
+    chunk_cache_clear(&cache->recent);
     *cache = (file_cache){0};
 }
 
@@ -149,12 +153,37 @@ static bool fill_slot(file_cache *cache, uint32_t file, shf_error *error) {
     return true;
 }
 
-static bool decode_region(const array_plan *plan, file_slot *slot, const array_piece *piece,
+static file_slot *find_slot(file_cache *cache, uint32_t file, shf_error *error) {
+    if (cache->slot_of_file[file] == 0 && !fill_slot(cache, file, error)) {
+        return NULL;
+    }
+    file_slot *slot = &cache->slots[cache->slot_of_file[file] - 1];
+    slot->turn = cache->turn;
+    return slot;
+}
+
+static bool open_decoder(file_cache *cache, file_slot *slot, const array_piece *piece,
+                         shf_error *error) {
+    const array_source source = {piece_file(cache->plan->problem, piece), slot->file.contents,
+                                 slot->file.contents.length, NULL, slot->file.mapped};
+    return slot->decoder != NULL || cache->plan->headers[piece->file].format->open(
+                                        &source, &cache->recent, &slot->decoder, error);
+}
+
+/* Only the format knows which pages it read, so all go. That takes longer in a larger file. */
+static void count_decoded(file_slot *slot, size_t bytes) {
+    const text whole = slot->file.contents;
+    slot->decoded += bytes;
+    if (slot->file.mapped && slot->decoded >= larger(MOST_DECODED, whole.length / MOST_SWEEPS)) {
+        (void)madvise((void *)whole.bytes, whole.length, MADV_DONTNEED);
+        slot->decoded = 0;
+    }
+}
+
+static bool decode_region(file_cache *cache, file_slot *slot, const array_piece *piece,
                           const int64_t *start, const int64_t *extents, array_window *window,
                           shf_error *error) {
-    const array_format *format = plan->headers[piece->file].format;
-    const array_source source = {piece_file(plan->problem, piece), slot->file.contents,
-                                 slot->file.contents.length, NULL};
+    const array_format *format = cache->plan->headers[piece->file].format;
     int64_t stored_start[ARRAY_MAX_RANK];
     int64_t stored_extents[ARRAY_MAX_RANK];
     size_t own_axis[ARRAY_MAX_RANK];
@@ -164,30 +193,30 @@ static bool decode_region(const array_plan *plan, file_slot *slot, const array_p
         stored_extents[stored] = extents[axis];
         own_axis[stored] = axis;
     }
-    int64_t bytes = (int64_t)dtype_size(piece->dtype);
+    int64_t bytes = (int64_t)element_width(piece->dtype, piece->form);
     for (size_t stored = piece->rank; stored-- > 0;) {
         window->strides[own_axis[stored]] = bytes;
         bytes *= stored_extents[stored];
     }
-    bool ok = (slot->decoder != NULL || format->open(&source, &slot->decoder, error)) &&
+    bool ok = open_decoder(cache, slot, piece, error) &&
               reserve(&window->decoded, &window->decoded_capacity, (size_t)bytes, 1, error) &&
               format->read(slot->decoder, piece->stored, stored_start, stored_extents,
                            window->decoded, error);
     window->data = window->decoded;
+    count_decoded(slot, (size_t)bytes);
     return ok;
 }
 
 bool file_cache_window(file_cache *cache, const array_piece *piece, const int64_t *start,
                        const int64_t *extents, array_window *window, shf_error *error) {
     window->data = piece->memory;
-    if (piece->stored != NULL) {
-        if (cache->slot_of_file[piece->file] == 0 && !fill_slot(cache, piece->file, error)) {
+    if (piece->stored != NULL && piece->memory == NULL) {
+        file_slot *slot = find_slot(cache, piece->file, error);
+        if (slot == NULL) {
             return false;
         }
-        file_slot *slot = &cache->slots[cache->slot_of_file[piece->file] - 1];
-        slot->turn = cache->turn;
         if (piece_is_decoded(piece)) {
-            return decode_region(cache->plan, slot, piece, start, extents, window, error);
+            return decode_region(cache, slot, piece, start, extents, window, error);
         }
         window->data = (const unsigned char *)slot->file.contents.bytes + piece->stored->offset;
     }
@@ -198,9 +227,25 @@ bool file_cache_window(file_cache *cache, const array_piece *piece, const int64_
     return true;
 }
 
+bool file_cache_extract(file_cache *cache, const array_piece *piece, spool *out, shf_error *error) {
+    file_cache_release(cache);
+    file_slot *slot = find_slot(cache, piece->file, error);
+    const bool ok =
+        slot != NULL && open_decoder(cache, slot, piece, error) &&
+        cache->plan->headers[piece->file].format->extract(slot->decoder, piece->stored, out, error);
+    if (ok) {
+        count_decoded(slot, piece->stored->length);
+    }
+    return ok;
+}
+
 void file_cache_drop_pages(file_cache *cache, const run *options, const array_piece *piece,
                            text bytes) {
-    if (piece->stored == NULL || piece_is_decoded(piece) || bytes.length < LONG_RUN) {
+    if (piece->is_spooled && bytes.length >= LONG_RUN) {
+        const size_t before = (uintptr_t)bytes.bytes % (size_t)sysconf(_SC_PAGESIZE);
+        (void)madvise((void *)(bytes.bytes - before), before + bytes.length, MADV_DONTNEED);
+    }
+    if (piece->memory != NULL || piece_is_decoded(piece) || bytes.length < LONG_RUN) {
         return;
     }
     const uint32_t held = cache->slot_of_file[piece->file];

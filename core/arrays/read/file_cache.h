@@ -23,6 +23,7 @@ typedef struct file_cache {
     uint32_t *slot_of_file; /* 1 plus the slot, or 0 */
     uint64_t turn;
     size_t spent_bytes; /* read, and still mapped */
+    chunk_cache recent;
 } file_cache;
 
 /* It tries for `wanted` slots, but keeps to its share of the mappings that a process may have. */
@@ -37,6 +38,8 @@ void file_cache_clear(file_cache *cache);
  */
 bool file_cache_window(file_cache *cache, const array_piece *piece, const int64_t *start,
                        const int64_t *extents, array_window *window, shf_error *error);
+/* Calls the format's `extract` for a piece that is archived. */
+bool file_cache_extract(file_cache *cache, const array_piece *piece, spool *out, shf_error *error);
 void file_cache_release(file_cache *cache);
 
 /* Hashes a run that has been read. Its pages are unmapped soon, to keep resident memory small. */

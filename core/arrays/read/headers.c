@@ -50,7 +50,7 @@ static bool read_header(header_job *job, array_file file, arena *pool, file_head
     if (print != NULL && print->is_regular && named != NULL && named->holds_header != NULL) {
         char bytes[USUAL_HEADER_BYTES];
         const array_source start = {input->shown, read_start(job->problem, file.input, bytes),
-                                    print->size, NULL};
+                                    print->size, NULL, false};
         if (named->holds_header(start.contents)) {
             return list_arrays(view, start, pool, header, error);
         }
@@ -60,7 +60,8 @@ static bool read_header(header_job *job, array_file file, arena *pool, file_head
     bool ok = problem_open_input(job->problem, file.input, &opened, error);
     pthread_mutex_unlock(&job->streams);
     header->stream = opened.borrowed ? opened.contents.bytes : NULL;
-    const array_source whole = {input->shown, opened.contents, opened.contents.length, NULL};
+    const array_source whole = {input->shown, opened.contents, opened.contents.length, NULL,
+                                opened.mapped};
     ok = ok && list_arrays(view, whole, pool, header, error);
     input_file_close(&opened);
     return ok;

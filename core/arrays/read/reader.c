@@ -46,7 +46,7 @@ bool reader_init(slab_reader *reader, const array_plan *plan, const run *options
     const array_model *model = plan->model;
     *reader =
         (slab_reader){.plan = plan, .model = model, .options = options, .capacity = most_members};
-    reader->runners = allocate(model->expression_count, sizeof *reader->runners, error);
+    reader->runners = allocate(plan->map_count, sizeof *reader->runners, error);
     reader->columns = allocate(most_members, sizeof *reader->columns, error);
     reader->operands = allocate(most_members, sizeof *reader->operands, error);
     reader->claims = allocate(most_members, sizeof *reader->claims, error);
@@ -56,7 +56,7 @@ bool reader_init(slab_reader *reader, const array_plan *plan, const run *options
 }
 
 void reader_clear(slab_reader *reader) {
-    for (size_t i = 0; reader->runners != NULL && i < reader->model->expression_count; i++) {
+    for (size_t i = 0; reader->runners != NULL && i < reader->plan->map_count; i++) {
         interval_clear(&reader->runners[i].bounded);
         evaluator_destroy(reader->runners[i].exact);
     }
@@ -66,6 +66,10 @@ void reader_clear(slab_reader *reader) {
     for (size_t i = 0; reader->columns != NULL && i < reader->capacity; i++) {
         free(reader->columns[i].window.decoded);
     }
+    if (reader->imaginary != NULL) {
+        reader_clear(reader->imaginary);
+    }
+    free(reader->imaginary);
     free(reader->runners);
     free(reader->columns);
     free(reader->operands);
@@ -87,6 +91,42 @@ static void show_received(const slab_reader *reader, size_t column, array_window
     window->data = reader->received[column];
 }
 
+static bool find_window(slab_reader *reader, size_t column, const int64_t *start,
+                        const int64_t *extents, shf_error *error) {
+    const array_piece *piece = reader_piece(reader, column);
+    array_window *window = &reader->columns[column].window;
+    if (piece->is_remote) {
+        show_received(reader, column, window);
+        return true;
+    }
+    return file_cache_window(&reader->files, piece, start, extents, window, error);
+}
+
+static bool find_imaginary_parts(slab_reader *reader, size_t column, const int64_t *start,
+                                 const int64_t *extents, shf_error *error) {
+    static const unsigned char ZERO[sizeof(uint64_t)];
+    const array_piece *piece = reader_piece(reader, column);
+    const array_window *real = &reader->real->columns[column].window;
+    array_window *window = &reader->columns[column].window;
+    if (piece->form != FORM_COMPLEX) {
+        *window = (array_window){.data = ZERO};
+        return true;
+    }
+    if (piece->is_remote) {
+        show_received(reader->real, column, window);
+        window->data += reader->part.places * dtype_size(piece->dtype);
+        return true;
+    }
+    if (piece_is_decoded(piece)) {
+        window->data = real->data;
+        memcpy(window->strides, real->strides, sizeof real->strides);
+    } else if (!file_cache_window(&reader->real->files, piece, start, extents, window, error)) {
+        return false;
+    }
+    window->data += dtype_size(piece->dtype);
+    return true;
+}
+
 static bool find_data(slab_reader *reader, size_t column, shf_error *error) {
     reader_column *own = &reader->columns[column];
     const array_piece *piece = own->member->piece;
@@ -96,25 +136,24 @@ static bool find_data(slab_reader *reader, size_t column, shf_error *error) {
         start[axis] = fragment_own_index(own->member, axis, part->low[axis]);
     }
     if (reader->is_crowded) {
-        file_cache_release(&reader->files);
+        file_cache_release(reader->real != NULL ? &reader->real->files : &reader->files);
     }
-    if (piece->is_remote) {
-        show_received(reader, column, &own->window);
-    } else if (!file_cache_window(&reader->files, piece, start, part->extents, &own->window,
-                                  error)) {
+    if (reader->real != NULL ? !find_imaginary_parts(reader, column, start, part->extents, error)
+                             : !find_window(reader, column, start, part->extents, error)) {
         return false;
     }
     for (size_t step = 0; step < part->rank; step++) {
         own->strides[step] = own->window.strides[slab_axis(part, step)];
     }
-    reader->operands[column] = (operand){.data = own->window.data,
-                                         .strides = own->strides,
-                                         .dtype = piece->dtype,
-                                         .swapped = piece->swapped,
-                                         .on_device = piece->on_device,
-                                         .stream = piece->stream,
-                                         .has_nodata = piece->has_nodata,
-                                         .nodata_bits = piece->nodata_bits};
+    reader->operands[column] = (operand){
+        .data = own->window.data,
+        .strides = own->strides,
+        .dtype = piece->dtype,
+        .swapped = piece->swapped,
+        .on_device = piece->on_device && (reader->real == NULL || piece->form == FORM_COMPLEX),
+        .stream = piece->stream,
+        .has_nodata = piece->has_nodata,
+        .nodata_bits = piece->nodata_bits};
     return true;
 }
 
@@ -123,9 +162,10 @@ static bool prepare_runner(slab_reader *reader, size_t expression, shf_error *er
         return true;
     }
     expression_runner *runner = &reader->runners[expression - 1];
-    const program *code = reader->model->expressions[expression - 1];
-    return interval_begin(&runner->bounded, code, error) &&
-           evaluator_create(&runner->exact, code, reader->options->isa, error);
+    const element_map *map = &reader->plan->maps[expression - 1];
+    return interval_begin(&runner->bounded, map->code, error) &&
+           evaluator_create(&runner->exact, map->code, reader->options->isa, error) &&
+           prepare_runner(reader, map->then, error);
 }
 
 static bool open_column(slab_reader *reader, size_t index, const fragment *member,
@@ -135,7 +175,7 @@ static bool open_column(slab_reader *reader, size_t index, const fragment *membe
     int64_t extents[ARRAY_MAX_RANK];
     batch own = reader->work;
     column->member = member;
-    column->expression = reader->model->views[member->piece->view].expression;
+    column->expression = reader->real == NULL ? member->piece->expression : 0;
     if (reader->filter.is_ragged) {
         /* A ragged box is too small to be sliced, so every member meets the slab. */
         const bool meets = slab_intersect(&reader->part, member, &column->held);
@@ -149,9 +189,27 @@ static bool open_column(slab_reader *reader, size_t index, const fragment *membe
     route_plan(&column->way, &own, source);
     reader->has_expression |= column->expression != 0;
     reader->on_device |= source->on_device;
-    reader->is_in_place &= route_is_dense(&column->way) && !source->on_device;
+    reader->has_only_numbers &= member->piece->form == FORM_NUMBER;
+    reader->has_symbols |= piece_has_symbols(member->piece);
+    reader->is_complex |= member->piece->form == FORM_COMPLEX && reader->real == NULL;
+    reader->merges_nodata |= member->piece->other_nodata_count > 0;
+    reader->is_in_place &=
+        route_is_dense(&column->way) && !source->on_device && !reader->merges_nodata;
     cpu_filter_set_column(&reader->filter, index, source);
     return prepare_runner(reader, column->expression, error);
+}
+
+static bool open_imaginary(slab_reader *reader, const array_box *box, shf_error *error) {
+    if (reader->imaginary == NULL) {
+        reader->imaginary = allocate(1, sizeof *reader, error);
+        if (reader->imaginary == NULL || !reader_init(reader->imaginary, reader->plan,
+                                                      reader->options, reader->capacity, error)) {
+            return false;
+        }
+    }
+    reader->imaginary->real = reader;
+    reader->imaginary->part = reader->part;
+    return reader_open(reader->imaginary, box, error);
 }
 
 bool reader_open(slab_reader *reader, const array_box *box, shf_error *error) {
@@ -167,6 +225,10 @@ bool reader_open(slab_reader *reader, const array_box *box, shf_error *error) {
     reader->work.operands = reader->operands;
     reader->work.rule = reader->device_rule;
     reader->has_expression = false;
+    reader->has_only_numbers = true;
+    reader->has_symbols = false;
+    reader->is_complex = false;
+    reader->merges_nodata = false;
     reader->on_device = false;
     reader->fetched.count = 0;
     reader->is_crowded = count > reader->files.slot_count;
@@ -183,18 +245,34 @@ bool reader_open(slab_reader *reader, const array_box *box, shf_error *error) {
                           "views in device memory need a back end other than cpu, and cannot "
                           "overlap thousands of files");
     }
-    return ok;
+    return ok && (!reader->is_complex || open_imaginary(reader, box, error));
+}
+
+/* The bytes from its first element to its last, if they were read in one pass; else 0. */
+static size_t find_spent_length(const reader_column *column) {
+    const array_piece *piece = column->member->piece;
+    const route *way = &column->way;
+    const bool is_interleaved =
+        piece->form == FORM_COMPLEX || (piece->stored != NULL && piece->stored->strides != NULL);
+    int64_t length = (int64_t)way->size;
+    if (!is_interleaved && (way->rank > 1 || way->strides[0] != length)) {
+        return 0;
+    }
+    for (size_t axis = way->rank; axis-- > 0;) {
+        if (way->strides[axis] < length) {
+            return 0;
+        }
+        length += (way->extents[axis] - 1) * way->strides[axis];
+    }
+    return (size_t)length;
 }
 
 void reader_drop_pages(slab_reader *reader) {
     for (size_t i = 0;
          !reader->is_crowded && !reader->filter.is_ragged && i < reader->work.operand_count; i++) {
-        const route *way = &reader->columns[i].way;
-        if (way->rank == 1 && way->strides[0] == (int64_t)way->size) {
-            text bytes = {(const char *)reader->operands[i].data, reader->part.places * way->size};
-            file_cache_drop_pages(&reader->files, reader->options, reader->columns[i].member->piece,
-                                  bytes);
-        }
+        const text bytes = {(const char *)reader->operands[i].data,
+                            find_spent_length(&reader->columns[i])};
+        file_cache_drop_pages(&reader->files, reader->options, reader_piece(reader, i), bytes);
     }
 }
 
@@ -285,7 +363,7 @@ static bool load_copies(slab_reader *reader, shf_error *error) {
     return true;
 }
 
-bool reader_load(slab_reader *reader, uint64_t first, shf_error *error) {
+static bool load_block(slab_reader *reader, uint64_t first, shf_error *error) {
     const uint64_t rest = reader->part.places - first;
     reader->first = first;
     reader->listed = NULL;
@@ -301,6 +379,45 @@ bool reader_load(slab_reader *reader, uint64_t first, shf_error *error) {
                         reader->operands[column].data, first, reader->count);
     }
     return true;
+}
+
+/* The filter knows one nodata for each column, so the block gets that in place of any other. */
+static void merge_nodata(slab_reader *reader, size_t column) {
+    const array_piece *piece = reader_piece(reader, column);
+    const size_t size = dtype_size(piece->dtype);
+    cpu_filter *filter = &reader->filter;
+    unsigned char *room = filter->columns[column].room;
+    for (size_t i = 0; i < piece->other_nodata_count; i++) {
+        place_set found = NO_PLACES;
+        if (!filter->kernel->match(
+                filter->elements[column], size, (reader->count + GROUP_PLACES - 1) / GROUP_PLACES,
+                pattern_of_value(piece->dtype, piece->other_nodata[i]), found.words)) {
+            continue;
+        }
+        memmove(room, filter->elements[column], reader->count * size);
+        for (size_t at = place_set_next(&found, 0, reader->count); at < reader->count;
+             at = place_set_next(&found, at + 1, reader->count)) {
+            element_store(room + at * size, size, piece->nodata_bits);
+        }
+        cpu_filter_use_room(filter, column, reader->count);
+    }
+}
+
+bool reader_load(slab_reader *reader, uint64_t first, shf_error *error) {
+    if (!load_block(reader, first, error)) {
+        return false;
+    }
+    for (size_t i = 0; reader->merges_nodata && i < reader->work.operand_count; i++) {
+        merge_nodata(reader, i);
+    }
+    return !reader->is_complex || load_block(reader->imaginary, first, error);
+}
+
+void reader_find_claims(slab_reader *reader) {
+    cpu_filter_claims(&reader->filter, reader->count);
+    if (reader->is_complex) {
+        reader_find_claims(reader->imaginary);
+    }
 }
 
 void reader_own_index(const slab_reader *reader, size_t column, size_t at, int64_t *index) {
@@ -337,16 +454,25 @@ bool reader_claim(slab_reader *reader, size_t column, size_t at, array_claim *ma
     made->column = column;
     made->bits = cpu_filter_element(&reader->filter, column, at);
     made->is_nodata = cpu_filter_is_nodata(&reader->filter, column, at);
-    made->sort = made->is_nodata ? ELEMENT_NAN : element_classify(dtype, made->bits);
+    made->is_symbol = reader->has_symbols && piece_has_symbols(reader_piece(reader, column));
+    made->sort =
+        made->is_nodata || made->is_symbol ? ELEMENT_NAN : element_classify(dtype, made->bits);
     made->is_float = dtype_is_float(dtype) && expression == 0 && !made->is_nodata;
-    if (made->sort != ELEMENT_FINITE) {
-        return true;
+    if (made->sort == ELEMENT_FINITE) {
+        element_to_number(&made->value, dtype, made->bits);
     }
-    element_to_number(expression == 0 ? &made->value : &reader->input, dtype, made->bits);
-    return expression == 0 ||
-           evaluate_map(reader->runners[expression - 1].exact, &reader->input, &made->value, NULL,
-                        error) ||
-           reader_locate_error(reader, column, at, error);
+    for (size_t map = expression; made->sort == ELEMENT_FINITE && map != 0;
+         map = reader->plan->maps[map - 1].then) {
+        const number input = made->value;
+        made->value = reader->input;
+        reader->input = input;
+        if (!evaluate_map(reader->runners[map - 1].exact, &reader->input, &made->value, NULL,
+                          error)) {
+            return reader_locate_error(reader, column, at, error);
+        }
+    }
+    return !reader->is_complex ||
+           reader_claim(reader->imaginary, column, at, reader_imaginary(reader, made), error);
 }
 
 bool reader_claims(slab_reader *reader, size_t at, shf_error *error) {
@@ -356,6 +482,9 @@ bool reader_claims(slab_reader *reader, size_t at, shf_error *error) {
             !reader_claim(reader, column, at, &reader->claims[reader->claim_count++], error)) {
             return false;
         }
+    }
+    if (reader->is_complex) {
+        reader->imaginary->claim_count = reader->claim_count;
     }
     return true;
 }

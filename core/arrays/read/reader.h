@@ -13,6 +13,7 @@
 typedef struct array_claim {
     size_t column;
     bool is_nodata; /* beside a value, where that is a mismatch; then its sort is not finite */
+    bool is_symbol; /* text, or bits with no arithmetic; then too its sort is not finite */
     element_class sort;
     uint64_t bits;
     bool is_float; /* an element of a float type that no expression has changed */
@@ -26,7 +27,7 @@ typedef struct expression_runner {
 
 typedef struct reader_column {
     const fragment *member;
-    size_t expression; /* as in array_view */
+    size_t expression; /* as in array_piece */
     array_window window;
     slab held; /* its part of the slab, if that is ragged */
     route way;
@@ -53,14 +54,28 @@ typedef struct slab_reader {
 
     const global_array *array;
     slab part;
-    /* For each member that another rank holds, its elements of `part` in the order of reading. */
+    /*
+     * For each member that another rank holds, its elements of `part` in the order of reading. Any
+     * imaginary parts follow all the real ones.
+     */
     const unsigned char *const *received;
     batch work;
     bool has_expression;
     bool on_device;
     bool is_crowded; /* it has more members than files can be open, so `work` has stale addresses */
-    bool is_in_place; /* whole blocks are read where they lie, one behind the other */
+    bool is_in_place;      /* whole blocks are read where they lie, one behind the other */
+    bool has_only_numbers; /* if not, the judge decides every place that is not plainly alike */
+    bool has_symbols;
+    bool merges_nodata; /* a member has `other_nodata` */
     reader_column *columns;
+
+    /*
+     * Where a member is complex, this reader has the real parts. A second one follows it step by
+     * step with the imaginary parts, which are 0 for the other members.
+     */
+    bool is_complex;
+    struct slab_reader *imaginary; /* made when it is first needed */
+    struct slab_reader *real;      /* NULL, but in that second one */
 
     /* The block: `count` places from `first` on, or those in `listed` unless that is NULL. */
     cpu_filter filter;
@@ -97,9 +112,17 @@ void reader_take(slab_reader *reader, const filter_answer *answer, size_t row, s
                  const uint64_t *places);
 /* Fills `claims` for one place of the block, after filtering. It fails where an expression does. */
 bool reader_claims(slab_reader *reader, size_t at, shf_error *error);
-/* The same for one column, which holds the place. */
+/* The same for one column, which holds the place. `made` is one of `claims`. */
 bool reader_claim(slab_reader *reader, size_t column, size_t at, array_claim *made,
                   shf_error *error);
+
+/* The imaginary part of one of `claims`, where the slab is complex. */
+static inline array_claim *reader_imaginary(const slab_reader *reader, const array_claim *made) {
+    return &reader->imaginary->claims[made - reader->claims];
+}
+
+/* As cpu_filter_claims, for the block that is loaded. */
+void reader_find_claims(slab_reader *reader);
 
 static inline uint64_t reader_place(const slab_reader *reader, size_t at) {
     return reader->listed == NULL ? reader->first + at : reader->listed[at];

@@ -5,6 +5,10 @@
 #include <assert.h>
 #include <inttypes.h>
 
+enum {
+    MOST_CELL_ELEMENTS = 1 << 23 /* of all members, unless one chunk has more */
+};
+
 void slab_span(slab *whole, size_t rank, const int64_t *low, const int64_t *high) {
     whole->rank = rank;
     whole->reversed = false;
@@ -56,9 +60,9 @@ static uint64_t cells_along(const slab_grid *grid, const slab *whole, size_t axi
     return (uint64_t)(last / grid->steps[axis]) + 1;
 }
 
-uint64_t slab_grid_plan(slab_grid *grid, const slab *whole, uint64_t most_places,
-                        const fragment *chunked) {
-    uint64_t places = follow_chunks(grid, whole, chunked);
+/* Joins cells of `places` each into slices, and gives their number. */
+static uint64_t join_cells(slab_grid *grid, const slab *whole, uint64_t places,
+                           uint64_t most_places) {
     uint64_t count = 1;
     for (size_t step = whole->rank; step-- > 0;) {
         const size_t axis = slab_axis(whole, step);
@@ -75,6 +79,52 @@ uint64_t slab_grid_plan(slab_grid *grid, const slab *whole, uint64_t most_places
         count *= cells_along(grid, whole, axis);
     }
     return count;
+}
+
+uint64_t slab_grid_plan(slab_grid *grid, const slab *whole, uint64_t most_places,
+                        const fragment *chunked) {
+    return join_cells(grid, whole, follow_chunks(grid, whole, chunked), most_places);
+}
+
+/* Whether some member has chunks that are longer than the cells on this axis. */
+static bool cuts_chunks(const slab_grid *grid, const slab *whole, const array_plan *plan,
+                        const array_box *box, size_t axis) {
+    for (size_t i = 0; grid->steps[axis] < whole->extents[axis] && i < box->member_count; i++) {
+        if (piece_chunk_extent(plan->fragments[box->members[i]].piece, axis) > grid->steps[axis]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/*
+ * Cells start as the largest chunks, and grow to span the others'. Otherwise a file chunked by time
+ * would be decoded again for each chunk of one that is chunked by place.
+ */
+uint64_t slab_grid_of_chunks(slab_grid *grid, const slab *whole, uint64_t most_places,
+                             const array_plan *plan, const array_box *box) {
+    const uint64_t most_cell_places = MOST_CELL_ELEMENTS / box->member_count;
+    const fragment *lead = NULL;
+    uint64_t places = 0;
+    for (size_t i = 0; i < box->member_count; i++) {
+        const fragment *member = &plan->fragments[box->members[i]];
+        const uint64_t own = follow_chunks(grid, whole, member);
+        lead = own > places ? member : lead;
+        places = larger(own, places);
+    }
+    follow_chunks(grid, whole, lead);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t axis = 0; axis < whole->rank; axis++) {
+            if (places <= most_cell_places / 2 && cuts_chunks(grid, whole, plan, box, axis)) {
+                const uint64_t step = (uint64_t)grid->steps[axis];
+                places = places / step * smaller(2 * step, (uint64_t)whole->extents[axis]);
+                grid->steps[axis] *= 2;
+                grew = true;
+            }
+        }
+    }
+    return join_cells(grid, whole, places, most_places);
 }
 
 void slab_narrow_to_slice(slab *part, const slab_grid *grid, uint64_t slice) {

@@ -34,6 +34,9 @@ typedef struct slab_grid {
  */
 uint64_t slab_grid_plan(slab_grid *grid, const slab *whole, uint64_t most_places,
                         const fragment *chunked);
+/* The same for a box with decoded members, whose chunks may differ. */
+uint64_t slab_grid_of_chunks(slab_grid *grid, const slab *whole, uint64_t most_places,
+                             const array_plan *plan, const array_box *box);
 void slab_narrow_to_slice(slab *part, const slab_grid *grid, uint64_t slice);
 /* The places of `whole` that a fragment holds; false if there are none. */
 bool slab_intersect(const slab *whole, const fragment *member, slab *part);

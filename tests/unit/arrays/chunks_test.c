@@ -31,8 +31,10 @@ static bool list(const array_source *source, arena *pool, array_listing *out, sh
     return arena_check(pool, error);
 }
 
-static bool open_handle(const array_source *source, void **handle, shf_error *error) {
+static bool open_handle(const array_source *source, chunk_cache *recent, void **handle,
+                        shf_error *error) {
     (void)source;
+    (void)recent;
     (void)error;
     open_handles++;
     *handle = &open_handles;

@@ -40,7 +40,9 @@ static int64_t below(test_scene *scene, int64_t bound) {
 /* In any order of axes, with gaps, and some axes backwards. */
 static void lay_out(test_scene *scene, test_tile *tile) {
     const bool is_fortran = below(scene, 2);
-    int64_t bytes = (int64_t)dtype_size(tile->array.dtype) * (1 + (below(scene, 4) == 0));
+    const shf_dtype dtype = tile->array.dtype;
+    const size_t width = dtype == SHF_COMPLEX128 ? 2 * sizeof(double) : dtype_size(dtype);
+    int64_t bytes = (int64_t)width * (1 + (below(scene, 4) == 0));
     int64_t start = 0;
     for (size_t step = 0; step < scene->axes; step++) {
         const size_t axis = is_fortran ? step : scene->axes - 1 - step;
@@ -76,6 +78,9 @@ static void fill_tile(test_scene *scene, test_tile *tile, int64_t rarity) {
         } else {
             *(double *)element = (double)value;
         }
+        if (tile->array.dtype == SHF_COMPLEX128) {
+            ((double *)element)[1] = rarity > 0 && below(scene, rarity) == 0;
+        }
     }
 }
 
@@ -100,7 +105,8 @@ static void add_random_view(test_scene *scene, size_t holder, size_t view) {
             continue;
         }
         test_tile *tile = add_tile(scene, holder, view, NAMES[i]);
-        tile->array.dtype = below(scene, 8) == 0 ? SHF_INT16 : SHF_FLOAT64;
+        const shf_dtype rare = i == 0 ? SHF_INT16 : SHF_COMPLEX128;
+        tile->array.dtype = below(scene, 4) == 0 ? rare : SHF_FLOAT64;
         tile->array.origin = below(scene, 5) == 0 ? NULL : tile->origin;
         for (size_t axis = 0; tile->array.origin != NULL && axis < scene->axes; axis++) {
             tile->shape[axis] = below(scene, scene->shape[axis] + 3);
@@ -321,6 +327,22 @@ START_TEST(ranks_that_differ_get_no_verdict) {
 }
 END_TEST
 
+START_TEST(ordinary_buffers_must_have_the_same_imaginary_parts) {
+    const float numbers[2][4] = {{1, 2, 3, 4}, {1, 2, 3, 5}};
+    const int64_t count = 2;
+    test_rank ranks[2];
+    for (size_t rank = 0; rank < 2; rank++) {
+        ranks[rank] = (test_rank){.context = shf_context_create()};
+        shf_problem_create("arrays", &ranks[rank].problem, NULL);
+        const shf_array array = {sizeof array, numbers[rank], SHF_COMPLEX64, 1, .shape = &count};
+        shf_arrays_add_buffer(ranks[rank].problem, "z", &array, NULL);
+    }
+    assert_all_fail(ranks, 2, SHF_BAD_INPUT, "different values in a buffer of the view \"z\"");
+    test_rank_clear(&ranks[0]);
+    test_rank_clear(&ranks[1]);
+}
+END_TEST
+
 START_TEST(one_rank_alone_gives_no_verdict_on_its_share) {
     test_scene scene;
     test_rank ranks[MOST_RANKS];
@@ -363,6 +385,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_change_on_one_rank_makes_a_new_plan_on_all);
     tcase_add_test(tests, stated_views_keep_their_rules);
     tcase_add_loop_test(tests, ranks_that_differ_get_no_verdict, 0, 5);
+    tcase_add_test(tests, ordinary_buffers_must_have_the_same_imaginary_parts);
     tcase_add_test(tests, one_rank_alone_gives_no_verdict_on_its_share);
     tcase_add_test(tests, ordinary_buffers_are_cut_alike_whatever_their_strides);
 }
