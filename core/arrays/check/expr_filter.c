@@ -1,7 +1,17 @@
 #include "core/arrays/check/expr_filter.h"
 
+#include "core/expr/run/interval_arithmetic.h"
+
 #include <float.h>
-#include <math.h>
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#define interval_apply interval_apply_avx2
+#endif
+
+#ifndef EXPR_FILTER_BLOCK
+#define EXPR_FILTER_BLOCK expr_filter_block
+#endif
 
 /* Covers the roundings of a difference, and of a sum over fewer than 2^32 claims. */
 #define GAP_SLACK 0x1p-48
@@ -91,6 +101,19 @@ static void find_spread(slab_reader *reader, size_t group, interval_spread *foun
     }
 }
 
+/* One bit for each lane, from bit `at` on. */
+static inline uint64_t mask_bits(lane_mask mask, size_t at) {
+#ifdef __AVX2__
+    return (uint64_t)_mm256_movemask_pd((__m256d)mask) << at;
+#else
+    return (uint64_t)((mask[0] & 1) | (mask[1] & 2)) << at;
+#endif
+}
+
+static inline lanes bound_at(gap_bound bound, lanes magnitude) {
+    return (bound.absolute + bound.relative * magnitude) * bound.factor + bound.margin;
+}
+
 static void filter_group(slab_reader *reader, size_t group, double *widest, gap_estimates *gaps) {
     const gap_bounds bounds = reader->rule.in_doubles;
     interval_spread found;
@@ -99,27 +122,30 @@ static void filter_group(slab_reader *reader, size_t group, double *widest, gap_
     const size_t first = group * GROUP_PLACES;
     uint64_t agree = 0;
     uint64_t differ = 0;
-    for (size_t at = 0; at < GROUP_PLACES; at++) {
-        const double least = found.least[at];
-        const double greatest = found.greatest[at];
-        const double gap = greatest - least;
-        const double size = greatest > -least ? greatest : -least;
-        const double error = found.error[at] * (1 + SUM_SLACK);
-        const double high = gap + (error + gap * GAP_SLACK);
-        const double low = gap - (error + gap * GAP_SLACK);
-        const double size_error = error + size * GAP_SLACK;
-        const bool agrees = (high == 0) | (high < gap_bound_at(bounds.below, size - size_error));
-        known |= (uint64_t)(error < INFINITY) << at;
-        gaps->low[first + at] = low;
-        gaps->high[first + at] = high;
-        gaps->least_size[first + at] = size - size_error;
-        *widest = low > *widest && low < INFINITY ? low : *widest;
-        agree |= (uint64_t)agrees << at;
-        differ |= (uint64_t)(low > gap_bound_at(bounds.above, size + size_error)) << at;
+    lanes widest_lows = splat(*widest);
+    for (size_t at = 0; at < GROUP_PLACES; at += LANE_COUNT) {
+        const lanes least = load_lanes(&found.least[at]);
+        const lanes greatest = load_lanes(&found.greatest[at]);
+        const lanes gap = greatest - least;
+        const lanes size = choose(greatest > -least, greatest, -least);
+        const lanes error = load_lanes(&found.error[at]) * (1 + SUM_SLACK);
+        const lanes high = gap + (error + gap * GAP_SLACK);
+        const lanes low = gap - (error + gap * GAP_SLACK);
+        const lanes size_error = error + size * GAP_SLACK;
+        store_lanes(&gaps->low[first + at], low);
+        store_lanes(&gaps->high[first + at], high);
+        store_lanes(&gaps->least_size[first + at], size - size_error);
+        widest_lows = choose((low > widest_lows) & (low < INFINITY), low, widest_lows);
+        known |= mask_bits(error < INFINITY, at);
+        agree |= mask_bits((high == 0) | (high < bound_at(bounds.below, size - size_error)), at);
+        differ |= mask_bits(low > bound_at(bounds.above, size + size_error), at);
+    }
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
+        *widest = widest_lows[lane] > *widest ? widest_lows[lane] : *widest;
     }
     uint64_t narrow = 0; /* the gap cannot pass `widest` */
-    for (size_t at = 0; at < GROUP_PLACES; at++) {
-        narrow |= (uint64_t)(gaps->high[first + at] <= *widest) << at;
+    for (size_t at = 0; at < GROUP_PLACES; at += LANE_COUNT) {
+        narrow |= mask_bits(load_lanes(&gaps->high[first + at]) <= *widest, at);
     }
     agree = known & (~found.two | (agree & narrow));
     /* Among three claims the judge must name the odd one out. */
@@ -135,7 +161,7 @@ static void filter_group(slab_reader *reader, size_t group, double *widest, gap_
     filter->unsure.words[group] = filter->places.words[group] & ~(agree | differ);
 }
 
-void expr_filter_block(slab_reader *reader, double *widest, gap_estimates *gaps) {
+void EXPR_FILTER_BLOCK(slab_reader *reader, double *widest, gap_estimates *gaps) {
     cpu_filter_claims(&reader->filter, reader->count);
     for (size_t group = 0; group < reader->filter.groups; group++) {
         filter_group(reader, group, widest, gaps);

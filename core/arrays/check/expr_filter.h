@@ -20,5 +20,6 @@ typedef struct gap_estimates {
  * `widest` is a lower bound on it, which this raises.
  */
 void expr_filter_block(slab_reader *reader, double *widest, gap_estimates *gaps);
+void expr_filter_block_avx2(slab_reader *reader, double *widest, gap_estimates *gaps);
 
 #endif

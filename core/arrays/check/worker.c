@@ -202,6 +202,8 @@ static bool check_block(array_worker *worker, shf_error *error) {
     filter->known_gap = worker->filtered_gap.rounded;
     if (!reader->has_only_numbers) {
         form_filter_block(reader);
+    } else if (reader->has_expression && isa_has_avx2(reader->options->isa)) {
+        expr_filter_block_avx2(reader, &worker->widest_floor, &worker->estimates);
     } else if (reader->has_expression) {
         expr_filter_block(reader, &worker->widest_floor, &worker->estimates);
     } else {

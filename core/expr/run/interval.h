@@ -9,6 +9,7 @@
 #include "core/expr/compile.h"
 
 #define INTERVAL_ROWS 64
+#define INTERVAL_MOST_EXPONENT 16
 
 /*
  * Each true value lies within `error` of `value`. An error that is infinite or NaN says that
@@ -31,5 +32,6 @@ void interval_clear(interval_map *map);
 
 /* Replaces each row by its image. Nothing is known of a row at which the program may fail. */
 void interval_apply(interval_map *map, interval_column *rows);
+void interval_apply_avx2(interval_map *map, interval_column *rows);
 
 #endif

@@ -61,6 +61,19 @@ static bool lies_within(const number *exact, double value, double error) {
     return within;
 }
 
+/* Wider lanes know less only where neighbouring rows have different exponents. */
+static void expect_same_in_wider_lanes(interval_map *bounded, const interval_column *elements,
+                                       const interval_column *images) {
+    interval_column wide = *elements;
+    interval_apply_avx2(bounded, &wide);
+    for (size_t row = 0; row < INTERVAL_ROWS; row++) {
+        if (wide.error[row] < INFINITY &&
+            (wide.value[row] != images->value[row] || wide.error[row] != images->error[row])) {
+            ck_abort_msg("the lanes differ at %a", elements->value[row]);
+        }
+    }
+}
+
 static void compare_ways(const program *code, const char *source, const interval_column *elements,
                          outcomes *seen) {
     shf_error error;
@@ -70,6 +83,9 @@ static void compare_ways(const program *code, const char *source, const interval
               interval_begin(&bounded, code, &error));
     interval_column images = *elements;
     interval_apply(&bounded, &images);
+    if (machine_supports(ISA_AVX2)) {
+        expect_same_in_wider_lanes(&bounded, elements, &images);
+    }
     number input = {0};
     number output = {0};
     for (size_t row = 0; row < INTERVAL_ROWS; row++) {
