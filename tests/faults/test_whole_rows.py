@@ -12,3 +12,10 @@ def test_checking(cli, options):
     cli.write("b.csv", "id,v,note\n1,1,x\n1,9,x\n2,30,x\n3,40,x\n4,50,x\n")
     sweep(cli, "out.json", "diff", "a.csv", "b.csv", "--ignore", "a?", "--report", "out.json",
           "--report", "out.csv", *options)
+
+
+def test_titles_hints_and_options_that_add_up(cli):
+    cli.write("a.csv", "Stock\nby town\ntown,shelf\nLima,x\nOslo,y\n")
+    cli.write("b.csv", "Stock\nby town\ntown,shelf\nLIMA,x\nOslo,y\n")
+    sweep(cli, "out.json", "diff", "a.csv", "b.csv", "--type", "*=text",
+          "--fold", "shelf=space", "--report", "out.json")
