@@ -91,6 +91,11 @@ void shf_context_set_generators(shf_context *context, bool wanted) {
     context->generators = wanted;
 }
 
+void shf_context_set_cancel(shf_context *context, shf_cancel_function wanted, void *user) {
+    context->wants_cancel = wanted;
+    context->cancel_user = user;
+}
+
 void shf_context_set_memory(shf_context *context, uint64_t bytes) {
     context->memory = bytes;
 }

@@ -42,6 +42,9 @@ struct shf_context {
     char *checkpoint; /* may be NULL */
     name_table warnings;
 
+    shf_cancel_function wants_cancel;
+    void *cancel_user;
+
     shf_progress_function report_progress;
     void *progress_user;
     shf_file_reader file_reader; /* zeroed if there is none */

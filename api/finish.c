@@ -2,6 +2,7 @@
 
 #include "api/handles.h"
 #include "api/kinds.h"
+#include "core/base/cancel.h"
 #include "core/files/kind.h"
 #include "core/problem/load.h"
 #include "core/result/conclude.h"
@@ -85,7 +86,8 @@ static bool conclude(const shf_context *context, timings *clock, report *done, s
 
 bool finish_result(bool ok, const shf_context *context, timings *clock, report *done,
                    shf_result **out, shf_error *error) {
-    if (!ok || !conclude(context, clock, done, error)) {
+    /* Work that can do without an allocation may have gone on after a cancellation. */
+    if (!ok || !conclude(context, clock, done, error) || !cancel_check(error)) {
         report_destroy(done);
         return false;
     }

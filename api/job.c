@@ -72,6 +72,7 @@ bool job_begin(job *work, const shf_context *context, shf_problem *problem, bool
         !api_expect_kind(problem, problem->kind, error)) {
         return false;
     }
+    cancel_enter(&work->cancellation, context->wants_cancel, context->cancel_user);
     choose_options(work);
     /* Loading is charged to the first run only. */
     work->clock = problem->clock;
@@ -83,6 +84,7 @@ void job_end(job *work) {
     fingerprints_clear(&work->inputs);
     tolerance_clear(&work->options.allowed);
     output_file_close(&work->output);
+    cancel_leave(&work->cancellation);
 }
 
 bool refuse_csv_of_parts(const shf_context *context, shf_error *error) {

@@ -12,6 +12,7 @@
 #define API_JOB_H
 
 #include "api/context.h"
+#include "core/base/cancel.h"
 #include "core/problem/fingerprint.h"
 #include "core/problem/kind.h"
 #include "core/result/part.h"
@@ -23,6 +24,7 @@ typedef struct job {
     run options;
     timings clock;
     progress meter;
+    cancel_scope cancellation;
     output_file output;
     fingerprint_set inputs;
     uint64_t csv_memory; /* taken off the kind's */

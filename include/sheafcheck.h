@@ -91,6 +91,9 @@ typedef enum shf_oracle {
 /* Called now and then in a long check, never by two threads at once. */
 typedef void (*shf_progress_function)(void *user, uint64_t done, uint64_t total);
 
+/* Asked very often, and by several threads at once, so it should only read an atomic flag. */
+typedef bool (*shf_cancel_function)(void *user);
+
 /* NULL if memory runs out. */
 shf_context *shf_context_create(void);
 void shf_context_destroy(shf_context *context);
@@ -114,6 +117,11 @@ void shf_context_set_filtration(shf_context *context, bool wanted);
 void shf_context_set_generators(shf_context *context, bool wanted);
 /* Tables that need more spill to a temporary folder. 0, the default, asks the machine. */
 void shf_context_set_memory(shf_context *context, uint64_t bytes);
+/*
+ * Once `wanted` gives true, the run stops soon with SHF_FAILED and the message "cancelled". It
+ * leaves no output. `user` is borrowed. NULL, the default, turns it off.
+ */
+void shf_context_set_cancel(shf_context *context, shf_cancel_function wanted, void *user);
 /* `user` is borrowed. */
 void shf_context_set_progress(shf_context *context, shf_progress_function notify, void *user);
 /* Replaces each problem's own tolerance. NULL leaves that half as the problem has it. */

@@ -4,7 +4,7 @@ NEON_CC ?= aarch64-linux-gnu-gcc
 NEON_RUN ?= qemu-aarch64
 
 NEON_SOURCES := tests/neon/filter_answers.c tests/unit/compare/edge_batch.c core/base/memory.c \
-	core/value/dtype.c core/compare/gather.c \
+	core/base/cancel.c core/value/dtype.c core/compare/gather.c \
 	$(wildcard core/compare/cpu/filter*.c core/compare/cpu/kernels_*.c)
 
 .PHONY: test-neon

@@ -4,6 +4,7 @@
 #include "api/context.h"
 #include "api/handles.h"
 #include "api/kinds.h"
+#include "core/base/cancel.h"
 #include "core/files/kind.h"
 #include "core/problem/load.h"
 #include "core/result/warnings.h"
@@ -286,7 +287,12 @@ shf_status shf_request_check(shf_request *request, size_t index, const shf_conte
         return api_status(false, &seen, error);
     }
     *done = NULL;
+    cancel_scope cancellation = {0};
+    if (context != NULL) {
+        cancel_enter(&cancellation, context->wants_cancel, context->cancel_user);
+    }
     bool ok = check(request, index, context, team, done, &seen);
+    cancel_leave(&cancellation);
     if (!ok) {
         shf_result_destroy(*done);
         *done = NULL;

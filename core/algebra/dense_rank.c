@@ -4,6 +4,7 @@
  */
 #include "core/algebra/dense_rank.h"
 
+#include "core/base/cancel.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
 
@@ -183,7 +184,7 @@ bool dense_rank_finish(elimination *work, shf_error *error) {
             touched += form.rank;
         }
         table->steps += touched * form.free_count / DENSE_SPEED;
-        ok = algebra_check_steps(&table->setting, table->steps, error);
+        ok = cancel_check(error) && algebra_check_steps(&table->setting, table->steps, error);
     }
     echelon_clear(&form);
     return ok;

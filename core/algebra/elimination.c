@@ -2,6 +2,7 @@
 
 #include "core/algebra/dense_rank.h"
 #include "core/algebra/pivoting.h"
+#include "core/base/cancel.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
 
@@ -108,7 +109,8 @@ static bool run_round(elimination *work, pivot_rule rule, shf_error *error) {
         if (work->goal == FOR_RANK && dense_rank_pays(work, fill_of(table, at))) {
             return dense_rank_finish(work, error);
         }
-        ok = (rule != ANY_ENTRY || make_divisor(work, at, error)) && take_pivot(work, at, error);
+        ok = cancel_check(error) && (rule != ANY_ENTRY || make_divisor(work, at, error)) &&
+             take_pivot(work, at, error);
     }
     work->has_remainder = false;
     for (size_t column = 0; column < table->column_count; column++) {

@@ -1,5 +1,7 @@
 #include "core/base/arena.h"
 
+#include "core/base/cancel.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,7 +25,7 @@ static bool add_block(arena *pool, size_t needed) {
     if (size < needed) {
         size = needed;
     }
-    arena_block *block = malloc(sizeof *block + size);
+    arena_block *block = cancel_is_wanted() ? NULL : malloc(sizeof *block + size);
     if (block == NULL) {
         return false;
     }

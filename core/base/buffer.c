@@ -1,5 +1,6 @@
 #include "core/base/buffer.h"
 
+#include "core/base/cancel.h"
 #include "core/base/printable.h"
 
 #include <stdarg.h>
@@ -22,7 +23,7 @@ char *buffer_grow(buffer *out, size_t length) {
         if (capacity < needed) {
             capacity = needed;
         }
-        char *bytes = realloc(out->bytes, capacity);
+        char *bytes = cancel_is_wanted() ? NULL : realloc(out->bytes, capacity);
         if (bytes == NULL) {
             out->failed = true;
             return NULL;

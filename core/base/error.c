@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 
+#include "core/base/cancel.h"
 #include "core/base/printable.h"
 #include "core/base/uri.h"
 
@@ -79,7 +80,8 @@ void error_set_failure(shf_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(raw, sizeof raw, format, arguments);
     va_end(arguments);
-    store_message(error, SHF_FAILED, NOWHERE, raw);
+    /* A cancelled run fails its allocations, though memory has not run out. */
+    store_message(error, SHF_FAILED, NOWHERE, cancel_was_seen() ? CANCELLED_MESSAGE : raw);
 }
 
 void error_locate(shf_error *error, position at) {

@@ -1,5 +1,6 @@
 #include "core/base/input_file.h"
 
+#include "core/base/cancel.h"
 #include "core/base/order.h"
 
 #include <errno.h>
@@ -24,7 +25,7 @@ bool read_descriptor(int descriptor, size_t limit, buffer *contents) {
     while (limit > 0) {
         size_t wanted = smaller(limit, READ_SIZE);
         char *end = buffer_extend(contents, wanted);
-        if (end == NULL) {
+        if (end == NULL || cancel_is_wanted()) {
             errno = ENOMEM;
             return false;
         }

@@ -1,5 +1,7 @@
 #include "core/base/output_file.h"
 
+#include "core/base/cancel.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -92,6 +94,9 @@ bool output_file_open(output_file *file, const char *path, shf_error *error) {
 }
 
 bool output_file_write(output_file *file, text bytes, shf_error *error) {
+    if (!cancel_check(error)) {
+        return false;
+    }
     while (bytes.length > 0) {
         ssize_t written = TEMP_FAILURE_RETRY(write(file->descriptor, bytes.bytes, bytes.length));
         if (written < 0) {

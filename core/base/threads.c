@@ -1,5 +1,6 @@
 #include "core/base/threads.h"
 
+#include "core/base/cancel.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
 
@@ -15,6 +16,7 @@ typedef struct task_queue {
     task_function work;
     void *shared;
     size_t task_count;
+    cancel_scope *scope;
     atomic_size_t next;
     atomic_bool stopped;
 } task_queue;
@@ -30,12 +32,14 @@ typedef struct task_thread {
 static void *work_through_queue(void *argument) {
     task_thread *self = argument;
     task_queue *queue = self->queue;
+    cancel_adopt(queue->scope);
     while (!atomic_load(&queue->stopped)) {
         size_t task = atomic_fetch_add(&queue->next, 1);
         if (task >= queue->task_count) {
             break;
         }
-        if (!queue->work(queue->shared, task, self->index, &self->error)) {
+        if (!cancel_check(&self->error) ||
+            !queue->work(queue->shared, task, self->index, &self->error)) {
             self->failed_task = task;
             atomic_store(&queue->stopped, true);
         }
@@ -68,7 +72,7 @@ bool run_tasks(size_t threads, size_t task_count, task_function work, void *shar
     if (count <= 1) {
         bool ok = true;
         for (size_t task = 0; ok && task < task_count; task++) {
-            ok = work(shared, task, 0, error);
+            ok = cancel_check(error) && work(shared, task, 0, error);
         }
         return ok;
     }
@@ -76,7 +80,8 @@ bool run_tasks(size_t threads, size_t task_count, task_function work, void *shar
     if (workers == NULL) {
         return false;
     }
-    task_queue queue = {.work = work, .shared = shared, .task_count = task_count};
+    task_queue queue = {
+        .work = work, .shared = shared, .task_count = task_count, .scope = cancel_current()};
     for (size_t i = 0; i < count; i++) {
         workers[i].queue = &queue;
         workers[i].index = i;

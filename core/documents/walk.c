@@ -1,6 +1,7 @@
 /* It recurses once for each level of a document, which the parsers limit. */
 #include "core/documents/walk.h"
 
+#include "core/base/cancel.h"
 #include "core/base/memory.h"
 #include "core/base/plural.h"
 #include "core/documents/children.h"
@@ -93,6 +94,9 @@ static bool is_first_of_sort(const document_walk *walk, size_t first, size_t hol
 }
 
 static bool visit(document_walk *walk, size_t first, json_builder *out, shf_error *error) {
+    if (!cancel_check(error)) {
+        return false;
+    }
     const list_rule *rule = list_rule_at(walk, first);
     const json_node *node = walk->holders[first].node;
     bool has_claims = !is_walked(node, rule);

@@ -1,5 +1,6 @@
 #include "core/formats/sorted_runs.h"
 
+#include "core/base/cancel.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/base/text_sort.h"
@@ -189,7 +190,7 @@ bool sorted_runs_next(sorted_runs *sorter, sorted_item *item, shf_error *error) 
             return false;
         }
     } else if (sorter->heap_count > 0) {
-        if (!advance(sorter, sorter->heap[0], error)) {
+        if (!cancel_check(error) || !advance(sorter, sorter->heap[0], error)) {
             return false;
         }
         if (sorter->heap[0]->current.order.bytes == NULL) {

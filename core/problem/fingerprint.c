@@ -57,7 +57,7 @@ bool fingerprints_take(fingerprint_set *set, shf_problem *problem, const run *op
 
 static void hash_up_to(const fingerprint_set *set, fingerprint *print, const input_file *file,
                        size_t end) {
-    while (print->hashed < end && !atomic_load(&set->cancelled)) {
+    while (print->hashed < end && !atomic_load(&set->cancelled) && !cancel_is_wanted()) {
         const size_t start = print->hashed - print->hashed % HASHED_AT_ONCE;
         const size_t stop = smaller(start + HASHED_AT_ONCE, end);
         hasher_add(&print->so_far,
@@ -106,7 +106,7 @@ static bool hash_one(void *shared, size_t index, size_t worker, shf_error *error
         problem_open_input(set->problem, index, &file, error) && start_hasher(set, print, error);
     if (ok) {
         hash_up_to(set, print, &file, file.contents.length);
-        ok = hasher_finish(&print->so_far, &print->sum, error);
+        ok = cancel_check(error) && hasher_finish(&print->so_far, &print->sum, error);
     }
     hasher_clear(&print->so_far);
     input_file_close(&file);
@@ -116,6 +116,7 @@ static bool hash_one(void *shared, size_t index, size_t worker, shf_error *error
 static void *hash_all(void *shared) {
     fingerprint_set *set = shared;
     shf_error error;
+    cancel_adopt(set->scope);
     if (!run_tasks(set->options->threads, set->count, hash_one, set, &error)) {
         set->failure = error;
     }
@@ -124,6 +125,7 @@ static void *hash_all(void *shared) {
 
 void fingerprints_hash(fingerprint_set *set, digest_kind kind) {
     set->kind = kind;
+    set->scope = cancel_current();
     for (size_t i = 0; i < set->count; i++) {
         file_stamp_settle(&set->problem->inputs[i].stamp);
     }

@@ -13,6 +13,7 @@
 #ifndef CORE_PROBLEM_FINGERPRINT_H
 #define CORE_PROBLEM_FINGERPRINT_H
 
+#include "core/base/cancel.h"
 #include "core/problem/problem.h"
 #include "core/problem/run.h"
 
@@ -39,7 +40,8 @@ typedef struct fingerprint_set {
     bool follows_reader; /* what is left over is hashed by fingerprints_wait */
 
     pthread_t thread;
-    bool is_hashing; /* the thread has not been joined */
+    cancel_scope *scope; /* for that thread */
+    bool is_hashing;     /* the thread has not been joined */
     atomic_bool cancelled;
     shf_error failure; /* of the hashing */
 } fingerprint_set;

@@ -4,6 +4,7 @@
 #include "core/arrays/check/device_batch.h"
 #include "core/arrays/check/expr_error.h"
 #include "core/arrays/check/worker.h"
+#include "core/base/cancel.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/base/threads.h"
@@ -182,7 +183,7 @@ static bool run_task(void *shared, size_t index, size_t worker_index, shf_error 
             const bool is_answered = queued < job->queue.count && job->queued[queued] == i;
             const batch *work = is_answered ? &job->queue.works[queued] : NULL;
             filter_answer *answer = is_answered ? &job->queue.answers[queued++] : NULL;
-            if (!worker_check_slab(worker, box, work, answer, error)) {
+            if (!cancel_check(error) || !worker_check_slab(worker, box, work, answer, error)) {
                 return false;
             }
         } else {
