@@ -36,6 +36,6 @@ include $(filter-out make/build.mk make/readers.mk,$(sort $(wildcard make/*.mk))
 .PHONY: test
 test: $(TEST_TARGETS) ## every test that needs no GPU
 
--include $(shell find $(addprefix $(BUILD)/,api cli core hip readers reports tests) -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,api cli core hip python readers reports tests) -name '*.d' 2>/dev/null)
 
 endif

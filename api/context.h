@@ -3,6 +3,7 @@
 
 #include "core/base/digest.h"
 #include "core/result/budget.h"
+#include "core/result/csv_sink.h"
 #include "hip/backend.h"
 #include "reports/baseline.h"
 
@@ -37,6 +38,7 @@ struct shf_context {
     baseline *known; /* may be NULL */
     bool record_baseline;
     bool record_csv;
+    csv_style csv_style; /* its limit is only for arrays, whose views can be read again */
     mismatch_budget budget;
     char *reference;  /* may be NULL */
     char *checkpoint; /* may be NULL */

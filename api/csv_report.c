@@ -92,13 +92,29 @@ bool csv_render(buffer *out, report *const *results, size_t count, shf_error *er
     return buffer_check(out, error);
 }
 
-static bool write_file(shf_outputs *outputs, const input_file *csv, const char *path,
+static bool write_with_guards(output_file *file, text lines, shf_error *error) {
+    buffer copy = {0};
+    buffer_add(&copy, lines);
+    for (size_t i = 0; i < copy.length; i++) {
+        if (copy.bytes[i] == CSV_GUARD_MARK) {
+            copy.bytes[i] = '\'';
+        }
+    }
+    bool ok = buffer_check(&copy, error) && output_file_write(file, buffer_text(&copy), error);
+    buffer_clear(&copy);
+    return ok;
+}
+
+static bool write_file(shf_outputs *outputs, const csv_sink *sink, const char *path,
                        shf_error *error) {
+    const input_file *csv = &sink->written;
     output_file file = {0};
     bool ok = output_file_open(&file, path, error);
     for (size_t at = 0; ok && at < csv->contents.length; at += WRITTEN_AT_ONCE) {
         size_t length = smaller(WRITTEN_AT_ONCE, csv->contents.length - at);
-        ok = output_file_write(&file, (text){csv->contents.bytes + at, length}, error);
+        const text lines = {csv->contents.bytes + at, length};
+        ok = sink->style.marks_guards ? write_with_guards(&file, lines, error)
+                                      : output_file_write(&file, lines, error);
         text_source_release(csv);
     }
     ok = ok && outputs_take(outputs, &file, error);
@@ -145,7 +161,7 @@ bool csv_write_files(shf_outputs *outputs, report *const *results, size_t count,
              (count == 1 || choose_path(text_of(path), done->name, &taken, &chosen, error));
         const char *own = count == 1 ? path : buffer_string(&chosen);
         ok = ok && refuse_overwriting_inputs(results, count, own, error) &&
-             write_file(outputs, &done->found.csv.sink->written, own, error);
+             write_file(outputs, done->found.csv.sink, own, error);
     }
     name_table_clear(&taken);
     buffer_clear(&chosen);

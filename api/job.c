@@ -190,8 +190,10 @@ bool job_run(job *work, const command_traits *command, job_step step, const void
         found->findings.limit = SHF_ALL;
     }
     if (context->record_csv) {
-        found->csv = csv_writer_for(csv_sink_create(&work->problem->kind->traits, work->csv_memory,
-                                                    work->options.threads, error));
+        csv_style style = context->csv_style;
+        style.most_records = work->problem->kind->has_floats ? style.most_records : 0;
+        found->csv = csv_writer_for(csv_sink_create(
+            &work->problem->kind->traits, style, work->csv_memory, work->options.threads, error));
         if (found->csv.sink == NULL) {
             return false;
         }

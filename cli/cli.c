@@ -8,6 +8,12 @@
 
 #include <stdio.h>
 
+static const shf_file_reader *file_reader;
+
+void cli_use_file_reader(const shf_file_reader *reader) {
+    file_reader = reader;
+}
+
 static bool inform(const arguments *parsed, shf_error *error) {
     if (parsed->wants_version) {
         printf("sheafcheck %s\n", shf_version());
@@ -25,6 +31,7 @@ static bool prepare(invocation *call, shf_error *error) {
         return out_of_memory(error);
     }
     return check_destinations(parsed, error) &&
+           shf_context_set_file_reader(call->context, file_reader, error) == SHF_OK &&
            shf_request_prepare(parsed->request, call->context, &call->problem_count, error) ==
                SHF_OK;
 }

@@ -14,27 +14,27 @@ typedef struct verdicts {
     int status;
 } verdicts;
 
-static bool add_files(const invocation *call, const verdicts *all, shf_error *error) {
+bool add_output_files(const invocation *call, shf_result *const *results, size_t count,
+                      bool is_complete, shf_error *error) {
     shf_request *request = call->parsed->request;
     const char *path = NULL;
     for (size_t i = 0; (path = shf_request_value(request, "report", i)) != NULL; i++) {
         shf_format format = SHF_FORMAT_JSON;
         if (!report_format(path, &format, error) ||
-            shf_outputs_add_report(call->outputs, all->results, all->count, format, path, error) !=
-                SHF_OK) {
+            shf_outputs_add_report(call->outputs, results, count, format, path, error) != SHF_OK) {
             return false;
         }
     }
     /* A baseline that lacked a problem would forget what the earlier one accepted. */
-    if (all->failed > 0) {
+    if (!is_complete) {
         return true;
     }
     const char *baseline = option_value(call->parsed, "write-baseline");
     const char *problem = option_value(call->parsed, "save-problem");
-    return (baseline == NULL || shf_outputs_add_baseline(call->outputs, all->results, all->count,
-                                                         baseline, error) == SHF_OK) &&
-           (problem == NULL || shf_outputs_add_problem(call->outputs, request, all->results[0],
-                                                       problem, error) == SHF_OK);
+    return (baseline == NULL ||
+            shf_outputs_add_baseline(call->outputs, results, count, baseline, error) == SHF_OK) &&
+           (problem == NULL ||
+            shf_outputs_add_problem(call->outputs, request, results[0], problem, error) == SHF_OK);
 }
 
 static bool print_verdict(void *output, shf_error *error) {
@@ -46,7 +46,7 @@ static bool commit_and_print(shf_outputs *outputs, char *output, shf_error *erro
     return shf_outputs_commit_with(outputs, print_verdict, output, error) == SHF_OK;
 }
 
-static bool keeps_going(const arguments *parsed) {
+bool keeps_going(const arguments *parsed) {
     return option_given(parsed, "keep-going") || option_given(parsed, "recursive");
 }
 
@@ -56,7 +56,8 @@ static bool write_outputs(const invocation *call, const verdicts *all, shf_error
     shf_format format = standard_output_format(option_value(call->parsed, "format"));
     bool ok = shf_render(all->results, all->count, format, &output, error) == SHF_OK;
     if (ok && all->reported == all->count) {
-        ok = add_files(call, all, error) && commit_and_print(call->outputs, output, error);
+        ok = add_output_files(call, all->results, all->count, all->failed == 0, error) &&
+             commit_and_print(call->outputs, output, error);
     } else if (ok) {
         ok = print_output(output, error);
     }

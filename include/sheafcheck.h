@@ -658,6 +658,15 @@ shf_status shf_request_add_document(shf_request *request, const char *name, cons
                                     size_t length, shf_error *error);
 shf_status shf_request_add_array(shf_request *request, const char *name, const shf_array *array,
                                  shf_error *error);
+/* Takes over the stream, as shf_tables_add_arrow does. The problem can then be built only once. */
+shf_status shf_request_add_arrow(shf_request *request, const char *name,
+                                 struct ArrowArrayStream *stream, shf_error *error);
+/*
+ * The fields of a problem, as for shf_problem_create_with, in place of a problem file. Views in
+ * memory that are added after it fill its views of those names; a table's has "rows": [].
+ */
+shf_status shf_request_add_problem(shf_request *request, const char *json, size_t length,
+                                   shf_error *error);
 
 /*
  * Call it once, when the request is whole. It validates the request, applies its options to

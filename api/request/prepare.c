@@ -6,7 +6,7 @@
 
 static bool check_operands(const shf_request *request, shf_error *error) {
     const command_row *chosen = request_command(request);
-    size_t count = request->source_count;
+    size_t count = request_operand_count(request);
     return (count >= chosen->least_operands && count <= chosen->most_operands) ||
            fail_input(error, NOWHERE, "usage: sheafcheck %s %s", chosen->shown.name,
                       chosen->shown.operands);
@@ -122,7 +122,8 @@ static bool check_options_fit(const shf_request *request, file_content content, 
 static bool plan(shf_request *request, shf_error *error) {
     const operand_role operands = request_command(request)->operands;
     if (operands != OPERANDS_ARE_VIEWS) {
-        request->problem_count = operands == OPERANDS_ARE_PROBLEMS ? request->source_count : 0;
+        request->problem_count =
+            operands == OPERANDS_ARE_PROBLEMS ? request_operand_count(request) : 0;
         return true;
     }
     if (request_has(request, "recursive")) {

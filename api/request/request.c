@@ -3,7 +3,9 @@
 #include "api/handles.h"
 #include "core/base/memory.h"
 #include "core/base/suggest.h"
+#include "core/formats/arrow_abi.h"
 #include "core/result/warnings.h"
+#include "core/tables/read/lent_stream.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -30,6 +32,9 @@ shf_status shf_request_create(shf_command_id id, shf_request **request, shf_erro
 
 void shf_request_destroy(shf_request *request) {
     if (request != NULL) {
+        for (size_t i = 0; i < request->source_count; i++) {
+            lent_stream_destroy(request->sources[i].stream);
+        }
         free(request->sources);
         name_table_clear(&request->warnings);
         name_table_clear(&request->first_warnings);
@@ -229,7 +234,12 @@ static view_source *add_source(shf_request *request, const char *name, file_cont
     if (!expect_unprepared(request, error) || !api_expect(name, "name", error)) {
         return NULL;
     }
-    if (content != FILE_UNKNOWN && request_command(request)->operands != OPERANDS_ARE_VIEWS) {
+    if (request->states_problem && content != FILE_TABLE && content != FILE_ARRAYS) {
+        error_set_input(error, NOWHERE, "a problem in memory must be the only one");
+        return NULL;
+    }
+    if (content != FILE_UNKNOWN && !request->states_problem &&
+        request_command(request)->operands != OPERANDS_ARE_VIEWS) {
         error_set_input(error, NOWHERE, "%s takes no views", request_command(request)->shown.name);
         return NULL;
     }
@@ -263,6 +273,40 @@ shf_status shf_request_add_table(shf_request *request, const char *name, const v
     return api_status(source != NULL, &seen, error);
 }
 
+shf_status shf_request_add_arrow(shf_request *request, const char *name,
+                                 struct ArrowArrayStream *stream, shf_error *error) {
+    shf_error seen;
+    bool ok = api_expect(stream, "stream", &seen) &&
+              (stream->release != NULL ||
+               fail_input(&seen, NOWHERE, "the Arrow stream has already been released"));
+    lent_stream *lent = ok ? lent_stream_create(stream, &seen) : NULL;
+    view_source *source = lent != NULL ? add_source(request, name, FILE_TABLE, &seen) : NULL;
+    if (source != NULL) {
+        source->stream = lent;
+    } else {
+        lent_stream_destroy(lent);
+    }
+    return api_status(source != NULL, &seen, error);
+}
+
+shf_status shf_request_add_problem(shf_request *request, const char *json, size_t length,
+                                   shf_error *error) {
+    shf_error seen;
+    bool ok = expect_unprepared(request, &seen) && api_expect(json, "json", &seen);
+    if (ok && (request_command(request)->operands != OPERANDS_ARE_PROBLEMS ||
+               request->source_count > 0)) {
+        ok = fail_input(
+            &seen, NOWHERE,
+            "a problem in memory must be the only one, of a command that takes problems");
+    }
+    view_source *source = ok ? add_source(request, "problem", FILE_UNKNOWN, &seen) : NULL;
+    if (source != NULL) {
+        source->bytes = arena_copy(&request->pool, (text){json, length});
+        request->states_problem = true;
+    }
+    return api_status(source != NULL && arena_check(&request->pool, &seen), &seen, error);
+}
+
 shf_status shf_request_add_document(shf_request *request, const char *name, const char *json,
                                     size_t length, shf_error *error) {
     shf_error seen;
@@ -275,6 +319,8 @@ shf_status shf_request_add_document(shf_request *request, const char *name, cons
         text whole = {json, length};
         source->bytes =
             arena_copy(&request->pool, text_after(whole, json_offset(&parsed, parsed.nodes)));
+        /* As in a .json file, a list may be the rows of a table. */
+        source->contents |= json_type_of(parsed.nodes) == JSON_LIST ? 1U << FILE_TABLE : 0;
     }
     json_document_clear(&parsed);
     return api_status(source != NULL && arena_check(&request->pool, &seen), &seen, error);

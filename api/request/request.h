@@ -46,7 +46,8 @@ typedef struct view_source {
     text start;            /* its first bytes, if its name tells no format */
     bool prefers_document; /* even beside a key: it is no list of objects */
 
-    text bytes; /* of a table or document in memory */
+    text bytes;                 /* of a table, document or problem in memory */
+    struct lent_stream *stream; /* until a problem takes it */
     array_link *arrays;
     array_link *last_array;
 } view_source;
@@ -67,6 +68,7 @@ struct shf_request {
     view_source *sources;
     size_t source_count;
     size_t source_capacity;
+    bool states_problem; /* the first source is its text, and the others are its views in memory */
     name_table warnings; /* for every result */
 
     bool prepared;
@@ -80,6 +82,10 @@ struct shf_request {
 
 static inline const command_row *request_command(const shf_request *request) {
     return &COMMAND_ROWS[request->command];
+}
+
+static inline size_t request_operand_count(const shf_request *request) {
+    return request->states_problem ? 1 : request->source_count;
 }
 
 static inline bool source_is_present(const view_source *source) {

@@ -8,6 +8,7 @@
 #include "core/files/kind.h"
 #include "core/problem/load.h"
 #include "core/result/warnings.h"
+#include "core/tables/kind.h"
 #include "core/tables/model.h"
 
 #include <assert.h>
@@ -45,12 +46,59 @@ static bool replace_ulp(const char *typed, shf_problem *problem, shf_error *erro
     return true;
 }
 
-static bool load_file(shf_request *request, size_t index, shf_problem **problem, shf_error *error) {
+static bool lend_table(shf_problem *problem, view_source *source, text name, shf_error *error) {
+    if (!api_expect_kind(problem, &TABLES_KIND, error)) {
+        return false;
+    }
+    const table_problem *tables = problem->body;
+    table_view *view = tables->views;
+    while (view < tables->views + tables->view_count && !text_equal(view->name, name)) {
+        view++;
+    }
+    if (view == tables->views + tables->view_count || view->rows == NULL) {
+        return fail_input(error, NOWHERE, "no view with \"rows\" is named \"%s\"", name.bytes);
+    }
+    if (source->bytes.bytes == NULL && source->stream == NULL) {
+        return fail_input(error, NOWHERE, "the stream of \"%s\" can be used only once", name.bytes);
+    }
+    view->rows = NULL;
+    view->memory = source->bytes;
+    view->stream = source->stream;
+    source->stream = NULL;
+    return view->stream != NULL ||
+           history_add_bytes(&problem->history, name.bytes, source->bytes, error);
+}
+
+/* Gives the view of that name what no JSON can hold. */
+static bool lend_memory(shf_problem *problem, view_source *source, text name, shf_error *error) {
+    bool ok = true;
+    for (const array_link *lent = source->arrays; ok && lent != NULL; lent = lent->next) {
+        ok = shf_arrays_add_buffer(problem, name.bytes, lent->array, error) == SHF_OK;
+    }
+    return ok && (source->form != SOURCE_MEMORY || source->contents != 1U << FILE_TABLE ||
+                  lend_table(problem, source, name, error));
+}
+
+static bool load_operand(shf_request *request, size_t index, shf_problem **problem,
+                         shf_error *error) {
     shf_load_options options = {.size = sizeof options};
     options.settings = list_settings(request, &options.setting_count, error);
-    bool ok = options.settings != NULL &&
-              shf_problem_load_file_with(request->sources[index].name, &options, problem, error) ==
-                  SHF_OK;
+    if (options.settings == NULL) {
+        return false;
+    }
+    view_source *sources = request->sources;
+    if (!request->states_problem) {
+        return shf_problem_load_file_with(sources[index].name, &options, problem, error) == SHF_OK;
+    }
+    bool ok = shf_problem_create_with(sources->bytes.bytes, &options, problem, error) == SHF_OK;
+    for (size_t i = 1; ok && i < request->source_count; i++) {
+        ok = lend_memory(*problem, &sources[i], text_of(sources[i].name), error);
+    }
+    return ok;
+}
+
+static bool load_file(shf_request *request, size_t index, shf_problem **problem, shf_error *error) {
+    bool ok = load_operand(request, index, problem, error);
     for (const datum *word = request_values(request, "allow"); ok && word != NULL;
          word = word->next) {
         ok = shf_problem_allow(*problem, datum_text(word).bytes, error) == SHF_OK;
@@ -122,19 +170,9 @@ static bool load_statement(shf_request *request, const planned_problem *planned,
 }
 
 /* Gives a view what the statement could not: memory, or the name of a pipe for its findings. */
-static bool complete_view(shf_problem *problem, const view_source *source, const datum *view,
-                          size_t index, shf_error *error) {
-    text name = datum_text(datum_get(view, "name"));
-    bool ok = true;
-    for (const array_link *lent = source->arrays; ok && lent != NULL; lent = lent->next) {
-        ok = shf_arrays_add_buffer(problem, name.bytes, lent->array, error) == SHF_OK;
-    }
-    if (source->form == SOURCE_MEMORY && source->contents == 1U << FILE_TABLE) {
-        table_view *table = &((table_problem *)problem->body)->views[index];
-        table->rows = NULL;
-        table->memory = source->bytes;
-        ok = ok && history_add_bytes(&problem->history, name.bytes, source->bytes, error);
-    }
+static bool complete_view(shf_problem *problem, view_source *source, const datum *view,
+                          shf_error *error) {
+    bool ok = lend_memory(problem, source, datum_text(datum_get(view, "name")), error);
     uint32_t input = source->form == SOURCE_PIPE
                          ? name_table_find(&problem->input_paths, text_of(source->path))
                          : NO_NAME;
@@ -152,7 +190,7 @@ static bool build_stated(shf_request *request, const planned_problem *planned,
     /* Only the files of `diff -r` can be absent, and those are never pipes or memory. */
     const datum *view = datum_first(datum_get(statement, "views"));
     for (size_t i = 0; ok && view != NULL; i++, view = view->next) {
-        ok = complete_view(*problem, &planned->sources[i], view, i, error);
+        ok = complete_view(*problem, &planned->sources[i], view, error);
     }
     if (ok && planned->content == FILE_TABLE) {
         table_problem *tables = (*problem)->body;

@@ -146,8 +146,8 @@ static void state_source(arena *pool, const view_source *source, file_content co
     }
     if (source->form != SOURCE_MEMORY) {
         datum_add_string(pool, view, source_field(source, content), source->written);
-    } else if (content == FILE_DOCUMENT) {
-        datum_add_literal(pool, view, "data", source->bytes);
+    } else if ((source->contents >> FILE_DOCUMENT & 1U) != 0) {
+        datum_add_literal(pool, view, content == FILE_TABLE ? "rows" : "data", source->bytes);
     } else if (content == FILE_TABLE) {
         datum_add_list(pool, view, "rows");
     }
@@ -173,7 +173,7 @@ static bool state_view_options(shf_request *request, size_t ordinal, datum *view
 static bool state_view(shf_request *request, const planned_problem *planned, size_t index,
                        datum *view, shf_error *error) {
     const view_source *source = &planned->sources[index];
-    if (source->form == SOURCE_MEMORY && source->contents != 1U << planned->content) {
+    if (source->form == SOURCE_MEMORY && (source->contents >> planned->content & 1U) == 0) {
         return fail_input(error, NOWHERE, "the view \"%s\" cannot be read as %s", source->name,
                           COMMAND_ROWS[COMMAND_FOR_CONTENT[planned->content]].shown.name);
     }

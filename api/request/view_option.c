@@ -67,7 +67,8 @@ static bool add_value(arena *pool, datum *parent, const char *name, text field, 
                         unparsed.message);
     } else if (view_field_takes_commas(field)) {
         datum *list = datum_add_list(pool, parent, name);
-        add_split_list(pool, list, value);
+        bool is_quoted = is_json && json_type_of(parsed.nodes) == JSON_STRING;
+        add_split_list(pool, list, is_quoted ? json_text(parsed.nodes) : value);
         if (text_is(field, "blanks")) {
             datum_add_string(pool, list, NULL, "");
         }

@@ -84,6 +84,7 @@ static void add_views(csv_writer *writer, obstruction_kind kind, entry *item) {
 
 bool csv_add_record(csv_writer *writer, obstruction_kind kind, text order, entry *item,
                     shf_error *error) {
+    writer->sink->record_count++;
     csv_begin_finding(writer, kind, order);
     csv_begin_line(writer);
     add_place(writer, &item->pool, datum_get(item->record, "at"));

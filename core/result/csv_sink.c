@@ -13,11 +13,11 @@ enum {
     LACKS_KEY
 };
 
-csv_sink *csv_sink_create(const kind_traits *traits, uint64_t memory, size_t threads,
-                          shf_error *error) {
+csv_sink *csv_sink_create(const kind_traits *traits, csv_style style, uint64_t memory,
+                          size_t threads, shf_error *error) {
     csv_sink *sink = allocate(1, sizeof *sink, error);
     if (sink != NULL) {
-        *sink = (csv_sink){.traits = traits, .memory = memory};
+        *sink = (csv_sink){.traits = traits, .style = style, .memory = memory};
         sorted_runs_init(&sink->runs, memory, threads);
     }
     return sink;
@@ -42,14 +42,17 @@ bool csv_sink_set_views(csv_sink *sink, const text *names, size_t count, shf_err
     return ok;
 }
 
-static void add_field(buffer *out, text value) {
+static void add_field(const csv_sink *sink, buffer *out, text value) {
     buffer_add_char(out, ',');
-    csv_write_guarded(out, value);
+    const size_t start = out->length;
+    if (csv_write_guarded(out, value) && sink->style.marks_guards && !out->failed) {
+        out->bytes[out->bytes[start] == '"' ? start + 1 : start] = CSV_GUARD_MARK;
+    }
 }
 
 void csv_sink_add_key(csv_sink *sink, text name) {
     if (sink != NULL) {
-        add_field(&sink->key_header, name);
+        add_field(sink, &sink->key_header, name);
         sink->key_count++;
     }
 }
@@ -80,7 +83,7 @@ void csv_begin_line(csv_writer *writer) {
 }
 
 void csv_add_field(csv_writer *writer, text value) {
-    add_field(&writer->item, value);
+    add_field(writer->sink, &writer->item, value);
 }
 
 void csv_skip_key(csv_writer *writer) {
@@ -107,11 +110,11 @@ static void write_header(const csv_sink *sink, buffer *out) {
     buffer_add_string(out, "kind");
     buffer_add(out, buffer_text(&sink->key_header));
     for (const char *const *part = sink->traits->place_parts; *part != NULL; part++) {
-        add_field(out, text_of(*part));
+        add_field(sink, out, text_of(*part));
     }
-    add_field(out, text_of("gap"));
+    add_field(sink, out, text_of("gap"));
     for (size_t view = 0; view < sink->views.count; view++) {
-        add_field(out, sink->views.names[view]);
+        add_field(sink, out, sink->views.names[view]);
     }
     buffer_add_char(out, '\n');
     out->failed |= sink->key_header.failed;
@@ -163,6 +166,11 @@ static bool merge_runs(csv_sink *sink, csv_merge *merge, shf_error *error) {
 bool csv_sink_finish(csv_writer *writer, uint64_t total, const listing *listed, size_t accepted,
                      shf_error *error) {
     csv_sink *sink = writer->sink;
+    if (csv_sink_has_given_up(sink)) {
+        csv_writer_clear(writer);
+        sorted_runs_clear(&sink->runs);
+        return true;
+    }
     csv_merge merge = {.out.memory = sink->memory / 16,
                        .accepted =
                            accepted == 0 ? NULL : &listed->entries[listed->count - accepted],

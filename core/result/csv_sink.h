@@ -22,8 +22,19 @@
 #include "core/result/obstruction.h"
 #include "core/result/traits.h"
 
+/* No UTF-8 has this byte. */
+#define CSV_GUARD_MARK '\xff'
+
+/* For a caller that reads the findings itself, and only perhaps. A zeroed one is the report's. */
+typedef struct csv_style {
+    bool marks_guards;     /* `written` has CSV_GUARD_MARK for each guard's apostrophe */
+    uint64_t most_records; /* past so many, it gives up and writes nothing; 0 for no limit */
+} csv_style;
+
 typedef struct csv_sink {
     const kind_traits *traits;
+    csv_style style;
+    _Atomic uint64_t record_count;
     uint32_t direct_kinds; /* one bit for each; set it before any finding of that kind */
     uint64_t memory;
     name_table views;
@@ -42,8 +53,8 @@ typedef struct csv_writer {
 } csv_writer;
 
 /* NULL on failure. */
-csv_sink *csv_sink_create(const kind_traits *traits, uint64_t memory, size_t threads,
-                          shf_error *error);
+csv_sink *csv_sink_create(const kind_traits *traits, csv_style style, uint64_t memory,
+                          size_t threads, shf_error *error);
 void csv_sink_destroy(csv_sink *sink);
 bool csv_sink_set_views(csv_sink *sink, const text *names, size_t count, shf_error *error);
 /* Once for each key column, at any time before csv_sink_finish. It accepts a NULL sink. */
@@ -52,8 +63,13 @@ void csv_sink_add_key(csv_sink *sink, text name);
 csv_writer csv_writer_for(csv_sink *sink);
 void csv_writer_clear(csv_writer *writer);
 
+static inline bool csv_sink_has_given_up(const csv_sink *sink) {
+    return sink->style.most_records > 0 && sink->record_count > sink->style.most_records;
+}
+
 static inline bool csv_wants_record(const csv_writer *writer, obstruction_kind kind) {
-    return writer->sink != NULL && (writer->sink->direct_kinds >> kind & 1U) == 0;
+    const csv_sink *sink = writer->sink;
+    return sink != NULL && (sink->direct_kinds >> kind & 1U) == 0 && !csv_sink_has_given_up(sink);
 }
 
 void csv_begin_finding(csv_writer *writer, obstruction_kind kind, text order);

@@ -24,6 +24,7 @@ typedef struct shf_result {
     size_t max_findings; /* how many to show; `found` may hold more, for a baseline */
     size_t max_witnesses;
     bool lists_in_full; /* the user chose max_findings, so writers do not pick a few of them */
+    bool is_brief;      /* unless so, they pick the worst even of a short list */
 
     bool has_baseline;
     uint64_t accepted; /* so many of found.findings stand last, and none is among found.samples */

@@ -85,7 +85,8 @@ void html_write_download(const html_article *article) {
     }
     report_page *page = article->page;
     shf_error error;
-    csv_sink *sink = csv_sink_create(&article->done->traits, SORTING_MEMORY, 1, &error);
+    csv_sink *sink =
+        csv_sink_create(&article->done->traits, (csv_style){0}, SORTING_MEMORY, 1, &error);
     csv_writer writer = csv_writer_for(sink);
     if (sink != NULL && name_columns(article, sink, &error) &&
         spell_findings(&article->listed, &writer, &error)) {

@@ -75,8 +75,9 @@ uint64_t selection_count(const datum *findings) {
 
 const datum *selection_listing(arena *pool, const report *done) {
     uint64_t total = result_obstructions(&done->found);
-    uint64_t shown = done->lists_in_full || total <= MOST_LISTED ? total : total - done->accepted;
-    if (!done->lists_in_full && shown > MOST_LISTED) {
+    uint64_t most = done->is_brief ? FEW_FINDINGS : MOST_LISTED;
+    uint64_t shown = done->lists_in_full || total <= most ? total : total - done->accepted;
+    if (!done->lists_in_full && shown > most) {
         return NULL;
     }
     datum *list = datum_new_list(pool);

@@ -49,7 +49,8 @@ def memory_mib(process: int, field: str) -> float:
 
 
 def run_once(command: Command, folder: Path, watch_memory: bool) -> Figure:
-    environment = {**os.environ, "POLARS_MAX_THREADS": str(THREADS)}
+    environment = {**os.environ, "POLARS_MAX_THREADS": str(THREADS),
+                   "PYTHONPATH": str(BUILD / "python")}
     private = resident = 0.0
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
@@ -99,11 +100,15 @@ def time_sheafcheck(arguments: Command, folder: Path, mismatches: Optional[int] 
     return time_process(checked_command(arguments, folder, mismatches), folder, runs)
 
 
-def time_peer(function: Callable[[], Any], folder: Path, expected: Any = PLANTED,
-              imports: Sequence[str] = (), runs: int = RUNS) -> Figure:
-    """Times a function of a workload's module in fresh processes, leaving out their imports."""
+def time_peer(function: Callable[..., Any], folder: Path, expected: Any = PLANTED,
+              imports: Sequence[str] = (), runs: int = RUNS,
+              load: Optional[Callable[[], Sequence[Any]]] = None) -> Figure:
+    """Times a function of a workload's module in fresh processes, leaving out their imports.
+
+    `load`, of the same module, gives its arguments, and is not timed either.
+    """
     command: Command = [sys.executable, Path(__file__).with_name("peer.py"), function.__module__,
-                        function.__name__, *imports]
+                        function.__name__, "" if load is None else load.__name__, *imports]
     figure = run_once(command, folder, watch_memory=True)
     answers = [json.loads(run_once(command, folder, False).output) for _ in range(runs)]
     for answer in answers:

@@ -1,4 +1,4 @@
-"""peer.py MODULE FUNCTION [IMPORT...]: times one call of a peer, after its imports."""
+"""peer.py MODULE FUNCTION LOAD [IMPORT...]: times FUNCTION(*LOAD()); LOAD may be empty."""
 
 import importlib
 import json
@@ -7,12 +7,13 @@ import time
 
 
 def main() -> None:
-    module, function, *imports = sys.argv[1:]
+    module, function, load, *imports = sys.argv[1:]
     for name in imports:
         importlib.import_module(name)
-    peer = getattr(importlib.import_module(module), function)
+    workload = importlib.import_module(module)
+    arguments = getattr(workload, load)() if load else []
     started = time.perf_counter()
-    found = peer()
+    found = getattr(workload, function)(*arguments)
     print(json.dumps({"seconds": time.perf_counter() - started, "found": found}))
 
 
