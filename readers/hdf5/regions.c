@@ -152,7 +152,7 @@ static bool read_records(const region_request *request, const index_box *part, b
     const hdf5_handle *handle = request->handle;
     const size_t rank = fills ? 0 : request->field->rank;
     hsize_t start[H5S_MAX_RANK];
-    hsize_t extents[H5S_MAX_RANK];
+    hsize_t extents[H5S_MAX_RANK] = {0};
     to_sizes(start, part->start, rank);
     to_sizes(extents, part->extents, rank);
     const hid_t to = H5Screate_simple((int)rank, extents, NULL);
