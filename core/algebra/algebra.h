@@ -5,7 +5,7 @@
  * A `matrix` is built row by row. `eliminate` copies it to a work_matrix, and takes the pivots that
  * cause least fill-in (pivoting.h), logging each operation if asked. Three calls build on that:
  *
- *   smith_form_of      the rank and invariant factors, from the pivots and what remains over Z
+ *   smith_form_of      the rank and invariant factors, from the pivots and what remains (modular/)
  *   solve              replays the log (substitution.h), and checks its solution or certificate
  *   cochains_advance   one elimination for each degree of a cochain complex
  */

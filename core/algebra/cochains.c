@@ -20,8 +20,11 @@ static bool rank_with_coboundaries(const cochains *complex, const matrix *column
             matrix_end_row(&both, setting, error);
     }
     elimination work = {0};
-    ok = ok && eliminate(&work, &both, NULL, setting, FOR_RANK, error);
-    *rank = work.pivot_count;
+    smith_form form = {0};
+    ok = ok && eliminate(&work, &both, NULL, setting, FOR_RANK, error) &&
+         smith_form_of(&form, &work, error);
+    *rank = form.rank;
+    smith_form_clear(&form);
     elimination_clear(&work);
     matrix_clear(&both);
     return ok;

@@ -136,17 +136,9 @@ static bool reduce_row(echelon *form, const work_matrix_row *row, size_t *lead) 
     return is_new;
 }
 
-static uint32_t inverse_of(uint32_t value, uint32_t prime) {
-    const number given = number_decimal(value, 0);
-    const number modulus = number_decimal(prime, 0);
-    number inverse = {0};
-    integer_cofactor(&inverse, &given, &modulus);
-    return (uint32_t)(inverse.digits % prime + prime) % prime;
-}
-
 /* Makes `residues` a row of the basis. Its pivot's column changes slots with the last free one. */
 static void extend_basis(echelon *form, size_t lead) {
-    uint32_t inverse = inverse_of(form->residues[lead], form->prime);
+    uint32_t inverse = integer_word_inverse(form->residues[lead], form->prime);
     size_t last = --form->free_count;
     uint32_t column = form->column_in[lead];
     form->column_in[lead] = form->column_in[last];

@@ -9,6 +9,13 @@
 #include <assert.h>
 #include <stdlib.h>
 
+enum {
+    LEAST_DENSE_FILL = 1024,
+    /* A matrix is dense once its best pivot touches one entry in so many. */
+    DENSE_SHARE = 16,
+    GROWN_ENTRY = 8
+};
+
 /* Each step takes a factor of n out of the entry, so there are few. */
 static bool make_divisor(elimination *work, pivot at, shf_error *error) {
     work_matrix *table = &work->table;
@@ -98,6 +105,22 @@ static bool take_pivot(elimination *work, pivot at, shf_error *error) {
     return true;
 }
 
+/* Where entries stay tiny, as in most complexes, exact pivots remain the quickest. */
+static bool is_dense_and_growing(const elimination *work, pivot at) {
+    uint64_t fill = fill_of(&work->table, at);
+    if (fill < LEAST_DENSE_FILL || work->table.setting.numbers->kind == RING_RESIDUES ||
+        fill < (uint64_t)work->rows.waiting * work->columns.waiting / DENSE_SHARE) {
+        return false;
+    }
+    const number grown = number_decimal(GROWN_ENTRY, 0);
+    const work_matrix_row *row = &work->table.rows[at.row];
+    bool has_grown = false;
+    for (size_t i = 0; !has_grown && i < row->length; i++) {
+        has_grown = integer_compare_sizes(&row->entries[i].value, &grown) >= 0;
+    }
+    return has_grown;
+}
+
 static bool run_round(elimination *work, pivot_rule rule, shf_error *error) {
     const work_matrix *table = &work->table;
     for (size_t column = table->column_count; column-- > 0;) {
@@ -108,6 +131,10 @@ static bool run_round(elimination *work, pivot_rule rule, shf_error *error) {
     while (ok && find_pivot(work, rule, &at)) {
         if (work->goal == FOR_RANK && dense_rank_pays(work, fill_of(table, at))) {
             return dense_rank_finish(work, error);
+        }
+        if (work->goal == FOR_RANK && is_dense_and_growing(work, at)) {
+            work->stopped_early = true;
+            break;
         }
         ok = cancel_check(error) && (rule != ANY_ENTRY || make_divisor(work, at, error)) &&
              take_pivot(work, at, error);
@@ -136,7 +163,7 @@ bool eliminate(elimination *work, const matrix *source, const bool *left_out,
     }
     ok = ok && run_round(work, UNITS, error);
     work->unit_count = work->pivot_count;
-    ok = ok && (!work->has_remainder || run_round(work, DIVISORS, error));
+    ok = ok && (!work->has_remainder || work->stopped_early || run_round(work, DIVISORS, error));
     while (ok && work->has_remainder && setting->numbers->kind == RING_RESIDUES) {
         ok = run_round(work, ANY_ENTRY, error);
     }

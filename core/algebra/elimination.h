@@ -2,6 +2,7 @@
  * Sparse Gaussian elimination. Each pivot clears its column from the rows that have no pivot yet,
  * and divides every entry of its own row, so the pivots are a diagonal form of the matrix. Over Q
  * and Z/n nothing is left. Over Z there may be a remainder in which no entry can be such a pivot.
+ * FOR_RANK over Z and Q also leaves as a remainder what has become dense and begun to grow.
  */
 #ifndef CORE_ALGEBRA_ELIMINATION_H
 #define CORE_ALGEBRA_ELIMINATION_H
@@ -16,7 +17,7 @@ typedef struct pivot {
 
 /* What the caller will read afterwards. */
 typedef enum elimination_goal {
-    FOR_RANK, /* over a field, only the places of the pivots; not for a composite modulus */
+    FOR_RANK, /* only what smith_form_of needs; not for a composite modulus */
     FOR_ROWS, /* also the reduced rows */
     FOR_LOG   /* also the operations that led to them */
 } elimination_goal;
@@ -28,6 +29,7 @@ typedef struct elimination {
     size_t pivot_count;
     size_t unit_count; /* the first so many are units of the ring */
     bool has_remainder;
+    bool stopped_early; /* the remainder still has pivots */
 
     line_queue rows;
     line_queue columns;

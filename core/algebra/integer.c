@@ -156,6 +156,14 @@ void integer_cofactor(number *out, const number *value, const number *modulus) {
     }
 }
 
+uint32_t integer_word_inverse(uint32_t value, uint32_t prime) {
+    const number given = number_decimal(value, 0);
+    const number modulus = number_decimal(prime, 0);
+    number inverse = {0};
+    integer_cofactor(&inverse, &given, &modulus);
+    return (uint32_t)((inverse.digits % prime + prime) % prime);
+}
+
 void integer_coprime_part(number *out, const number *value, const number *other) {
     number common = {0};
     integer_gcd(&common, value, other);

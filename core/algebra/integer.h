@@ -68,6 +68,8 @@ void integer_include_denominator(number *multiple, const number *fraction);
 
 /* An x with x * value = gcd(value, modulus). */
 void integer_cofactor(number *out, const number *value, const number *modulus);
+/* The inverse, from 1 to p - 1, of a residue that is not 0. */
+uint32_t integer_word_inverse(uint32_t value, uint32_t prime);
 /* The greatest divisor of a positive value that is prime to `other`. */
 void integer_coprime_part(number *out, const number *value, const number *other);
 /* A t with gcd(a + t * b, modulus) = gcd(a, b, modulus). The modulus is not 0. */

@@ -1,16 +1,18 @@
 /*
  * What elimination leaves over Z is not reduced by Euclid's steps, under which coefficients
- * explode. A maximal minor D is a multiple of every invariant factor, so elimination over Q finds
- * the rank and D, and elimination over Z/D finds the factors with coefficients below D.
+ * explode. A maximal minor D is a multiple of every invariant factor, and so is the greatest common
+ * divisor of several. Elimination over Q, or modulo primes where the matrix is dense, finds the
+ * rank and such a D. Elimination over Z/D then finds the factors with coefficients below D.
  */
 #include "core/algebra/smith.h"
 
+#include "core/algebra/modular/rank.h"
 #include "core/base/memory.h"
 
-/* Primes below this are taken out of a long minor, and each is treated in machine words. */
+/* Primes below this are taken out of a minor, and each is treated in machine words. */
 #define SMALL_PRIME_BOUND 256
 
-/* What elimination over Z has left. */
+/* What elimination over Z or Q has left. */
 typedef struct remainder_matrix {
     matrix entries;
     size_t rank;
@@ -120,13 +122,24 @@ static bool add_share(smith_form *form, const remainder_matrix *rest, const numb
     return ok;
 }
 
+/* Whether a prime divides no invariant factor, which is far quicker to learn than their share. */
+static bool keeps_rank(bool *keeps, const remainder_matrix *rest, int64_t prime, shf_error *error) {
+    const ring residues = {RING_RESIDUES, number_decimal(prime, 0)};
+    const algebra setting = {&residues, rest->budget};
+    elimination work;
+    bool ok = eliminate(&work, &rest->entries, NULL, &setting, FOR_RANK, error);
+    *keeps = work.pivot_count == rest->rank;
+    elimination_clear(&work);
+    return ok;
+}
+
 /* A minor of small entries holds far higher powers of small primes than any factor does. */
 static bool add_small_primes(smith_form *form, const remainder_matrix *rest, number *minor,
                              shf_error *error) {
     number part = {0};
     number modulus = {0};
     bool ok = true;
-    for (int64_t prime = 2; ok && prime < SMALL_PRIME_BOUND && minor->is_big; prime++) {
+    for (int64_t prime = 2; ok && prime < SMALL_PRIME_BOUND && !integer_is_one(minor); prime++) {
         int64_t power = prime;
         while (power * prime <= INT32_MAX) {
             power *= prime;
@@ -136,26 +149,41 @@ static bool add_small_primes(smith_form *form, const remainder_matrix *rest, num
         integer_coprime_part(minor, minor, &modulus);
         integer_divide(&part, &part, minor);
         integer_gcd(&modulus, &modulus, &part);
-        ok = integer_is_one(&part) || add_share(form, rest, &part, &modulus, error);
+        bool has_no_share = integer_is_one(&part);
+        ok = (has_no_share || keeps_rank(&has_no_share, rest, prime, error)) &&
+             (has_no_share || add_share(form, rest, &part, &modulus, error));
     }
     number_clear(&part);
     return ok;
 }
 
-static bool add_remainder(smith_form *form, const work_matrix *table, shf_error *error) {
+/* Sets the rank, and unless `minor` is NULL a multiple of every invariant factor. */
+static bool measure_remainder(remainder_matrix *rest, number *minor, shf_error *error) {
     const ring rationals = {.kind = RING_RATIONALS};
-    const algebra setting = {&rationals, table->setting.budget};
-    remainder_matrix rest = {.budget = setting.budget};
-    number minor = {0};
-    elimination work = {0};
-    bool ok = work_matrix_remainder(table, &rest.entries, error) &&
-              eliminate(&work, &rest.entries, NULL, &setting, FOR_LOG, error) &&
-              elimination_minor(&work, &minor, error);
-    rest.rank = work.pivot_count;
-    form->rank += rest.rank;
+    const algebra setting = {&rationals, rest->budget};
+    bool is_done = false;
+    bool ok = modular_rank(&rest->rank, minor, &is_done, &rest->entries, &setting, error);
+    if (!ok || is_done) {
+        return ok;
+    }
+    elimination work;
+    ok = eliminate(&work, &rest->entries, NULL, &setting, minor == NULL ? FOR_ROWS : FOR_LOG,
+                   error) &&
+         (minor == NULL || elimination_minor(&work, minor, error));
+    rest->rank = work.pivot_count;
     elimination_clear(&work);
-    ok = ok && add_small_primes(form, &rest, &minor, error) &&
-         (integer_is_one(&minor) || add_share(form, &rest, &minor, &minor, error));
+    return ok;
+}
+
+static bool add_remainder(smith_form *form, const work_matrix *table, shf_error *error) {
+    bool has_factors = table->setting.numbers->kind == RING_INTEGERS;
+    remainder_matrix rest = {.budget = table->setting.budget};
+    number minor = INTEGER_ONE;
+    bool ok = work_matrix_remainder(table, &rest.entries, error) &&
+              measure_remainder(&rest, has_factors ? &minor : NULL, error) &&
+              add_small_primes(form, &rest, &minor, error) &&
+              (integer_is_one(&minor) || add_share(form, &rest, &minor, &minor, error));
+    form->rank += rest.rank;
     number_clear(&minor);
     matrix_clear(&rest.entries);
     return ok;

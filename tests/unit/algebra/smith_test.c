@@ -8,7 +8,8 @@
 static bool try_smith(smith_form *form, const matrix *sparse, const algebra *setting,
                       shf_error *error) {
     elimination work;
-    bool ok = eliminate(&work, sparse, NULL, setting, FOR_ROWS, error) &&
+    elimination_goal goal = setting->numbers->kind == RING_RESIDUES ? FOR_ROWS : FOR_RANK;
+    bool ok = eliminate(&work, sparse, NULL, setting, goal, error) &&
               smith_form_of(form, &work, error);
     elimination_clear(&work);
     return ok;
