@@ -151,6 +151,10 @@ void datum_add_count(arena *pool, datum *parent, const char *name, uint64_t valu
 }
 
 static text spell_number(arena *pool, const number *value) {
+    if (!value->is_big) {
+        number_spelling room;
+        return arena_copy(pool, number_spell_inline(&room, *value));
+    }
     buffer written = {0};
     number_write(&written, value);
     text spelling = arena_copy(pool, buffer_text(&written));

@@ -131,6 +131,13 @@ void number_floor(number *out, const number *value);
 /* An integer, else a finite decimal without exponent, else p/q. Equal values print alike. */
 void number_write(buffer *out, const number *value);
 
+typedef struct number_spelling {
+    char bytes[24];
+} number_spelling;
+
+/* The same for a number that is not big, with no allocation. */
+text number_spell_inline(number_spelling *room, number value);
+
 /*
  * Reads "-12", "0.5", "15e-1" or "3/2". Anything else, a zero denominator, an exponent of more than
  * three digits or a value past the limit is an input error with no position: the caller locates it.

@@ -23,18 +23,21 @@ static void insert_point(buffer *out, size_t start, size_t places) {
     *point = '.';
 }
 
-static void write_inline(buffer *out, number value) {
-    char digits[20];
-    size_t first = sizeof digits;
+text number_spell_inline(number_spelling *room, number value) {
+    char *end = room->bytes + sizeof room->bytes;
+    char *first = end;
     number_normalise(&value);
     uint64_t rest = magnitude_of(value.digits);
-    do {
-        digits[--first] = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest != 0);
-    size_t start = out->length;
-    buffer_add_bytes(out, digits + first, sizeof digits - first);
-    insert_point(out, start, (size_t)value.scale);
+    for (int32_t place = 0; rest != 0 || place <= value.scale; place++, rest /= 10) {
+        if (place == value.scale && place > 0) {
+            *--first = '.';
+        }
+        *--first = (char)('0' + rest % 10);
+    }
+    if (value.digits < 0) {
+        *--first = '-';
+    }
+    return (text){first, (size_t)(end - first)};
 }
 
 static void write_magnitude(buffer *out, mpz_srcptr value) {
@@ -72,14 +75,15 @@ static void write_big(buffer *out, mpq_srcptr value) {
 }
 
 void number_write(buffer *out, const number *value) {
+    if (!value->is_big) {
+        number_spelling room;
+        buffer_add(out, number_spell_inline(&room, *value));
+        return;
+    }
     if (number_sign(value) < 0) {
         buffer_add_char(out, '-');
     }
-    if (value->is_big) {
-        write_big(out, value->big);
-    } else {
-        write_inline(out, *value);
-    }
+    write_big(out, value->big);
 }
 
 /* Adds the digits of `part` to `digits`, as values from 0 to 9, without leading zeros. */

@@ -13,12 +13,20 @@ typedef enum fit_norm {
     NORM_COUNT
 } fit_norm;
 
+/* A sum of products. Those of decimals, which seldom fit a word, gather in 128 bits. */
+typedef struct product_sum {
+    int128 digits;
+    int32_t scale;
+    number rest;
+} product_sum;
+
 /* For both sums: set `norm`, zero the rest, add the terms group by group, and always finish. */
 typedef struct cost_sum {
     fit_norm norm;
     uint32_t group;
     number of_group;
     number total;
+    product_sum squares;
 } cost_sum;
 
 void cost_sum_add(cost_sum *sum, uint32_t group, const number *weight, const number *residual);
@@ -29,7 +37,8 @@ typedef struct bound_sum {
     uint32_t group;
     number of_group;
     number size; /* of the observations' multipliers, in the dual norm */
-    number right;
+    product_sum squares;
+    product_sum right;
 } bound_sum;
 
 void bound_sum_add_right(bound_sum *sum, const number *multiplier, const number *right);
