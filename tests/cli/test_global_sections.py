@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-import site_oracle as oracle
+import section_oracle as oracle
 from harness import ROOT, mismatch_places
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 import jsonschema
 import pytest
 
-import site_oracle as oracle
+import section_oracle as oracle
 from harness import ROOT
 
 CERTIFIED = ["squares", "max", "sum", "mass"]

@@ -9,8 +9,8 @@ static bool try_smith(smith_form *form, const matrix *sparse, const algebra *set
                       shf_error *error) {
     elimination work;
     elimination_goal goal = setting->numbers->kind == RING_RESIDUES ? FOR_ROWS : FOR_RANK;
-    bool ok = eliminate(&work, sparse, NULL, setting, goal, error) &&
-              smith_form_of(form, &work, error);
+    bool ok =
+        eliminate(&work, sparse, NULL, setting, goal, error) && smith_form_of(form, &work, error);
     elimination_clear(&work);
     return ok;
 }
