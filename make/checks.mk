@@ -1,6 +1,8 @@
 # What CI runs beyond `make test`. Each sanitizer has a build folder of its own.
 
-SANITIZED_CFLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
+# The check of C++ objects' types needs a runtime that a C program does not link.
+SANITIZED_CFLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize=vptr \
+	-fno-sanitize-recover=all
 
 .PHONY: lint test-sanitized test-threads coverage
 

@@ -32,9 +32,9 @@ static inline bool text_is(text a, const char *string) {
     return text_equal(a, text_of(string));
 }
 
-/* All but the first `count` bytes. */
+/* All but the first `count` bytes. An empty text may have no address, to which nothing is added. */
 static inline text text_after(text whole, size_t count) {
-    return (text){whole.bytes + count, whole.length - count};
+    return count == 0 ? whole : (text){whole.bytes + count, whole.length - count};
 }
 
 /* Byte order; a prefix comes first. */
