@@ -15,7 +15,7 @@ const char *const COLUMN_TYPE_NAMES[] = {"auto",    "text",      "number",  "mon
 
 const dialect PLAIN_DIALECT = {0};
 
-static bool spells_blank(const dialect *style, text spelling) {
+bool spells_blank(const dialect *style, text spelling) {
     if (spelling.length == 0) {
         return !style->empty_is_text;
     }

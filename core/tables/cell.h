@@ -123,6 +123,7 @@ static inline bool ignores_spaces(const column_rule *rule) {
     return rule->type > COLUMN_TEXT || rule->fold != 0;
 }
 
+bool spells_blank(const dialect *style, text spelling);
 /* The general case of cell_of. */
 bool is_blank_spelling(const column_rule *rule, const dialect *style, text spelling);
 

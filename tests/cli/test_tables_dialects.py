@@ -52,6 +52,12 @@ def test_a_database_dump_with_escapes(cli):
     assert agrees(cli.check(pair(cli, dump, column_file(['a\tb\n"c"', "", "C:\\x"]), view)), 3)
 
 
+def test_an_escaped_null_mark_is_not_null(cli):
+    view = {"escape": "\\", "quote": None, "blanks": ["\\N"]}
+    report = cli.check(pair(cli, "id\tv\n0\t\\\\N\n", column_file([""]), view))
+    assert report["counts"]["by_kind"] == {"mismatch": 1}
+
+
 @pytest.mark.parametrize("contents, view, start, cause", [
     ('id,v\n1,"a \\"b\\""\n', {}, "a.csv:2:", '"escape"'),
     ('id,v\n1,x\n2,"a\\"\n', {"escape": "\\"}, "a.csv:3:3:", "never closed"),

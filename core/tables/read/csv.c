@@ -114,6 +114,14 @@ static bool next_rows(row_cursor *cursor, shf_error *error) {
     return ok;
 }
 
+/* A writer escapes the text \N as \\N to tell it from null, so that must not become a blank. */
+static text decode(const table_source *source, text field, arena *pool) {
+    const text value = csv_decode(&source->syntax, field, pool);
+    const bool may_pass_for_blank =
+        source->syntax.escape != '\0' && spells_blank(&source->style, value);
+    return may_pass_for_blank ? csv_within_quotes(&source->syntax, field) : value;
+}
+
 static bool read_column(const row_cursor *cursor, uint32_t field, const uint32_t *rows,
                         size_t count, cell *out, arena *pool) {
     const csv_index index = cursor->index; /* a copy can stay in registers */
@@ -133,7 +141,7 @@ static bool read_column(const row_cursor *cursor, uint32_t field, const uint32_t
     }
     for (size_t i = 0; !all_plain && i < count; i++) {
         if (out[i].length > 0) {
-            text value = csv_decode(&source->syntax, cell_text(out[i]), pool);
+            text value = decode(source, cell_text(out[i]), pool);
             out[i] = (cell){value.bytes, (uint32_t)value.length, CELL_WRITTEN};
         } else if (source->quotes_empty_text) {
             out[i] = BLANK_CELL;
