@@ -54,7 +54,7 @@ def test_a_database_dump_with_escapes(cli):
 
 def test_an_escaped_null_mark_is_not_null(cli):
     view = {"escape": "\\", "quote": None, "blanks": ["\\N"]}
-    report = cli.check(pair(cli, "id\tv\n0\t\\\\N\n", column_file([""]), view))
+    report = cli.check(pair(cli, "id\tv\n0\t\\\\N\n1\tx\n", column_file(["", "x"]), view))
     assert report["counts"]["by_kind"] == {"mismatch": 1}
 
 
