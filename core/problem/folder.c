@@ -172,6 +172,21 @@ static bool warn_of_others(shf_problem *problem, text name, const name_table *ot
     return ok;
 }
 
+/* Such a table keeps the files of rows that it has deleted, and only its log tells which. */
+static bool warn_of_table_log(shf_problem *problem, text name, const name_table *hidden,
+                              shf_error *error) {
+    for (size_t i = 0; i < hidden->count; i++) {
+        const text log = hidden->names[i];
+        if (text_has_extension(log, "_delta_log") || text_has_extension(log, ".hoodie")) {
+            return warnings_add(&problem->warnings, error, "table_log",
+                                "The log \"%.*s\" under \"%.*s\" was not read, so rows that the "
+                                "table has deleted may have been compared; export a snapshot.",
+                                TEXT_ARG(log), TEXT_ARG(name));
+        }
+    }
+    return true;
+}
+
 bool problem_add_folder(shf_problem *problem, text name, file_content wanted, position at,
                         input_list *found, shf_error *error) {
     const char *noun = wanted == FILE_TABLE ? "tables" : "arrays";
@@ -204,7 +219,8 @@ bool problem_add_folder(shf_problem *problem, text name, file_content wanted, po
                         "other names, give a glob, such as \"%.*s%s*\"",
                         folder, noun, TEXT_ARG(name), text_has_extension(name, "/") ? "" : "/");
     }
-    ok = ok && (others.count == 0 || warn_of_others(problem, name, &others, noun, error));
+    ok = ok && (others.count == 0 || warn_of_others(problem, name, &others, noun, error)) &&
+         warn_of_table_log(problem, name, &listing.hidden, error);
     buffer_clear(&path);
     name_table_clear(&others);
     folder_listing_clear(&listing);

@@ -54,6 +54,11 @@ static bool open_file(sqlite_table *self, shf_error *error) {
     if (!arena_check(&self->pool, error)) {
         return false;
     }
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return fail_input(error, (position){.file = self->request.shown},
+                          "SQLite cannot read a pipe or a device; save the database as a file");
+    }
     bool ok = sqlite3_open_v2(path, &self->connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX,
                               NULL) == SQLITE_OK &&
               sqlite3_busy_timeout(self->connection, BUSY_MILLISECONDS) == SQLITE_OK &&

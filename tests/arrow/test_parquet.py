@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import gzip
 import json
 import subprocess
 from decimal import Decimal
@@ -129,6 +130,9 @@ def test_differing_declarations(cli):
         ({"column": name}, [{"value": first, "views": ["a.parquet"]},
                             {"value": second, "views": ["b.parquet"]}])
         for name, first, second in (("n", "number", "text"), ("d", "date", "timestamp"))]
+    hints = [found["hint"] for found in
+             cli.report("diff", "a.parquet", "b.parquet", "--key", "id")["obstructions"][2:]]
+    assert "pass --type n=text." in hints[0] and "pass --type d=timestamp." in hints[1]
     waived = cli.check(problem("a.parquet", "b.parquet", allow=["dtype_changes"]))
     assert waived["counts"]["by_kind"] == {"mismatch": 2}
     assert "dtype_changes" in str(waived["warnings"])
@@ -141,8 +145,9 @@ def test_empty_text_and_blanks(cli):
     keyed(cli, "a.parquet", ["", None])
     keyed(cli, "b.parquet", pa.array([None, None], pa.string()))
     cli.write("c.csv", "id,v\n0,\n1,\n")
-    assert mismatch_places(cli.check(problem("a.parquet", "b.parquet"))) == [
-        {"key": ["0"], "column": "v"}]
+    [found] = [found for found in cli.check(problem("a.parquet", "b.parquet"))["obstructions"]
+               if found["kind"] == "mismatch"]
+    assert found["at"] == {"key": ["0"], "column": "v"} and "empty_as_blank" in found["hint"]
     assert not mismatch_places(cli.check(problem("a.parquet", "c.csv")))
     waived = cli.check(problem("a.parquet", "b.parquet", allow=["empty_as_blank"]))
     assert not mismatch_places(waived) and "empty_as_blank" in str(waived["warnings"])
@@ -219,7 +224,9 @@ def test_a_partitioned_folder(cli):
     report = cli.report("diff", "lake", cli.write("b.csv", "id,region,v\n1,a/b,4\n2,,5\n3,d,6\n"),
                         "--key", "id")
     assert [found["at"] for found in report["obstructions"]] == [{"key": ["3"], "column": "region"}]
-    assert "empty.parquet" in str(report["warnings"])
+    assert "empty.parquet" in str(report["warnings"]) and "_SUCCESS" not in str(report["warnings"])
+    cli.write("lake/_delta_log/0.json", "{}")
+    assert '"_delta_log" under "lake" was not read' in cli.run("diff", "lake", "b.csv").stdout
 
 
 def test_checksums_are_verified_in_the_columns_that_are_read(cli):
@@ -230,6 +237,8 @@ def test_checksums_are_verified_in_the_columns_that_are_read(cli):
     refusal = cli.refusal(problem("a.parquet", "b.parquet"))
     assert "b.parquet: it cannot be read as Parquet" in refusal
     assert cli.check(problem("a.parquet", "b.parquet", ignore=["v"]))["verdict"] == "compatible"
+    cli.write("c.parquet.gz", gzip.compress(whole))
+    assert "unpack it first" in cli.refusal(problem("a.parquet", "c.parquet.gz"))
     cli.write("b.parquet", whole[:-9])
     assert cli.refusal(problem("a.parquet", "b.parquet")).startswith("b.parquet: ")
 

@@ -1,5 +1,6 @@
 """Tables and queries of SQLite files."""
 
+import os
 import sqlite3
 from contextlib import closing
 
@@ -109,3 +110,9 @@ def test_damage_is_an_error(cli):
     make(cli, "latin.db", [(1, b"Zo\xeb")])
     assert "UTF-8" in cli.refusal(against(cli, database="latin.db",
                                           query="SELECT id, CAST(v AS TEXT) AS v FROM items"))
+
+
+def test_a_pipe_is_refused(cli):
+    os.mkfifo(cli.folder / "piped.db")
+    done = cli.run("diff", "piped.db", cli.write("a.csv", "id\n1\n"))
+    assert done.returncode == 2 and "save the database as a file" in done.stderr

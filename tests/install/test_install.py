@@ -1,5 +1,6 @@
 """The installed product, used from outside the checkout."""
 
+import json
 import os
 import re
 import shutil
@@ -46,7 +47,17 @@ def assert_works(prefix, folder):
     assert run_example(prefix, SENSORS, folder) == FINDING
 
 
+def usable_modules(prefix):
+    listed = json.loads(run(prefix / "bin/sheafcheck", "formats", "--format", "json"))
+    return {module["name"] for module in listed["modules"] if module["usable"]}
+
+
+def built_modules():
+    return {path.stem for path in BUILD.glob("readers/*.so")}
+
+
 def test_the_installed_copy_works(prefix, tmp_path):
+    assert usable_modules(prefix) == built_modules()
     assert_works(prefix, tmp_path)
     assert (prefix / "share/sheafcheck/schemas/problem.schema.json").exists()
 
@@ -127,6 +138,11 @@ def test_the_debian_package_works(tmp_path):
     assert "libgmp10" in run("dpkg-deb", "--field", package, "Depends")
     run("dpkg-deb", "--extract", package, tmp_path / "root")
     assert_works(tmp_path / "root/usr", tmp_path)
+    # Debian has no libparquet. What the other modules need is recommended, and not required.
+    assert usable_modules(tmp_path / "root/usr") >= built_modules() - {"parquet"}
+    for library in ("libpq5", "libsqlite3-0", "libzip", "libexpat1"):
+        assert library in run("dpkg-deb", "--field", package, "Recommends")
+        assert library not in run("dpkg-deb", "--field", package, "Depends")
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")

@@ -82,8 +82,22 @@ static void add_sentence(joiner *self, entry *item, const char *name) {
     datum_add_text(&item->pool, item->record, name, workspace_keep(&self->room));
 }
 
+static bool are_empty_or_blank(const joiner *self) {
+    bool all = true;
+    for (const cell_claim *claim = self->claims; claim < self->claims + self->claim_count;
+         claim++) {
+        all &= claim->item->form == CELL_BLANK ||
+               (claim->item->length == 0 && claim->holder->source->style.tells_empty);
+    }
+    return all;
+}
+
 static void hint_at_mismatch(joiner *self, entry *item, size_t column) {
     const column_rule *rule = &self->plan->columns[column];
+    if (are_empty_or_blank(self)) {
+        datum_add_string(&item->pool, item->record, "hint", waiver_hint(ALLOW_EMPTY_AS_BLANK));
+        return;
+    }
     styled_cell *cells = arena_allocate(&self->room.pool, self->claim_count, sizeof *cells);
     if (cells == NULL) {
         return;

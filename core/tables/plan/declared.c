@@ -92,8 +92,8 @@ static void describe_types(const matching *match, size_t candidate, result *foun
     }
     unsigned told = 0;
     for (size_t first = 0; first < match->plan->view_count; first++) {
-        for (unsigned types = types_offered(match, first, candidate) & ~told; types != 0;
-             types &= types - 1) {
+        const unsigned own = types_offered(match, first, candidate);
+        for (unsigned types = own & ~told; types != 0; types &= types - 1) {
             const int type = __builtin_ctz(types);
             datum *group = finding_add_value(item);
             datum_add_string(&item->pool, group, "value", COLUMN_TYPE_NAMES[type]);
@@ -102,12 +102,18 @@ static void describe_types(const matching *match, size_t candidate, result *foun
                     finding_add_view(found, item, group, view);
                 }
             }
-            buffer_format(message, "%s\"%.*s\" declares %s", told == 0 ? "" : ", but ",
-                          TEXT_ARG(found->view_names[first]), COLUMN_TYPE_NAMES[type]);
+            buffer_format(message, "%s\"%.*s\" declares %s%s", told == 0 ? "" : ", but ",
+                          TEXT_ARG(found->view_names[first]), COLUMN_TYPE_NAMES[type],
+                          (own & (own - 1)) == 0 ? "" : " in some files");
             told |= 1U << type;
         }
     }
     buffer_add_char(message, '.');
+}
+
+/* A type that refuses no cell of these, and hides no difference. */
+static column_type widest_type(unsigned types) {
+    return types == (1U << COLUMN_DATE | 1U << COLUMN_TIMESTAMP) ? COLUMN_TIMESTAMP : COLUMN_TEXT;
 }
 
 static bool list_dtype_mismatch(const matching *match, size_t candidate, text order, result *found,
@@ -121,7 +127,9 @@ static bool list_dtype_mismatch(const matching *match, size_t candidate, text or
     words.length = 0;
     buffer_add_string(&words, "To read all views one way, set \"columns\": {");
     json_write_string(&words, name);
-    buffer_format(&words, ": {\"type\": ...}}. %s", waiver_hint(ALLOW_DTYPE_CHANGES));
+    buffer_format(&words, ": {\"type\": \"%s\"}}. %s",
+                  COLUMN_TYPE_NAMES[widest_type(match->candidates[candidate].declared_types)],
+                  waiver_hint(ALLOW_DTYPE_CHANGES));
     datum_add_text(&item.pool, item.record, "hint", buffer_text(&words));
     item.pool.failed |= words.failed;
     buffer_clear(&words);

@@ -154,6 +154,10 @@ bool typed_open(table_source *source, const source_request *request, const table
     if (source->is_empty) {
         return true;
     }
+    if (text_starts_with(asked->contents, "\x1f\x8b")) {
+        return fail_input(error, (position){.file = source->shown},
+                          "it is packed with gzip, which is undone only for text; unpack it first");
+    }
     if (!module->open(asked, &table, error)) {
         table_release(module, &table);
         return false;
