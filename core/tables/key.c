@@ -96,14 +96,19 @@ static text spell_integer(int64_t value, char *end) {
 }
 
 bool keys_of_integers(const table_plan *plan, const cell *cells, size_t count, text *keys,
-                      arena *pool) {
-    bool are_integers = plan->key_count == 1 && plan->columns[0].type == COLUMN_NUMBER;
+                      uint64_t *hashes, arena *pool) {
+    const column_rule *rule = plan->columns;
+    bool are_integers = plan->key_count == 1 && rule->type == COLUMN_NUMBER && rule->is_declared;
+    /* One that fills its cell may have more digits than key_loose_hash reads in its short way. */
     for (size_t i = 0; are_integers && i < count; i++) {
-        are_integers = cells[i].form == CELL_DECIMAL && count_in(cells[i]).scale == 0;
+        are_integers = cells[i].form == CELL_DECIMAL && cells[i].length < COUNT_CELL_ROOM &&
+                       count_in(cells[i]).scale == 0;
     }
     char *room = are_integers ? arena_allocate(pool, count, INTEGER_ROOM) : NULL;
     for (size_t i = 0; room != NULL && i < count; i++) {
-        keys[i] = spell_integer(count_in(cells[i]).digits, room + (i + 1) * INTEGER_ROOM);
+        const int64_t value = count_in(cells[i]).digits;
+        keys[i] = spell_integer(value, room + (i + 1) * INTEGER_ROOM);
+        hashes[i] = hash_decimal(value, 0);
     }
     return room != NULL;
 }

@@ -25,9 +25,9 @@ static inline bool is_unpadded(cell part) {
 bool key_make(const table_plan *plan, const dialect *style, const cell *parts, text *key,
               size_t *failed_part, workspace *room, shf_error *error);
 
-/* The quick way for a key of one part. It gives false unless all cells are native integers. */
+/* Keys and their loose hashes at once. False unless the key is one column of native integers. */
 bool keys_of_integers(const table_plan *plan, const cell *cells, size_t count, text *keys,
-                      arena *pool);
+                      uint64_t *hashes, arena *pool);
 
 /* The one spelling of a value that was read, by which rows are matched. It may change the value. */
 text key_spell_value(const column_rule *rule, cell_value *value, workspace *room);

@@ -8,7 +8,8 @@
 
 namespace {
 
-constexpr int64_t BATCH_ROWS = 4096;
+constexpr int64_t BATCH_ROWS = 16384;
+constexpr int64_t BATCH_CELLS = 1 << 20;   /* so that a wide table takes no more memory */
 constexpr int64_t SHORT_DICTIONARY = 1024; /* in stored bytes */
 constexpr uint64_t LEAST_CELL_SIZE = 8;    /* encodings can store a cell in next to nothing */
 
@@ -72,10 +73,11 @@ class parquet_file final : public table_file {
         page_options.set_page_checksum_verification(true);
         options.set_use_threads(false);
         options.set_pre_buffer(false);
-        options.set_batch_size(BATCH_ROWS);
         options.set_arrow_extensions_enabled(true);
         const auto pages = parquet::ParquetFileReader::Open(source, page_options);
         metadata = pages->metadata();
+        options.set_batch_size(
+            std::min(BATCH_ROWS, BATCH_CELLS / (metadata->num_columns() + 1) + 1));
         options.set_coerce_int96_timestamp_unit(lossless_int96_unit(*pages));
         keep_short_dictionaries();
         require(open_reader()->GetSchema(&schema));

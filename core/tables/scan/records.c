@@ -110,6 +110,7 @@ bool scanner_receive(scanner *self, size_t sender, text records, shf_error *erro
     return ok;
 }
 
+/* And their hashes, unless they are rolled up. */
 static bool make_keys(scanner *self, shf_error *error) {
     const table_plan *plan = &self->shared->job->plan;
     batch_of_rows *rows = &self->rows;
@@ -121,7 +122,7 @@ static bool make_keys(scanner *self, shf_error *error) {
     }
     const bool may_be_bare = has_bare_keys(plan, style);
     const size_t count = rows->kept_count;
-    if (keys_of_integers(plan, cells, count, self->keys, &rows->room.pool)) {
+    if (keys_of_integers(plan, cells, count, self->keys, self->hashes, &rows->room.pool)) {
         return true;
     }
     for (size_t i = 0; i < count; i++) {
@@ -138,6 +139,9 @@ static bool make_keys(scanner *self, shf_error *error) {
             self->failed_term = rows->view->key_terms[failed_part];
             return false;
         }
+    }
+    for (size_t i = 0; !self->source->rolls_up && i < count; i++) {
+        self->hashes[i] = key_loose_hash(plan, self->keys[i], &rows->room);
     }
     return true;
 }
@@ -388,9 +392,6 @@ static bool store_rows(scanner *self, shf_error *error) {
     const table_plan *plan = &self->shared->job->plan;
     if (plan->column_count == 0) {
         return true;
-    }
-    for (size_t i = 0; plan->key_count > 0 && i < self->rows.kept_count; i++) {
-        self->hashes[i] = key_loose_hash(plan, self->keys[i], &self->rows.room);
     }
     return self->source->packs ? pack_rows(self, error) : send_rows(self, error);
 }
