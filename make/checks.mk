@@ -16,7 +16,7 @@ test-sanitized: ## the tests under ASan and UBSan
 	LD_PRELOAD=$(or $(wildcard $(abspath $(PARQUET))/lib/libstdc++.so.6),libstdc++.so.6) \
 	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS='$(SANITIZED_CFLAGS)' \
 		test-unit test-cli test-faults test-emulator test-arrow \
-		ARROW_TESTS='tests/arrow -k "not ranks and not test_arrow_streams"'
+		ARROW_TESTS='tests/arrow --ignore tests/arrow/test_arrow_streams.py -k "not ranks"'
 
 test-threads: ## the threaded paths under ThreadSanitizer
 	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/threads CC=clang \
