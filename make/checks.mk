@@ -11,10 +11,12 @@ lint: generated ## formatting, linters and the order of includes
 	PARQUET=$(abspath $(PARQUET)) tools/lint
 
 # With clang, so that the second compiler builds and tests everything too. ASan follows a module's
-# C++ exceptions only if their library is there from the start.
+# C++ exceptions only if their library is there from the start, and two of UBSan's checks need a
+# runtime that only a C++ program has.
 test-sanitized: ## the tests under ASan and UBSan
 	LD_PRELOAD=$(or $(wildcard $(abspath $(PARQUET))/lib/libstdc++.so.6),libstdc++.so.6) \
 	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS='$(SANITIZED_CFLAGS)' \
+		CXXFLAGS=-fno-sanitize=vptr,function \
 		test-unit test-cli test-faults test-emulator test-arrow \
 		ARROW_TESTS='tests/arrow --ignore tests/arrow/test_arrow_streams.py -k "not ranks"'
 

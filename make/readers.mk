@@ -21,7 +21,7 @@ $(BUILD)/readers/%.o: PACKAGE_FLAGS = \
 
 $(BUILD)/readers/%.o: readers/%.cpp
 	@mkdir -p $(@D)
-	$(subst -std=c11,-std=c++20,$(filter-out %-prototypes,$(COMPILE))) -c $< -o $@
+	$(subst -std=c11,-std=c++20,$(filter-out %-prototypes,$(COMPILE))) $(CXXFLAGS) -c $< -o $@
 
 PARQUET_LIBDIR := $(call module_query,parquet,--silence-errors --variable=libdir)
 $(BUILD)/readers/parquet.so: MODULE_LIBS += -lstdc++ -Wl,-rpath,$(PARQUET_LIBDIR)
