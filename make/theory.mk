@@ -7,9 +7,10 @@ DRIVER_COPIES := $(patsubst theory/driver/%,$(THEORY)/%,$(wildcard theory/driver
 .PHONY: theory test-theory
 theory: $(BUILD)/sheafcheck-verify $(THEORY)/theorems.txt ## the proofs and the proved checker
 
-# coqc and ocamlopt write beside their input, so they work on copies.
+# coqc and ocamlopt write beside their input, so they work on copies. An unchanged copy keeps
+# its date, so that a rebase does not compile it again.
 $(THEORY_COPIES): $(THEORY)/%: theory/%
-	@mkdir -p $(@D) && cp $< $@
+	@mkdir -p $(@D) && { cmp -s $< $@ || cp $< $@; }
 
 $(DRIVER_COPIES): $(THEORY)/%: theory/driver/%
 	@mkdir -p $(@D) && cp $< $@

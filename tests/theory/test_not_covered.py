@@ -29,8 +29,7 @@ def declined(cli, report, *options):
     ("site", {"sheafcheck": 3}, "version"),
     ("site", {"colour": 1}, "colour"),
     ("site", {"kind": "graphs"}, "graphs"),
-    ("site", {"sections": {"A": [None], "B": 1}}, "unclaimed"),
-    ("site", {"bounds": {}}, "bounds"),
+    ("site", {"maps": {"m": {"spline": []}}}, "spline"),
     ("tables", {"allow": ["anything"]}, "anything"),
     ("tables", {"columns": {"v": {"type": "uuid"}}}, "uuid"),
     ("tables", {"tolerance": {"ulp": 1}}, "ulp"),
@@ -102,8 +101,8 @@ def test_rows_that_may_have_been_taken_for_a_title(cli):
 
 def test_an_option_or_a_command(cli):
     report = cli.check(question_of(cli, "site"))
-    assert "--filtration" in declined(cli, report, "--filtration")
-    assert "repair" in declined(cli, {**report, "command": "repair"})
+    assert "--generators" in declined(cli, report, "--generators")
+    assert "mend" in declined(cli, {**report, "command": "mend"})
 
 
 def test_what_was_not_checked_is_named(cli):

@@ -39,6 +39,8 @@ CASES = {
                                       (PLAIN, {"allow": ["missing_columns"]}), PLAIN),
     "compared column": case({"missing_column": 1}, "id,v,a\n1,2,3\n", "id,v,a,b\n1,2,3,4\n",
                             PLAIN, compare=["v", "a"]),
+    "compared column of one view": case({"missing_column": 1}, "id,v,a\n1,2,3\n", PLAIN,
+                                        compare=["v", "a"]),
     "column that is only read": case({}, ("id,c,on\n1,200,y\n", {
         "define": {"half": "c / 200", "v": "half * 2"}, "where": "on = 'y'"}), PLAIN),
     "column that is redefined": case({"missing_column": 1},

@@ -92,8 +92,9 @@ def finding_edits(index: int, finding: Json) -> Iterator[tuple[str, Edit]]:
     elif finding["kind"] == "uncovered":
         yield setting([*here, "count"], lambda count: count + 1)
     elif finding["kind"] == "no_gluing":
-        yield setting([*here, "certificate", "weights"], lambda weights: {})
+        yield setting([*here, "certificate"], lambda proof: {"weights": {}, "modulus": 0})
         yield setting([*here, "certificate", "modulus"], lambda modulus: 1)
+        yield setting([*here, "views"], lambda views: views[1:] if views else ["X"])
     elif finding["kind"] in ("dtype_mismatch", "unmatched_row"):
         yield setting([*here, "values", 0, "value"], other_value)
         yield setting([*here, "values"], lambda values: values[1:])
@@ -103,17 +104,54 @@ def finding_edits(index: int, finding: Json) -> Iterator[tuple[str, Edit]]:
         yield setting([*here, "at"], elsewhere)
 
 
+def assignment_edits(here: list[Any], assignment: Json) -> Iterator[tuple[str, Edit]]:
+    yield setting(here, lambda listed: dict(list(listed.items())[1:]))
+    yield setting([*here, next(iter(assignment))], lambda values: [*values, "0"])
+
+
+def repair_edits(repair: Json) -> Iterator[tuple[str, Edit]]:
+    yield from assignment_edits(["repair", "assignment"], repair["assignment"])
+    yield setting(["repair", "cost"], other_number)
+    yield setting(["repair", "optimal"], lambda optimal: not optimal)
+    yield "raised bound", lambda report: report["repair"].update(
+        lower_bound=other_number(repair["cost"]), optimal=False)
+    if repair["changes"]:
+        yield setting(["repair", "assignment", repair["changes"][0]["view"]], other_value)
+        yield setting(["repair", "changes"], lambda changes: changes[1:])
+        yield setting(["repair", "changes", 0, "by"], other_value)
+    for view in list(repair["certificate"]["weights"])[:1]:
+        yield setting(["repair", "certificate", "weights", view], other_value)
+
+
+def answer_edits(report: Json) -> Iterator[tuple[str, Edit]]:
+    """Of the findings, and of what a command adds to the report of a check."""
+    findings = report["obstructions"]
+    for index in {finding["kind"]: i for i, finding in enumerate(findings)}.values():
+        yield from finding_edits(index, findings[index])
+    if "freedom" in report:
+        yield setting(["freedom"], lambda n: n + 1)
+    if "assignment" in report:
+        yield from assignment_edits(["assignment"], report["assignment"])
+    if "cost" in report.get("repair", {}):
+        yield from repair_edits(report["repair"])
+    if "filtration" in report:
+        yield setting(["filtration", next(iter(report["filtration"]))], other_number)
+    if "cohomology" in report:
+        yield setting(["cohomology"], lambda groups: groups[:-1])
+        yield setting(["cohomology", 0, "torsion"], lambda torsion: ["2"])
+        for degree in range(len(report["cohomology"])):
+            yield setting(["cohomology", degree, "rank"], lambda rank: rank + 1)
+
+
 def edits(report: Json) -> Iterator[tuple[str, Edit]]:
     yield setting(["verdict"], {"compatible": "obstructed", "obstructed": "compatible"}.get)
     for count in ("views", "checked_overlaps", "restriction_witnesses", "obstructions"):
         yield setting(["counts", count], lambda n: n + 1)
-    for count in ("claims", "compared"):
+    for count in ("claims", "compared") if report["coverage"] else ():
         yield setting(["coverage", -1, count], lambda n: n + 1)
     for measure in ("max_gap", "consistency_radius"):
         if measure in report:
             yield setting([measure], other_number)
-    if "freedom" in report:
-        yield setting(["freedom"], lambda n: n + 1)
     if report.get("overridden_count"):
         yield setting(["overridden_count"], lambda n: n + 1)
         yield setting(["overridden"], lambda listed: listed[1:])
@@ -136,15 +174,14 @@ def edits(report: Json) -> Iterator[tuple[str, Edit]]:
         yield "hidden finding", hide_finding
     if findings and findings[0]["kind"] != findings[-1]["kind"]:
         yield "repeated finding", repeat_finding
-    for index in {finding["kind"]: i for i, finding in enumerate(findings)}.values():
-        yield from finding_edits(index, findings[index])
+    yield from answer_edits(report)
 
 
-def expect_only_the_truth(cli: Cli, report: Json, *options: str,
+def expect_only_the_truth(cli: Cli, report: Json, *options: str, answer_only: bool = False,
                           problem: Union[str, Path] = "problem.json") -> None:
     """The report verifies, and does not once altered."""
     assert verify(cli, report, *options, problem=problem) == (VERIFIED, "verified\n")
-    for name, edit in edits(report):
+    for name, edit in answer_edits(report) if answer_only else edits(report):
         altered = copy.deepcopy(report)
         edit(altered)
         status, output = verify(cli, altered, *options, problem=problem)

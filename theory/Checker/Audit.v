@@ -82,7 +82,8 @@ Section Audit.
   Definition deviations : list Q :=
     each g <- overlaps a; each own <- snd g; when is_own n own;
     each other <- snd g; when differ own other;
-    (when has_gaps n; [0%Q]) +++ distances (claimed own) (claimed other).
+    (when has_gaps n && is_empty (claimed own); [0%Q]) +++
+    distances (claimed own) (claimed other).
 
   Definition right_radius (r : option Q) : bool :=
     match r with Some r => is_greatest deviations r | None => is_empty deviations end.
@@ -206,12 +207,13 @@ Section Correct.
     unfold deviations. split.
     - intros ([p claims] & [-> _]%in_overlaps & (x & Hx%in_claims_at & H)%in_each)%in_each.
       apply in_when in H as [Own (y & Hy%in_claims_at & [Other%differ_spec H]%in_when)%in_each].
-      rewrite in_tapp, in_when, in_one, in_distances in H. exists p, x, y. tauto.
+      rewrite in_tapp, in_when, andb_true_iff, is_empty_spec, in_one, in_distances in H.
+      exists p, x, y. tauto.
     - intros (p & x & y & Hx & Hy & Own & Other & H). apply in_each. exists (p, claims_at a p).
       split; [apply in_overlaps; split; [easy|now exists x, y]|]. cbn [snd].
       apply in_each. exists x. rewrite in_claims_at, in_when, in_each. do 2 (split; [easy|]).
-      exists y.
-      rewrite in_claims_at, in_when, differ_spec, in_tapp, in_when, in_one, in_distances. tauto.
+      exists y. rewrite in_claims_at, in_when, differ_spec, in_tapp, in_when, andb_true_iff.
+      rewrite is_empty_spec, in_one, in_distances. tauto.
   Qed.
 
   Lemma right_radius_spec r : right_radius n a r = true <-> RightRadius m n r.

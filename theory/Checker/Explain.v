@@ -61,19 +61,28 @@ Definition explain (v : verdict) : Z * list string :=
   | NotCovered feature => (4, ["not verified: the checker does not cover " ^^ feature])
   end.
 
-Definition checked_fields :=
+Definition checked_fields (part : json) : list string :=
   ["sheafcheck_report"; "command"; "kind"; "verdict"; "counts"; "max_gap"; "consistency_radius";
    "tolerance"; "limits"; "obstructions"; "stale"; "witnesses"; "coverage"; "output"; "overridden";
-   "overridden_count"; "section"; "freedom"].
+   "overridden_count"] ++
+  when equal (succeeded (needed "kind" as_text part)) (Some "site");
+  default [] (assoc (command_of part)
+    [("check", ["filtration"]); ("glue", ["section"; "assignment"; "freedom"]);
+     ("repair", ["repair"]); ("cohomology", ["ring"; "cohomology"])]).
 
 (** What a report has that "verified" does not speak of, whatever fields later versions add. *)
-Definition not_checked (j : json) : list string :=
+Definition not_checked (o : options) (j : json) : list string :=
   let others := each part <- default [] (succeeded (parts_of j));
                 each (name, _) <- default [] (succeeded (as_fields part));
-                when negb (member name checked_fields); [name] in
+                when negb (member name (checked_fields part)); [name] in
   let failed := default 0 (succeeded (needed "unchecked" as_natural j)) in
   (when 0 <? failed;
    ["not checked: the " ^^ write_natural failed ^^ " problem(s) that got no verdict"]) ++
+  (when has "repair" j && negb (asks_for_repair o);
+   ["not checked: that the norm and the fixed views are those that you asked for; " ^^
+    "repeat --norm and --fix"]) ++
+  (when has "cohomology" j && negb (is_some (ring_option o));
+   ["not checked: that the ring is the one that you asked for; pass --ring"]) ++
   ["not checked: " ^^ String.concat ", " (sort_texts (distinct others) ++
                                           ["the findings' order, wording and provenance"])].
 

@@ -27,13 +27,16 @@ Definition scalars_agree (t : tolerance) (a b : scalar) : bool :=
 
 Definition agree (t : tolerance) : value -> value -> bool := pairwise (scalars_agree t).
 
-Lemma agree_spec t u v : agree t u v = true <-> Agree t u v.
+Lemma scalars_agree_spec t a b : scalars_agree t a b = true <-> ScalarsAgree t a b.
 Proof.
-  apply pairwise_spec. intros a b. unfold scalars_agree, ScalarsAgree.
-  rewrite orb_true_iff, equal_spec. apply or_iff_compat_l. split.
+  unfold scalars_agree, ScalarsAgree. rewrite orb_true_iff, equal_spec.
+  apply or_iff_compat_l. split.
   - destruct a, b; try easy; intros Near%Qle_bool_iff; eauto 6.
   - now intros (x & y & [[-> ->]|[-> ->]] & Near%Qle_bool_iff).
 Qed.
+
+Lemma agree_spec t u v : agree t u v = true <-> Agree t u v.
+Proof. apply pairwise_spec, scalars_agree_spec. Qed.
 
 Definition values_of (claims : list claim) : list value := distinct (tmap claimed claims).
 

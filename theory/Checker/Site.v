@@ -53,6 +53,15 @@ Definition marked_opens (s : site) : list string :=
   each listings <- optional (intersections s);
   (each c <- covers s; members c) +++ (each l <- listings; [one_side l; other_side l]).
 
+Definition agree_where_claimed (t : tolerance) : value -> value -> bool :=
+  pairwise (fun a b => equal a Blank || (equal b Blank || scalars_agree t a b)).
+
+Lemma agree_where_claimed_spec t u v : agree_where_claimed t u v = true <-> AgreeWhereClaimed t u v.
+Proof.
+  apply pairwise_spec. intros a b.
+  do 2 (apply orb_spec; [apply equal_spec|]). apply scalars_agree_spec.
+Qed.
+
 Section Survey.
   Variables (s : site) (rows : list (string * @row vector)).
   Variables (above below : table string (list (string * string))).
@@ -67,7 +76,7 @@ Section Survey.
     each_outcome rows (fun '(view, o, state) =>
       each k <- covering view;
       match state with
-      | Value x => [Claim view (open_in k o) (value_in (site_ring s) x) 0]
+      | Value x => when says_something x; [Claim view (open_in k o) (value_in (site_ring s) x) 0]
       | _ => []
       end).
 
@@ -104,16 +113,17 @@ Section Survey.
     | None => existsb (fun p => inside (snd p) (other_side l)) (lookup below (one_side l))
     end.
 
+  Definition structure_faults : list obstruction :=
+    let listed := option_map listed_pairs (intersections s) in
+    (each c <- numbered (covers s); cover_faults listed (fst c) (snd c)) +++
+    (each l <- numbered (default [] (intersections s)); when wrongly_listed (snd l);
+     [structural "invalid_overlap" 0 [one_side (snd l); other_side (snd l)] (fst l)]).
+
   Definition survey_from : survey :=
     let by_target := index_by (fun c => target (snd c)) (numbered (covers s)) in
-    let listed := option_map listed_pairs (intersections s) in
     {| claim_list := site_claims (covers_of by_target);
-       fault_list :=
-         path_faults (covers_of by_target) +++
-         (each c <- numbered (covers s); cover_faults listed (fst c) (snd c)) +++
-         (each l <- numbered (default [] (intersections s)); when wrongly_listed (snd l);
-          [structural "invalid_overlap" 0 [one_side (snd l); other_side (snd l)] (fst l)]);
-       excused _ := site_disjoint s; agrees _ := agree (site_tolerance s) |}.
+       fault_list := path_faults (covers_of by_target) +++ structure_faults;
+       excused _ := site_disjoint s; agrees _ := agree_where_claimed (site_tolerance s) |}.
 End Survey.
 
 (** [None] if the opens are not in topological order. *)
@@ -124,6 +134,12 @@ Definition site_survey (s : site) : option survey :=
       Some (survey_from s rows (index_by snd pairs) (index_by fst pairs))
   | _, _ => None
   end.
+
+Definition structure_survey (s : site) : option survey :=
+  option_map (fun pairs =>
+    {| claim_list := []; fault_list := structure_faults s (index_by snd pairs) (index_by fst pairs);
+       excused _ := true; agrees _ := agree_where_claimed (site_tolerance s) |})
+    (containments s (marked_opens s)).
 
 Section Correct.
   Variables (s : site) (pairs : list (string * string)).
@@ -216,30 +232,37 @@ Section Correct.
       + intros (o & ? & ?). exists (one_side l, o). now rewrite pairs_spec.
   Qed.
 
+  Lemma structure_faults_spec f :
+    In f (structure_faults s (index_by snd pairs) (index_by fst pairs)) <-> StructureFault s f.
+  Proof.
+    unfold structure_faults, StructureFault. rewrite in_tapp. apply Morphisms_Prop.or_iff_morphism.
+    - rewrite in_each. split.
+      + intros ([k c] & Hc & Hf%cover_faults_spec); eauto.
+      + intros (k & c & Hc & Hf%cover_faults_spec); [|easy]. now exists (k, c).
+    - comprehend. split.
+      + intros ([i l] & Hl & Wrong%(wrongly_listed_spec _ _ Hl) & ->). eauto.
+      + intros (i & l & Hl & Wrong%(wrongly_listed_spec _ _ Hl) & ->). now exists (i, l).
+  Qed.
+
   Lemma survey_from_realises rows :
     (forall view o state, In (view, o, state) (outcomes rows) <-> Becomes s view o state) ->
     Realises (survey_from s rows (index_by snd pairs) (index_by fst pairs)) (site_meaning s).
   Proof.
     intros States.
-    split; [| |easy|intros p; apply agree_spec];
+    split; [| |easy|intros p; apply agree_where_claimed_spec];
       cbn [survey_from claim_list fault_list site_meaning Claims Fault].
     - intros c. unfold site_claims. rewrite in_each_outcome. split.
       + intros ([[view o] state] & Hs%States & (k & Hk%covers_of_spec & Hc)%in_each).
-        destruct state as [x| | |]; try easy. apply in_one in Hc. now exists view, o, x, k.
-      + intros (view & o & x & k & Hs%States & Hk%covers_of_spec & ->).
-        eexists. split; [exact Hs|]. apply in_each. exists k. now rewrite in_one.
-    - intros f. unfold SiteFault. rewrite !in_tapp. repeat apply Morphisms_Prop.or_iff_morphism.
-      + unfold path_faults. rewrite in_each_outcome. split.
-        * intros ([[view o] []] & Hs%States & Hf); try easy;
-            apply in_each in Hf as (k & Hk%covers_of_spec & ->%in_one); exists view, o, k; auto.
-        * intros (view & o & k & Hk%covers_of_spec & [[Hs%States ->]|[Hs%States ->]]);
-            (eexists; split; [exact Hs|]); apply in_each; exists k; now rewrite in_one.
-      + rewrite in_each. split.
-        * intros ([k c] & Hc & Hf%cover_faults_spec); eauto.
-        * intros (k & c & Hc & Hf%cover_faults_spec); [|easy]. now exists (k, c).
-      + comprehend. split.
-        * intros ([i l] & Hl & Wrong%(wrongly_listed_spec _ _ Hl) & ->). eauto.
-        * intros (i & l & Hl & Wrong%(wrongly_listed_spec _ _ Hl) & ->). now exists (i, l).
+        destruct state as [x| | |]; try easy. apply in_when in Hc as [? ?%in_one].
+        now exists view, o, x, k.
+      + intros (view & o & x & k & Hs%States & Hk%covers_of_spec & ? & ->).
+        eexists. split; [exact Hs|]. apply in_each. exists k. now rewrite in_when, in_one.
+    - intros f. rewrite in_tapp, structure_faults_spec. apply or_iff_compat_r.
+      unfold path_faults. rewrite in_each_outcome. split.
+      + intros ([[view o] []] & Hs%States & Hf); try easy;
+          apply in_each in Hf as (k & Hk%covers_of_spec & ->%in_one); exists view, o, k; auto.
+      + intros (view & o & k & Hk%covers_of_spec & [[Hs%States ->]|[Hs%States ->]]);
+          (eexists; split; [exact Hs|]); apply in_each; exists k; now rewrite in_one.
   Qed.
 End Correct.
 
@@ -252,11 +275,31 @@ Proof.
     [now apply containments_spec|now apply propagation_follows_every_path].
 Qed.
 
+Lemma structure_survey_realises s found :
+  structure_survey s = Some found -> Realises found (structure_meaning s).
+Proof.
+  unfold structure_survey. destruct (containments _ _) as [pairs|] eqn:Pairs; [|easy].
+  intros [= <-]. split; [easy| |easy|intros p; apply agree_where_claimed_spec].
+  now apply structure_faults_spec, containments_spec.
+Qed.
+
+Lemma containments_succeed s marked :
+  Topological (restrictions s) (opens s) -> containments s marked <> None.
+Proof.
+  intros Sorted. unfold containments. destruct (is_empty _); [easy|].
+  destruct (propagate _ _ _ _) eqn:Marked; [easy|now apply propagation_succeeds in Marked].
+Qed.
+
 Lemma site_survey_succeeds s : Topological (restrictions s) (opens s) -> site_survey s <> None.
 Proof.
-  intros Sorted. unfold site_survey, containments.
-  destruct (propagate _ (apply_map _) _ _) eqn:Swept; [|now apply propagation_succeeds in Swept].
-  destruct (is_empty _); [easy|].
-  destruct (propagate _ (fun _ x => Some x) _ _) eqn:Marked;
-    [easy|now apply propagation_succeeds in Marked].
+  intros Sorted. unfold site_survey. pose proof (containments_succeed s (marked_opens s) Sorted).
+  destruct (propagate _ _ _ _) eqn:Swept; [|now apply propagation_succeeds in Swept].
+  now destruct (containments _ _).
+Qed.
+
+Lemma structure_survey_succeeds s :
+  Topological (restrictions s) (opens s) -> structure_survey s <> None.
+Proof.
+  intros Found%(containments_succeed s (marked_opens s)). unfold structure_survey.
+  now destruct (containments _ _).
 Qed.

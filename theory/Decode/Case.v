@@ -1,24 +1,9 @@
 (** Reading a problem and a report, and declining what the checker does not cover. *)
 
 From Sheafcheck Require Export Definitions.Case.
-From Sheafcheck Require Import Decode.Report Decode.Gluing Decode.GluedDocument Decode.GluedTable.
+From Sheafcheck Require Import Decode.Report Decode.SiteCase Decode.GluedDocument Decode.GluedTable.
 From Sheafcheck Require Import Decode.GluedArrays Decode.Pins.
-From Sheafcheck Require Export Decode.Fields.
-
-(** The command line's options, as they were typed. *)
-Record options := {
-  abs_option : option string;
-  rel_option : option string;
-  ulp_option : option string;
-  allow_option : list string;
-  set_option : list (string * string);
-  prefer_option : list string;
-  out_option : option string;
-  baseline_option : option string
-}.
-
-Definition is_gluing (report : json) : bool :=
-  equal (succeeded (needed "command" as_text report)) (Some "glue").
+From Sheafcheck Require Export Decode.Options.
 
 (** Tolerances and waivers come from the problem and the options, never from the report. *)
 Definition settings_of (o : options) (kind : string) (problem report : json) : attempt settings :=
@@ -37,7 +22,9 @@ Definition settings_of (o : options) (kind : string) (problem report : json) : a
   do apart <- field_or false "allow_disjoint" as_flag problem;
   let waived := (when version =? 1; waivers_of_version_1) ++ stated ++ typed in
   let gluing := is_gluing report in
-  Ok {| allowed := if gluing then exactly else t; allowed_steps := if gluing then None else steps;
+  let checking := member (command_of report) ["check"; "diff"] in
+  Ok {| allowed := if checking then t else exactly;
+        allowed_steps := if checking then steps else None;
         disjoint := gluing || apart; is_glue := gluing; is_version_1 := version =? 1;
         waivers :=
           if gluing then UncomparedArrays :: tfilter (differ RepeatedKeys) waived else waived;
@@ -47,7 +34,7 @@ Definition is_covered (o : options) (report : json) : attempt unit :=
   do version <- needed "sheafcheck_report" as_integer report;
   decline "this version of the report" if negb (version =? 1);
   do command <- needed "command" as_text report;
-  decline command if negb (member command ["check"; "diff"; "glue"]);
+  decline command if negb (member command ["check"; "diff"; "glue"; "repair"; "cohomology"]);
   do counts <- needed "counts" Ok report;
   decline "a baseline that it was not given: pass --baseline"
     if (has "accepted" counts || has "stale" counts) && negb (is_some (baseline_option o));
@@ -103,28 +90,6 @@ Definition data_case {P} (io : reader) (o : options) (common : settings) (proble
            Ok (AssemblyCase x (notation_of l) g r));
   with_baseline io o problem j (pins_hold l) c.
 
-Fixpoint has_null (j : json) : bool :=
-  match j with
-  | JNull => true
-  | JList items => existsb has_null items
-  | JObject fields => existsb (fun f => has_null (snd f)) fields
-  | _ => false
-  end.
-
-Definition site_case (o : options) (common : settings) (problem j : json) : attempt case :=
-  decline "glue on a site with --prefer"
-    if has "overridden" j || has "overridden_count" j || negb (is_empty (prefer_option o));
-  decline "the file that glue wrote for a site" if is_some (out_option o);
-  decline "a section with an unclaimed coordinate"
-    if existsb has_null (optional (field "sections" problem));
-  decline "glue on a site with no cover" if has "assignment" j;
-  do (s, dims) <- within "the problem" (read_site common problem);
-  do r <- within "the report" (read_report (text_address "open") j);
-  if negb (is_gluing j) then Ok (SiteCase s r) else
-  do a <- within "the report" (read_answer (site_ring s) j);
-  do g <- within "the problem" (read_gluing s dims a);
-  Ok (GluingCase g a r).
-
 (** Why the report is about some other question than the one asked, if it is. *)
 Definition other_question (o : options) (kind : string) (common : settings) (report : json)
     : attempt (option string) :=
@@ -148,19 +113,30 @@ Definition read_case (io : reader) (o : options) (problem report : json)
   do _ <- within "the report" (is_covered o report);
   require is_gluing report || is_empty (prefer_option o) && negb (is_some (out_option o))
     else "--prefer and --out are for a report of glue";
+  require equal (command_of report) "repair" || negb (asks_for_repair o)
+    else "--norm and --fix are for a report of repair";
+  require equal (command_of report) "cohomology" ||
+          negb (is_some (ring_option o) || is_some (cover_option o))
+    else "--ring and --cover are for a report of cohomology";
   do kind <- within "the problem" (needed "kind" as_text problem);
+  require equal kind "site" || member (command_of report) ["check"; "diff"; "glue"]
+    else command_of report ^^ " is for sites";
   decline "the kind " ^^ quoted kind
     if negb (member kind ["site"; "documents"; "tables"; "arrays"]);
   do common <- within "the problem" (settings_of o kind problem report);
   do other <- within "the report" (other_question o kind common report);
   match other with Some reason => Ok (inr reason) | None =>
-    do c <- (if equal kind "site"
-             then do c <- site_case o common problem report;
-                  with_baseline io o problem report no_pins c
-             else if equal kind "documents"
-             then data_case io o common problem report read_documents Documents (fun _ => no_pins)
-             else if equal kind "tables"
-             then data_case io o common problem report read_tables Tables table_pins
-             else data_case io o common problem report read_arrays Arrays array_pins);
-    Ok (inl c)
+    if equal kind "site" then
+      do decoded <- site_case o common problem report;
+      match snd decoded with
+      | reason :: _ => Ok (inr reason)
+      | [] => do c <- with_baseline io o problem report no_pins (fst decoded); Ok (inl c)
+      end
+    else
+      do c <- (if equal kind "documents"
+               then data_case io o common problem report read_documents Documents (fun _ => no_pins)
+               else if equal kind "tables"
+               then data_case io o common problem report read_tables Tables table_pins
+               else data_case io o common problem report read_arrays Arrays array_pins);
+      Ok (inl c)
   end.

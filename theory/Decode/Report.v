@@ -34,7 +34,9 @@ Section Report.
     do gap <- field_or None "gap" (nullable as_number) j;
     do values <- (if equal name "mismatch" then needed "values" (list_of read_group) j else Ok []);
     do held <- read_holdings name j;
-    Ok {| finding_label := (name, if member name kinds_without_address then [] else address_of j,
+    let is_placeless :=
+      member name kinds_without_address || equal name "no_gluing" && negb (has "at" j) in
+    Ok {| finding_label := (name, if is_placeless then [] else address_of j,
                             if member name kinds_without_views then [] else sort_texts names);
           finding_cover := cover; finding_count := count; finding_gap := gap;
           finding_values := values; finding_holdings := held |}.

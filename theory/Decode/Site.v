@@ -156,14 +156,14 @@ Definition opens_named (cs : list cover) (listings : list intersection) : list s
 (** The site, and the dimension of each open that a section reaches. *)
 Definition read_site (common : settings) (j : json) : attempt (site * table string Z) :=
   do _ <- only_in_problem ["ring"; "opens"; "dims"; "maps"; "restrictions"; "intersections";
-                           "covers"; "complex"; "sections"] j;
+                           "covers"; "complex"; "sections"; "bounds"; "weights"] j;
   do r <- field_or Rationals "ring" as_ring j;
   require negb (is_modular r) || is_exact (allowed common) else "there is no tolerance over Z/n";
   do declared <- field_or [] "opens" (list_of as_text) j;
   do named <- field_or [] "maps" (map_of (as_map r)) j;
   do listed <- field_or [] "restrictions" (list_of (as_restriction r (table_of named))) j;
   do simplices <- field_or [] "complex" (list_of as_simplex) j;
-  do sections <- field_or [] "sections" (map_of (one_or_list_of (as_element r))) j;
+  do sections <- field_or [] "sections" (map_of (one_or_list_of (nullable (as_element r)))) j;
   do stated <- field_or [] "dims" (map_of as_natural) j;
   do cs <- field_or [] "covers" (list_of as_cover) j;
   do listings <- maybe "intersections" (list_of as_intersection) j;
@@ -177,7 +177,6 @@ Definition read_site (common : settings) (j : json) : attempt (site * table stri
   do dims <- fix_dimensions stated (map_values size given);
   do dims <- spread_dimensions arrows dims;
   require forallb (reads_inside dims) arrows else "a map reads past the dimension of its open";
-  require negb (is_empty sections) else "there is no section";
   Ok ({| site_ring := r; opens := order; restrictions := arrows; section := get given;
          covers := cs; intersections := listings;
          site_tolerance := allowed common; site_disjoint := disjoint common |}, dims).

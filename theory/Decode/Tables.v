@@ -185,7 +185,9 @@ Definition lay_out (common : settings) (j : json) (key : list string)
   let shared := each g <- groups (fun name => name) (tflat_map held sources);
                 when several (snd g) && negb (member (fst g) key); [fst g] in
   let wanted := default shared chosen in
-  require subset wanted shared else "compare names a column that fewer than two views have";
+  require subset wanted (tflat_map held sources) else "compare names a column that no view has";
+  require subset wanted shared || negb (member MissingColumns (waivers common))
+    else "compare names a column that only one view has";
   let carried := when is_glue common; each v <- sources; each name <- columns_carried v;
                  when negb (member name shared || member name key); [name] in
   let names := tfilter (fun name => negb (skipped name)) (wanted +++ carried) in

@@ -1,50 +1,39 @@
-(** What it is for the report of [glue] on a site to be right. *)
+(** What it is for the report of [glue] or [repair] on a site to be right. *)
 
-From Sheafcheck Require Export Definitions.Site Definitions.Equations.
+From Sheafcheck Require Export Definitions.Site Definitions.Repair.
 
-(** The unknown is the section on [glue_target]. Each view has one equation for each coordinate. *)
-Record gluing := {
-  glue_site : site;
-  glue_target : string;
-  unknowns : Z;
-  equations : list (string * list equation);
-  free_unknowns : Z
-}.
+Inductive answer (A : Type) :=
+| Refused  (** another obstruction stopped it *)
+| Found (a : A)
+| Certified (c : refutation).
+Arguments Refused {A}.
+Arguments Found {A}.
+Arguments Certified {A}.
 
-Inductive answer :=
-| Refused  (** the views do not agree *)
-| Glued (x : vector) (freedom : Z)
-| Certified (weights : list (string * list Z)) (modulus : Z).
+Definition no_gluing (c : refutation) : obstruction :=
+  Obstruction "no_gluing" (Place 0 (tmap Text (optional (refuted_at c)))) [] 0.
 
-Definition only_at {V} (u : string) (x : V) (o : string) : option V :=
-  if equal o u then Some x else None.
-
-(** Along every path, [x] restricts to each view's section. *)
-Definition IsGlobalSection (g : gluing) (x : vector) : Prop :=
-  let s := glue_site g in
-  size x = unknowns g /\
-  forall view state, In view (opens s) ->
-    Outcome (restrictions s) (apply_map (site_ring s)) (only_at (glue_target g) x)
-      (glue_target g) view state ->
-    forall y, section s view = Some y -> state = Value y.
-
-(** An equation without a weight has weight 0. *)
-Definition weighted (g : gluing) (weights : list (string * list Z)) : list (Z * equation) :=
-  each (view, own) <- equations g; zip (default [] (assoc view weights)) own.
-
-Definition with_no_gluing (g : gluing) : meaning :=
-  let m := site_meaning (glue_site g) in
+Definition with_fault (m : meaning) (more : obstruction) : meaning :=
   {| views := views m; Agrees := Agrees m; Claims := Claims m; Excused := Excused m;
-     Fault f := f = Obstruction "no_gluing" (open_in 0 (glue_target g)) [] 0 \/ Fault m f |}.
+     Fault f := f = more \/ Fault m f |}.
 
-Definition RightGluing (g : gluing) (a : answer) (r : report) : Prop :=
-  let s := glue_site g in
+Definition RightAnswer {A} (m : meaning) (n : notation) (h : sheaf) (RightFinding : A -> Prop)
+    (a : answer A) (r : report) : Prop :=
   match a with
-  | Refused => Right (site_meaning s) (site_notation s) r /\ says_compatible r = false
-  | Glued x freedom =>
-      Right (site_meaning s) (site_notation s) r /\ says_compatible r = true /\
-      IsGlobalSection g x /\ freedom = free_unknowns g
-  | Certified weights modulus =>
-      Right (with_no_gluing g) (site_notation s) r /\ obstruction_count r = 1 /\
-      Refutes (site_ring s) (unknowns g) (weighted g weights) modulus
+  | Refused => Right m n r /\ says_compatible r = false
+  | Found x => Right m n r /\ says_compatible r = true /\ RightFinding x
+  | Certified c =>
+      Right (with_fault m (no_gluing c)) n r /\ obstruction_count r = 1 /\ RightRefutation h c
   end.
+
+Record glued := { glued_values : list given; freedom : Z }.
+
+Definition RightSection (h : sheaf) (g : glued) : Prop :=
+  AssignsSection h (glued_values g) /\ Nullity (sheaf_ring h) (linear_part h) (freedom g).
+
+(** [h] is the sheaf on every open, or with covers on those at or below the first target. *)
+Definition RightGluing (s : site) (h : sheaf) : answer glued -> report -> Prop :=
+  RightAnswer (site_meaning s) (site_notation s) h (RightSection h).
+
+Definition RightRepairing (s : site) (p : repair) : answer repaired -> report -> Prop :=
+  RightAnswer (structure_meaning s) (without_claims false) (constraints p) (RightRepair p).

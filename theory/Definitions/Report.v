@@ -114,7 +114,8 @@ Section Right.
   (** The distances between an open's own section and the other claims there. *)
   Definition Deviation (d : Q) : Prop :=
     exists p a b, ClaimAt m p a /\ ClaimAt m p b /\ is_own n a = true /\ a <> b /\
-                  (d = 0%Q /\ has_gaps n = true \/ Distance (claimed a) (claimed b) d).
+                  (d = 0%Q /\ has_gaps n = true /\ claimed a = [] \/
+                   Distance (claimed a) (claimed b) d).
 
   Definition RightRadius (r : option Q) : Prop :=
     match r with Some r => Greatest Deviation r | None => forall d, ~ Deviation d end.

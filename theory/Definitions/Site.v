@@ -2,7 +2,8 @@
 
 From Sheafcheck Require Export Definitions.Report Definitions.Paths Decode.Evaluate.
 
-Definition vector := list Q.
+(** [None] is a coordinate that is not claimed. *)
+Definition vector := list (option Q).
 
 Inductive matrix_row := Dense (coefficients : list Q) | Sparse (terms : list (Z * Q)).
 
@@ -12,14 +13,19 @@ Inductive site_map :=
 | Affine (rows : list (matrix_row * Q))  (** each row with its offset *)
 | Formulas (outputs : list expression).
 
-Definition coordinate (x : vector) (i : Z) : Q := default 0%Q (item x i).
+Definition coordinate (x : vector) (i : Z) : option Q := default (Some 0%Q) (item x i).
 
-Definition row_value (x : vector) (row : matrix_row * Q) : Q :=
+(** Nothing is claimed of what is computed from an unclaimed coordinate. *)
+Definition row_value (x : vector) (row : matrix_row * Q) : option Q :=
   let products := match fst row with
                   | Dense coefficients => zip coefficients x
                   | Sparse terms => tmap (fun term => (snd term, coordinate x (fst term))) terms
                   end in
-  fold_left (fun sum p => plus sum (fst p * snd p)) products (snd row).
+  fold_left (fun sum p =>
+    match sum, snd p with
+    | Some total, Some q => Some (plus total (fst p * q))
+    | _, _ => if is_zero (fst p) then sum else None
+    end) products (Some (snd row)).
 
 (** [x7] reads coordinate 7. *)
 Definition position_named (name : string) : option Z :=
@@ -29,10 +35,13 @@ Definition apply_map (r : ring) (f : site_map) (x : vector) : option vector :=
   match f with
   | Identity => Some x
   | Pick positions => Some (tmap (coordinate x) positions)
-  | Affine rows => Some (tmap (fun row => canonical r (row_value x row)) rows)
+  | Affine rows => Some (tmap (fun row => option_map (canonical r) (row_value x row)) rows)
   | Formulas outputs =>
-      let value_of name := option_map (coordinate x) (position_named name) in
-      succeeded (traverse (calculate r value_of) outputs)
+      let value_of name :=
+        match position_named name with Some i => coordinate x i | None => None end in
+      succeeded (traverse (fun e =>
+        if negb (forallb (fun name => is_some (value_of name)) (names_in e)) then Ok None
+        else do q <- calculate r value_of e; Ok (Some q)) outputs)
   end.
 
 Record cover := { target : string; members : list string }.
@@ -52,7 +61,15 @@ Record site := {
 }.
 
 Definition value_in (r : ring) (x : vector) : value :=
-  tmap (fun q => if is_modular r then Whole (Qnum q) else Number q) x.
+  tmap (fun claimed => match claimed with
+                       | Some q => if is_modular r then Whole (Qnum q) else Number q
+                       | None => Blank
+                       end) x.
+
+Definition says_something (x : vector) : bool := is_empty x || existsb is_some x.
+
+Definition AgreeWhereClaimed (t : tolerance) : value -> value -> Prop :=
+  Forall2 (fun a b => a = Blank \/ b = Blank \/ ScalarsAgree t a b).
 
 Definition open_in (k : Z) (o : string) : place := Place k [Text o].
 
@@ -73,7 +90,7 @@ Section Meaning.
     covers s = [] /\ k = 0 \/ exists c, In (k, c) (numbered (covers s)) /\ Inside view (target c).
 
   Definition SiteClaims (c : claim) : Prop :=
-    exists view o x k, Becomes view o (Value x) /\ InCover k view /\
+    exists view o x k, Becomes view o (Value x) /\ InCover k view /\ says_something x = true /\
                        c = Claim view (open_in k o) (value_in (site_ring s) x) 0.
 
   Definition PathFault (f : obstruction) : Prop :=
@@ -106,18 +123,26 @@ Section Meaning.
     | None => exists o, Inside o (one_side l) /\ Inside o (other_side l)
     end.
 
-  Definition SiteFault (f : obstruction) : Prop :=
-    PathFault f \/
+  Definition StructureFault (f : obstruction) : Prop :=
     (exists k c, In (k, c) (numbered (covers s)) /\ CoverFault k c f) \/
     (exists i l, In (i, l) (numbered (default [] (intersections s))) /\ WronglyListed l /\
                  f = structural "invalid_overlap" 0 [one_side l; other_side l] i).
 
   Definition site_meaning : meaning := {|
     views := tfilter (fun o => is_some (section s o)) (opens s);
-    Agrees _ := Agree (site_tolerance s);
+    Agrees _ := AgreeWhereClaimed (site_tolerance s);
     Claims := SiteClaims;
-    Fault := SiteFault;
+    Fault f := PathFault f \/ StructureFault f;
     Excused _ := site_disjoint s = true
+  |}.
+
+  (** For [repair], which compares nothing. *)
+  Definition structure_meaning : meaning := {|
+    views := views site_meaning;
+    Agrees := Agrees site_meaning;
+    Claims _ := False;
+    Fault := StructureFault;
+    Excused _ := True
   |}.
 End Meaning.
 
@@ -129,6 +154,7 @@ Definition spells_coordinate (j : json) (x : scalar) : bool :=
   match x with
   | Number q => spells_exactly j q
   | Whole z => spells_exactly j (inject_Z z)
+  | Blank => match j with JNull => true | _ => false end
   | _ => false
   end.
 
@@ -144,3 +170,8 @@ Definition site_notation (s : site) : notation :=
      has_gaps := negb (is_modular (site_ring s));
      is_time _ := false;
      is_own c := equal (address (claim_place c)) [Text (claimant c)] |}.
+
+(** For a command that compares nothing. *)
+Definition without_claims (gaps : bool) : notation :=
+  {| spells _ _ _ := false; leads_to _ _ := false; has_gaps := gaps; is_time _ := false;
+     is_own _ := false |}.

@@ -1,79 +1,113 @@
-(** One weighted sum shows that a system of equations has no solution. *)
+(** One weighted sum shows that a system has no solution, and so that a site has no global section
+    that fits its views. *)
 
 From Coq Require Import Lqa.
-From Sheafcheck Require Export Definitions.Equations.
+From Sheafcheck Require Export Definitions.Sheaf Theorems.Sums.
 
 Local Open Scope Q_scope.
 
-Lemma sum_cons {A} (term : A -> Q) x l : sum term (x :: l) == term x + sum term l.
+Definition weighted_residual x (rows : list (Q * equation)) : Q :=
+  sum (fun we => fst we * residual x (snd we)) rows.
+
+Lemma left_total_value x rows :
+  form_value x (left_total rows) == weighted_residual x rows + right_total rows.
 Proof.
-  assert (From : forall start, fold_left (fun total y =>
-    plus total (term y)) l start == start + sum term l).
-  { unfold sum. induction l as [|y l IH]; intros start; cbn [fold_left]; [lra|].
-    rewrite IH, (IH (plus 0 _)). unfold plus. rewrite !reduce_eq. lra. }
-  unfold sum at 1. cbn [fold_left]. rewrite From. unfold plus. rewrite reduce_eq. lra.
+  unfold form_value, left_total, weighted_residual, right_total. rewrite sum_each, <- sum_plus.
+  apply sum_same. intros [w e] _. rewrite sum_map. cbn [fst snd].
+  transitivity (w * form_value x (left_side e)); [|unfold residual; lra].
+  unfold form_value. rewrite <- sum_times. apply sum_same. intros. lra.
 Qed.
 
-Lemma sum_nil {A} (term : A -> Q) : sum term [] = 0.
-Proof. reflexivity. Qed.
-
-Lemma sum_linear {A} (f g h : A -> Q) c l :
-  (forall x, In x l -> h x == c * f x + g x) -> sum h l == c * sum f l + sum g l.
+Lemma cancelled r modulus rows x :
+  (r = Rationals -> modulus = 0%Z) -> Cancels rows modulus -> (forall u, InRing r (x u)) ->
+  Multiple modulus (weighted_residual x rows + right_total rows).
 Proof.
-  induction l as [|x l IH]; intros Each; [rewrite !sum_nil; lra|].
-  rewrite !sum_cons, IH, (Each x) by auto with datatypes. lra.
+  intros Exact Vanish Integral. rewrite <- left_total_value.
+  rewrite (form_value_collected _ _ _ (distinct_unique (map fst (left_total rows))))
+    by (intros u; apply in_distinct).
+  apply multiple_sum. intros u _. now apply (multiple_in_ring r).
 Qed.
 
-#[export] Instance multiple_respects m : Morphisms.Proper (Morphisms.respectful Qeq iff)
-  (Multiple m).
-Proof. intros p q Same. unfold Multiple. now setoid_rewrite Same. Qed.
-
-Lemma multiple_zero m : Multiple m 0.
-Proof. now exists 0%Z. Qed.
-
-Lemma multiple_plus m p q : Multiple m p -> Multiple m q -> Multiple m (p + q).
-Proof. intros [j ->] [k ->]. exists (j + k)%Z. now rewrite Z.mul_add_distr_r, inject_Z_plus. Qed.
-
-Lemma multiple_times m k q : Multiple m q -> Multiple m (inject_Z k * q).
-Proof. intros [j ->]. exists (k * j)%Z. now rewrite <- inject_Z_mult, Z.mul_assoc. Qed.
-
-Lemma multiple_sum {A} m (term : A -> Q) l :
-  (forall x, In x l -> Multiple m (term x)) -> Multiple m (sum term l).
+Lemma oriented_residual x rows :
+  Oriented rows -> Solves Rationals x (map snd rows) -> 0 <= weighted_residual x rows.
 Proof.
-  induction l as [|x l IH]; intros Each; [apply multiple_zero|].
-  rewrite sum_cons. apply multiple_plus; auto with datatypes.
+  intros Signs [_ Solved]. rewrite <- (sum_zero rows). apply sum_le. intros we Hin.
+  specialize (Signs we Hin). specialize (Solved _ (in_map snd _ _ Hin)). unfold Satisfies in Solved.
+  destruct (sense_of _); [apply multiple_of_zero in Solved|..]; nra.
 Qed.
 
-Lemma weighted_residuals unknowns x (weighted : list (Z * equation)) :
-  let total side := sum (fun we => inject_Z (fst we) * side (snd we)) weighted in
-  total (residual unknowns x) ==
-  sum (fun j => total (fun e => coefficient e j) * x j) (range unknowns) - total right_side.
+Theorem certificate_rules_out_solution r rows modulus :
+  Refutes rows r modulus -> forall x, ~ Solves r x (map snd rows).
 Proof.
-  cbv zeta. induction weighted as [|[w e] rest IH].
-  - rewrite !sum_nil. induction (range unknowns) as [|j l IH]; [easy|].
-    rewrite sum_cons, sum_nil. lra.
-  - rewrite !sum_cons, IH. cbn [fst snd]. unfold residual.
-    set (others := fun j => sum _ rest * x j).
-    rewrite (sum_linear (fun j => coefficient e j * x j) others (fun j =>
-      sum _ ((w, e) :: rest) * x j) (inject_Z w)).
-    + lra.
-    + intros j _. rewrite sum_cons. unfold others. cbn [fst snd]. lra.
-Qed.
-
-Theorem certificate_rules_out_solution r unknowns weighted modulus :
-  Refutes r unknowns weighted modulus -> forall x, ~ Solves r unknowns x (map snd weighted).
-Proof.
-  intros ([Exact Divides] & Vanish & Remains) x [Integral Solved]. apply Remains.
-  pose proof (weighted_residuals unknowns x weighted) as Split. cbv beta zeta in Split.
-  set (left_side := sum _ (range unknowns)) in Split.
-  set (residuals := sum _ weighted) in Split at 1.
-  setoid_replace (sum (fun we => inject_Z (fst we) * right_side (snd we)) weighted)
-    with (left_side + inject_Z (-1) * residuals) by (unfold inject_Z at 2; lra).
-  apply multiple_plus; [|apply multiple_times]; apply multiple_sum.
-  - intros j Hj%in_range. specialize (Vanish j Hj). destruct Integral as [Field|Integral].
-    + rewrite (Exact Field) in *. destruct Vanish as [k ->]. rewrite Z.mul_0_r, Qmult_0_l.
-      apply multiple_zero.
-    + destruct (Integral j Hj) as [k ->]. rewrite Qmult_comm. now apply multiple_times.
-  - intros we Hin%(in_map snd)%Solved. apply multiple_times. destruct Hin as [k ->].
+  intros ([Exact Divides] & Vanish & False_sum) x Solved.
+  pose proof (cancelled r modulus rows x Exact Vanish (proj1 Solved)) as Total.
+  destruct False_sum as [[Plain Remains]|(-> & Signs & Positive)].
+  - apply Remains. setoid_replace (right_total rows) with
+      (weighted_residual x rows + right_total rows + inject_Z (-1) * weighted_residual x rows)
+      by (unfold inject_Z; lra).
+    apply multiple_plus, multiple_times, multiple_sum; [easy|]. intros we Hin.
+    specialize (Plain we Hin). apply (in_map snd), Solved in Hin. unfold Satisfies in Hin.
+    destruct (sense_of _); [|rewrite Plain, Qmult_0_l; apply multiple_zero..].
+    apply (multiple_in_ring r); [easy..|]. destruct Hin as [k ->].
     rewrite inject_Z_mult. now apply multiple_times.
+  - rewrite Exact, multiple_of_zero in Total by easy.
+    pose proof (oriented_residual x rows Signs Solved). lra.
+Qed.
+
+Lemma compared_residual x s g : residual x (compared_with s g) == x (fst g) - snd g.
+Proof. unfold residual, form_value. cbn -[sum]. rewrite sum_cons, sum_nil. cbn [fst snd]. lra. Qed.
+
+Lemma restriction_residual x from u (row : affine_row) :
+  residual x (Equation ((u, 1) :: tmap (fun term => ((from, fst term), - snd term)) (fst row))
+                       Equals (snd row)) == x u - restricted x from row.
+Proof.
+  unfold residual, restricted, form_value. cbn [left_side right_side]. rewrite sum_cons, sum_map.
+  cbn [fst snd]. rewrite (sum_same _ (fun term => -1 * (snd term * x (from, fst term)))).
+  - rewrite sum_times. lra.
+  - intros. lra.
+Qed.
+
+Lemma all_of_both {A} (P : A -> Prop) l m :
+  (forall e, In e (l +++ m) -> P e) <-> (forall e, In e l -> P e) /\ (forall e, In e m -> P e).
+Proof. setoid_rewrite in_tapp. firstorder. Qed.
+
+Lemma all_of_map {A B} (f : A -> B) (P : B -> Prop) (R : A -> Prop) l :
+  (forall g, P (f g) <-> R g) ->
+  (forall e, In e (tmap f l) -> P e) <-> (forall g, In g l -> R g).
+Proof.
+  intros Same. split; [|intros All e (g & Hg & ->)%in_tmap; apply Same; auto].
+  intros All g Hg. apply Same, All, in_tmap. eauto.
+Qed.
+
+(** The equations say what the definition of a global section says, and no more. *)
+Theorem solutions_are_global_sections h x :
+  Solves (sheaf_ring h) x (equations h) <-> IsGlobalSection h x /\ Fits h x.
+Proof.
+  unfold Solves, equations, IsGlobalSection, Fits. rewrite and_assoc. apply and_iff_compat_l.
+  rewrite !all_of_both. repeat apply Morphisms_Prop.and_iff_morphism.
+  2-4: apply all_of_map; intros g; unfold Satisfies; cbn [sense_of compared_with];
+    rewrite compared_residual; (reflexivity || (unfold given, unknown in *; split; intros; lra)).
+  unfold restriction_equations, Congruent. split.
+  - intros All r i row Hr Hrow. rewrite <- restriction_residual.
+    refine (All (Equation _ Equals _) _). apply in_each. exists r. split; [easy|].
+    apply in_each. exists (i, row). split; [easy|now left].
+  - intros All e (r & Hr & ([i row] & Hrow & ->%in_one)%in_each)%in_each.
+    unfold Satisfies. cbn [sense_of fst snd]. rewrite restriction_residual. auto.
+Qed.
+
+Lemma section_solves_weighted h m x :
+  IsGlobalSection h x -> Fits h x -> Solves (sheaf_ring h) x (map snd (weighted h m)).
+Proof.
+  intros Global Fitting.
+  destruct (proj2 (solutions_are_global_sections h x) (conj Global Fitting)) as [Integral All].
+  split; [easy|]. intros ? ([w e] & <- & Hin)%in_map_iff. apply All.
+  unfold weighted, equations in *. rewrite !in_tapp, !zip_eq in *.
+  intuition eauto using in_combine_r.
+Qed.
+
+Theorem certificate_rules_out_global_section h c :
+  RightRefutation h c -> ~ exists x, IsGlobalSection h x /\ Fits h x.
+Proof.
+  intros [Refuted _] (x & Global & Fitting).
+  now apply (certificate_rules_out_solution _ _ _ Refuted x), section_solves_weighted.
 Qed.

@@ -33,7 +33,7 @@ let run options problem_paths report_path =
   let status, lines = Checker.explain verdict in
   let status = Big.to_int status in
   let prefix = match (culprit, asked) with Some path, _ :: _ :: _ -> path ^ ": " | _ -> "" in
-  let notes = if status = 0 then Checker.not_checked report else [] in
+  let notes = if status = 0 then Checker.not_checked options report else [] in
   finish ~notes status (List.map (( ^ ) prefix) lines)
 
 let name_and_value setting =
@@ -60,7 +60,8 @@ let () =
   let next_fit = 0 in
   Gc.set { (Gc.get ()) with space_overhead = 1000; allocation_policy = next_fit };
   let absolute = ref None and relative = ref None and steps = ref None in
-  let baseline = ref None and out = ref None in
+  let baseline = ref None and out = ref None and norm = ref None and fixed = ref [] in
+  let ring = ref None and cover = ref None in
   let preferred = ref [] and allowed = ref [] and named = ref [] and paths = ref [] in
   let setting target = Arg.String (fun value -> target := Some value) in
   let words target = Arg.String (fun list -> target := !target @ String.split_on_char ',' list) in
@@ -75,9 +76,15 @@ let () =
       ("--baseline", setting baseline, "FILE  the baseline that the run was given");
       ("--prefer", words preferred, "VIEW,...  the views that glue was told to prefer");
       ("--out", setting out, "FILE  the file that glue wrote, if not where the report says");
+      ("--norm", setting norm, "N  the norm that repair was given");
+      ("--fix", words fixed, "VIEW,...  the views that repair was told to fix");
+      ("--ring", setting ring, "R  the ring of the cohomology");
+      ("--cover", setting cover, "K  the cover that cohomology was given");
       ("--max-mismatches", Arg.String ignore, "N  accepted; it changes nothing that is checked");
       ("--reference", Arg.String ignore, "VIEW  likewise");
       ("--keep-going", Arg.Unit ignore, " likewise");
+      ("--exact", Arg.Unit ignore, " likewise");
+      ("--filtration", Arg.Unit ignore, " likewise");
     ]
   in
   decline_unknown_options known;
@@ -94,6 +101,10 @@ let () =
           prefer_option = !preferred;
           out_option = !out;
           baseline_option = !baseline;
+          norm_option = !norm;
+          fix_option = !fixed;
+          ring_option = !ring;
+          cover_option = !cover;
         }
       in
       try run options (List.rev problems) report with
