@@ -70,12 +70,14 @@ static char translate(char byte, const char *from, const char *to) {
 static void write_sample_cell(buffer *out, const built_cell *cell) {
     number amount = {0};
     if (cell->kind == FIELD_TEXT) {
-        buffer_add_char(out, '"');
+        const bool needs_quotes = memchr(cell->bytes.bytes, ',', cell->bytes.length) != NULL ||
+                                  memchr(cell->bytes.bytes, '"', cell->bytes.length) != NULL;
+        buffer_add_string(out, needs_quotes ? "\"" : "");
         for (size_t i = 0; i < cell->bytes.length; i++) {
             buffer_add_string(out, cell->bytes.bytes[i] == '"' ? "\"" : "");
             buffer_add_char(out, translate(cell->bytes.bytes[i], LINE_ENDS, STAND_INS));
         }
-        buffer_add_char(out, '"');
+        buffer_add_string(out, needs_quotes ? "\"" : "");
     } else if (cell->kind == FIELD_BOOLEAN) {
         buffer_add_string(out, cell->integer != 0 ? "TRUE" : "FALSE");
     } else if (cell->kind == FIELD_DATE) {

@@ -126,12 +126,21 @@ def test_a_sheet_has_the_header_rules_of_its_csv(cli):
                                  for i in range(1, 6))]
         width = max(i + 1 for row in rows for i, value in enumerate(row) if value is not None)
         cli.write("a.csv", "".join(",".join(
-            "" if value is None else f'"{value}"' if isinstance(value, str) else str(value)
+            "" if value is None else f'"{value}"' if "\n" in str(value) else str(value)
             for value in (row + [None] * width)[:width]) + "\n" for row in rows))
         make(cli, Data=rows)
         options = rng.choice([[], ["--key", "id"], ["--view", f"header={len(above) + 1}"],
                               ["--view", "header=false"]])
         assert overlaps(cli, "book.xlsx", "a.csv", *options) > 0, (rows, options)
+
+
+def test_rows_that_were_sorted_above_the_header_are_not_lost(cli):
+    make(cli, Data=[[1, "a", 5], ["id", "v", "w"], [2, "b", 6]])
+    cli.write("same.csv", "1,a,5\nid,v,w\n2,b,6\n")
+    assert overlaps(cli, "book.xlsx", "same.csv", "--key", "id") == 2
+    done = cli.run("diff", "book.xlsx", cli.write("a.csv", "id,v,w\n2,b,6\n"), "--key", "id")
+    assert done.returncode == 2 and done.stderr.startswith("book.xlsx:1: ")
+    assert "this line may be a row" in done.stderr
 
 
 def test_a_cell_far_below_the_header_is_never_lost(cli):

@@ -122,7 +122,7 @@ static text take_line(text *rest) {
  */
 static bool find_possible_rows(header_review *review, const table_source *source, bool is_unsure,
                                possible_rows *found, shf_error *error) {
-    text rest = source->file.contents;
+    text rest = source->first_lines;
     rest = text_after(rest, text_starts_with(rest, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
     bool may_be_title = review->first_row.row_count > 0;
     for (uint64_t at = 1; at < source->header_line; at++) {
@@ -157,7 +157,7 @@ static bool find_possible_rows(header_review *review, const table_source *source
 
 static bool note_source(header_review *review, const table_plan *plan, const table_source *source,
                         shf_error *error) {
-    const text body = text_after(source->file.contents, source->body);
+    const text body = text_after(source->first_lines, source->body);
     review->first_row.row_count = 0;
     if (body.length > 0 &&
         !csv_split(source->kernels, &review->first_row, &source->syntax, body, 1, error)) {

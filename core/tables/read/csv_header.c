@@ -378,6 +378,7 @@ bool csv_find_header(table_source *source, const source_request *request, shf_er
     const table_view *view = request->view;
     header_search search = {
         .source = source, .request = request, .line = {.offset = source->body, .number = 1}};
+    source->first_lines = source->file.contents;
     source->syntax = view->syntax;
     if (view->syntax.delimiter == '\0') {
         memcpy(search.delimiters, DELIMITERS, sizeof DELIMITERS);

@@ -14,14 +14,13 @@ static bool find_header(void *state, text first_rows, sheet_header *out, shf_err
     source_request request = *search->request;
     view.syntax = (csv_syntax){.delimiter = ','};
     request.view = &view;
-    table_source sample = *source;
-    sample.file = (input_file){.contents = first_rows, .borrowed = true};
-    sample.kernels = csv_kernels_for(request.options->isa);
-    const bool ok = csv_find_header(&sample, &request, error);
-    source->lacks_header = sample.lacks_header;
-    source->header_line = sample.header_line;
-    source->lines_above_header = sample.lines_above_header;
-    *out = (sheet_header){sample.header_line, sample.written_names, sample.name_count};
+    /* The rows stand in for the file, and stay, since the plan reviews those above the header. */
+    const input_file workbook = source->file;
+    source->file = (input_file){.contents = arena_copy(request.pool, first_rows), .borrowed = true};
+    source->kernels = csv_kernels_for(request.options->isa);
+    const bool ok = arena_check(request.pool, error) && csv_find_header(source, &request, error);
+    source->file = workbook;
+    *out = (sheet_header){source->header_line, source->written_names, source->name_count};
     return ok;
 }
 

@@ -65,6 +65,7 @@ typedef struct table_source {
 
     /* Text. */
     input_file file;
+    text first_lines; /* in which the header was sought: the file's, or a sheet's rows as CSV */
     const csv_kernels *kernels;
     csv_syntax syntax;
     size_t least_width;   /* a row with fewer cells is short */
