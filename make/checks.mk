@@ -12,9 +12,10 @@ lint: generated ## formatting, linters and the order of includes
 
 # With clang, so that the second compiler builds and tests everything too. ASan follows a module's
 # C++ exceptions only if their library is there from the start, and two of UBSan's checks need a
-# runtime that only a C++ program has.
+# runtime that only a C++ program has. The leak check can crash on a module's thread-local storage.
 test-sanitized: ## the tests under ASan and UBSan
 	LD_PRELOAD=$(or $(wildcard $(abspath $(PARQUET))/lib/libstdc++.so.6),libstdc++.so.6) \
+	ASAN_OPTIONS=intercept_tls_get_addr=0 \
 	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS='$(SANITIZED_CFLAGS)' \
 		CXXFLAGS=-fno-sanitize=vptr,function \
 		test-unit test-cli test-faults test-emulator test-arrow \
