@@ -262,3 +262,22 @@ def test_a_long_cast_keeps_its_largest_gap_and_its_one_wrong_element(cli):
                               allow=["dtype_changes"]))
     assert mismatch_places(report) == [{"array": "", "index": [30_000]}]
     assert Fraction(report["max_gap"]) == abs(Fraction(wide[40_000].item()) - 100)
+
+
+@pytest.mark.parametrize("isa", ["auto", "portable"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_long_cast_to_bfloat16_keeps_each_lone_fault(cli, isa, order):
+    """Each fault has a block to itself, behind a gap that is wider than any other."""
+    bits = np.random.default_rng(9).standard_normal(200_000).astype("f4").view("u4")
+    bits[0] = np.float32(1e30).view("u4")
+    narrow = ((bits + 0x7fff + (bits >> 16 & 1)) >> 16).astype("u2")
+    faults = [(0x3f808000, 0x3f81), (0x3f818000, 0x3f81), (0x3f808001, 0x3f80),
+              (0x3f800000, 0xbf80), (0x7fffffff, 0x8000), (0xffffffff, 0x0000),
+              (0x7f7fffff, 0x7f80), (0x7f800001, 0x7f80), (0x7fc00000, 0x7fc0), (0x00008001, 0)]
+    places = [15_001 * number for number in range(1, len(faults) + 1)]
+    bits[places], narrow[places] = zip(*faults)
+    save_tensors(cli.folder / "a.safetensors", {"": ("float32", bits.view("f4"))})
+    save_tensors(cli.folder / "b.safetensors", {"": ("bfloat16", narrow)})
+    report = cli.report("diff", *["a.safetensors", "b.safetensors"][::order], "--ulp", "0",
+                        "--floats", "ieee", "--instruction-set", isa)
+    assert [at["index"][0] for at in mismatch_places(report)] == places

@@ -258,6 +258,10 @@ void cpu_filter_block(cpu_filter *filter, uint64_t first, size_t count) {
         return;
     }
     leave_all_unsure(filter);
+    if (filter->rule.has_ulp && cpu_filter_is_cast(filter)) {
+        filter->unsure = NO_PLACES;
+        return;
+    }
     if (filter->rule.widest_must_agree) {
         place_set_intersect(&filter->unsure, &filter->complete);
     }

@@ -36,6 +36,8 @@ bool cpu_filter_count_apart(const cpu_filter *filter, size_t first, size_t secon
 
 /* For a block of finite values: whether `ulp` clears it all, with no gap above `known_gap`. */
 bool cpu_filter_is_near(cpu_filter *filter);
+/* The same in one pass, for any block of the commonest cast: float32, rounded to bfloat16. */
+bool cpu_filter_is_cast(const cpu_filter *filter);
 /* Takes out of `differ` the places that the rule's `ulp` lets agree, or may. */
 void cpu_filter_allow_steps(cpu_filter *filter);
 

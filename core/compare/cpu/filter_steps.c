@@ -15,7 +15,19 @@ static double find_within(const cpu_filter *filter, size_t first, size_t second,
     return filter->kernel->steps_within(&request, filter->rule.ulp, within->words);
 }
 
-/* Nearly every block of a correct cast ends here, and its gaps need not be found exactly. */
+bool cpu_filter_is_cast(const cpu_filter *filter) {
+    const size_t wide = filter->columns[0].dtype == SHF_FLOAT32 ? 0 : 1;
+    if (filter->column_count != 2 || filter->has_voids ||
+        filter->columns[wide].dtype != SHF_FLOAT32 ||
+        filter->columns[1 - wide].dtype != SHF_BFLOAT16) {
+        return false;
+    }
+    const double widest = filter->kernel->cast_gap(filter->elements[wide],
+                                                   filter->elements[1 - wide], filter->groups);
+    return widest * (1 + GAP_SLACK) < filter->known_gap;
+}
+
+/* Nearly every block of any other cast ends here, and its gaps need not be found exactly. */
 bool cpu_filter_is_near(cpu_filter *filter) {
     if (filter->column_count != 2 || filter->has_voids || filter->known_gap == 0 ||
         !dtype_is_float(filter->columns[0].dtype) || !dtype_is_float(filter->columns[1].dtype)) {

@@ -108,6 +108,9 @@ typedef struct kernels {
      * values are finite, it gives their widest gap, rounded.
      */
     double (*steps_within)(const step_request *request, uint64_t most, uint64_t *words);
+    /* If every bfloat16 is the rounded float32 and finite, their widest gap, rounded; else NaN or
+     * infinity. */
+    double (*cast_gap)(const unsigned char *wide, const unsigned char *narrow, size_t groups);
     /* As element_steps counts them. */
     uint64_t (*most_steps)(const step_request *request);
     /* For float32 or float64 values, whose gaps do not overflow. The bounds are not used. */

@@ -128,8 +128,8 @@ static uint64_t count_bits(const uint64_t *words, size_t count) {
     return total;
 }
 
-static const kernels KERNELS = {identical,   match,       equal,        widen,
-                                measure,     count_bits,  steps_within, most_steps,
-                                find_spread, count_above, count_apart};
+static const kernels KERNELS = {identical,  match,       equal,        widen,
+                                measure,    count_bits,  steps_within, cast_gap,
+                                most_steps, find_spread, count_above,  count_apart};
 
 #endif

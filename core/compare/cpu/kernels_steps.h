@@ -2,6 +2,8 @@
 #ifndef CORE_COMPARE_CPU_KERNELS_STEPS_H
 #define CORE_COMPARE_CPU_KERNELS_STEPS_H
 
+#include "core/compare/cpu/kernels_widen.h"
+
 /* How the magnitude of a lane becomes that of the coarse type. */
 typedef struct lane_rounding {
     int shift; /* the fraction bits that go; 0 if the types are the same */
@@ -106,6 +108,39 @@ static double steps_within(const step_request *request, uint64_t most, uint64_t 
         return steps_within_as(*request, SHF_FLOAT32, most, words);
     }
     return steps_within_as(*request, SHF_FLOAT64, most, words);
+}
+
+/* A value that is not finite gives such a gap, and magnitudes are ordered as their bits are. */
+static double cast_gap(const unsigned char *wide, const unsigned char *narrow, size_t groups) {
+    const shf_dtype type = SHF_FLOAT32;
+    const size_t size = sizeof(float);
+    const lane_rounding way = plan_rounding(SHF_BFLOAT16, type);
+    const lanes magnitudes = lanes_of_bits(INT32_MAX, size);
+    lanes wrong = {0};
+    lanes widest = {0};
+    for (size_t first = 0; first < groups * GROUP_PLACES; first += GROUP_PLACES) {
+        const size_t ahead = first + groups * GROUP_PLACES;
+        float widened[GROUP_PLACES];
+        for (size_t line = 0; line < GROUP_PLACES * size; line += LINE_BYTES) {
+            __builtin_prefetch(wide + ahead * size + line, 0, 2);
+            __builtin_prefetch(narrow + (ahead * size + line) / 2, 0, 2);
+        }
+        shorts_to_floats(narrow + first * sizeof(uint16_t), SHF_BFLOAT16, widened);
+#pragma GCC unroll 16
+        for (size_t at = 0; at < sizeof widened; at += VECTOR_BYTES) {
+            const lanes a = lanes_load(wide + first * size + at);
+            const lanes b = lanes_load((const unsigned char *)widened + at);
+            /* No finite magnitude carries into the sign. */
+            wrong |= round_magnitudes(a, &way, type) ^ bits_shift_right(b, way.shift, type);
+            widest = lanes_max(widest, lanes_subtract(a, b, type) & magnitudes, SHF_UINT32);
+        }
+    }
+    uint64_t found = 0;
+    for (size_t at = 0; at < VECTOR_BYTES; at += size) {
+        const uint64_t own = element_load((const unsigned char *)&widest + at, size);
+        found = own > found ? own : found;
+    }
+    return any_bit_set(wrong) ? INFINITY : real_of_lane(lanes_of_bits(found, size), 0, type);
 }
 
 SPECIALISED uint64_t most_steps_as(const step_request request, shf_dtype type) {
