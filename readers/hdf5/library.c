@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 enum {
-    COMPLAINT_SIZE = 160
+    COMPLAINT_SIZE = 160,
+    METADATA_BYTES = 1 << 20
 };
 
 /* The library's state is the process's, so its lock must be too. The lock guards all of this. */
@@ -74,6 +75,16 @@ static herr_t keep_state(void *image) {
     return 0;
 }
 
+/* By default it grows to 32 MiB as stored, which takes several times that in memory. */
+static bool bound_metadata_cache(hid_t access) {
+    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+    if (H5Pget_mdc_config(access, &cache) < 0) {
+        return false;
+    }
+    cache.initial_size = cache.min_size = cache.max_size = METADATA_BYTES;
+    return H5Pset_mdc_config(access, &cache) >= 0;
+}
+
 hid_t hdf5_open(const array_source *source, shf_error *error) {
     void *image = (void *)source->contents.bytes;
     H5FD_file_image_callbacks_t borrowing = {.image_malloc = lend_image,
@@ -86,7 +97,7 @@ hid_t hdf5_open(const array_source *source, shf_error *error) {
     char name[COMPLAINT_SIZE];
     snprintf(name, sizeof name, "/dev/null/%" PRIu64, library.opened++);
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    const bool is_ready = H5Pset_fapl_core(access, 1, false) >= 0 &&
+    const bool is_ready = H5Pset_fapl_core(access, 1, false) >= 0 && bound_metadata_cache(access) &&
                           H5Pset_file_image_callbacks(access, &borrowing) >= 0 &&
                           H5Pset_file_image(access, image, source->contents.length) >= 0;
     const hid_t file = is_ready ? H5Fopen(name, H5F_ACC_RDONLY, access) : H5I_INVALID_HID;

@@ -114,7 +114,29 @@ static inline lanes bound_at(gap_bound bound, lanes magnitude) {
     return (bound.absolute + bound.relative * magnitude) * bound.factor + bound.margin;
 }
 
-static void filter_group(slab_reader *reader, size_t group, double *widest, gap_estimates *gaps) {
+/*
+ * Where every column has the same element under the same expression, as two packed files mostly do.
+ * The gap is 0 there, which bounds could not show.
+ */
+static place_set find_twins(const slab_reader *reader) {
+    const cpu_filter *filter = &reader->filter;
+    const shf_dtype dtype = reader->operands[0].dtype;
+    place_set twins = filter->places;
+    for (size_t column = 1; column < filter->column_count; column++) {
+        place_set equal = NO_PLACES;
+        if (reader->operands[column].dtype != dtype ||
+            reader->columns[column].expression != reader->columns[0].expression) {
+            return NO_PLACES;
+        }
+        filter->kernel->equal(filter->elements[0], filter->elements[column], dtype_size(dtype),
+                              filter->groups, equal.words);
+        place_set_intersect(&twins, &equal);
+    }
+    return twins;
+}
+
+static void filter_group(slab_reader *reader, size_t group, uint64_t twins, double *widest,
+                         gap_estimates *gaps) {
     const gap_bounds bounds = reader->rule.in_doubles;
     interval_spread found;
     find_spread(reader, group, &found);
@@ -147,7 +169,7 @@ static void filter_group(slab_reader *reader, size_t group, double *widest, gap_
     for (size_t at = 0; at < GROUP_PLACES; at += LANE_COUNT) {
         narrow |= mask_bits(load_lanes(&gaps->high[first + at]) <= *widest, at);
     }
-    agree = known & (~found.two | (agree & narrow));
+    agree = known & (~found.two | twins | (agree & narrow));
     /* Among three claims the judge must name the odd one out. */
     differ &= known & found.two & ~found.three & narrow;
     cpu_filter *filter = &reader->filter;
@@ -163,7 +185,8 @@ static void filter_group(slab_reader *reader, size_t group, double *widest, gap_
 
 void EXPR_FILTER_BLOCK(slab_reader *reader, double *widest, gap_estimates *gaps) {
     cpu_filter_claims(&reader->filter, reader->count);
+    const place_set twins = find_twins(reader);
     for (size_t group = 0; group < reader->filter.groups; group++) {
-        filter_group(reader, group, widest, gaps);
+        filter_group(reader, group, twins.words[group], widest, gaps);
     }
 }

@@ -2,6 +2,8 @@
 
 #include "core/base/order.h"
 
+#include <assert.h>
+
 enum {
     LEAST_SLICE_PLACES = 1 << 12,
     /* Few to describe, yet enough to share if the CPU must check them. */
@@ -21,6 +23,7 @@ bool box_is_local(const array_plan *plan, const array_box *box) {
 }
 
 static uint64_t most_slice_places(const array_plan *plan, const array_box *box, uint64_t places) {
+    assert(box->member_count > 0);
     if (box_is_local(plan, box)) {
         /* A slice for each member at least, so that no holder has to receive it all. */
         const uint64_t weight = smaller(SENT_SLICE_WEIGHT, places + box->member_count - 1);

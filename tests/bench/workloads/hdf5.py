@@ -7,7 +7,8 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from measure import PLANTED, checked_command, dataset, expect_found, show, show_ratio, time_in_turns
+from measure import (PLANTED, checked_command, dataset, expect_found, show, show_ratio,
+                     time_in_turns, time_sheafcheck)
 
 SHAPE = (256, 256, 256)
 CHUNK = (1, 256, 256)
@@ -31,6 +32,17 @@ def generate(folder: Path) -> None:
                 file.create_dataset(name, data=values, chunks=CHUNK, shuffle=True, compression=4)
 
 
+def generate_packed(folder: Path) -> None:
+    """A field of as many elements, in hundredths of a degree."""
+    random = np.random.default_rng(12)
+    field = random.integers(0, 4000, SHAPE, dtype="i2")
+    for stem in ("reference", "run"):
+        with h5py.File(folder / f"{stem}.h5", "w") as file:
+            stored = file.create_dataset("t", data=field, chunks=CHUNK, shuffle=True, compression=4)
+            stored.attrs.update(scale_factor=0.01, add_offset=273.15)
+        field.flat[random.choice(field.size, PLANTED, replace=False)] += 1
+
+
 def compare(folder: Path, other: str, tolerance: str) -> tuple[float, float]:
     """Gives our speed against h5diff's, and our peak resident memory."""
     files = ["reference.h5", other]
@@ -48,6 +60,9 @@ def run() -> None:
     folder = dataset("hdf5", generate)
     speed, memory = compare(folder, "run.h5", "0")
     unshared_speed, unshared_memory = compare(folder, "drifted.h5", "0.001")
+    show("sheafcheck, unpacking one int16 field",
+         time_sheafcheck(["diff", "reference.h5", "run.h5", "--view", "unpack=true"],
+                         dataset("hdf5_packed", generate_packed)))
     show_ratio("speed against h5diff", speed, "at least 4")
     show_ratio("the same when no two chunks are equal", unshared_speed, "above 1")
     print(f"  {'peak resident memory, mapped files included':<46}"
