@@ -45,7 +45,8 @@ shf_status shf_devices(shf_format format, char **answer, shf_error *error) {
 
 static void list_modules(reply *out) {
     datum *list = datum_add_list(&out->pool, out->record, "modules");
-    reply_say(out, "Built in: CSV, JSON, JSON Lines, YAML, .npy, .safetensors and raw arrays.");
+    reply_say(out, "Built in: CSV, JSON, JSON Lines, YAML, .npy, .safetensors, classic NetCDF and "
+                   "raw arrays.");
     for (module_id which = 0; which < MODULE_COUNT; which++) {
         shf_error cause;
         const bool usable = module_load(which, NOWHERE, &cause) != NULL;

@@ -370,7 +370,7 @@ shf_status shf_arrays_ignore(shf_problem *arrays, const char *glob, shf_error *e
 /* The matching tensors are pieces along `axis`, in the order of the views. */
 shf_status shf_arrays_add_sharded(shf_problem *arrays, const char *glob, size_t axis,
                                   shf_error *error);
-/* A .npy or .safetensors file. A NULL name stands for the path; a NULL origin is a whole view. */
+/* An array file of any format. A NULL name stands for the path; a NULL origin is a whole view. */
 shf_status shf_arrays_add_file(shf_problem *arrays, const char *name, const char *path,
                                const int64_t *origin, size_t rank, shf_error *error);
 /*

@@ -260,3 +260,13 @@ def test_standard_input_is_known_by_its_first_bytes(cli):
     with subprocess.Popen(["cat", cli.folder / files[1]], stdout=subprocess.PIPE) as writer:
         report = cli.report("diff", files[0], "-", stdin=writer.stdout)
     assert found(report) == [("mismatch", "t", 1, 2, 3)]
+
+
+def test_more_replicas_than_a_thread_can_hold_open(cli):
+    """With 256 threads, each may have 65 files."""
+    numbers = np.arange(3000) * (1 + 1j)
+    files = [save_hdf5(cli.folder / f"{i}.h5", {"z": changed(numbers, 2999, (i == 68) * 1j)},
+                       **FILTERS[i % 2]) for i in range(70)]
+    report = cli.report("diff", *files, "--threads", 256)
+    assert found(report) == [("mismatch", "z", 2999)]
+    assert report["summary"]["arrays"][0]["odd_view"] == "68.h5"

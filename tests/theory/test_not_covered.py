@@ -1,8 +1,11 @@
 """What the checker does not know gives status 4, and what it does not check is named."""
 
+import h5py
+import numpy as np
 import pytest
 
-from harness import problem
+from array_files import safetensors
+from harness import ROOT, problem
 from verifier import NOT_COVERED, VERIFIED, run_checker, verify
 
 
@@ -58,6 +61,7 @@ def test_a_problem_field(cli, kind, change, feature):
     ("arrays", {"dtype": "complex64"}, "complex64"),
     ("arrays", {"file": "a.h5"}, "a.h5"),
     ("arrays", {"unpack": True}, "unpack"),
+    ("arrays", {"origin": {"x": 0}}, "by name"),
 ])
 def test_a_view_field(cli, kind, change, feature):
     """Each of these files would read as the one that it stands in for."""
@@ -70,6 +74,33 @@ def test_a_view_field(cli, kind, change, feature):
     changed = {"name": first["file"], **first, **change}
     cli.write("problem.json", {**question, "views": [changed, second]})
     assert feature in declined(cli, report)
+
+
+def write_hdf5(file):
+    with h5py.File(file, "w") as hdf5:
+        hdf5["w"] = np.ones(2)
+
+
+def tensor_writer(dtype, shape):
+    header = {"w": {"dtype": dtype, "shape": shape, "data_offsets": [0, 8]}}
+    return lambda file: file.write(safetensors(header, bytes(8)))
+
+
+@pytest.mark.parametrize("extension, write", [
+    ("h5", write_hdf5), ("npz", lambda file: np.savez(file, w=np.ones(2))),
+    ("nc", lambda file: file.write((ROOT / "fixtures/arrays/simulation/run.nc").read_bytes())),
+    ("npy", lambda file: np.save(file, np.ones(2, "c8"))),
+    ("safetensors", tensor_writer("C64", [1])), ("safetensors", tensor_writer("F4", [16])),
+    ("safetensors", tensor_writer("F8_E4M3FNUZ", [8]))])
+def test_an_array_file_under_any_name(cli, extension, write):
+    for suffix in (extension, "data"):
+        views = [{"file": f"{stem}.{suffix}"} for stem in "ab"]
+        for view in views:
+            with (cli.folder / view["file"]).open("w+b") as file:
+                write(file)
+        report = cli.check(problem("arrays", views=views, sheafcheck=2))
+        assert report["verdict"] == "compatible"
+        declined(cli, report)
 
 
 def test_ignore_inside_a_nested_value(cli):
