@@ -23,11 +23,11 @@ typedef struct operand {
 } operand;
 
 typedef struct filter_rule {
-    bool by_bits;
     double absolute; /* both are rounded down from the exact tolerance; 0 and 0 is equality */
     double relative;
-    bool has_ulp;
     uint64_t ulp;
+    bool has_ulp;
+    bool by_bits;
     bool nan_differs; /* a back end disregards it, but counts the NaNs */
 } filter_rule;
 
@@ -58,8 +58,8 @@ typedef struct filter_answer {
     size_t suspect_count;
     size_t suspect_capacity;
     uint64_t nan_places; /* cleared places at which every operand is NaN */
-    bool has_widest;     /* whether a cleared place has a gap above 0 */
     uint64_t widest;     /* a cleared place whose exact gap no other cleared place exceeds */
+    bool has_widest;     /* whether a cleared place has a gap above 0 */
 
     bool gave_up; /* nothing was cleared, and the rest is empty */
     /*

@@ -44,7 +44,7 @@ static void write_item(buffer *out, buffer *item, item_type items) {
         buffer_add_char(out, '"');
         number_clear(&seconds);
     } else {
-        if (items == ITEMS_BYTES && text_starts_with(value, "\\x")) {
+        if (items == ITEMS_BYTES && item->bytes != NULL && text_starts_with(value, "\\x")) {
             item->bytes[0] = '0';
         }
         json_write_string(out, value);

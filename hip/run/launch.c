@@ -282,7 +282,7 @@ static bool filter_in_chunks(filter_round *round, shf_error *error) {
     filtered_box *only = round->boxes;
     const batch *work = only->shape.work;
     const selection whole = {.count = only->shape.places};
-    const size_t steps = turn_chunk_bytes(now) / staged_bytes(work, PLACE_ALIGNMENT);
+    const size_t steps = turn_chunk_bytes(now) / larger(staged_bytes(work, PLACE_ALIGNMENT), 1);
     const size_t step = larger(steps, 1) * PLACE_ALIGNMENT;
     for (uint64_t first = 0; first < whole.count; first += step) {
         const uint64_t started = clock_nanoseconds();

@@ -6,6 +6,8 @@
 #include <strings.h>
 
 /* No two sheets' names differ only in letter case. */
+#include <assert.h>
+
 static const sheet_entry *find_by_name(const workbook *book, const char *name) {
     for (size_t i = 0; i < book->sheet_count; i++) {
         if (strcasecmp(book->sheets[i].name.bytes, name) == 0) {
@@ -17,6 +19,7 @@ static const sheet_entry *find_by_name(const workbook *book, const char *name) {
 
 static const sheet_entry *find_stated(const workbook *book, const table_request *request,
                                       shf_error *error) {
+    assert(book->sheets != NULL || book->sheet_count == 0);
     const sheet_entry *found = find_by_name(book, request->sheet);
     size_t ordinal = 0;
     if ((found == NULL || request->sheet_is_number) &&

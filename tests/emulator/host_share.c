@@ -46,7 +46,10 @@ int main(int count, char **arguments) {
     replicas_open(&all, arguments[1]);
     take_counts_function *take_counts =
         (take_counts_function *)dlsym(all.heap.api.library, "instant_take_counts");
-    insist(take_counts != NULL, "the driver is not the instant one");
+    if (take_counts == NULL) {
+        fputs("the driver is not the instant one\n", stderr);
+        return 2;
+    }
     for (size_t i = 0; i < sizeof SCENARIOS / sizeof *SCENARIOS; i++) {
         measure(&all, &SCENARIOS[i], take_counts);
     }

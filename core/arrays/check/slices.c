@@ -39,6 +39,7 @@ static uint64_t most_slice_places(const array_plan *plan, const array_box *box, 
 
 void slice_box(const array_plan *plan, size_t index, box_slicing *way) {
     const array_box *box = &plan->boxes[index];
+    assert(box->member_count > 0);
     const array_piece *first = plan->fragments[box->members[0]].piece;
     slab_of_box(&way->whole, plan, box);
     way->is_resident = false;

@@ -13,7 +13,7 @@ enum {
 typedef struct format_row {
     const char *code; /* one that ends in a colon has parameters after it */
     arrow_kind kind;
-    size_t width;
+    uint32_t width;
     cell_form form;
     column_type declared;
     int32_t scale;

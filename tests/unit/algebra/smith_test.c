@@ -61,8 +61,8 @@ END_TEST
 static void scramble(fmpz_mat_t square, uint64_t *seed, slong steps) {
     uint64_t size = (uint64_t)square->r;
     for (slong step = 0; step < 2 * steps; step++) {
-        uint64_t target = random_below(seed, size);
-        uint64_t source = (target + 1 + random_below(seed, size - 1)) % size;
+        slong target = (slong)random_below(seed, size);
+        slong source = (target + 1 + (slong)random_below(seed, size - 1)) % square->r;
         _fmpz_vec_scalar_addmul_si(fmpz_mat_entry(square, target, 0),
                                    fmpz_mat_entry(square, source, 0), square->c,
                                    (slong)random_below(seed, 7) - 3);

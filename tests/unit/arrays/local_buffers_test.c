@@ -14,7 +14,7 @@ enum {
 
 typedef struct test_tile {
     size_t holder;
-    char view[24];
+    const char *view;
     shf_array array;
     int64_t shape[3];
     int64_t strides[3];
@@ -85,10 +85,12 @@ static void fill_tile(test_scene *scene, test_tile *tile, int64_t rarity) {
 }
 
 static test_tile *add_tile(test_scene *scene, size_t holder, size_t view, const char *name) {
+    static char view_names[MOST_TILES][32];
+    snprintf(view_names[view], sizeof view_names[view], "view %zu", view);
     test_tile *tile = &scene->tiles[scene->tile_count++];
-    *tile = (test_tile){.holder = holder};
-    snprintf(tile->view, sizeof tile->view, "view %zu", view);
-    memcpy(tile->shape, scene->shape, sizeof tile->shape);
+    *tile = (test_tile){.holder = holder,
+                        .view = view_names[view],
+                        .shape = {scene->shape[0], scene->shape[1], scene->shape[2]}};
     tile->array = (shf_array){.size = sizeof(shf_array),
                               .dtype = SHF_FLOAT64,
                               .rank = scene->axes,
@@ -222,7 +224,7 @@ START_TEST(every_rank_gets_the_report_of_one_process) {
     int obstructed = 0;
     for (int seed = 20 * _i; seed < 20 * _i + 20; seed++) {
         test_scene scene;
-        test_rank ranks[MOST_RANKS];
+        test_rank ranks[MOST_RANKS] = {0};
         make_scene(&scene, (uint64_t)seed);
         pose_all(&scene, ranks);
         fill_tiles(&scene, 0);
@@ -261,7 +263,7 @@ static void assert_all_fail(test_rank *ranks, size_t count, shf_status status, c
 
 START_TEST(a_change_on_one_rank_makes_a_new_plan_on_all) {
     test_scene scene;
-    test_rank ranks[MOST_RANKS];
+    test_rank ranks[MOST_RANKS] = {0};
     make_replicas(&scene, 3);
     pose_all(&scene, ranks);
     ck_assert_uint_eq(assert_as_one_process(&scene, ranks), 0);
@@ -286,7 +288,7 @@ END_TEST
 
 START_TEST(stated_views_keep_their_rules) {
     test_scene scene;
-    test_rank ranks[MOST_RANKS];
+    test_rank ranks[MOST_RANKS] = {0};
     make_replicas(&scene, 3);
     snprintf(scene.fields, sizeof scene.fields, "%s",
              "{\"sheafcheck\": 2, \"kind\": \"arrays\", \"views\": [{\"name\": \"view 2\", "
@@ -305,7 +307,7 @@ START_TEST(ranks_that_differ_get_no_verdict) {
                                          "ranks 0 and 1 both lend the view \"view 0\"",
                                          "an earlier call failed", "need a usable device"};
     test_scene scene;
-    test_rank ranks[MOST_RANKS];
+    test_rank ranks[MOST_RANKS] = {0};
     make_replicas(&scene, 2);
     pose_all(&scene, ranks);
     shf_problem *odd = ranks[1].problem;
@@ -345,9 +347,8 @@ END_TEST
 
 START_TEST(one_rank_alone_gives_no_verdict_on_its_share) {
     test_scene scene;
-    test_rank ranks[MOST_RANKS];
     make_replicas(&scene, 1);
-    pose_all(&scene, ranks);
+    test_rank ranks[] = {pose(&scene, 0)};
     shf_check(ranks->context, ranks->problem, &ranks->result, &ranks->error);
     assert_error(&ranks->error, SHF_BAD_INPUT, "call shf_check_together on every rank");
     clear_scene(&scene, ranks);
