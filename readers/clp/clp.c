@@ -3,6 +3,7 @@
 #include "core/base/module.h"
 
 #include <Clp_C_Interface.h>
+#include <float.h>
 
 /* The values of ClpSimplex::Status. */
 enum {
@@ -16,6 +17,7 @@ enum {
 
 enum {
     MAXIMISE = -1,
+    USE_PRIMAL = 1,
     NO_PERTURBATION = 100,
     INTERRUPT_OPTION = 2,
     ITERATIONS_FOR_A_LINE = 50
@@ -36,8 +38,20 @@ static basis_state state_of(int status) {
     }
 }
 
-static void solve_afresh(Clp_Simplex *model) {
+static bool is_mostly_boxed(const float_program *program) {
+    int boxed = 0;
+    for (int i = 0; i < program->variable_count; i++) {
+        boxed += program->lows[i] > -DBL_MAX && program->highs[i] < DBL_MAX;
+    }
+    return boxed > program->variable_count / 2;
+}
+
+static void solve_afresh(Clp_Simplex *model, const float_program *program) {
     Clp_Solve *options = ClpSolve_new();
+    /* The dual method gains by flipping variables between two ends. Without them it is slower. */
+    if (!is_mostly_boxed(program)) {
+        ClpSolve_setSolveType(options, USE_PRIMAL, -1);
+    }
     /* It would otherwise take over SIGINT. */
     ClpSolve_setSpecialOption(options, INTERRUPT_OPTION, 1, -1);
     Clp_initialSolveWithOptions(model, options);
@@ -78,7 +92,7 @@ static void propose(const float_program *program, bool careful, basis_state *sta
     if (careful) {
         solve_carefully(model, program, states);
     } else {
-        solve_afresh(model);
+        solve_afresh(model, program);
     }
     for (int i = 0; i < program->variable_count; i++) {
         states[i] = state_of(Clp_getColumnStatus(model, i));

@@ -9,7 +9,8 @@
 enum {
     MOST_ROWS = 40,
     MOST_COORDINATES = 16,
-    LONGEST_EXACT = 14
+    LONGEST_EXACT = 14,
+    LONGEST_FRACTION = 4
 };
 
 static const datum *repair_field(const report *done, const char *name) {
@@ -21,13 +22,13 @@ static text phrase_measure(arena *pool, text exact) {
     bool is_fraction = memchr(exact.bytes, '/', exact.length) != NULL;
     number value = {0};
     shf_error unused;
-    if (exact.length <= (is_fraction ? 5 : LONGEST_EXACT) ||
+    if (exact.length <= (is_fraction ? LONGEST_FRACTION : LONGEST_EXACT) ||
         !number_parse(&value, exact, &unused)) {
         return phrase_magnitude(pool, exact);
     }
     double estimate = number_estimate(&value);
     number_clear(&value);
-    if (!(fabs(estimate) >= 1e-4 && fabs(estimate) < 1e9)) {
+    if (!(fabs(estimate) >= 1e-8 && fabs(estimate) < 1e9)) {
         return phrase_magnitude(pool, exact);
     }
     /* Not by printf, whose decimal mark follows the caller's locale. */

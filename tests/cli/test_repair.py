@@ -137,6 +137,15 @@ def test_large_least_squares_is_refined(cli, fixed, fields):
     assert is_short_and_near(report["repair"]) and "floating point" in report["evidence"][0]
 
 
+def test_a_large_optimum_of_short_decimals_is_exact(cli):
+    site = grid(24, noise=0)
+    # The same error all the way round the first square is orthogonal to every change of heights.
+    for leg, error in {"v1": 3, "v4": 3, "v48": -3, "v2": -3}.items():
+        site["sections"][leg] = [str(Fraction(site["sections"][leg][0]) + Fraction(error, 1000))]
+    answer = repair(cli, site, "squares", ["v0"])["repair"]
+    assert (answer["cost"], answer["optimal"]) == ("0.000036", True)
+
+
 def test_large_consistent_views_do_not_move(cli):
     answer = repair(cli, grid(24, noise=0), "squares")["repair"]
     assert (answer["cost"], answer["optimal"], answer["changes"]) == ("0", True, [])

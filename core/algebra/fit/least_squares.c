@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    /* A grid of 200 unknowns already has an optimum of 100 digits. */
+    /* A grid of 200 unknowns can already have an optimum of 100 digits. */
     SMALL_GROUP = 500,
     FEW_SPARE_ROWS = 50
 };
@@ -52,8 +52,7 @@ bool least_squares_looks_short(const fit_problem *problem, bool *is_short, shf_e
     return true;
 }
 
-/* The derivative by one unknown. After the unknowns comes -y / 2 for each row that is an equation.
- */
+/* The derivative by one unknown. After the unknowns comes -y / 2 for each equation. */
 static bool add_derivative(matrix *system, number *right, const fit_problem *problem,
                            matrix_row column, shf_error *error) {
     const algebra *setting = &problem->setting;

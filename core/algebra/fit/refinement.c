@@ -16,6 +16,7 @@
 enum {
     MOST_ROUNDS = 6,
     STEP_DIGITS = 14,
+    NOISY_DIGITS = 4,
     /* About so many doubles are multiplied in the time of one exact entry. */
     FLOAT_SPEED = 50
 };
@@ -130,6 +131,16 @@ static void sum_multipliers(refinement *state, long digits) {
     }
 }
 
+/* Whether the last digits are all noise around 0, as when the optimum is a short decimal. */
+static bool is_round(const double *step, size_t count, double exponent) {
+    double scale = pow(10, -exponent);
+    bool is_near = true;
+    for (size_t i = 0; is_near && i < count; i++) {
+        is_near = fabs(remainder(step[i] * scale, 1)) < 0.1;
+    }
+    return is_near;
+}
+
 /* The step is 0 if the doubles overflow. */
 static bool propose_step(refinement *state, shf_error *error) {
     size_t count = state->kernel.row_count;
@@ -147,6 +158,9 @@ static bool propose_step(refinement *state, shf_error *error) {
     }
     bool is_usable = largest > 1e-280 && largest < 1e280;
     double exponent = is_usable ? ceil(log10(largest)) - STEP_DIGITS : 0;
+    if (is_usable && is_round(step, count, exponent + NOISY_DIGITS)) {
+        exponent += NOISY_DIGITS;
+    }
     double scale = pow(10, -exponent);
     number unit = {0};
     number_set_power_of_ten(&unit, (long)exponent);
