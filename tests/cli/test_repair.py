@@ -87,6 +87,15 @@ def test_the_fewest_views_match_brute_force(cli):
         assert answer["cost"] == answer["lower_bound"] == str(len(points) - on_a_line)
 
 
+def test_blunders_in_a_network_are_proved_the_fewest(cli):
+    site = grid(14, noise=0)
+    blunders = ["v50", "v141", "v230", "v321"]
+    site["sections"].update(dict.fromkeys(blunders, ["77"]))
+    answer = repair(cli, site, "views", ["v0"])["repair"]
+    assert sorted(change["view"] for change in answer["changes"]) == sorted(blunders)
+    assert answer["optimal"] and len(answer["certificate"]["conflicts"]) == len(blunders)
+
+
 def test_each_conflict_leaves_no_section(cli):
     seen = 0
     for seed in range(30):

@@ -1,5 +1,7 @@
 """Allocations are failed in turn on the rarer paths of gluing and cohomology."""
 
+import random
+
 import pytest
 
 from harness import ROOT, problem
@@ -38,6 +40,17 @@ def test_a_dense_remainder(cli):
     cli.write("problem.json", problem("site", ring="Z/251", complex=[[0, 1]], restrictions=[
         {"from": "0", "to": "0-1", "map": {"matrix": rows}},
         {"from": "1", "to": "0-1", "map": {"matrix": rows}}]))
+    sweep(cli, "out.json", "cohomology", "problem.json", "--report", "out.json")
+
+
+def test_a_remainder_that_is_reduced_modulo_primes(cli):
+    chance = random.Random(1)
+    rows = [[chance.choice([-6, 15, 10]) for _ in range(24)] for _ in range(22)]
+    rows += [[factor * value for value in rows[0]] for factor in (2, 3)]
+    rows[0] = [5 * value for value in rows[0]]
+    cli.write("problem.json", problem("site", ring="Z", complex=[[0, 1]], restrictions=[
+        {"from": "0", "to": "0-1", "map": {"matrix": rows}},
+        {"from": "1", "to": "0-1", "map": {"matrix": [[]] * len(rows)}}]))
     sweep(cli, "out.json", "cohomology", "problem.json", "--report", "out.json")
 
 

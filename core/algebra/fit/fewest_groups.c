@@ -33,6 +33,11 @@ typedef struct group_search {
     size_t member_count;
     size_t member_capacity;
     uint64_t work;
+
+    /* The neighbourhood in which a small conflict is sought. */
+    bool *is_far;        /* for each group */
+    uint32_t *distances; /* for each unknown, from 1; 0 if it is not reached */
+    uint32_t radius;
 } group_search;
 
 static bool has_work_left(const group_search *state) {
@@ -68,11 +73,13 @@ static bool add_conflict(group_search *state, const number *weights, shf_error *
     return true;
 }
 
-/* Solves for the groups that are not given up. `conflict` gets the place of a new one, if any. */
+/* Solves for the near groups that are not given up. `conflict` gets the place of any new one. */
 static bool try_groups(group_search *state, size_t *conflict, shf_error *error) {
     fit_problem kept = *state->problem;
     for (size_t row = 0; row < kept.left->row_count; row++) {
-        bool holds = kept.roles[row] == ROW_OBSERVED && !state->given_up[kept.rows[row].group];
+        uint32_t group = kept.rows[row].group;
+        bool holds =
+            kept.roles[row] == ROW_OBSERVED && !state->given_up[group] && !state->is_far[group];
         state->roles[row] = holds ? ROW_EQUAL : kept.roles[row];
     }
     kept.roles = state->roles;
@@ -89,24 +96,93 @@ static bool try_groups(group_search *state, size_t *conflict, shf_error *error) 
     return ok;
 }
 
-static bool find_disjoint_conflicts(group_search *state, shf_error *error) {
-    fit_answer *best = state->best;
-    size_t place = 0;
-    while (has_work_left(state) && best->conflict_count < state->best_count) {
-        if (!try_groups(state, &place, error)) {
-            return false;
+/* Reaches the unknowns of the rows that are near. Each row that has one then comes near too. */
+static bool widen_neighbourhood(group_search *state) {
+    const fit_problem *problem = state->problem;
+    bool has_grown = false;
+    state->work += problem->left->entry_count / SCAN_SPEED;
+    for (size_t row = 0; row < problem->left->row_count; row++) {
+        bool is_observed = problem->roles[row] == ROW_OBSERVED;
+        uint32_t group = problem->rows[row].group;
+        matrix_row terms = matrix_row_at(problem->left, row);
+        bool is_near = is_observed && !state->is_far[group];
+        for (size_t i = 0; !is_near && i < terms.count; i++) {
+            uint32_t distance = state->distances[terms.entries[i].column];
+            is_near = distance > 0 && distance <= state->radius;
         }
-        if (place == NO_CONFLICT) {
-            break;
+        if (!is_near || (is_observed && state->given_up[group])) {
+            continue;
         }
-        best->conflict_count++;
-        for (size_t i = 1; i <= state->members[place]; i++) {
-            state->given_up[state->members[place + i]] = true;
-            best->conflict_of[state->members[place + i]] = (uint32_t)best->conflict_count;
+        if (is_observed) {
+            has_grown |= state->is_far[group];
+            state->is_far[group] = false;
+        }
+        for (size_t i = 0; i < terms.count; i++) {
+            uint32_t *distance = &state->distances[terms.entries[i].column];
+            has_grown |= *distance == 0;
+            *distance = *distance == 0 ? state->radius + 1 : *distance;
         }
     }
-    memset(state->given_up, 0, state->problem->group_count * sizeof *state->given_up);
+    state->radius++;
+    return has_grown;
+}
+
+/* Looks ever farther for a conflict, since a small one leaves room for others. Gives it up whole.
+ */
+static bool take_conflict_around(group_search *state, size_t group, shf_error *error) {
+    fit_answer *best = state->best;
+    memset(state->is_far, true, state->problem->group_count * sizeof *state->is_far);
+    memset(state->distances, 0, best->unknown_count * sizeof *state->distances);
+    state->is_far[group] = false;
+    state->given_up[group] = false;
+    state->radius = 0;
+    size_t place = NO_CONFLICT;
+    bool ok = true;
+    for (bool grows = true; ok && grows && place == NO_CONFLICT;) {
+        for (uint32_t end = 2 * state->radius + 3; grows && state->radius < end;) {
+            grows = widen_neighbourhood(state);
+        }
+        ok = try_groups(state, &place, error);
+    }
+    state->given_up[group] = true;
+    if (!ok || place == NO_CONFLICT) {
+        return ok;
+    }
+    best->conflict_count++;
+    for (size_t i = 1; i <= state->members[place]; i++) {
+        state->given_up[state->members[place + i]] = true;
+        best->conflict_of[state->members[place + i]] = (uint32_t)best->conflict_count;
+    }
     return true;
+}
+
+static void give_up_moved_groups(group_search *state) {
+    const fit_problem *problem = state->problem;
+    number residual = {0};
+    for (size_t row = 0; row < problem->left->row_count; row++) {
+        if (problem->roles[row] == ROW_OBSERVED) {
+            fit_residual(&residual, problem, row, state->best->point);
+            state->given_up[problem->rows[row].group] |= number_sign(&residual) != 0;
+        }
+    }
+    number_clear(&residual);
+}
+
+/* To prove the best answer optimal, each conflict must hold just one of the groups that it moves.
+ */
+static bool find_disjoint_conflicts(group_search *state, shf_error *error) {
+    fit_answer *best = state->best;
+    size_t count = state->problem->group_count;
+    bool ok = true;
+    give_up_moved_groups(state);
+    for (size_t group = 0; ok && group < count && has_work_left(state); group++) {
+        if (state->given_up[group] && best->conflict_of[group] == 0) {
+            ok = take_conflict_around(state, group, error);
+        }
+    }
+    memset(state->given_up, 0, count * sizeof *state->given_up);
+    memset(state->is_far, 0, count * sizeof *state->is_far);
+    return ok;
 }
 
 /* Gives the unmet conflict with the fewest choices, and counts some that have none in common. */
@@ -191,10 +267,13 @@ bool minimise_groups(fit_answer *answer, const fit_problem *problem, shf_error *
                           .given_up = allocate(groups, sizeof *state.given_up, error),
                           .kept_at = allocate(groups, sizeof *state.kept_at, error),
                           .seen_at = allocate(groups, sizeof *state.seen_at, error)};
+    state.is_far = allocate(groups, sizeof *state.is_far, error);
+    state.distances = allocate(answer->unknown_count, sizeof *state.distances, error);
     answer->conflict_of = allocate(groups, sizeof *answer->conflict_of, error);
     bool ok = state.roles != NULL && state.given_up != NULL && state.kept_at != NULL &&
-              state.seen_at != NULL && answer->conflict_of != NULL &&
-              start_from_least_sum(&state, error) && find_disjoint_conflicts(&state, error);
+              state.seen_at != NULL && state.is_far != NULL && state.distances != NULL &&
+              answer->conflict_of != NULL && start_from_least_sum(&state, error) &&
+              find_disjoint_conflicts(&state, error);
     answer->least_groups = answer->conflict_count;
     while (ok && answer->least_groups < state.best_count && has_work_left(&state) &&
            answer->least_groups < DEEPEST_SEARCH) {
@@ -206,6 +285,8 @@ bool minimise_groups(fit_answer *answer, const fit_problem *problem, shf_error *
     free(state.given_up);
     free(state.kept_at);
     free(state.seen_at);
+    free(state.is_far);
+    free(state.distances);
     free(state.members);
     return ok;
 }

@@ -72,6 +72,16 @@ bool fit_holds(const fit_problem *problem, const number *point) {
     return holds;
 }
 
+void fit_mark_tight_rows(row_role *roles, const fit_problem *problem, const number *point) {
+    number residual = {0};
+    for (size_t row = 0; row < problem->left->row_count; row++) {
+        fit_residual(&residual, problem, row, point);
+        bool is_tight = problem->roles[row] != ROW_OBSERVED && number_sign(&residual) == 0;
+        roles[row] = is_tight ? ROW_EQUAL : problem->roles[row];
+    }
+    number_clear(&residual);
+}
+
 void fit_cost(number *cost, const fit_problem *problem, fit_norm norm, const number *point) {
     cost_sum sum = {.norm = norm};
     number residual = {0};

@@ -76,6 +76,8 @@ bool fit_select(matrix *out, const fit_problem *problem, row_role role, shf_erro
 void fit_residual(number *out, const fit_problem *problem, size_t row, const number *point);
 bool fit_row_holds(const fit_problem *problem, size_t row, const number *point);
 bool fit_holds(const fit_problem *problem, const number *point);
+/* The problem's roles, but ROW_EQUAL for each inequality that the point only just meets. */
+void fit_mark_tight_rows(row_role *roles, const fit_problem *problem, const number *point);
 void fit_cost(number *cost, const fit_problem *problem, fit_norm norm, const number *point);
 /* What multipliers prove, if they are admissible for the norm. */
 void fit_bound(number *bound, const fit_problem *problem, fit_norm norm, const number *multipliers);

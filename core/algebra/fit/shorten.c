@@ -24,22 +24,22 @@ static bool eliminate_tight_rows(elimination *work, number *right, const fit_pro
                                  const number *point, shf_error *error) {
     size_t count = problem->left->row_count;
     row_role *roles = allocate(count, sizeof *roles, error);
-    number residual = {0};
-    for (size_t row = 0; roles != NULL && row < count; row++) {
-        fit_residual(&residual, problem, row, point);
-        if (problem->roles[row] != ROW_OBSERVED && number_sign(&residual) == 0) {
-            roles[row] = ROW_EQUAL;
+    if (roles == NULL) {
+        return false;
+    }
+    fit_mark_tight_rows(roles, problem, point);
+    for (size_t row = 0; row < count; row++) {
+        if (roles[row] == ROW_EQUAL) {
             number_set(&right[row], &problem->rows[row].right);
         }
     }
     fit_problem tight = *problem;
     tight.roles = roles;
     matrix equations = {0};
-    bool ok = roles != NULL && fit_select(&equations, &tight, ROW_EQUAL, error) &&
+    bool ok = fit_select(&equations, &tight, ROW_EQUAL, error) &&
               eliminate(work, &equations, NULL, &problem->setting, FOR_LOG, error) &&
               reduce_right_side(work, right, error);
     matrix_clear(&equations);
-    number_clear(&residual);
     free(roles);
     return ok;
 }

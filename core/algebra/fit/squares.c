@@ -158,7 +158,8 @@ static size_t advance(active_set *state) {
 
 static bool change_one_by_one(active_set *state, shf_error *error) {
     const fit_problem *problem = state->problem;
-    memcpy(state->roles, problem->roles, problem->left->row_count * sizeof *state->roles);
+    /* From a vertex, such as 0, the systems start small. */
+    fit_mark_tight_rows(state->roles, problem, state->best->point);
     bool is_done = false;
     while (state->work <= fit_work_limit(problem)) {
         if (!try_active_set(state, &is_done, error)) {

@@ -115,7 +115,7 @@ static void describe_loop(const finite_site *site, const uint32_t *parents, uint
         }
     }
     text name = site_open_name(site, first, &room);
-    buffer_format(message, "%s\"%.*s\" does not close.", length > LONGEST_LOOP_SHOWN ? "..., " : "",
+    buffer_format(message, "%s\"%.*s\" does not close", length > LONGEST_LOOP_SHOWN ? "..., " : "",
                   TEXT_ARG(name));
 }
 
@@ -162,6 +162,8 @@ static bool list_finding(const site_certificate *proof, uint32_t target, result 
     }
     if (first != NO_OPEN) {
         describe_loop(site, parents, first, &item, &message);
+        bool uses_values = datum_first(views) != NULL || proof->uses_bounds;
+        buffer_add_string(&message, uses_values ? " on those values." : ".");
     }
     certificate_report(proof, true, &item.pool, item.record);
     datum_add_text(&item.pool, item.record, "message", buffer_text(&message));
