@@ -10,7 +10,7 @@ $(BUILD)/tests/faults/sweep: $(BUILD)/tests/faults/sweep.o $(BUILD)/tests/faults
 
 # Beside the sweep, where it looks first: modules whose own allocations go to its injector.
 $(BUILD)/tests/faults/injector.o: CODE += -fvisibility=default
-FAULT_MODULES := $(patsubst %,$(BUILD)/tests/faults/readers/%.so,hdf5 npz postgresql sqlite xlsx)
+FAULT_MODULES := $(patsubst %,$(BUILD)/tests/faults/readers/%.so,clp hdf5 npz postgresql sqlite xlsx)
 
 .SECONDEXPANSION:
 $(FAULT_MODULES): $(BUILD)/tests/faults/readers/%.so: $$(call module_objects,$$*) \

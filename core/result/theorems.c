@@ -117,11 +117,20 @@ static void cite_gluing_of_functions(report *done) {
 
 static void cite_certificate(report *done) {
     datum *assumptions =
-        cite(done, "certificate_rules_out_solution",
-             "If a weighted sum of linear equations has every coefficient 0 and a right side that "
-             "is not 0, by a modulus that the ring admits, the equations have no solution.");
+        cite(done, "certificate_rules_out_global_section",
+             "If a weighted sum of a site's equations and bounds has every coefficient 0 and is "
+             "false, by a modulus that the ring admits, no global section meets them all.");
     assume(done, assumptions, "The maps were affine, and commuted if a target was solved for.");
     assume(done, assumptions, "The no_gluing obstruction gives the weights and the modulus.");
+}
+
+static void cite_duality(report *done) {
+    datum *assumptions =
+        cite(done, "weak_duality",
+             "Multipliers whose left sides cancel, and which keep within the dual norm, bound the "
+             "cost of every global section that keeps to the fixed views and the bounds.");
+    assume(done, assumptions, "The ring was Q, the maps were affine and the weights positive.");
+    assume(done, assumptions, "The repair's certificate gives the multipliers.");
 }
 
 void theorems_cite(report *done) {
@@ -143,5 +152,8 @@ void theorems_cite(report *done) {
     }
     if (done->found.by_kind[OBSTRUCTION_NO_GLUING] > 0) {
         cite_certificate(done);
+    }
+    if (datum_get(datum_get(datum_get(done->fields, "repair"), "certificate"), "weights") != NULL) {
+        cite_duality(done);
     }
 }

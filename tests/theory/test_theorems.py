@@ -73,7 +73,10 @@ def test_stored_reports_cite_what_is_still_proved():
 def test_sites_cite_propagation_and_certificates(cli):
     square = ROOT / "fixtures/algebra/peres-mermin.json"
     assert cited(cli.report("glue", square, "--out", "whole.json")) == [
-        "propagation_follows_every_path", "certificate_rules_out_solution"]
+        "propagation_follows_every_path", "certificate_rules_out_global_section"]
+    meters = ROOT / "fixtures/repair/meters.json"
+    assert cited(cli.report("repair", meters)) == ["weak_duality"]
+    assert cited(cli.report("repair", meters, "--norm", "views")) == []
     assert cited(cli.report("cohomology", square)) == []
 
 

@@ -63,6 +63,37 @@ START_TEST(every_kind_of_map_meets_at_one_open) {
 }
 END_TEST
 
+static void assert_repair_costs(shf_problem *site, const shf_repair_options *options,
+                                const char *cost) {
+    shf_context *context = shf_context_create();
+    shf_result *result = NULL;
+    BUILT(shf_repair(context, site, options, &result, &error));
+    const shf_field *repair = shf_result_field(result, "repair");
+    ck_assert_str_eq(shf_field_text(shf_field_get(repair, "cost"), NULL), cost);
+    ck_assert_str_eq(shf_field_text(shf_field_get(repair, "lower_bound"), NULL), cost);
+    shf_result_destroy(result);
+    shf_context_destroy(context);
+}
+
+START_TEST(weights_and_bounds_can_change_between_repairs) {
+    shf_problem *site = create("site");
+    BUILT(shf_site_add_simplex(site, (uint64_t[]){0, 1}, 2, &error));
+    BUILT(shf_site_set_section(site, "0", (const char *[]){"0", "null"}, 2, &error));
+    BUILT(shf_site_set_section(site, "1", (const char *[]){"4", "7"}, 2, &error));
+    assert_repair_costs(site, NULL, "8");
+    BUILT(shf_site_set_weights(site, "0", (const char *[]){"3"}, 1, &error));
+    assert_repair_costs(site, NULL, "12");
+    BUILT(shf_site_set_bounds(site, "0-1", "max", (const char *[]){"null", "5"}, 2, &error));
+    assert_repair_costs(site, NULL, "16");
+    const shf_repair_options options = {
+        .size = sizeof options, .norm = "sum", .fix = (const char *[]){"0"}, .fix_count = 1};
+    assert_repair_costs(site, &options, "6");
+    BUILT(check(site, 1, 1));
+    refused(site, shf_site_set_bounds(site, "0", "least", (const char *[]){"0"}, 1, &error),
+            "least");
+}
+END_TEST
+
 START_TEST(a_complex_can_grow_between_checks) {
     shf_problem *site = create("site");
     BUILT(shf_site_set_ring(site, "Z/5", &error));
@@ -111,6 +142,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, every_kind_of_map_meets_at_one_open);
+    tcase_add_test(tests, weights_and_bounds_can_change_between_repairs);
     tcase_add_test(tests, a_complex_can_grow_between_checks);
     tcase_add_test(tests, misuse_is_refused);
     tcase_add_test(tests, documents_come_from_files_and_buffers);
