@@ -153,7 +153,8 @@ void theorems_cite(report *done) {
     if (done->found.by_kind[OBSTRUCTION_NO_GLUING] > 0) {
         cite_certificate(done);
     }
-    if (datum_get(datum_get(datum_get(done->fields, "repair"), "certificate"), "weights") != NULL) {
+    const datum *repair = datum_get(done->found.sections, "repair");
+    if (datum_get(datum_get(repair, "certificate"), "weights") != NULL) {
         cite_duality(done);
     }
 }
