@@ -2,6 +2,7 @@
 
 #include "api/handles.h"
 #include "core/base/suggest.h"
+#include "core/base/uri.h"
 #include "core/result/warnings.h"
 #include "hip/run/device_pool.h"
 
@@ -197,6 +198,10 @@ shf_status shf_context_set_reference(shf_context *context, const char *view, shf
     shf_error seen;
     bool ok =
         api_expect(context, "context", &seen) && replace_string(&context->reference, view, &seen);
+    /* A database's view is named without its password. */
+    if (ok && view != NULL) {
+        drop_passwords_in(context->reference);
+    }
     return api_status(ok, &seen, error);
 }
 

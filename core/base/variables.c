@@ -32,10 +32,10 @@ bool variables_add(variables *set, text assignment, shf_error *error) {
         !name_table_add(&set->names, name, &id, error)) {
         return false;
     }
+    /* The values are not shown, since one may be a database's password. */
     if (id < known) {
         return text_equal(set->values[id], value) ||
-               fail_input(error, NOWHERE, "--set gives \"%.*s\" two values, \"%.*s\" and \"%.*s\"",
-                          TEXT_ARG(name), TEXT_ARG(set->values[id]), TEXT_ARG(value));
+               fail_input(error, NOWHERE, "--set gives \"%.*s\" two values", TEXT_ARG(name));
     }
     set->values[id] = arena_copy(&set->names.storage, value);
     return arena_check(&set->names.storage, error);

@@ -217,11 +217,17 @@ def test_no_output_holds_the_password(cli, uri):
     ("diff", "few.csv", "a.db#t", "--view", "2:database=user=reader password=s3cret"),
     ("diff", "-r", "postgresql://reader:s3cret@/shop#few", "."),
     ("tables", "postgresql://reader:s3cret@/shop", "few.csv", "--key", "id"),
+    ("diff", "postgresql://reader:${P}@/shop#few", "few.csv", "--set", "P=s3cret", "--set", "P=x"),
     ("check", "postgresql://reader:s3cret@/shop"), ("postgresql://reader:s3cret@/shop",)])
 def test_no_error_holds_the_password(cli, arguments):
     cli.write("a.db", "")
     done = cli.run(*arguments)
     assert done.returncode == 2 and "s3cret" not in done.stdout + done.stderr, done.stderr
+
+
+def test_the_reference_is_named_as_it_was_typed(cli):
+    source = f"postgresql://reader:{PASSWORD}@/shop#few"
+    assert cli.report("diff", source, "few.csv", "--reference", source)["verdict"] == "compatible"
 
 
 def test_parts_and_checkpoints_notice_a_change(cli, postgresql):
