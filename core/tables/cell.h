@@ -43,6 +43,7 @@ typedef struct column_rule {
     /* Typed sources gave it its type, so a cell that is not plainly of that type is text. */
     bool is_declared;
     bool has_typed_cells; /* no type is stated, and a typed source has it */
+    bool types_each_cell; /* every view does, so text is never taken for a number unawares */
     item_type items; /* of a typed source's lists, by which text beside them is read as an array */
     /* These are for columns that name a row, whose cells are matched by one spelling. */
     bool is_key;

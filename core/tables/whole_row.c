@@ -20,14 +20,32 @@ static inline bool is_plain_text(const row_reading *reading, const column_rule *
            (item.length > 4 && item.bytes[4] == '-' && is_digit(item.bytes[3]));
 }
 
+/* Where all cells are typed, the text 1.1 may stand for that number, but 1.10 is another text. */
+static void keep_respelled_text(const row_reading *reading, const column_rule *rule, cell item,
+                                cell_value *value) {
+    if (item.form == CELL_WRITTEN && value->type == VALUE_NUMBER &&
+        writes_plain_numbers(reading->style) &&
+        !text_equal(cell_value_spell(rule, value, reading->room), cell_text(item))) {
+        column_rule as_text = *rule;
+        as_text.type = COLUMN_TEXT;
+        shf_error unused;
+        (void)cell_read(&as_text, reading->style, item, value, reading->room, &unused);
+    }
+}
+
 /* Beside a view that cannot tell empty text from a blank, no view does. */
 static inline bool read_value(const row_reading *reading, const column_rule *rule, cell item,
                               cell_value *value, shf_error *error) {
     if (item.length == 0 && reading->style->tells_empty && !reading->plan->keys_tell_empty) {
         item = BLANK_CELL;
     }
-    return cell_read(rule, reading->style, item, value, reading->room, error) ||
-           fail_in_column(rule, error);
+    if (!cell_read(rule, reading->style, item, value, reading->room, error)) {
+        return fail_in_column(rule, error);
+    }
+    if (rule->types_each_cell) {
+        keep_respelled_text(reading, rule, item, value);
+    }
+    return true;
 }
 
 bool row_add_cell(buffer *row, const row_reading *reading, size_t column, cell item,

@@ -116,3 +116,20 @@ def test_a_pipe_is_refused(cli):
     os.mkfifo(cli.folder / "piped.db")
     done = cli.run("diff", "piped.db", cli.write("a.csv", "id\n1\n"))
     assert done.returncode == 2 and "save the database as a file" in done.stderr
+
+
+@pytest.mark.parametrize("options", [["--key", "id"], []])
+def test_text_keeps_its_spelling_with_a_key_and_without(cli, options):
+    for name, value in ("long.db", "1.10"), ("short.db", "1.1"), ("number.db", 1.1):
+        make(cli, name, [(1, value), (2, "x")])
+    cli.write("long.csv", "id,v\n1,1.10\n2,x\n")
+    verdicts = [cli.report("diff", *pair, *options)["verdict"] for pair in (
+        ("long.db", "short.db"), ("short.db", "number.db"), ("long.db", "long.csv"))]
+    assert verdicts == ["obstructed", "compatible", "compatible"]
+
+
+def test_the_hint_for_numbers_stored_as_text_works(cli):
+    arguments = ["diff", make(cli, "a.db", [(1, "1000,25")]),
+                 cli.write("b.csv", "id,v\n1,1000.25\n"), "--key", "id"]
+    assert "--view '1:decimal=,'" in cli.report(*arguments)["obstructions"][0]["hint"]
+    assert cli.report(*arguments, "--view", "1:decimal=,")["verdict"] == "compatible"

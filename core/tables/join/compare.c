@@ -136,7 +136,10 @@ static column_type type_of_place(const joiner *self) {
     for (const cell_claim *claim = self->claims; claim < self->claims + self->claim_count;
          claim++) {
         const column_type own = cell_own_type(*claim->item);
-        if (own == COLUMN_AUTO || own == type || !is_typed_claim(self, *claim)) {
+        /* A view that states its decimal marks has numbers in its text. */
+        const bool may_be_numeral =
+            own == COLUMN_TEXT && !writes_plain_numbers(&claim->holder->source->style);
+        if (own == COLUMN_AUTO || own == type || may_be_numeral || !is_typed_claim(self, *claim)) {
             continue;
         }
         if (type != COLUMN_AUTO && !(is_time_type(type) && is_time_type(own))) {

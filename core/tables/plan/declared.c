@@ -24,6 +24,14 @@ static unsigned types_in_view(const view_plan *view, size_t name, rollup_word wo
     return types;
 }
 
+static bool types_each_cell(const view_plan *view, size_t name) {
+    bool all = view->term_of[name] < view->own_count;
+    for (size_t i = 0; all && i < view->source_count; i++) {
+        all = view->sources[i].is_typed;
+    }
+    return all;
+}
+
 /* A key is not rolled up. */
 static rollup_word word_of(const matching *match, const offer *given) {
     return match->candidates[given->candidate].fate == FATE_KEY ? ROLLUP_NONE : given->word;
@@ -45,6 +53,7 @@ static void settle_type(column_candidate *column) {
         rule->type = (column_type)(31 - __builtin_clz(column->declared_types));
         rule->is_declared = true;
     }
+    rule->types_each_cell &= rule->has_typed_cells && column->declared_types == 0;
     /* The problem's tolerance is not meant for times. */
     if (rule->is_declared && is_time_type(rule->type)) {
         rule->allowed = (tolerance){0};
@@ -55,6 +64,9 @@ static void settle_type(column_candidate *column) {
 }
 
 void matching_declare_types(matching *match) {
+    for (size_t i = 0; i < match->count; i++) {
+        match->candidates[i].rule.types_each_cell = true;
+    }
     for (size_t i = 0; i < match->plan->view_count; i++) {
         const view_plan *view = &match->plan->views[i];
         for (size_t name = 0; name < column_set_count(&view->names); name++) {
@@ -63,6 +75,7 @@ void matching_declare_types(matching *match) {
                 column_candidate *column = &match->candidates[given->candidate];
                 column->declared_types |=
                     types_in_view(view, name, word_of(match, given), &column->rule);
+                column->rule.types_each_cell &= types_each_cell(view, name);
             }
         }
     }
