@@ -11,16 +11,16 @@ import random_version_2
 import samples
 from glued_files import alterations
 from harness import ROOT, problem
-from verifier import (BAD_INPUT, NOT_COVERED, SEEDS, VERIFIED, WRONG, expect_only_the_truth,
-                      verify)
+from verifier import (BAD_INPUT, NOT_COVERED, SEEDS, THOROUGH_SEEDS, VERIFIED, WRONG,
+                      expect_only_the_truth, verify)
 
 
 def view_names(report):
     return [row["view"] for row in report["coverage"]]
 
 
-def expect_only_the_true_file(cli, report, *options, **where):
-    expect_only_the_truth(cli, report, *options, **where)
+def expect_only_the_true_file(cli, report, *options, answer_only=False, **where):
+    expect_only_the_truth(cli, report, *options, answer_only=answer_only, **where)
     if report["output"]:
         for contents in alterations(cli.folder / report["output"]):
             cli.write(report["output"], contents)
@@ -75,7 +75,7 @@ def test_random_problems(cli, generate, outs, seed):
     draw.shuffle(names)
     prefer = ["--prefer", ",".join(names if seed % 4 else names[:1])]
     report = glue(cli, question, draw.choice(outs), *prefer, "--max-findings", ["all", 2][seed % 2])
-    expect_only_the_true_file(cli, report, *prefer)
+    expect_only_the_true_file(cli, report, *prefer, answer_only=seed >= THOROUGH_SEEDS)
 
 
 def test_the_preference_is_the_users(cli):

@@ -40,6 +40,14 @@ def test_the_field_matters(cli):
     assert verify(cli, {**report, "ring": "Z/4"}, problem=TWISTED)[0] == BAD_INPUT
 
 
+def test_offsets_and_sections_need_not_lie_in_the_field(cli):
+    shift = {"matrix": [[1]], "offset": ["1/2"]}
+    restrictions = [{"from": "a", "to": "b", "map": how} for how in (shift, "offset")]
+    question = problem("site", opens=["a", "b"], maps={"offset": shift}, sections={"a": "1/2"},
+                       restrictions=restrictions)
+    assert verify(cli, cohomology(cli, question, "--ring", "Z/2"))[0] == VERIFIED
+
+
 def test_maps_that_do_not_commute_have_no_cohomology(cli):
     question = problem("site", complex=[[0, 1, 2]])
     report = cohomology(cli, question)

@@ -81,6 +81,12 @@ def test_the_question_is_the_users_if_stated(cli):
     assert verify(cli, cli.check(READINGS), "--norm", "max")[0] == BAD_INPUT
 
 
+def test_the_repaired_file_is_not_said_to_be_checked(cli):
+    report = repair(cli, READINGS, "--out", "repaired.json")
+    assert "output" in run_checker(cli, report).stderr
+    assert verify(cli, report, "--out", "repaired.json")[0] == NOT_COVERED
+
+
 def test_a_faulty_cover_stops_it(cli):
     report = repair(cli, {**READINGS, "covers": [{"target": "a", "members": ["a", "b"]}]})
     assert report["counts"]["by_kind"] == {"invalid_cover": 1}

@@ -121,7 +121,7 @@ def test_a_rule_is_followed(cli, name):
     kinds, views, fields = CASES[name]
     report = cli.check(written(cli, views, **fields))
     assert report["counts"]["by_kind"] == kinds
-    expect_only_the_truth(cli, report)
+    expect_only_the_truth(cli, report, answer_only=True)
 
 
 def test_waivers_are_the_users(cli):

@@ -12,6 +12,8 @@ from harness import BUILD, SECONDS, Cli, Json
 VERIFIED, WRONG, BAD_INPUT, NOT_COVERED = 0, 1, 2, 4
 # More seeds, for a longer search: SHEAFCHECK_SEEDS=2000 make test-theory
 SEEDS = int(os.environ.get("SHEAFCHECK_SEEDS", "24"))
+# Counts and listings are audited in one way for all problems, so a few seeds alter them.
+THOROUGH_SEEDS = SEEDS // 6
 KINDS_OF_VERSION_2 = ("missing_column", "missing_field", "uncompared_array", "dtype_mismatch",
                       "unmatched_row")
 SMALL_STACK = ["prlimit", f"--stack={256 * 1024}"]
@@ -124,14 +126,22 @@ def repair_edits(repair: Json) -> Iterator[tuple[str, Edit]]:
 
 
 def answer_edits(report: Json) -> Iterator[tuple[str, Edit]]:
-    """Of the findings, and of what a command adds to the report of a check."""
+    """Of the verdict, findings and values, and of what a command adds to the report of a check."""
+    yield setting(["verdict"], {"compatible": "obstructed", "obstructed": "compatible"}.get)
     findings = report["obstructions"]
     for index in {finding["kind"]: i for i, finding in enumerate(findings)}.values():
         yield from finding_edits(index, findings[index])
+    if report["witnesses"]:
+        yield setting(["witnesses", -1, "value"], other_value)
+    if report.get("overridden_count"):
+        yield setting(["overridden", 0, "view"], lambda view: "no such view")
+        yield setting(["overridden", -1, "values", 0, "value"], other_value)
     if "freedom" in report:
         yield setting(["freedom"], lambda n: n + 1)
     if "assignment" in report:
         yield from assignment_edits(["assignment"], report["assignment"])
+        for row in report["coverage"][:1]:
+            yield setting(["assignment", row["view"]], other_value)
     if "cost" in report.get("repair", {}):
         yield from repair_edits(report["repair"])
     if "filtration" in report:
@@ -144,7 +154,6 @@ def answer_edits(report: Json) -> Iterator[tuple[str, Edit]]:
 
 
 def edits(report: Json) -> Iterator[tuple[str, Edit]]:
-    yield setting(["verdict"], {"compatible": "obstructed", "obstructed": "compatible"}.get)
     for count in ("views", "checked_overlaps", "restriction_witnesses", "obstructions"):
         yield setting(["counts", count], lambda n: n + 1)
     for count in ("claims", "compared") if report["coverage"] else ():
@@ -155,8 +164,6 @@ def edits(report: Json) -> Iterator[tuple[str, Edit]]:
     if report.get("overridden_count"):
         yield setting(["overridden_count"], lambda n: n + 1)
         yield setting(["overridden"], lambda listed: listed[1:])
-        yield setting(["overridden", 0, "view"], lambda view: "no such view")
-        yield setting(["overridden", -1, "values", 0, "value"], other_value)
     if "accepted" in report["counts"]:
         for count in ("accepted", "stale"):
             yield setting(["counts", count], lambda n: n + 1)
@@ -167,7 +174,6 @@ def edits(report: Json) -> Iterator[tuple[str, Edit]]:
     yield "invented finding", invent_finding
     if report["witnesses"]:
         yield setting(["witnesses"], lambda listed: listed[1:])
-        yield setting(["witnesses", -1, "value"], other_value)
     findings = report["obstructions"]
     if findings:
         yield setting(["obstructions"], lambda listed: listed[1:])

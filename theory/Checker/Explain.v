@@ -63,9 +63,10 @@ Definition explain (v : verdict) : Z * list string :=
 
 Definition checked_fields (part : json) : list string :=
   ["sheafcheck_report"; "command"; "kind"; "verdict"; "counts"; "max_gap"; "consistency_radius";
-   "tolerance"; "limits"; "obstructions"; "stale"; "witnesses"; "coverage"; "output"; "overridden";
+   "tolerance"; "limits"; "obstructions"; "stale"; "witnesses"; "coverage"; "overridden";
    "overridden_count"] ++
-  when equal (succeeded (needed "kind" as_text part)) (Some "site");
+  if differ (succeeded (needed "kind" as_text part)) (Some "site") then ["output"] else
+  (when negb (is_some (succeeded (needed "output" as_text part))); ["output"]) ++
   default [] (assoc (command_of part)
     [("check", ["filtration"]); ("glue", ["section"; "assignment"; "freedom"]);
      ("repair", ["repair"]); ("cohomology", ["ring"; "cohomology"])]).

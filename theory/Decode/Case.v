@@ -111,6 +111,8 @@ Definition other_question (o : options) (kind : string) (common : settings) (rep
 Definition read_case (io : reader) (o : options) (problem report : json)
     : attempt (case + string) :=
   do _ <- within "the report" (is_covered o report);
+  decline "the file that repair wrote"
+    if equal (command_of report) "repair" && is_some (out_option o);
   require is_gluing report || is_empty (prefer_option o) && negb (is_some (out_option o))
     else "--prefer and --out are for a report of glue";
   require equal (command_of report) "repair" || negb (asks_for_repair o)

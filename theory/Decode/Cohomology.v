@@ -74,13 +74,25 @@ Definition read_cochains (s : site) (dims : table string Z) (cover_asked : optio
         cell_dimension c := dimension_of d (open_of c);
         cell_map face whole := lookup by_ends (open_of face, open_of whole) |}.
 
-(** The maps are read as if the problem named this ring. A section only fixes a dimension. *)
+Definition edit_fields (edit : string -> json -> list json) (j : json) : json :=
+  match j with
+  | JObject fields => JObject (each (name, v) <- fields; tmap (pair name) (edit name v))
+  | _ => j
+  end.
+
+(** The maps' linear parts are read as if the problem named this ring. Offsets and sections need
+    not lie in it: a section only fixes a dimension. *)
 Definition over_ring (name : string) (problem : json) : attempt json :=
-  do fields <- as_fields problem;
-  do sections <- field_or [] "sections" (map_of (one_or_list_of (fun _ => Ok JNull))) problem;
-  let unclaimed := JObject (tmap (fun '(o, x) => (o, JList x)) sections) in
-  Ok (JObject (("ring", JString name) :: ("sections", unclaimed) ::
-               tfilter (fun f => negb (member (fst f) ["ring"; "sections"])) fields)).
+  let each_item edit j := match j with JList items => JList (tmap edit items) | _ => edit j end in
+  let linear := edit_fields (fun key v => when differ key "offset"; [v]) in
+  let with_linear_map := edit_fields (fun key v => [if equal key "map" then linear v else v]) in
+  do fields <- as_fields (edit_fields (fun key v =>
+    if equal key "ring" then []
+    else if equal key "sections" then [edit_fields (fun _ x => [each_item (fun _ => JNull) x]) v]
+    else if equal key "maps" then [edit_fields (fun _ f => [linear f]) v]
+    else if equal key "restrictions" then [each_item with_linear_map v]
+    else [v]) problem);
+  Ok (JObject (("ring", JString name) :: fields)).
 
 (** Fermat's test, which only guards against a slip: see [Nullity] for a composite that passes. *)
 Definition may_be_field (r : ring) : bool :=
