@@ -3,11 +3,10 @@
 #include "core/base/suggest.h"
 #include "readers/xlsx/sheet.h"
 
+#include <assert.h>
 #include <strings.h>
 
 /* No two sheets' names differ only in letter case. */
-#include <assert.h>
-
 static const sheet_entry *find_by_name(const workbook *book, const char *name) {
     for (size_t i = 0; i < book->sheet_count; i++) {
         if (strcasecmp(book->sheets[i].name.bytes, name) == 0) {

@@ -1,6 +1,7 @@
 /* Ranks that each lend only their own arrays, against one process that has them all. */
 #include "core/arrays/kind.h"
 #include "core/arrays/plan/plan.h"
+#include "core/base/memory.h"
 #include "tests/unit/support/support.h"
 #include "tests/unit/support/team.h"
 
@@ -51,7 +52,8 @@ static void lay_out(test_scene *scene, test_tile *tile) {
         start += is_backwards ? bytes * (tile->shape[axis] - 1) : 0;
         bytes *= tile->shape[axis] + below(scene, 2);
     }
-    tile->memory = calloc((size_t)bytes + 1, 1);
+    shf_error error;
+    tile->memory = allocate((size_t)bytes + 1, 1, &error);
     tile->array.data = tile->memory + start;
 }
 
