@@ -118,6 +118,17 @@ void number_set_wide(number *out, int128 digits, int32_t scale) {
     mpq_canonicalize(out->big);
 }
 
+void number_set_power_of_ten(number *out, int64_t exponent) {
+    mpq_t power;
+    mpq_init(power);
+    mpz_ui_pow_ui(mpq_numref(power), 10, magnitude_of(exponent));
+    if (exponent < 0) {
+        mpq_inv(power, power);
+    }
+    number_set_mpq(out, power);
+    mpq_clear(power);
+}
+
 void number_set_uint64(number *out, uint64_t value) {
     number_set_wide(out, value, 0);
 }

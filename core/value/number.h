@@ -55,6 +55,7 @@ static inline void number_set_int64(number *out, int64_t value) {
 
 /* digits / 10^scale, for a scale from 0 to twice NUMBER_MAX_SCALE. */
 void number_set_wide(number *out, int128 digits, int32_t scale);
+void number_set_power_of_ten(number *out, int64_t exponent);
 void number_set_uint64(number *out, uint64_t value);
 /* The rational that a finite double encodes. */
 void number_set_double(number *out, double value);

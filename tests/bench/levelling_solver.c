@@ -7,6 +7,7 @@
 #include "core/base/module.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -82,18 +83,22 @@ static bool solve_linear(bool is_max, shf_error *error) {
     const double size = 1e4;
     float_program program = {0,         heights + is_max, indices[0], indices[1], values[0],
                              values[1], values[2],        values[3],  values[4]};
+    double largest = 0;
+    for (int leg = 0; leg < legs; leg++) {
+        largest = fmax(largest, fabs(differences[leg]));
+    }
     add_entry(&program, 0, 1);
     end_variable(&program, 0, -DBL_MAX, DBL_MAX);
     for (int leg = 0; leg < legs; leg++) {
+        double cost = differences[leg] * (size / largest);
         for (int sign = 1; sign >= (is_max ? -1 : 1); sign -= 2) {
             add_entry(&program, ends[leg][0], -1);
             add_entry(&program, ends[leg][1], 1);
             if (is_max) {
                 add_entry(&program, heights, sign);
-                end_variable(&program, differences[leg], sign > 0 ? 0 : -DBL_MAX,
-                             sign > 0 ? DBL_MAX : 0);
+                end_variable(&program, cost, sign > 0 ? 0 : -DBL_MAX, sign > 0 ? DBL_MAX : 0);
             } else {
-                end_variable(&program, differences[leg], -size, size);
+                end_variable(&program, cost, -size, size);
             }
         }
     }

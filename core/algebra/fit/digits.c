@@ -1,23 +1,10 @@
 #include "core/algebra/fit/digits.h"
 
-#include <stdlib.h>
-
 #define LONG_DIGITS 100
 
 double number_estimate(const number *value) {
     return value->is_big ? mpq_get_d(value->big)
                          : (double)value->digits / (double)POWERS_OF_TEN[value->scale];
-}
-
-void number_set_power_of_ten(number *out, long exponent) {
-    mpq_t power;
-    mpq_init(power);
-    mpz_ui_pow_ui(mpq_numref(power), 10, (unsigned long)labs(exponent));
-    if (exponent < 0) {
-        mpq_inv(power, power);
-    }
-    number_set_mpq(out, power);
-    mpq_clear(power);
 }
 
 bool number_is_long(const number *value) {

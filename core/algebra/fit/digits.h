@@ -6,7 +6,6 @@
 
 /* Within a rounding or two; infinite or 0 beyond the range of a double. */
 double number_estimate(const number *value);
-void number_set_power_of_ten(number *out, long exponent);
 /* Whether its numerator or denominator has over 100 digits. */
 bool number_is_long(const number *value);
 /* To a decimal of about so many significant digits: the nearest, or else the next below. */

@@ -12,7 +12,7 @@ enum {
     LEAST_SIDE = 24,
     SPARSEST = 16, /* one entry in so many */
     /* Each halves the chance that the minors share a factor that the matrix does not have. */
-    SPARE_ROWS = 16,
+    SPARE_ROWS = 4,
     /* The matrix, its echelon form, and the three copies that bound_minors takes. */
     BYTES_FOR_AN_ENTRY = 36,
     /* About this many dense entries are updated in the time of one sparse entry. */
@@ -158,7 +158,26 @@ static bool find_rank(rank_search *state, shf_error *error) {
     return ok;
 }
 
+/* Leaves the target as it was if a sum would overflow. */
+static void add_row(const submatrix *whole, size_t target, size_t source) {
+    int64_t sum = 0;
+    for (size_t i = 0; i < whole->columns.count; i++) {
+        if (__builtin_add_overflow(submatrix_at(whole, target, i), submatrix_at(whole, source, i),
+                                   &sum)) {
+            return;
+        }
+    }
+    for (size_t i = 0; i < whole->columns.count; i++) {
+        whole->entries[whole->rows.offsets[target] + whole->columns.offsets[i]] +=
+            submatrix_at(whole, source, i);
+    }
+}
+
 static bool find_divisor(rank_search *state, number *divisor, shf_error *error) {
+    /* Many spare rows are plain sums of the others and tell nothing, so all are mixed in. */
+    for (size_t row = state->rank + SPARE_ROWS; row < state->whole.rows.count; row++) {
+        add_row(&state->whole, state->rank + row % SPARE_ROWS, row);
+    }
     submatrix part = submatrix_transposed(&state->whole);
     part.columns.count = smaller(part.columns.count, state->rank + SPARE_ROWS);
     cramer_minors minors = {0};
@@ -200,14 +219,14 @@ static bool count_lines(submatrix *dense, size_t *place_of, const matrix *source
     return true;
 }
 
-static void copy_entries(const submatrix *dense, int64_t *entries, const size_t *place_of,
-                         const matrix *source) {
+static void copy_entries(const submatrix *dense, const size_t *place_of, const matrix *source) {
     size_t copied = 0;
     for (size_t row = 0; row < source->row_count; row++) {
         matrix_row terms = matrix_row_at(source, row);
         size_t offset = copied * dense->columns.count;
         for (size_t i = 0; i < terms.count; i++) {
-            entries[offset + place_of[terms.entries[i].column] - 1] = terms.entries[i].value.digits;
+            const matrix_entry *term = &terms.entries[i];
+            dense->entries[offset + place_of[term->column] - 1] = term->value.digits;
         }
         if (terms.count > 0) {
             dense->rows.offsets[copied++] = offset;
@@ -236,7 +255,7 @@ bool modular_rank(size_t *rank, number *minors, bool *is_done, const matrix *sou
             dense.entries = entries;
             dense.rows.offsets = offsets;
             dense.columns.offsets = offsets + dense.rows.count;
-            copy_entries(&dense, entries, place_of, source);
+            copy_entries(&dense, place_of, source);
             ok = search(rank, minors, &dense, setting, error);
         }
         free(entries);

@@ -11,7 +11,7 @@ typedef struct line_choice {
 } line_choice;
 
 typedef struct submatrix {
-    const int64_t *entries;
+    int64_t *entries;
     line_choice rows;
     line_choice columns;
 } submatrix;

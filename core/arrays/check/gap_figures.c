@@ -6,7 +6,6 @@
 #include "core/compare/cpu/filter_gaps.h"
 #include "core/value/dtype_exact.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* These cover the roundings of a ratio in floats, and of a ratio or a logarithm in doubles. */
@@ -41,17 +40,6 @@ void gap_figures_clear(gap_figures *figures) {
     number_clear(&figures->relative);
 }
 
-static void set_power_of_ten(number *out, int64_t exponent) {
-    mpq_t power;
-    mpq_init(power);
-    mpz_ui_pow_ui(mpq_numref(power), 10, (unsigned long)imaxabs(exponent));
-    if (exponent < 0) {
-        mpq_inv(power, power);
-    }
-    number_set_mpq(out, power);
-    mpq_clear(power);
-}
-
 /* To a few roundings, or 0 if it is not well within the range of doubles. */
 static double approximate(const number *value) {
     const double near = value->is_big ? mpq_get_d(value->big)
@@ -69,9 +57,9 @@ static int64_t decade_of(const number *value) {
                      (int64_t)mpz_sizeinbase(mpq_denref(exact), 10) + 1;
     mpq_clear(exact);
     number power = {0};
-    set_power_of_ten(&power, decade);
+    number_set_power_of_ten(&power, decade);
     while (number_compare(&power, value) > 0) {
-        set_power_of_ten(&power, --decade);
+        number_set_power_of_ten(&power, --decade);
     }
     number_clear(&power);
     return decade;
@@ -103,7 +91,7 @@ static void raise_relative(gap_figures *figures, const number *ratio) {
     const number half = number_decimal(5, 1);
     number unit = {0};
     number rounded = {0};
-    set_power_of_ten(&unit, decade_of(ratio) - (RELATIVE_DIGITS - 1));
+    number_set_power_of_ten(&unit, decade_of(ratio) - (RELATIVE_DIGITS - 1));
     number_divide(&rounded, ratio, &unit);
     number_add(&rounded, &rounded, &half);
     number_floor(&rounded, &rounded);
@@ -161,7 +149,7 @@ static double below_power(gap_figures *figures, int64_t decade) {
     if (*below == 0) {
         number power = {0};
         number rounded = {0};
-        set_power_of_ten(&power, decade);
+        number_set_power_of_ten(&power, decade);
         *below = number_round_down(&power);
         number_set_double(&rounded, *below);
         *below = number_equal(&rounded, &power) ? nextafter(*below, 0) : *below;

@@ -57,6 +57,28 @@ START_TEST(products_of_every_shape_agree_with_flint) {
 }
 END_TEST
 
+/* The rows right after a basis repeat one of it; only the last ones show that nothing divides. */
+START_TEST(every_spare_row_lowers_the_divisor) {
+    const algebra setting = {&INTEGERS, AMPLE_BUDGET};
+    uint64_t seed = 1;
+    fmpz_mat_t dense;
+    fmpz_mat_init(dense, 60, 24);
+    fill(dense, &seed, 9);
+    for (slong i = 24L * 24; i < 52L * 24; i++) {
+        fmpz_set(dense->entries + i, dense->entries + i % 24);
+    }
+    matrix sparse = sparse_of(dense, &setting);
+    size_t rank = 0;
+    number minors = {0};
+    bool is_done = false;
+    shf_error error;
+    ck_assert(modular_rank(&rank, &minors, &is_done, &sparse, &setting, &error) && is_done);
+    ck_assert(!minors.is_big && minors.digits < 1000);
+    fmpz_mat_clear(dense);
+    matrix_clear(&sparse);
+}
+END_TEST
+
 /* Some rows, or all, are multiples of one of the first primes that will be tried. */
 START_TEST(an_unlucky_prime_is_passed_over) {
     enum {
@@ -113,6 +135,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, products_of_every_shape_agree_with_flint, 0, 24);
+    tcase_add_test(tests, every_spare_row_lowers_the_divisor);
     tcase_add_loop_test(tests, an_unlucky_prime_is_passed_over, 0, 6);
     tcase_add_loop_test(tests, the_volume_bounds_the_determinant, 0, 63);
 }
