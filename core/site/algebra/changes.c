@@ -8,6 +8,7 @@
 typedef struct moved_view {
     number distance; /* in the coordinate that moves most */
     size_t view;
+    datum *item;
 } moved_view;
 
 static int compare_farthest_first(const void *first, const void *second) {
@@ -17,22 +18,17 @@ static int compare_farthest_first(const void *first, const void *second) {
     return order != 0 ? order : compare_unsigned(a->view, b->view);
 }
 
-static void measure_distance(number *distance, const site_section *given, const number *values) {
-    number change = {0};
-    for (size_t i = 0; i < given->length; i++) {
-        if (!is_unclaimed(&given->values[i])) {
-            number_subtract(&change, &values[i], &given->values[i]);
-            number_abs(&change, &change);
-        }
-        if (number_compare(&change, distance) > 0) {
-            number_set(distance, &change);
-        }
+static bool has_moved(const site_section *given, const number *values) {
+    bool differs = false;
+    for (size_t i = 0; !differs && i < given->length; i++) {
+        differs = !is_unclaimed(&given->values[i]) && !number_equal(&values[i], &given->values[i]);
     }
-    number_clear(&change);
+    return differs;
 }
 
-static void describe_change(arena *pool, datum *item, const site_section *given,
+static void describe_change(arena *pool, moved_view *move, const site_section *given,
                             const number *values) {
+    datum *item = move->item;
     datum *from = datum_add_list(pool, item, "from");
     datum *to = datum_add_list(pool, item, "to");
     datum *by = datum_add_list(pool, item, "by");
@@ -43,6 +39,10 @@ static void describe_change(arena *pool, datum *item, const site_section *given,
         datum_add_exact(pool, from, NULL, is_claimed ? &given->values[i] : NULL);
         datum_add_exact(pool, to, NULL, &values[i]);
         datum_add_exact(pool, by, NULL, is_claimed ? &change : NULL);
+        number_abs(&change, &change);
+        if (number_compare(&change, &move->distance) > 0) {
+            number_set(&move->distance, &change);
+        }
     }
     number_clear(&change);
 }
@@ -57,17 +57,18 @@ bool changes_report(const site_system *system, const number *assignment, result 
     size_t count = 0;
     for (size_t view = 0; view < site->section_count; view++) {
         const site_section *given = &site->sections[view];
-        moves[count].view = view;
-        measure_distance(&moves[count].distance, given, assignment + system->starts[given->open]);
-        count += number_sign(&moves[count].distance) != 0;
+        const number *values = assignment + system->starts[given->open];
+        if (has_moved(given, values)) {
+            moved_view *move = &moves[count++];
+            *move = (moved_view){.view = view, .item = datum_new_record(&found->pool)};
+            datum_add_text(&found->pool, move->item, "view", found->view_names[view]);
+            describe_change(&found->pool, move, given, values);
+        }
     }
     qsort(moves, count, sizeof *moves, compare_farthest_first);
     datum *changes = datum_add_list(&found->pool, record, "changes");
     for (size_t i = 0; i < count; i++) {
-        const site_section *given = &site->sections[moves[i].view];
-        datum *item = datum_add_record(&found->pool, changes, NULL);
-        datum_add_text(&found->pool, item, "view", found->view_names[moves[i].view]);
-        describe_change(&found->pool, item, given, assignment + system->starts[given->open]);
+        datum_attach(changes, NULL, moves[i].item);
         number_clear(&moves[i].distance);
     }
     free(moves);
