@@ -2,6 +2,7 @@
 
 #include "core/base/order.h"
 
+#include <endian.h>
 #include <stdint.h>
 #include <strings.h>
 #include <utf8proc.h>
@@ -58,11 +59,15 @@ size_t text_utf8_prefix(text value) {
             offset += sizeof word;
             continue;
         }
+        offset += (size_t)__builtin_ctzll(le64toh(word & high_bits)) / 8;
         const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)value.bytes + offset;
+        const size_t left = value.length - offset;
         utf8proc_int32_t code = 0;
         utf8proc_ssize_t size = 1;
-        if (bytes[0] >= 0x80) {
-            size = utf8proc_iterate(bytes, (utf8proc_ssize_t)(value.length - offset), &code);
+        if (bytes[0] >= 0xc2 && bytes[0] <= 0xdf && left > 1 && (bytes[1] & 0xc0) == 0x80) {
+            size = 2;
+        } else if (bytes[0] >= 0x80) {
+            size = utf8proc_iterate(bytes, (utf8proc_ssize_t)left, &code);
         }
         if (size <= 0) {
             break;

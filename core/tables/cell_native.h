@@ -22,6 +22,11 @@ static inline cell count_cell(char room[COUNT_CELL_ROOM], cell_form form, int64_
     return (cell){room, (uint32_t)(COUNT_CELL_ROOM - __builtin_clrsbll(digits) / 8), form};
 }
 
+/* All COUNT_CELL_ROOM bytes of one that a reader gave may be read. */
+static inline bool is_count(cell item) {
+    return is_native(item) && item.form != CELL_FLOAT;
+}
+
 static inline number count_in(cell item) {
     const uint32_t unused_bits = 8 * (COUNT_CELL_ROOM - item.length);
     const uint64_t raised = load_short(item.bytes + 1, item.length - 1) << unused_bits;

@@ -77,7 +77,7 @@ static uint64_t eight_digits(uint64_t value) {
 
 /* It writes backward from `end`. */
 static text spell_integer(int64_t value, char *end) {
-    const uint64_t group = (uint64_t)POWERS_OF_TEN[sizeof(uint64_t)];
+    const uint64_t group = 100000000; /* a constant, so that nothing is divided */
     uint64_t rest = magnitude_of(value);
     uint64_t digits = 0;
     char *start = end;

@@ -8,7 +8,7 @@
 #ifndef CORE_TABLES_RECORD_H
 #define CORE_TABLES_RECORD_H
 
-#include "core/tables/cell.h"
+#include "core/tables/cell_native.h"
 
 /* A row's origin holds its segment above its line, so origins sort by view, file and line. */
 enum {
@@ -104,9 +104,14 @@ static inline char *pack_key(char *out, text key) {
 
 /*
  * `skipped` counts the bare blanks since the last cell. They are left out, and a head of the form
- * CELL_MISSING gives their number.
+ * CELL_MISSING gives their number. It may write COUNT_CELL_ROOM bytes past the end that it gives.
  */
 static inline char *pack_slot(char *out, cell item, uint32_t *skipped) {
+    if (is_count(item) && *skipped == 0) {
+        *out = (char)(SHORT_WRITTEN + item.form * (LONG_CELL + 1) + item.length);
+        memcpy(out + 1, item.bytes, COUNT_CELL_ROOM);
+        return out + 1 + item.length;
+    }
     if (item.form == CELL_BLANK && item.length == 0) {
         ++*skipped;
         return out;

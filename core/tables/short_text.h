@@ -65,6 +65,19 @@ static inline void copy_bytes(char *out, const char *bytes, size_t length) {
     }
 }
 
+static inline bool is_ascii(text value) {
+    uint64_t seen = 0;
+    if (value.length >= 8) {
+        seen = load_word(value.bytes + value.length - 8);
+        for (size_t offset = 0; offset + 8 < value.length; offset += 8) {
+            seen |= load_word(value.bytes + offset);
+        }
+    } else if (value.length > 0) {
+        seen = load_short(value.bytes, value.length);
+    }
+    return (seen & 0x8080808080808080U) == 0;
+}
+
 static inline bool same_text(text a, text b) {
     return a.length == b.length && same_bytes(a.bytes, b.bytes, a.length);
 }

@@ -350,6 +350,26 @@ read_texts_of_width(arrow_value first, size_t width, size_t count, cell *out, bo
     return true;
 }
 
+/* Polars's text. A null's view may hold anything, so it is not followed. */
+static bool read_text_views(arrow_value first, size_t count, cell *out, bool *all_plain) {
+    const int64_t slot = first.array->offset + first.index;
+    const char *views = (const char *)first.array->buffers[1] + (size_t)slot * first.type->width;
+    const void *validity = validity_of(first.array);
+    for (size_t i = 0; i < count; i++) {
+        if (validity != NULL && !bit_at(validity, slot + (int64_t)i)) {
+            continue;
+        }
+        const text bytes = bytes_of_view(first.array, views + i * first.type->width);
+        if (bytes.length > CSV_MAX_CELL ||
+            (!is_ascii(bytes) && text_utf8_prefix(bytes) < bytes.length)) {
+            return false;
+        }
+        *all_plain &= bytes.length > 0 && (signed char)bytes.bytes[0] > ' ';
+        out[i] = (cell){bytes.bytes, (uint32_t)bytes.length, first.type->form};
+    }
+    return true;
+}
+
 __attribute__((always_inline)) static inline bool
 look_up_of_width(arrow_value first, size_t width, size_t count, cell *out, const cell *entries) {
     const void *indices = first.array->buffers[1];
@@ -402,6 +422,9 @@ static bool read_quickly(arrow_value first, size_t count, cell *out, bool *all_p
     }
     if (type->kind == ARROW_DICTIONARY) {
         return read_through_dictionary(first, count, out, all_plain, room);
+    }
+    if (type->kind == ARROW_BYTES_VIEW && type->declared != COLUMN_BYTES) {
+        return read_text_views(first, count, out, all_plain);
     }
     if (type->kind != ARROW_BYTES || type->declared == COLUMN_BYTES) {
         return false;

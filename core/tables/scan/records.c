@@ -218,10 +218,11 @@ static bool read_filled_slots(scanner *self, size_t *count, shf_error *error) {
 /* Room in `body` for the batch's rows, whatever their heads take. NULL on failure. */
 static char *room_for_rows(scanner *self, size_t filled_count) {
     const size_t count = self->rows.kept_count;
-    size_t size = count * (2 * filled_count + 1) * MOST_CELL_HEAD;
+    size_t size = count * (2 * filled_count + 1) * MOST_CELL_HEAD + COUNT_CELL_ROOM;
     for (size_t i = 0; i < count; i++) {
         size += self->keys[i].length;
     }
+#pragma GCC unroll 4
     for (size_t i = 0; i < count * filled_count; i++) {
         size += self->cells[i].length;
     }
