@@ -30,7 +30,10 @@ shf_status shf_check(const shf_context *context, shf_problem *problem, shf_resul
 static bool glue_step(job *work, const void *detail, report *done, shf_error *error) {
     const shf_glue_options *request = detail;
     result *found = &done->found;
-    if (!refuse_overwriting_input(done, request->out, error) ||
+    if (request->out == NULL && work->problem->kind != &SITE_KIND) {
+        return fail_input(error, NOWHERE, "glue needs \"out\", the file where the whole is to go");
+    }
+    if ((request->out != NULL && !refuse_overwriting_input(done, request->out, error)) ||
         !work->problem->kind->glue(work->problem, &work->options, request, found, error)) {
         return false;
     }
@@ -46,8 +49,7 @@ static bool read_glue_options(shf_glue_options *options, const shf_glue_options 
                         "shf_glue_options", error)) {
         return false;
     }
-    return api_expect(options->out, "options.out", error) &&
-           (options->prefer_count == 0 || api_expect(options->prefer, "options.prefer", error));
+    return options->prefer_count == 0 || api_expect(options->prefer, "options.prefer", error);
 }
 
 /* These commands are exact, whatever tolerance the problem has. */

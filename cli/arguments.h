@@ -8,6 +8,7 @@ typedef struct arguments {
     const shf_command *command; /* NULL if none was named */
     shf_command_id id;
     bool wants_version;
+    bool keeps_answer; /* the caller reads the result itself, so --out may be left out */
     bool wants_help;
     shf_request *request;  /* NULL if only the version or help is wanted */
     const char **operands; /* the strings belong to argv */

@@ -62,8 +62,9 @@ static bool check_out(const arguments *parsed, shf_error *error) {
     const char *needs_out = action_for(parsed)->needs_out;
     bool has_out = option_given(parsed, "out");
     if (needs_out != NULL) {
-        return has_out || usage_error(error, "%s needs --out FILE, where %s is to go",
-                                      parsed->command->name, needs_out);
+        return has_out || parsed->keeps_answer ||
+               usage_error(error, "%s needs --out FILE, where %s is to go", parsed->command->name,
+                           needs_out);
     }
     if (parsed->id != SHF_COMMAND_CHECK) {
         return true;

@@ -355,6 +355,11 @@ typedef struct shf_array {
     shf_location location;
     void *stream;     /* the hipStream_t or CUstream that orders work on device memory */
     const char *name; /* the tensor's name; NULL for an unnamed array */
+    /*
+     * NULL, or "float8_e4m3fnuz", "float8_e5m2fnuz" or "float8_e8m0fnu", which are compared by
+     * their bits; `dtype` is then SHF_UINT8. Not for a local buffer.
+     */
+    const char *bits_type;
 } shf_array;
 
 /* `boundary` holds one entry for each axis; NULL means SHF_BOUNDARY_ERROR. */
@@ -406,7 +411,10 @@ typedef struct shf_glue_options {
     shf_outputs *outputs; /* if not NULL, the file appears only when these are committed */
 } shf_glue_options;
 
-/* Writes the global section if there is one; else the result says why there is none. */
+/*
+ * Writes the global section if there is one; else the result says why there is none. A site's is
+ * also in the result, so its `out` may be NULL.
+ */
 shf_status shf_glue(const shf_context *context, shf_problem *problem,
                     const shf_glue_options *options, shf_result **result, shf_error *error);
 

@@ -1,6 +1,7 @@
 #include "core/arrays/model.h"
 
 #include "core/base/memory.h"
+#include "core/formats/safetensors.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -154,6 +155,10 @@ static bool check_descriptor(const shf_array *array, shf_error *error) {
     if ((unsigned)array->dtype >= STATED_DTYPE_COUNT || (unsigned)array->location > SHF_DEVICE) {
         return fail_input(error, NOWHERE, "the array has an unknown dtype or location");
     }
+    if (array->bits_type != NULL &&
+        (array->dtype != SHF_UINT8 || safetensors_byte_type(array->bits_type) == NULL)) {
+        return fail_input(error, NOWHERE, "the type %s cannot be compared", array->bits_type);
+    }
     if (!check_indices(array->shape, array->rank, 0, "an array's shape", error) ||
         (array->origin != NULL &&
          !check_indices(array->origin, array->rank, -ARRAY_MAX_INDEX, "an origin", error))) {
@@ -180,7 +185,8 @@ static bool describe_memory(arena *pool, uint32_t view, const shf_array *array, 
         .name = arena_copy(pool, text_of(array->name == NULL ? "" : array->name)),
         .view = view,
         .dtype = dense.dtype,
-        .form = dense.form,
+        .form = array->bits_type == NULL ? dense.form : FORM_BITS,
+        .bits_type = array->bits_type == NULL ? NULL : safetensors_byte_type(array->bits_type),
         .rank = array->rank,
         .shape = copy_indices(pool, array->shape, array->rank),
         .strides = array->strides == NULL ? stored_strides(pool, &dense)
@@ -206,6 +212,9 @@ bool arrays_add_memory(shf_problem *problem, uint32_t view, const shf_array *arr
 
 bool arrays_add_local_memory(shf_problem *problem, text view, const shf_array *array,
                              shf_error *error) {
+    if (array->bits_type != NULL) {
+        return fail_input(error, NOWHERE, "a local buffer has no `bits_type`; lend it as uint8");
+    }
     local_buffers *own = &arrays_edit(problem)->local;
     uint32_t id = 0;
     const bool ok =
@@ -218,14 +227,13 @@ bool arrays_add_local_memory(shf_problem *problem, text view, const shf_array *a
 
 const char *piece_type_name(const array_piece *piece) {
     if (piece_has_symbols(piece)) {
-        return piece->form == FORM_TEXT ? "text" : piece->stored->bits_type;
+        return piece->form == FORM_TEXT ? "text" : piece->bits_type;
     }
     return DTYPE_NAMES[stated_dtype(piece->dtype, piece->form)];
 }
 
 bool pieces_share_type(const array_piece *a, const array_piece *b) {
-    return a->dtype == b->dtype && a->form == b->form &&
-           (a->form != FORM_BITS || a->stored->bits_type == b->stored->bits_type);
+    return a->dtype == b->dtype && a->form == b->form && a->bits_type == b->bits_type;
 }
 
 const char *piece_file(const shf_problem *problem, const array_piece *piece) {

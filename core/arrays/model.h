@@ -19,6 +19,7 @@ typedef struct array_piece {
     const int64_t *origin;  /* NULL if it is whole */
     size_t origin_rank;
 
+    const char *bits_type;       /* as a stored array has it */
     const stored_array *stored;  /* as the model's file `file` holds it; NULL if it has no file */
     const unsigned char *memory; /* NULL if its elements are read from the file */
     void *stream;

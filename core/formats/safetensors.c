@@ -38,6 +38,14 @@ static const bits_type BITS_TYPES[] = {{"F8_E8M0", "float8_e8m0fnu", 8},
                                        {"F4", "float4_e2m1fn", 4},
                                        {NULL, NULL, 0}};
 
+const char *safetensors_byte_type(const char *name) {
+    const bits_type *type = BITS_TYPES;
+    while (type->name != NULL && (type->width != CHAR_BIT || strcmp(type->name, name) != 0)) {
+        type++;
+    }
+    return type->name;
+}
+
 static bool read_extents(const json_document *header, const json_node *tensor, const char *field,
                          size_t most, int64_t *out, size_t *count, shf_error *error) {
     const json_node *list = NULL;

@@ -7,6 +7,9 @@
 
 extern const array_format SAFETENSORS_FORMAT;
 
+/* The `bits_type` of the one-byte type of this name; NULL if there is none. */
+const char *safetensors_byte_type(const char *name);
+
 /* NULL if a tensor of its type cannot be written. */
 const char *safetensors_type_code(const stored_array *tensor);
 

@@ -48,7 +48,7 @@ bool history_add_call(build_history *history, builder_call call, shf_error *erro
 bool history_add_array(build_history *history, const char *view, const shf_array *array,
                        shf_error *error) {
     const builder_call call = {
-        .strings = {view, array->name},
+        .strings = {view, array->name, array->bits_type},
         .numbers = {array->dtype},
         .bytes = {
             bytes_of_list(array->rank == 0 ? NULL : array->shape, array->rank, sizeof(int64_t)),

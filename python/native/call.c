@@ -33,7 +33,8 @@ shf_status python_call_create(const char *command, python_call **call, shf_error
     if (made == NULL) {
         return error->status;
     }
-    made->parsed = (arguments){.command = shf_command_at(id), .id = (shf_command_id)id};
+    made->parsed =
+        (arguments){.command = shf_command_at(id), .id = (shf_command_id)id, .keeps_answer = true};
     made->run = (invocation){
         .parsed = &made->parsed, .context = shf_context_create(), .outputs = shf_outputs_create()};
     if (made->run.context == NULL || made->run.outputs == NULL) {
@@ -162,7 +163,7 @@ shf_status python_call_write(const python_call *call, const char *path, shf_erro
 }
 
 const char *python_dtype_name(size_t dtype) {
-    return dtype < DTYPE_COUNT ? DTYPE_NAMES[dtype] : NULL;
+    return dtype < STATED_DTYPE_COUNT ? DTYPE_NAMES[dtype] : NULL;
 }
 
 int python_main(int argc, char **argv, const shf_file_reader *reader) {

@@ -64,8 +64,11 @@ def check(*problems: Problem, **options: Any) -> Result:
     return _result(_runner("check"), problems, options)
 
 
-def glue(problem: Problem, out: str | os.PathLike[str], **options: Any) -> Result:
-    """Writes the whole that the views are parts of to `out`, or shows why there is none."""
+def glue(problem: Problem, out: str | os.PathLike[str] | None = None, **options: Any) -> Result:
+    """Writes the whole that the views are parts of to `out`, or shows why there is none.
+
+    A site needs no `out`: see ``result.report["assignment"]``.
+    """
     return _result(_runner("glue"), [problem], {**options, "out": out})
 
 

@@ -153,10 +153,14 @@ def describe(name: str, elements: Elements, origin: Sequence[int] | None) -> CAr
     if origin is not None and (len(origin) != len(elements.shape)
                                or list(c_integers(origin)) != list(origin)):
         raise InputError(f"its origin needs {len(elements.shape)} indices, of 64 bits at most")
-    if elements.dtype not in DTYPES:
+    bits_type = None
+    if elements.dtype not in DTYPES and elements.dtype.startswith("float8"):
+        bits_type = elements.dtype.encode()
+    elif elements.dtype not in DTYPES:
         raise InputError(f"the type {elements.dtype} cannot be compared; these can: "
                          + ", ".join(DTYPES))
-    return CArray(size=ctypes.sizeof(CArray), data=elements.address, dtype=DTYPES[elements.dtype],
+    return CArray(size=ctypes.sizeof(CArray), data=elements.address,
+                  dtype=DTYPES["uint8" if bits_type else elements.dtype], bits_type=bits_type,
                   rank=len(elements.shape), shape=c_integers(elements.shape),
                   strides=None if elements.strides is None else c_integers(elements.strides),
                   origin=None if origin is None else c_integers(origin),

@@ -34,6 +34,11 @@ def spell_option(value: Any) -> str:
     return str(value)
 
 
+def is_list(value: Any) -> bool:
+    is_scalar = isinstance(value, (str, bytes)) or getattr(value, "ndim", None) == 0
+    return hasattr(value, "__iter__") and not is_scalar
+
+
 @contextlib.contextmanager
 def blaming(what: str) -> Iterator[None]:
     """Another library's refusal to export its data is bad input."""
@@ -62,15 +67,20 @@ class Call:
     def __del__(self) -> None:
         self.destroy(self.handle)
 
+    def __reduce__(self) -> str:
+        raise TypeError("a result cannot be pickled; keep its `report`, which is a dict")
+
     def set_option(self, name: str, value: Any) -> None:
         option = c_string(name)
+        if getattr(value, "dtype", None) == "bool" and value.ndim == 0:
+            value = bool(value)
         if value is None or value is False:
             attempt("shf_option_find", option, ctypes.byref(ctypes.c_void_p()))
         elif value is True:
             attempt("shf_request_set", self.request, option, None)
         elif isinstance(value, Mapping):
             self.set_option(name, [f"{key}={spell_option(item)}" for key, item in value.items()])
-        elif hasattr(value, "__iter__") and not isinstance(value, (str, bytes)):
+        elif is_list(value):
             for item in value:
                 attempt("shf_request_set_item", self.request, option, c_string(spell_option(item)))
         else:

@@ -33,6 +33,16 @@ class CFileReader(ctypes.Structure):
                 ("close", Close)]
 
 
+def stored_range_index(schema: Any, row_count: int) -> tuple[str, range] | None:
+    """pandas keeps an evenly spaced index in a file's metadata, and not among its columns."""
+    for index in (schema.pandas_metadata or {}).get("index_columns", []):
+        if isinstance(index, dict) and index["name"] not in (None, *schema.names):
+            labels = range(index["start"], index["stop"], index["step"])
+            # A tool that filters the rows may leave the metadata as it was.
+            return (str(index["name"]), labels) if len(labels) == row_count else None
+    return None
+
+
 class ParquetFile:
     """A row group is a piece, and has a reader of its own."""
 
@@ -56,6 +66,10 @@ class ParquetFile:
         rows = [group.num_rows for group in groups]
         if self.metadata.num_rows not in (0, sum(rows)):
             raise ValueError("its row groups do not add up to its number of rows")
+        self.index = stored_range_index(self.stored, sum(rows))
+        self.first_rows = [0, *itertools.accumulate(rows)]
+        if self.index is not None:
+            self.schema = self.schema.append(pyarrow.field(self.index[0], pyarrow.int64()))
         self.piece_count = len(rows)
         self.piece_rows: Any = (c_uint64 * len(rows))(*rows)
         self.decoded_size = (sum(group.total_byte_size for group in groups)
@@ -91,8 +105,17 @@ class ParquetFile:
         batches = self.reader(self.unit).iter_batches(
             BATCH_ROWS, [piece], [field.name for field in fields] if picks else None,
             use_threads=False)
-        return self.pyarrow.RecordBatchReader.from_batches(
-            self.pyarrow.schema(fields) if picks else self.stored, batches)
+        schema = self.pyarrow.schema(fields) if picks else self.stored
+        if self.index is not None and (wanted[-1] or not picks):
+            schema = schema.append(self.schema[-1])
+            batches = self.with_index(batches, self.index[1][self.first_rows[piece]:], schema)
+        return self.pyarrow.RecordBatchReader.from_batches(schema, batches)
+
+    def with_index(self, batches: Iterator[Any], labels: range, schema: Any) -> Iterator[Any]:
+        for batch in batches:
+            column = self.pyarrow.array(labels[:batch.num_rows], self.pyarrow.int64())
+            labels = labels[batch.num_rows:]
+            yield self.pyarrow.record_batch([*batch.columns, column], schema=schema)
 
 
 class ArrowFile:

@@ -21,7 +21,7 @@ class CArray(ctypes.Structure):
     _fields_ = [("size", c_size_t), ("data", c_void_p), ("dtype", c_int), ("rank", c_size_t),
                 ("shape", POINTER(c_int64)), ("strides", POINTER(c_int64)),
                 ("origin", POINTER(c_int64)), ("location", c_int), ("stream", c_void_p),
-                ("name", c_char_p)]
+                ("name", c_char_p), ("bits_type", c_char_p)]
 
 
 class CWatch(ctypes.Structure):

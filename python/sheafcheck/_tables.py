@@ -19,6 +19,10 @@ def is_table(data: Any) -> bool:
     return is_pandas(data) or (hasattr(data, "__arrow_c_stream__") and not is_labelled_array)
 
 
+def is_column(data: Any) -> bool:
+    return is_instance(data, "pandas", "Series") or is_instance(data, "polars", "Series")
+
+
 def import_pyarrow(purpose: str) -> Any:
     try:
         return importlib.import_module("pyarrow")

@@ -10,7 +10,7 @@ from . import _json
 from ._arrays import PLAIN_TYPES, holds_arrays, is_array, is_instance
 from ._call import Call
 from ._errors import InputError
-from ._tables import is_table
+from ._tables import is_column, is_table
 
 
 class View:
@@ -91,10 +91,10 @@ def add_views(call: Call, given: Sequence[Any], stated_kind: Any) -> None:
             fields["name"] = view.name
         elif name in names:
             raise InputError(f'two views are named "{name}"')
-        elif kind == "tables":
+        elif kind == "tables" and not (are_arrays and is_column(view.data)):
             call.add_table(name, view.data)
-        elif kind == "arrays" or are_arrays:
-            call.add_arrays(name, labelled[index], view.stream)
+        elif are_arrays:
+            call.add_arrays(name, labelled[index], view.stream, fields.pop("origin", None))
         else:
             call.add_document(name, view.data)
         names.add(name)

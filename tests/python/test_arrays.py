@@ -3,6 +3,7 @@
 import array
 import tracemalloc
 
+import h5py
 import ml_dtypes
 import numpy
 import pandas
@@ -69,6 +70,36 @@ def test_narrow_floats(dtype):
     same = narrow.detach().float().numpy().astype(getattr(ml_dtypes, dtype))
     sheafcheck.assert_agree(narrow, same)
     sheafcheck.assert_agree(OldDlpack(narrow.detach()), same)
+
+
+def test_float8_that_is_compared_by_its_bits():
+    weights = {"w": torch.tensor([1.0, 2.0]).to(torch.float8_e4m3fnuz)}
+    safetensors.torch.save_file(weights, "w.safetensors")
+    sheafcheck.assert_agree(weights, "w.safetensors")
+    next_up = {"w": (weights["w"].view(torch.uint8) + 1).view(torch.float8_e4m3fnuz)}
+    assert len(places(sheafcheck.diff(weights, next_up, abs_tol=5))) == 2
+    assert not sheafcheck.diff(weights["w"], weights["w"].view(torch.float8_e5m2fnuz))
+
+
+def test_complex_numbers():
+    waves = numpy.array([1 + 2j, 3 - 4j])
+    assert places(sheafcheck.diff(waves.conj(), torch.tensor(waves + [0, 1j]).conj())) == [
+        ("", [1])]
+
+
+def test_a_series_beside_an_array():
+    assert places(sheafcheck.diff(pandas.Series([1, 2]), numpy.array([1, 3]))) == [("", [1])]
+
+
+def test_the_readers_of_array_files():
+    values = numpy.arange(6.0).reshape(2, 3)
+    numpy.savez("a.npz", w=values)
+    with h5py.File("a.h5", "w") as file:
+        file.create_dataset("w", data=values, compression="gzip")
+    dataset = xarray.Dataset({"w": (("y", "x"), values)})
+    dataset.to_netcdf("a.nc")
+    with h5py.File("a.h5") as opened:
+        sheafcheck.assert_agree(dataset, opened, "a.npz", "a.h5", "a.nc", ignore="*@*")
 
 
 def test_a_lazily_negated_tensor():

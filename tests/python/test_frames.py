@@ -78,6 +78,24 @@ def test_an_index_with_a_name_is_a_column():
         assert (result.passed, result.warnings) == (True, [])
 
 
+@pytest.mark.parametrize("column", ["v", "a.b"])
+def test_an_index_that_parquet_holds_only_as_metadata(column):
+    frame = pandas.DataFrame({column: range(5)}, pandas.RangeIndex(10, 20, 2, name="id"))
+    frame.to_parquet("t.parquet", row_group_size=2)
+    assert pyarrow.parquet.read_schema("t.parquet").names == [column]
+    sheafcheck.assert_agree(frame, "t.parquet", key="id")
+    sheafcheck.assert_agree(frame, "t.parquet", key="id", keys_only=True)
+    sheafcheck.assert_agree(frame, "t.parquet", ignore="id")
+    assert not sheafcheck.diff(frame.set_axis(frame.index + 1), "t.parquet")
+
+
+def test_the_text_of_polars():
+    texts = [None, "", " a", "ü", "a text of more than twelve bytes, with a €"] * 200
+    old, new = ({"id": range(1000), "v": each} for each in (texts, [*texts[:-1], "x"]))
+    result = sheafcheck.diff(polars.DataFrame(old)[3:], pyarrow.table(new)[3:], key="id")
+    assert [found["at"]["key"] for found in result.findings] == [["999"]]
+
+
 def test_labels_with_no_name_are_reported():
     frame = pandas.DataFrame({"v": [5, 6]}, index=["a", "b"])
     result = sheafcheck.diff(frame, frame.reset_index(drop=True))

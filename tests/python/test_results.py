@@ -59,6 +59,15 @@ def test_glue_and_cohomology(cli):
                                                                         "--ring", "Z")
 
 
+def test_only_a_site_is_glued_with_no_file():
+    site = {"sheafcheck": 2, "kind": "site", "opens": ["a", "b"], "sections": {"b": [3]},
+            "restrictions": [{"from": "a", "to": "b", "map": {"matrix": [[2]]}}]}
+    report = sheafcheck.glue(site).report
+    assert (report["assignment"], report["output"]) == ({"a": ["1.5"], "b": ["3"]}, None)
+    with pytest.raises(InputError, match='needs "out"'):
+        sheafcheck.glue({"sheafcheck": 2, "kind": "arrays", "views": [View(b"a"), View(b"a")]})
+
+
 @pytest.mark.parametrize("norm", ["squares", "max", "sum", "views"])
 def test_a_repair_is_the_command_lines(cli, norm):
     meters = ROOT / "fixtures/repair/meters.json"

@@ -118,7 +118,7 @@ static bool keep_type(const glue_job *job, const global_array *array, const arra
                       stored_array *out, shf_error *error) {
     out->dtype = special->dtype;
     out->form = special->form;
-    out->bits_type = special->form == FORM_BITS ? special->stored->bits_type : NULL;
+    out->bits_type = special->bits_type;
     bool can_write = job->as_npy ? out->form == FORM_COMPLEX : safetensors_type_code(out) != NULL;
     for (size_t i = 0; i < array->piece_count; i++) {
         can_write &= pieces_share_type(special, &array->pieces[i]);

@@ -164,6 +164,7 @@ static bool select_from_file(piece_selector *job, uint32_t file, shf_error *erro
                                    .view = stated->view,
                                    .dtype = array->dtype,
                                    .form = array->form,
+                                   .bits_type = array->bits_type,
                                    .swapped = array->big_endian != MACHINE_IS_BIG_ENDIAN,
                                    .rank = array->rank,
                                    .shape = array->shape,

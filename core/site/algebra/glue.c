@@ -59,15 +59,17 @@ static bool solve_and_write(site_gluing *state, output_file *file, const char *p
         return false;
     }
     report_section(state, found);
-    return output_file_open(file, path, error) &&
-           glued_file_write(file, system, state->assignment, state->target, error);
+    return path == NULL ||
+           (output_file_open(file, path, error) &&
+            glued_file_write(file, system, state->assignment, state->target, error));
 }
 
 static bool prepare(site_gluing *state, const shf_glue_options *request, shf_error *error) {
     finite_site *site = state->values.site;
     state->target = site->cover_count > 0 ? site->covers[0].target : NO_OPEN;
     const site_member top = {.open = state->target};
-    return glued_file_check_name(request->out, error) && site_prepare(site, error) &&
+    return (request->out == NULL || glued_file_check_name(request->out, error)) &&
+           site_prepare(site, error) &&
            sheaf_init(&state->values, state->target == NO_OPEN ? NULL : &top, 1, error) &&
            (state->target == NO_OPEN || sheaf_check_commutes(&state->values, error)) &&
            preference_init(&state->choice, &state->values, request->prefer, request->prefer_count,

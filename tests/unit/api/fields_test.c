@@ -1,5 +1,4 @@
 /* Built problems that start from a problem file's fields, with settings and waivers. */
-#include "api/handles.h"
 #include "tests/unit/support/support.h"
 
 #include <stdio.h>
@@ -110,25 +109,25 @@ START_TEST(a_later_releases_struct_serves_unless_it_uses_a_new_field) {
 }
 END_TEST
 
-START_TEST(an_earlier_releases_struct_gets_zeros_for_the_new_fields) {
-    const struct earlier {
-        size_t size;
-        const char *old;
-    } given = {sizeof given, "kept"};
-    struct {
-        struct earlier known;
-        const char *added;
-    } read = {.added = "stale"};
-    shf_error error;
-    ck_assert(api_read_sized(&read, sizeof read, &given, sizeof given, "it", &error));
-    ck_assert_str_eq(read.known.old, "kept");
-    ck_assert_ptr_null(read.added);
-    ck_assert(!api_read_sized(&read, sizeof read, &given, sizeof read, "it", &error));
+START_TEST(an_earlier_releases_struct_is_not_read_past_its_end) {
+    const uint8_t values[] = {1, 2};
+    const int64_t shape[] = {1};
+    shf_problem *problem = create("{\"sheafcheck\": 2, \"kind\": \"arrays\"}", NULL);
+    shf_array array = {.size = offsetof(shf_array, bits_type),
+                       .data = values,
+                       .dtype = SHF_UINT8,
+                       .rank = 1,
+                       .shape = shape,
+                       .bits_type = "whatever follows it in memory"};
+    ck_assert_int_eq(shf_arrays_add_buffer(problem, "a", &array, NULL), SHF_OK);
+    array.data = values + 1;
+    ck_assert_int_eq(shf_arrays_add_buffer(problem, "b", &array, NULL), SHF_OK);
+    ck_assert_uint_eq(count_mismatches(problem), 1);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, an_earlier_releases_struct_gets_zeros_for_the_new_fields);
+    tcase_add_test(tests, an_earlier_releases_struct_is_not_read_past_its_end);
     tcase_add_test(tests, tables_take_fields_and_then_views);
     tcase_add_test(tests, a_view_of_buffers_takes_an_expression);
     tcase_add_loop_test(tests, a_setting_in_a_path_is_no_pattern, 0, 2);
