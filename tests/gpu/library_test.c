@@ -224,7 +224,47 @@ START_TEST(each_rank_lends_only_its_own_tile) {
 }
 END_TEST
 
+/* Each tile's pairs of numbers as one replica; or the second tile's real parts alone. */
+static shf_result *check_as_complex(const simulation *state, shf_location location,
+                                    shf_dtype second) {
+    shf_problem *problem = NULL;
+    ck_assert_int_eq(shf_problem_create("arrays", &problem, NULL), SHF_OK);
+    for (int side = 0; side < 2; side++) {
+        const shf_array numbers = {.size = sizeof numbers,
+                                   .data = location == SHF_HOST ? (const void *)state->tiles[side]
+                                                                : state->on_device[side],
+                                   .dtype = side == 0 ? SHF_COMPLEX128 : second,
+                                   .rank = 1,
+                                   .shape = (const int64_t[]){ROWS * COLUMNS / 2},
+                                   .strides = (const int64_t[]){2 * sizeof(double)},
+                                   .location = location,
+                                   .stream = state->heaps[side].stream};
+        shf_arrays_add_buffer(problem, side == 0 ? "left" : "right", &numbers, NULL);
+    }
+    shf_result *found = check(state, problem);
+    shf_problem_destroy(problem);
+    return found;
+}
+
+START_TEST(imaginary_parts_on_a_device_are_compared) {
+    static simulation state;
+    const shf_dtype second = _i == 0 ? SHF_COMPLEX128 : SHF_FLOAT64;
+    begin(&state);
+    memcpy(state.tiles[1], state.tiles[0], sizeof state.tiles[0]);
+    state.tiles[1][ROWS - 1][COLUMNS - 1] += 1;
+    heap_queue_write(&state.heaps[1], state.on_device[1], state.tiles[1], sizeof state.tiles[1]);
+    shf_result *found = check_as_complex(&state, SHF_DEVICE, second);
+    shf_result *expected = check_as_complex(&state, SHF_HOST, second);
+    ck_assert_uint_eq(shf_result_count_kind(found, "mismatch"), _i == 0 ? 1 : ROWS * COLUMNS / 2);
+    assert_same_findings(found, expected);
+    shf_result_destroy(found);
+    shf_result_destroy(expected);
+    end(&state);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, imaginary_parts_on_a_device_are_compared, 0, 2);
     tcase_add_loop_test(tests, each_rank_lends_only_its_own_tile, 0, 3);
     tcase_add_test(tests, ranks_must_hold_the_same_on_their_devices);
     tcase_add_loop_test(tests, each_time_step_is_checked_on_its_stream, 0, 3);

@@ -19,7 +19,7 @@ H5DIFF = Path(sys.executable).with_name("h5diff")
 def generate(folder: Path) -> None:
     """Smooth fields with noise. In drifted.h5, every element is also one step off."""
     random = np.random.default_rng(11)
-    z, y, x = np.ogrid[0:6:SHAPE[0] * 1j, 0:6:SHAPE[1] * 1j, 0:6:SHAPE[2] * 1j]
+    z, y, x = np.ix_(*(np.linspace(0, 6, extent) for extent in SHAPE))
     for number, name in enumerate(FIELDS):
         field = (280 + 10 * np.sin(x + number) * np.cos(y) + z).astype("f4")
         field += random.standard_normal(SHAPE, dtype="f4") / 10
