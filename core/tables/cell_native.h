@@ -19,10 +19,12 @@ static inline cell count_cell(char room[COUNT_CELL_ROOM], cell_form form, int64_
     const uint64_t little_endian = htole64((uint64_t)digits);
     room[0] = (char)scale;
     memcpy(room + 1, &little_endian, sizeof little_endian);
-    return (cell){room, (uint32_t)(COUNT_CELL_ROOM - __builtin_clrsbll(digits) / 8), form};
+    /* Its top bit is that of the sign in the shortest form. */
+    const uint64_t changes = (uint64_t)digits ^ (uint64_t)digits << 1;
+    return (cell){room, 2 + (uint32_t)(63 ^ __builtin_clzll(changes | 1)) / 8, form};
 }
 
-/* All COUNT_CELL_ROOM bytes of one that a reader gave may be read. */
+/* One that a reader gave has all of its COUNT_CELL_ROOM bytes, as count_cell wrote them. */
 static inline bool is_count(cell item) {
     return is_native(item) && item.form != CELL_FLOAT;
 }

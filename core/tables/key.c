@@ -1,6 +1,7 @@
 #include "core/tables/key.h"
 
 #include "core/base/hash.h"
+#include "core/base/order.h"
 #include "core/tables/cell_native.h"
 #include "core/tables/join/hint.h"
 #include "core/value/fold.h"
@@ -27,7 +28,16 @@ bool fail_in_column(const column_rule *rule, shf_error *error) {
 }
 
 static bool is_digits(text value) {
-    return take_digits(&value).length > 0 && value.length == 0;
+    if (value.length < sizeof(uint64_t)) {
+        return take_digits(&value).length > 0 && value.length == 0;
+    }
+    uint64_t others = 0;
+    for (size_t offset = 0; offset < value.length; offset += sizeof others) {
+        const size_t start = smaller(offset, value.length - sizeof others);
+        const uint64_t digits = load_word(value.bytes + start) ^ IN_EVERY_BYTE('0');
+        others |= (digits + IN_EVERY_BYTE(0x80 - 10)) | digits;
+    }
+    return (others & IN_EVERY_BYTE(0x80)) == 0;
 }
 
 static bool is_plain_whole_number(text value) {
@@ -98,15 +108,19 @@ static text spell_integer(int64_t value, char *end) {
 bool keys_of_integers(const table_plan *plan, const cell *cells, size_t count, text *keys,
                       uint64_t *hashes, arena *pool) {
     const column_rule *rule = plan->columns;
-    bool are_integers = plan->key_count == 1 && rule->type == COLUMN_NUMBER && rule->is_declared;
-    /* One that fills its cell may have more digits than key_loose_hash reads in its short way. */
-    for (size_t i = 0; are_integers && i < count; i++) {
-        are_integers = cells[i].form == CELL_DECIMAL && cells[i].length < COUNT_CELL_ROOM &&
-                       count_in(cells[i]).scale == 0;
+    if (plan->key_count != 1 || rule->type != COLUMN_NUMBER || !rule->is_declared || count == 0 ||
+        cells[0].form != CELL_DECIMAL) {
+        return false;
     }
-    char *room = are_integers ? arena_allocate(pool, count, INTEGER_ROOM) : NULL;
+    char *room = arena_allocate(pool, count, INTEGER_ROOM);
     for (size_t i = 0; room != NULL && i < count; i++) {
-        const int64_t value = count_in(cells[i]).digits;
+        const cell item = cells[i];
+        /* One that fills its cell may have more digits than key_loose_hash reads in its short way.
+         */
+        if (item.form != CELL_DECIMAL || item.length == COUNT_CELL_ROOM || item.bytes[0] != 0) {
+            return false;
+        }
+        const int64_t value = (int64_t)load_word(item.bytes + 1);
         keys[i] = spell_integer(value, room + (i + 1) * INTEGER_ROOM);
         hashes[i] = hash_decimal(value, 0);
     }

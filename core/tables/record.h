@@ -91,7 +91,7 @@ static inline char *pack_head(char *out, cell_form form, uint32_t length) {
     return out + MOST_CELL_HEAD;
 }
 
-static inline char *pack_cell(char *out, cell item) {
+__attribute__((always_inline)) static inline char *pack_cell(char *out, cell item) {
     out = pack_head(out, item.form, item.length);
     copy_bytes(out, item.bytes, item.length);
     return out + item.length;
@@ -104,14 +104,9 @@ static inline char *pack_key(char *out, text key) {
 
 /*
  * `skipped` counts the bare blanks since the last cell. They are left out, and a head of the form
- * CELL_MISSING gives their number. It may write COUNT_CELL_ROOM bytes past the end that it gives.
+ * CELL_MISSING gives their number.
  */
 static inline char *pack_slot(char *out, cell item, uint32_t *skipped) {
-    if (is_count(item) && *skipped == 0) {
-        *out = (char)(SHORT_WRITTEN + item.form * (LONG_CELL + 1) + item.length);
-        memcpy(out + 1, item.bytes, COUNT_CELL_ROOM);
-        return out + 1 + item.length;
-    }
     if (item.form == CELL_BLANK && item.length == 0) {
         ++*skipped;
         return out;
@@ -121,6 +116,29 @@ static inline char *pack_slot(char *out, cell item, uint32_t *skipped) {
         *skipped = 0;
     }
     return pack_cell(out, item);
+}
+
+/*
+ * Adds one cell to each row, none of which has skipped a blank, while the cells are all counts or
+ * all short and written. It gives how many it took, and may write COUNT_CELL_ROOM past each.
+ */
+static inline size_t pack_alike(char **ends, const cell *cells, size_t count) {
+    const cell_form form = cells[0].form;
+    size_t i = 0;
+    if (is_count(cells[0])) {
+        for (; i < count && cells[i].form == form; i++) {
+            const cell item = cells[i];
+            char *out = ends[i];
+            ends[i] = out + 1 + item.length;
+            *out = (char)(SHORT_WRITTEN + form * (LONG_CELL + 1) + item.length);
+            memcpy(out + 1, item.bytes, COUNT_CELL_ROOM);
+        }
+        return i;
+    }
+    for (; i < count && cells[i].form == CELL_WRITTEN && cells[i].length < SHORT_WRITTEN; i++) {
+        ends[i] = pack_cell(ends[i], cells[i]);
+    }
+    return i;
 }
 
 /* Takes a cell off the front, or the head of a run of blanks. */

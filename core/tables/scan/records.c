@@ -215,19 +215,52 @@ static bool read_filled_slots(scanner *self, size_t *count, shf_error *error) {
     return true;
 }
 
-/* Room in `body` for the batch's rows, whatever their heads take. NULL on failure. */
-static char *room_for_rows(scanner *self, size_t filled_count) {
-    const size_t count = self->rows.kept_count;
-    size_t size = count * (2 * filled_count + 1) * MOST_CELL_HEAD + COUNT_CELL_ROOM;
+/* Gives each row room in `body`, whatever its heads take. */
+static bool room_for_rows(scanner *self, size_t count, size_t filled_count, char **starts,
+                          shf_error *error) {
+    const size_t most_added = (2 * filled_count + 1) * MOST_CELL_HEAD + COUNT_CELL_ROOM;
+    size_t sizes[BATCH_ROWS];
     for (size_t i = 0; i < count; i++) {
-        size += self->keys[i].length;
+        sizes[i] = most_added + self->keys[i].length;
     }
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count * filled_count; i++) {
-        size += self->cells[i].length;
+    for (size_t k = 0; k < filled_count; k++) {
+        const cell *column = self->cells + k * count;
+        for (size_t i = 0; i < count; i++) {
+            sizes[i] += column[i].length;
+        }
+    }
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        size += sizes[i];
     }
     self->body.length = 0;
-    return buffer_extend(&self->body, size);
+    char *room = buffer_extend(&self->body, size);
+    if (room == NULL) {
+        return fail_memory(error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        starts[i] = room;
+        room += sizes[i];
+    }
+    return true;
+}
+
+/* A column at a time, since its cells are much alike. */
+__attribute__((noinline)) static void pack_columns(const scanner *self, size_t count,
+                                                   size_t filled_count, char **ends) {
+    uint32_t skipped[BATCH_ROWS];
+    memset(skipped, 0, count * sizeof *skipped);
+    bool any_skipped = false;
+    for (size_t k = 0; k < filled_count; k++) {
+        const cell *column = self->cells + k * count;
+        const uint32_t absent = self->absent_before[k];
+        size_t i = any_skipped || absent > 0 ? 0 : pack_alike(ends, column, count);
+        for (any_skipped = false; i < count; i++) {
+            skipped[i] += absent;
+            ends[i] = pack_slot(ends[i], column[i], &skipped[i]);
+            any_skipped |= skipped[i] > 0;
+        }
+    }
 }
 
 /* All are packed before any is sent, since bytes that were only just written are slow to copy. */
@@ -235,29 +268,23 @@ static bool pack_rows(scanner *self, shf_error *error) {
     const batch_of_rows *rows = &self->rows;
     const size_t count = rows->kept_count;
     size_t filled_count = 0;
-    if (!read_filled_slots(self, &filled_count, error) || !arena_check(&rows->room.pool, error)) {
+    char *starts[BATCH_ROWS];
+    char *ends[BATCH_ROWS];
+    if (count == 0) {
+        return true;
+    }
+    if (!read_filled_slots(self, &filled_count, error) || !arena_check(&rows->room.pool, error) ||
+        !room_for_rows(self, count, filled_count, starts, error)) {
         return false;
     }
-    char *next = room_for_rows(self, filled_count);
-    if (next == NULL) {
-        return fail_memory(error);
-    }
-    const cell *cells = self->cells;
-    const uint32_t *absent_before = self->absent_before;
-    text bodies[BATCH_ROWS];
     for (size_t i = 0; i < count; i++) {
-        const char *start = next;
-        uint32_t skipped = 0;
-        next = pack_key(next, self->keys[i]);
-        for (size_t k = 0; k < filled_count; k++) {
-            skipped += absent_before[k];
-            next = pack_slot(next, cells[k * count + i], &skipped);
-        }
-        bodies[i] = (text){start, (size_t)(next - start)};
+        ends[i] = pack_key(starts[i], self->keys[i]);
     }
+    pack_columns(self, count, filled_count, ends);
     for (size_t i = 0; i < count; i++) {
         uint64_t origin = origin_at(rows->cursor.segment, rows->cursor.lines[rows->kept[i]]);
-        if (!send_copy(self, self->hashes[i], origin, bodies[i], error)) {
+        text body = {starts[i], (size_t)(ends[i] - starts[i])};
+        if (!send_copy(self, self->hashes[i], origin, body, error)) {
             return false;
         }
     }
