@@ -107,6 +107,15 @@ def test_origins_at_the_limit(cli):
     assert indices(report) == [[0]]
 
 
+def test_a_tile_lost_beside_a_whole_view_is_warned_of(cli):
+    whole, left = view("whole", [1, 2, 3, 4]), view("left", [1, 2], origin=[0])
+    right = view("right", [3, 4], origin=[2])
+    lost = cli.check(arrays(whole, left, shape=[4]))
+    assert '[2], which "whole" has' in warnings(lost)["untiled_elements"]
+    assert not warnings(cli.check(arrays(whole, left, right, shape=[4])))
+    assert not warnings(cli.check(arrays(whole, left, shape=[4], partial=True)))
+
+
 def test_elements_outside_an_ignored_boundary_are_counted(cli):
     report = cli.check(arrays(view("a", [[9, 9], [1, 2]], origin=[-1, 1]), view("b", [[2, 1]]),
                               shape=[1, 2], boundary=["ignore", "wrap"]))

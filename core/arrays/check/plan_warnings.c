@@ -130,6 +130,41 @@ static bool warn_of_dimensions(const array_plan *plan, result *found, shf_error 
     return true;
 }
 
+static bool has_tile(const global_array *array) {
+    size_t i = 0;
+    while (i < array->piece_count && array->pieces[i].origin == NULL) {
+        i++;
+    }
+    return i < array->piece_count;
+}
+
+/* A view that holds the whole array keeps a lost tile's elements from being uncovered. */
+static bool warn_of_untiled(const array_plan *plan, result *found, shf_error *error) {
+    for (size_t i = 0; !plan->model->partial && i < plan->box_count; i++) {
+        const array_box *box = &plan->boxes[i];
+        const global_array *array = &plan->arrays[box->array];
+        bool is_tiled = false;
+        for (size_t k = 0; k < box->member_count; k++) {
+            is_tiled |= plan->fragments[box->members[k]].piece->origin != NULL;
+        }
+        if (is_tiled || !has_tile(array)) {
+            continue;
+        }
+        buffer index = {0};
+        write_indices(&index, box->low, array->rank);
+        const text whole = found->view_names[plan->fragments[box->members[0]].piece->view];
+        const bool ok =
+            buffer_check(&index, error) &&
+            result_warn(found, error, "untiled_elements",
+                        "No tile holds %.*s%s, which \"%.*s\" has, so a tile may be lost. If the "
+                        "tiles are not meant to fill the shape, set \"partial\": true.",
+                        TEXT_ARG(array->name), buffer_string(&index), TEXT_ARG(whole));
+        buffer_clear(&index);
+        return ok;
+    }
+    return true;
+}
+
 static bool warn_of_unread(const array_plan *plan, result *found, shf_error *error) {
     size_t count = 0;
     size_t first = 0;
@@ -181,5 +216,6 @@ static bool warn_of_shared_files(const array_plan *plan, const run *options, res
 bool warn_of_plan(const array_plan *plan, const run *options, result *found, shf_error *error) {
     return warn_of_left_out(plan, found, error) && warn_of_idle_rules(plan, found, error) &&
            warn_of_shard_order(plan, found, error) && warn_of_dimensions(plan, found, error) &&
-           warn_of_unread(plan, found, error) && warn_of_shared_files(plan, options, found, error);
+           warn_of_untiled(plan, found, error) && warn_of_unread(plan, found, error) &&
+           warn_of_shared_files(plan, options, found, error);
 }
