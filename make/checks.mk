@@ -21,8 +21,9 @@ test-sanitized: ## the tests under ASan and UBSan
 		test-unit test-cli test-faults test-emulator test-arrow \
 		ARROW_TESTS='tests/arrow --ignore tests/arrow/test_arrow_streams.py -k "not ranks"'
 
+# With no libparquet, whose OpenSSL synchronises in ways that the sanitizer cannot see.
 test-threads: ## the threaded paths under ThreadSanitizer
-	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/threads CC=clang \
+	SHEAFCHECK_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/threads PARQUET=$(BUILD)/threads CC=clang \
 		CFLAGS='-O1 -gline-tables-only -fsanitize=thread' \
 		run/tests/unit/api/library_test run/tests/unit/tables/library_test \
 		test-cli TESTS='tests/cli/test_parts.py -k threads'

@@ -114,7 +114,7 @@ def test_the_man_page_has_every_option(prefix):
 
 
 @pytest.mark.parametrize("typed, offered", [
-    ("co", "cohomology"), ("tables --ke", "--key --keys-only"), ("check --ke", ""),
+    ("co", "cohomology"), ("tables --key", "--key --keys-only"), ("check --key", ""),
     ("check --format j", "json junit"), ("kernels p", "prune")])
 def test_completion(prefix, typed, offered):
     script = prefix / "share/bash-completion/completions/sheafcheck"
@@ -150,7 +150,7 @@ def test_a_clone_installs_without_rocm_coq_or_mpi(tmp_path):
     tools = tmp_path / "tools"
     tools.mkdir()
     for name in ("make cc as ld ar objcopy sh sed od tr cat mkdir rm ln mv find install realpath "
-                 "basename grep").split():
+                 "basename grep pkg-config").split():
         (tools / name).symlink_to(shutil.which(name))
     run("git", "clone", "--quiet", ROOT.as_uri(), tmp_path / "clone")
     output = run("make", "-C", tmp_path / "clone", "-j2", "CC=cc", "CFLAGS=-O0", "install",

@@ -245,7 +245,8 @@ void file_cache_drop_pages(file_cache *cache, const run *options, const array_pi
         const size_t before = (uintptr_t)bytes.bytes % (size_t)sysconf(_SC_PAGESIZE);
         (void)madvise((void *)(bytes.bytes - before), before + bytes.length, MADV_DONTNEED);
     }
-    if (piece->memory != NULL || piece_is_decoded(piece) || bytes.length < LONG_RUN) {
+    if (piece->memory != NULL || piece->is_remote || piece_is_decoded(piece) ||
+        bytes.length < LONG_RUN) {
         return;
     }
     const uint32_t held = cache->slot_of_file[piece->file];
