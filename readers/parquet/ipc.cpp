@@ -24,7 +24,7 @@ arrow::ipc::IpcReadOptions options_for(const std::vector<int> &columns) {
 
 /* The bytes of a batch are used as they stand in the file, so their offsets must be checked. */
 template <typename function>
-std::shared_ptr<arrow::RecordBatchReader> validated(std::shared_ptr<arrow::Schema> schema,
+std::shared_ptr<arrow::RecordBatchReader> validated(const std::shared_ptr<arrow::Schema> &schema,
                                                     function next) {
     auto batches = arrow::MakeFunctionIterator([next]() mutable -> arrow::Result<batch_pointer> {
         batch_pointer batch = next();
@@ -33,8 +33,7 @@ std::shared_ptr<arrow::RecordBatchReader> validated(std::shared_ptr<arrow::Schem
         }
         return batch;
     });
-    return require(
-        arrow::RecordBatchReader::MakeFromIterator(std::move(batches), std::move(schema)));
+    return require(arrow::RecordBatchReader::MakeFromIterator(std::move(batches), schema));
 }
 
 class ipc_file final : public table_file {
