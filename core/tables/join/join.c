@@ -132,8 +132,8 @@ static bool join_in_slices(joiner *self, const store_partition *list, shf_error 
     bool ok = slice_set_fill(sliced, list, job->slice_bits, job->worker_memory / 4, error);
     record_time(job, STAGE_PLAN, started, 0);
     for (size_t i = 0; ok && i < sliced->count; i++) {
-        ok =
-            join_records(self, &(store_partition){.blocks = &sliced->slices[i], .count = 1}, error);
+        const store_partition slice = {.blocks = &sliced->slices[i], .count = 1};
+        ok = slice.blocks->length == 0 || join_records(self, &slice, error);
     }
     return ok && (sliced->count > 0 || join_records(self, list, error));
 }
