@@ -3,52 +3,57 @@
 import csv
 import io
 import json
+from typing import Any, Iterable, Optional, Union
 
-from harness import mismatch_places
+from harness import Cli, mismatch_places
+
+Record = dict[str, Any]
 
 
-def csv_text(rows, **dialect):
+def csv_text(rows: Iterable[Iterable[Any]], **dialect: Any) -> str:
     out = io.StringIO()
     csv.writer(out, lineterminator="\n", **dialect).writerows(rows)
     return out.getvalue()
 
 
-def json_lines(rows):
+def json_lines(rows: Iterable[Any]) -> str:
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 
-def column_file(cells, **dialect):
+def column_file(cells: Iterable[Any], **dialect: Any) -> str:
     """A CSV file with the cells in the column v, numbered from 0 in the column id."""
     return csv_text([("id", "v"), *enumerate(cells)], **dialect)
 
 
-def pair(cli, first, second, view=None, other=None, version=1, names=("a.csv", "b.csv"), **fields):
+def pair(cli: Cli, first: Union[str, bytes], second: Union[str, bytes],
+         view: Optional[Record] = None, other: Optional[Record] = None, version: int = 1,
+         names: tuple[str, str] = ("a.csv", "b.csv"), **fields: Any) -> Record:
     """The problem of two files with these contents. `view` adds fields to the first."""
     views = [{"file": cli.write(names[0], first), **(view or {})},
              {"file": cli.write(names[1], second), **(other or {})}]
     return {"sheafcheck": version, "kind": "tables", "key": ["id"], "views": views, **fields}
 
 
-def typed_pair(cli, type_name, cells, **fields):
+def typed_pair(cli: Cli, type_name: str, cells: Iterable[tuple[Any, Any]], **fields: Any) -> Record:
     """`cells` holds pairs: one for each file."""
     first, second = zip(*cells)
     return pair(cli, column_file(first), column_file(second),
                 columns={"v": {"type": type_name}}, **fields)
 
 
-def differing_rows(report):
+def differing_rows(report: Record) -> list[int]:
     return [int(place["key"][0]) for place in mismatch_places(report)]
 
 
-def values_of(finding):
+def values_of(finding: Record) -> list[Any]:
     return [group["value"] for group in finding["values"]]
 
 
-def warning(report, kind):
+def warning(report: Record, kind: str) -> str:
     """The one warning of that kind."""
     (message,) = [found["message"] for found in report["warnings"] if found["kind"] == kind]
-    return message
+    return str(message)
 
 
-def warning_kinds(report):
+def warning_kinds(report: Record) -> list[str]:
     return [found["kind"] for found in report["warnings"]]
