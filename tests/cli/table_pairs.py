@@ -3,11 +3,9 @@
 import csv
 import io
 import json
-from typing import Any, Iterable, Optional, Union
+from typing import Any, Iterable, Optional
 
-from harness import Cli, mismatch_places
-
-Record = dict[str, Any]
+from harness import Cli, Json, mismatch_places
 
 
 def csv_text(rows: Iterable[Iterable[Any]], **dialect: Any) -> str:
@@ -25,35 +23,35 @@ def column_file(cells: Iterable[Any], **dialect: Any) -> str:
     return csv_text([("id", "v"), *enumerate(cells)], **dialect)
 
 
-def pair(cli: Cli, first: Union[str, bytes], second: Union[str, bytes],
-         view: Optional[Record] = None, other: Optional[Record] = None, version: int = 1,
-         names: tuple[str, str] = ("a.csv", "b.csv"), **fields: Any) -> Record:
+def pair(cli: Cli, first: Any, second: Any,
+         view: Optional[Json] = None, other: Optional[Json] = None, version: int = 1,
+         names: tuple[str, str] = ("a.csv", "b.csv"), **fields: Any) -> Json:
     """The problem of two files with these contents. `view` adds fields to the first."""
     views = [{"file": cli.write(names[0], first), **(view or {})},
              {"file": cli.write(names[1], second), **(other or {})}]
     return {"sheafcheck": version, "kind": "tables", "key": ["id"], "views": views, **fields}
 
 
-def typed_pair(cli: Cli, type_name: str, cells: Iterable[tuple[Any, Any]], **fields: Any) -> Record:
+def typed_pair(cli: Cli, type_name: str, cells: Iterable[tuple[Any, Any]], **fields: Any) -> Json:
     """`cells` holds pairs: one for each file."""
     first, second = zip(*cells)
     return pair(cli, column_file(first), column_file(second),
                 columns={"v": {"type": type_name}}, **fields)
 
 
-def differing_rows(report: Record) -> list[int]:
+def differing_rows(report: Json) -> list[int]:
     return [int(place["key"][0]) for place in mismatch_places(report)]
 
 
-def values_of(finding: Record) -> list[Any]:
+def values_of(finding: Json) -> list[Any]:
     return [group["value"] for group in finding["values"]]
 
 
-def warning(report: Record, kind: str) -> str:
+def warning(report: Json, kind: str) -> str:
     """The one warning of that kind."""
     (message,) = [found["message"] for found in report["warnings"] if found["kind"] == kind]
     return str(message)
 
 
-def warning_kinds(report: Record) -> list[str]:
+def warning_kinds(report: Json) -> list[str]:
     return [found["kind"] for found in report["warnings"]]
