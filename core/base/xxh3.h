@@ -4,6 +4,9 @@
 
 #include "core/base/text.h"
 
+/* Files are hashed from beyond the nearer caches, for which the default is too short. */
+#define XXH_PREFETCH_DIST 2048
+
 #ifdef __clang_analyzer__
 #define XXH_STATIC_LINKING_ONLY
 #else

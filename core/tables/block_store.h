@@ -72,6 +72,7 @@ static inline char *store_take_room(store_writer *writer, size_t partition, size
     block->next = room + size;
     /* So many streams are too many for the processor to follow by itself. */
     __builtin_prefetch(room + size + STORE_PADDING, 1);
+    __builtin_prefetch(room + 2 * size + STORE_PADDING, 1);
     return room;
 }
 

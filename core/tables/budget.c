@@ -11,9 +11,10 @@ enum {
     LARGEST_BLOCK = 64 << 10,
     SPILLING_BLOCK = 16 << 10,
     MOST_PARTITION_BITS = 11,
-    SLICED_PARTITION_BITS = 7,
+    SLICED_PARTITION_BITS = 8,
     PARTITIONS_A_THREAD = 8,
-    SLICE_INPUT = 256 << 10
+    SLICE_INPUT = 128 << 10,
+    PACKED_SLICE_INPUT = 2 << 20
 };
 
 static uint64_t within(uint64_t value, uint64_t least, uint64_t greatest) {
@@ -35,6 +36,16 @@ static uint64_t bytes_of_rows(const table_plan *plan) {
     return bytes;
 }
 
+/* Packed rows already lie side by side, so copying them pays only in a large partition. */
+static uint64_t slice_input(const table_plan *plan) {
+    for (size_t i = 0; i < plan->source_count; i++) {
+        if (!plan->sources[i].packs) {
+            return SLICE_INPUT;
+        }
+    }
+    return PACKED_SLICE_INPUT;
+}
+
 /* Trades small partitions for slices of large ones, as far as the threads and the memory allow. */
 static void prefer_slices(table_job *job, uint64_t share) {
     unsigned bits = SLICED_PARTITION_BITS;
@@ -46,7 +57,8 @@ static void prefer_slices(table_job *job, uint64_t share) {
         return;
     }
     job->partition_bits = bits;
-    while (share >> (bits + job->slice_bits) > SLICE_INPUT && job->slice_bits < MOST_SLICE_BITS) {
+    const uint64_t most = slice_input(&job->plan);
+    while (share >> (bits + job->slice_bits) > most && job->slice_bits < MOST_SLICE_BITS) {
         job->slice_bits++;
     }
 }

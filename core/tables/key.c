@@ -225,10 +225,10 @@ static bool needs_folding(text part) {
     return needed;
 }
 
-static uint64_t hash_part_loosely(text part, workspace *room) {
+/* Out of line, so that a short number does not pay for its registers. */
+__attribute__((noinline)) static uint64_t hash_any_part(text part, workspace *room) {
     number value = {0};
-    if (read_short_decimal(part.bytes, part.length, &value.digits, &value.scale) ||
-        numeral_read_plain(part, '.', true, &value)) {
+    if (numeral_read_plain(part, '.', true, &value)) {
         return hash_decimal(value.digits, value.scale);
     }
     moment when;
@@ -249,6 +249,14 @@ static uint64_t hash_part_loosely(text part, workspace *room) {
     }
     number_clear(&value);
     return hash_text(part);
+}
+
+static inline uint64_t hash_part_loosely(text part, workspace *room) {
+    int64_t digits = 0;
+    int32_t scale = 0;
+    return read_short_decimal(part.bytes, part.length, &digits, &scale)
+               ? hash_decimal(digits, scale)
+               : hash_any_part(part, room);
 }
 
 uint64_t key_loose_hash(const table_plan *plan, text key, workspace *room) {

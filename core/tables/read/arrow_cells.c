@@ -299,6 +299,7 @@ static inline bool read_counts_of_width(arrow_value first, size_t width, size_t 
     bool fit = true;
     for (size_t i = 0; i < count; i++) {
         int64_t digits = 0;
+        __builtin_prefetch(bytes + (i + count) * width);
         fit &= load_digits(bytes + i * width, width, true, &digits);
         out[i] = count_cell(room + i * COUNT_CELL_ROOM, form, digits, scale);
     }
@@ -338,6 +339,8 @@ read_texts_of_width(arrow_value first, size_t width, size_t count, cell *out, bo
     int64_t start = arrow_integer(offsets, width, slot);
     for (size_t i = 0; i < count; i++) {
         const int64_t end = arrow_integer(offsets, width, slot + (int64_t)i + 1);
+        __builtin_prefetch((const char *)offsets + ((size_t)slot + i + count) * width);
+        __builtin_prefetch(bytes + start + whole.length);
         out[i] = (cell){bytes + start, (uint32_t)(end - start), form};
         if (end == start || (signed char)bytes[start] <= ' ') {
             *all_plain = false;
