@@ -7,16 +7,28 @@ enum {
     LONGEST = 10
 };
 
-void wire_put_integer(buffer *out, uint64_t value) {
-    for (; value >= MORE; value >>= BITS) {
-        buffer_add_char(out, (char)(value | MORE));
+/* Writes the integer, and after it `tail`. */
+static inline void put(buffer *out, uint64_t value, text tail) {
+    char *next = buffer_extend(out, LONGEST + tail.length);
+    if (next == NULL) {
+        return;
     }
-    buffer_add_char(out, (char)value);
+    for (; value >= MORE; value >>= BITS) {
+        *next++ = (char)(value | MORE);
+    }
+    *next++ = (char)value;
+    if (tail.length > 0) {
+        memcpy(next, tail.bytes, tail.length);
+    }
+    out->length = (size_t)(next - out->bytes) + tail.length;
+}
+
+void wire_put_integer(buffer *out, uint64_t value) {
+    put(out, value, (text){0});
 }
 
 void wire_put_text(buffer *out, text value) {
-    wire_put_integer(out, value.length);
-    buffer_add(out, value);
+    put(out, value.length, value);
 }
 
 uint64_t wire_get_integer(wire_reader *in) {

@@ -70,8 +70,12 @@ void datum_truncate(datum *container, size_t count) {
 }
 
 static datum *add(arena *pool, datum *parent, const char *name, shf_field_type type) {
-    datum *value = make(pool, type);
-    datum_attach(parent, name == NULL ? NULL : arena_copy(pool, text_of(name)).bytes, value);
+    const size_t name_size = name == NULL ? 0 : strlen(name) + 1;
+    datum *value = arena_allocate(pool, 1, sizeof *value + name_size);
+    if (value != NULL) {
+        value->type = type;
+        datum_attach(parent, name == NULL ? NULL : memcpy(value + 1, name, name_size), value);
+    }
     return value;
 }
 

@@ -7,6 +7,10 @@
 #include <endian.h>
 #include <stdlib.h>
 
+enum {
+    USUAL_ENTRY = 1000 /* bytes, taken at once so that the buffer seldom grows */
+};
+
 void order_add_count(buffer *order, uint64_t value) {
     uint64_t highest_first = htobe64(value);
     buffer_add_bytes(order, &highest_first, sizeof highest_first);
@@ -32,6 +36,8 @@ void order_add_text(buffer *order, text value) {
 
 bool entry_pack(packed_entry *packed, text order, const datum *record, shf_error *error) {
     buffer written = {0};
+    buffer_extend(&written, USUAL_ENTRY);
+    written.length = 0;
     buffer_add(&written, order);
     datum_put(&written, record);
     /* A copy, because a buffer has room to spare. */
