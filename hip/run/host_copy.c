@@ -49,7 +49,7 @@ static bool lies_dense(const host_copy *copy) {
  */
 static bool next_part(const gather_round *round, copy_cursor *at, size_t *room, host_copy *part,
                       size_t *offset) {
-    for (; at->copy<round->count && * room> 0; *at = (copy_cursor){at->copy + 1, 0}) {
+    for (; *room > 0 && at->copy < round->count; *at = (copy_cursor){at->copy + 1, 0}) {
         const host_copy *copy = &round->copies[at->copy];
         const size_t operands = device_operand_count(copy->shape->work);
         if (at->done < copy->chosen.count && operands > 0 && !lies_dense(copy)) {

@@ -31,6 +31,20 @@ class Figure:
     output: str
 
 
+@dataclass
+class Call:
+    """A function of a workload's module, timed in fresh processes without their imports."""
+
+    function: Callable[..., Any]
+    folder: Path
+    expected: Any = PLANTED
+    imports: Sequence[str] = ()
+    load: Optional[Callable[[], Sequence[Any]]] = None  # gives the arguments, and is not timed
+
+
+Contender = Union[tuple[Command, Path], Call]
+
+
 def dataset(name: str, generate: Callable[[Path], None]) -> Path:
     """The folder of a workload's input, which is generated the first time."""
     folder = DATA / name
@@ -67,13 +81,27 @@ def run_once(command: Command, folder: Path, watch_memory: bool) -> Figure:
         return Figure(seconds, private, resident, output.read().decode())
 
 
-def time_in_turns(*contenders: tuple[Command, Path], runs: int = RUNS) -> list[Figure]:
-    """Times whole processes, after a run that fills the page cache and samples their memory.
+def run_contender(contender: Contender, watch_memory: bool) -> Figure:
+    if not isinstance(contender, Call):
+        return run_once(*contender, watch_memory)
+    function, load = contender.function, contender.load
+    command: Command = [sys.executable, Path(__file__).with_name("peer.py"), function.__module__,
+                        function.__name__, "" if load is None else load.__name__,
+                        *contender.imports]
+    figure = run_once(command, contender.folder, watch_memory)
+    answer = json.loads(figure.output)
+    expect_found(function.__name__, answer["found"], contender.expected)
+    figure.seconds = answer["seconds"]
+    return figure
+
+
+def time_in_turns(*contenders: Contender, runs: int = RUNS) -> list[Figure]:
+    """Times commands or calls, after a run that fills the page cache and samples their memory.
 
     Several take turns, so that a machine whose speed drifts slows them alike.
     """
-    figures = [run_once(command, folder, watch_memory=True) for command, folder in contenders]
-    rounds = [[run_once(command, folder, False).seconds for command, folder in contenders]
+    figures = [run_contender(contender, watch_memory=True) for contender in contenders]
+    rounds = [[run_contender(contender, False).seconds for contender in contenders]
               for _ in range(runs)]
     for figure, times in zip(figures, zip(*rounds)):
         figure.seconds = statistics.median(times)
@@ -103,18 +131,7 @@ def time_sheafcheck(arguments: Command, folder: Path, mismatches: Optional[int] 
 def time_peer(function: Callable[..., Any], folder: Path, expected: Any = PLANTED,
               imports: Sequence[str] = (), runs: int = RUNS,
               load: Optional[Callable[[], Sequence[Any]]] = None) -> Figure:
-    """Times a function of a workload's module in fresh processes, leaving out their imports.
-
-    `load`, of the same module, gives its arguments, and is not timed either.
-    """
-    command: Command = [sys.executable, Path(__file__).with_name("peer.py"), function.__module__,
-                        function.__name__, "" if load is None else load.__name__, *imports]
-    figure = run_once(command, folder, watch_memory=True)
-    answers = [json.loads(run_once(command, folder, False).output) for _ in range(runs)]
-    for answer in answers:
-        expect_found(function.__name__, answer["found"], expected)
-    figure.seconds = statistics.median(answer["seconds"] for answer in answers)
-    return figure
+    return time_in_turns(Call(function, folder, expected, imports, load), runs=runs)[0]
 
 
 def expect_found(contender: str, found: Any, expected: Any) -> None:

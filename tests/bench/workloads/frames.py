@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-from measure import THREADS, show, show_ratio, time_peer
+from measure import THREADS, Call, show, show_ratio, time_in_turns, time_peer
 from workloads import replicas
 
 COMPARED = replicas.COLUMNS[1:]
@@ -42,8 +42,8 @@ def with_polars(a: Any, b: Any) -> int:
 
 def run() -> None:
     folder = replicas.exports("replicas", replicas.ROWS)
-    ours = time_peer(with_sheafcheck, folder, imports=["sheafcheck"], load=load)
-    duckdb = time_peer(with_duckdb, folder, imports=["pyarrow.dataset"], load=load)
+    ours, duckdb = time_in_turns(Call(with_sheafcheck, folder, imports=["sheafcheck"], load=load),
+                                 Call(with_duckdb, folder, imports=["pyarrow.dataset"], load=load))
     show("sheafcheck.diff", ours)
     show("DuckDB", duckdb)
     show("Polars, on its own frames", time_peer(with_polars, folder, load=load_polars))

@@ -4,7 +4,7 @@ import importlib
 from pathlib import Path
 from typing import Any
 
-from measure import dataset, show, show_ratio, time_peer, time_sheafcheck
+from measure import Call, checked_command, dataset, show, show_ratio, time_in_turns, time_peer
 from workloads import replicas
 
 FILES = ["a.parquet", "b.parquet", "c.parquet"]
@@ -31,8 +31,8 @@ def polars_join() -> int:
 def run() -> None:
     folder = dataset("parquet", generate)
     replicas.write_problem(folder / "problem.json", FILES)
-    ours = time_sheafcheck(["check", "problem.json"], folder)
-    duckdb = time_peer(duckdb_join, folder, imports=["duckdb"])
+    ours, duckdb = time_in_turns((checked_command(["check", "problem.json"], folder), folder),
+                                 Call(duckdb_join, folder, imports=["duckdb"]))
     show("sheafcheck", ours)
     show("DuckDB", duckdb)
     show("Polars", time_peer(polars_join, folder, imports=["polars"]))

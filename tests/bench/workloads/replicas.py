@@ -3,12 +3,12 @@
 import importlib
 import json
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Callable, Optional
 
 import numpy
 
-from measure import (PLANTED, THREADS, Figure, checked_command, dataset, show, show_ratio,
-                     time_in_turns, time_peer, time_sheafcheck)
+from measure import (PLANTED, THREADS, Call, checked_command, dataset, show, show_ratio,
+                     time_in_turns, time_sheafcheck)
 
 ROWS = 2_000_000
 FILES = ["a.csv", "b.csv", "c.csv"]
@@ -116,7 +116,11 @@ def polars_join() -> int:
                               for file in FILES])
 
 
-def show_against_peers(ours: Figure, duckdb: Figure, polars: Figure, goal: str) -> None:
+def show_against_peers(folder: Path, with_duckdb: Callable[[], int],
+                       with_polars: Callable[[], int], goal: str) -> None:
+    ours, duckdb, polars = time_in_turns((checked_command(REPORTING, folder), folder),
+                                         Call(with_duckdb, folder, imports=["duckdb"]),
+                                         Call(with_polars, folder, imports=["polars"]))
     show("sheafcheck, with a JSON report", ours)
     show("DuckDB", duckdb)
     show("Polars", polars)
@@ -129,11 +133,9 @@ def show_against_peers(ours: Figure, duckdb: Figure, polars: Figure, goal: str) 
 def run() -> None:
     folder = exports("replicas", ROWS)
     write_problem(folder / "version-1.json", FILES, version=1)
-    reporting, plain, old = time_in_turns(*(
-        (checked_command(arguments, folder), folder)
-        for arguments in (REPORTING, ["check", "problem.json"], ["check", "version-1.json"])))
-    show_against_peers(reporting, time_peer(duckdb_join, folder, imports=["duckdb"]),
-                       time_peer(polars_join, folder, imports=["polars"]), "at least 5")
+    show_against_peers(folder, duckdb_join, polars_join, "at least 5")
+    plain, old = time_in_turns(*((checked_command(["check", problem], folder), folder)
+                                 for problem in ("problem.json", "version-1.json")))
     show("sheafcheck, text alone", plain)
     show("the same as a version 1 problem", old)
     show_ratio("version 2's time over version 1's", plain.seconds / old.seconds, "1, within noise")

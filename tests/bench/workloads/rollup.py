@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy
 
-from measure import PLANTED, dataset, time_peer, time_sheafcheck
-from workloads.replicas import BATCH, DAYS, REPORTING, duckdb_connection, show_against_peers
+from measure import PLANTED, dataset
+from workloads.replicas import BATCH, DAYS, duckdb_connection, show_against_peers
 
 LINES = 10_000_000
 ACCOUNTS = 100_000
@@ -106,12 +106,8 @@ def polars_orders() -> int:
 
 def run() -> None:
     ledger = with_problem(dataset("rollup", generate_ledger))
-    show_against_peers(time_sheafcheck(REPORTING, ledger),
-                       time_peer(duckdb_ledger, ledger, imports=["duckdb"]),
-                       time_peer(polars_ledger, ledger, imports=["polars"]), "at least 4")
+    show_against_peers(ledger, duckdb_ledger, polars_ledger, "at least 4")
     print("  the same with a `where`, and `price * qty` as the amount:")
     orders = with_problem(dataset("rollup-computed", generate_orders),
                           define={"amount": "price * qty"}, where="status != 'void'")
-    show_against_peers(time_sheafcheck(REPORTING, orders),
-                       time_peer(duckdb_orders, orders, imports=["duckdb"]),
-                       time_peer(polars_orders, orders, imports=["polars"]), "at least 2")
+    show_against_peers(orders, duckdb_orders, polars_orders, "at least 2")

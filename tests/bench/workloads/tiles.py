@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from measure import PLANTED, dataset, show, show_ratio, time_peer, time_sheafcheck
+from measure import (PLANTED, Call, checked_command, dataset, show, show_ratio, time_in_turns,
+                     time_sheafcheck)
 
 TILES = 64
 CELLS = 64
@@ -48,10 +49,10 @@ def with_numpy() -> int:
 
 def run() -> None:
     folder = dataset("tiles", generate)
-    ours = time_sheafcheck(["check", "problem.json"], folder)
+    ours, numpy = time_in_turns((checked_command(["check", "problem.json"], folder), folder),
+                                Call(with_numpy, folder, imports=["numpy"]))
     show("sheafcheck", ours)
     show("sheafcheck, with digests",
          time_sheafcheck(["check", "problem.json", "--report", "report.json"], folder))
-    numpy = time_peer(with_numpy, folder, imports=["numpy"])
     show("NumPy", numpy)
     show_ratio("speed against NumPy", numpy.seconds / ours.seconds, "at least 10")
