@@ -58,9 +58,7 @@ bool judge_spread(const spread *numbers, const tolerance *allowed, number *gap) 
     /* The largest magnitude is that of one extreme: -least or greatest. */
     number bound = {0};
     number_negate(&bound, numbers->least);
-    if (number_compare(numbers->greatest, &bound) > 0) {
-        number_set(&bound, numbers->greatest);
-    }
+    number_keep_greater(&bound, numbers->greatest);
     number_multiply(&bound, &bound, &allowed->relative);
     number_add(&bound, &bound, &allowed->absolute);
     bool agree = number_compare(gap, &bound) <= 0;

@@ -109,16 +109,12 @@ bool result_set_views(result *found, const text *names, size_t count, shf_error 
 }
 
 void result_raise_gap(result *found, const number *gap) {
-    if (number_compare(gap, &found->max_gap) > 0) {
-        number_set(&found->max_gap, gap);
-    }
+    number_keep_greater(&found->max_gap, gap);
 }
 
 void result_raise_radius(result *found, const number *difference) {
     found->has_radius = true;
-    if (number_compare(difference, &found->radius) > 0) {
-        number_set(&found->radius, difference);
-    }
+    number_keep_greater(&found->radius, difference);
 }
 
 size_t result_group_of(result *found, size_t view) {

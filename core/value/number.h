@@ -104,6 +104,12 @@ static inline bool number_equal(const number *a, const number *b) {
     return number_compare(a, b) == 0;
 }
 
+static inline void number_keep_greater(number *greatest, const number *value) {
+    if (number_compare(value, greatest) > 0) {
+        number_set(greatest, value);
+    }
+}
+
 bool number_is_integer(const number *value);
 /* Whether it is within NUMBER_MAX_BITS. Check each result before it feeds the next operation. */
 bool number_within_limit(const number *value);

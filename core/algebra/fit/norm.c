@@ -54,15 +54,9 @@ static void product_sum_finish(product_sum *sum, number *total) {
     number_clear(&sum->rest);
 }
 
-static void keep_greater(number *greatest, const number *value) {
-    if (number_compare(value, greatest) > 0) {
-        number_set(greatest, value);
-    }
-}
-
 static void end_group_of_cost(cost_sum *sum) {
     if (sum->norm == NORM_MASS) {
-        keep_greater(&sum->total, &sum->of_group);
+        number_keep_greater(&sum->total, &sum->of_group);
     } else {
         number_add(&sum->total, &sum->total, &sum->of_group);
     }
@@ -87,7 +81,7 @@ void cost_sum_add(cost_sum *sum, uint32_t group, const number *weight, const num
         number_set_int64(&sum->of_group, 1);
     } else if (sum->norm == NORM_MAX) {
         number_abs(&term, &term);
-        keep_greater(&sum->total, &term);
+        number_keep_greater(&sum->total, &term);
     } else {
         number_abs(&term, &term);
         number_add(&sum->total, &sum->total, &term);
@@ -118,7 +112,7 @@ void bound_sum_add_observed(bound_sum *sum, uint32_t group, const number *weight
             end_group_of_bound(sum);
         }
         sum->group = group;
-        keep_greater(&sum->of_group, multiplier);
+        number_keep_greater(&sum->of_group, multiplier);
         return;
     }
     number term = {0};
@@ -130,7 +124,7 @@ void bound_sum_add_observed(bound_sum *sum, uint32_t group, const number *weight
         product_sum_add(&sum->squares, &term, multiplier);
     } else if (sum->norm == NORM_SUM) {
         number_abs(&term, &term);
-        keep_greater(&sum->size, &term);
+        number_keep_greater(&sum->size, &term);
     } else {
         number_abs(&term, &term);
         number_add(&sum->size, &sum->size, &term);

@@ -99,9 +99,7 @@ static void raise_relative(gap_figures *figures, const number *ratio) {
     number_add(&next, &rounded, &half);
     number_multiply(&next, &next, &unit);
     number_multiply(&rounded, &rounded, &unit);
-    if (number_compare(&rounded, &figures->relative) > 0) {
-        number_set(&figures->relative, &rounded);
-    }
+    number_keep_greater(&figures->relative, &rounded);
     figures->next_relative =
         fmax(figures->next_relative, number_round_down(&next) * (1 - DOUBLE_SLACK));
     number_clear(&next);
@@ -117,9 +115,7 @@ static void offer_relative(gap_figures *figures, const spread *numbers, const nu
     }
     number ratio = {0};
     number_negate(&ratio, numbers->least);
-    if (number_compare(numbers->greatest, &ratio) > 0) {
-        number_set(&ratio, numbers->greatest);
-    }
+    number_keep_greater(&ratio, numbers->greatest);
     number_divide(&ratio, gap, &ratio);
     if (number_round_down(&ratio) >= figures->next_relative) {
         raise_relative(figures, &ratio);

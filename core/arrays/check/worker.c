@@ -30,9 +30,7 @@ void worker_clear(array_worker *worker) {
 }
 
 static void raise_judged_gap(array_worker *worker) {
-    if (number_compare(&worker->gap, &worker->judged_gap) > 0) {
-        number_set(&worker->judged_gap, &worker->gap);
-    }
+    number_keep_greater(&worker->judged_gap, &worker->gap);
 }
 
 static bool add_count(array_worker *worker, array_topic topic, uint64_t detail, uint64_t count,

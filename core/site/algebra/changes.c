@@ -40,9 +40,7 @@ static void describe_change(arena *pool, moved_view *move, const site_section *g
         datum_add_exact(pool, to, NULL, &values[i]);
         datum_add_exact(pool, by, NULL, is_claimed ? &change : NULL);
         number_abs(&change, &change);
-        if (number_compare(&change, &move->distance) > 0) {
-            number_set(&move->distance, &change);
-        }
+        number_keep_greater(&move->distance, &change);
     }
     number_clear(&change);
 }

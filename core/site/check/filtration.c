@@ -6,12 +6,6 @@
 
 #include <stdlib.h>
 
-static void widen_radius(number *radius, const number *difference) {
-    if (number_compare(difference, radius) > 0) {
-        number_set(radius, difference);
-    }
-}
-
 /* Each view's open gets the farthest that its claims lie from the sections below it. */
 static bool measure_block(void *user, propagation *block, shf_error *error) {
     (void)error;
@@ -25,7 +19,7 @@ static bool measure_block(void *user, propagation *block, shf_error *error) {
             if (!is_unclaimed(&own->values[j]) && !is_unclaimed(&made->value[j])) {
                 number_subtract(&difference, &own->values[j], &made->value[j]);
                 number_abs(&difference, &difference);
-                widen_radius(&radii[site->sections[made->view].open], &difference);
+                number_keep_greater(&radii[site->sections[made->view].open], &difference);
             }
         }
     }
@@ -38,7 +32,7 @@ static void list_radii(const finite_site *site, number *radii, result *found) {
     for (size_t i = site->open_count; i-- > 0;) {
         uint32_t open = site->graph.order[i];
         for (uint32_t edge = down->start[open]; edge < down->start[open + 1]; edge++) {
-            widen_radius(&radii[open], &radii[down->edges[edge].open]);
+            number_keep_greater(&radii[open], &radii[down->edges[edge].open]);
         }
     }
     datum *record = datum_add_record(&found->pool, found->sections, "filtration");
