@@ -47,6 +47,16 @@ bool fit_select(matrix *out, const fit_problem *problem, row_role role, shf_erro
     return ok;
 }
 
+bool fit_select_equations(matrix *out, number *right, const fit_problem *problem,
+                          shf_error *error) {
+    for (size_t row = 0; row < problem->left->row_count; row++) {
+        if (problem->roles[row] == ROW_EQUAL) {
+            number_set(&right[row], &problem->rows[row].right);
+        }
+    }
+    return fit_select(out, problem, ROW_EQUAL, error);
+}
+
 void fit_residual(number *out, const fit_problem *problem, size_t row, const number *point) {
     number_negate(out, &problem->rows[row].right);
     matrix_add_dot(out, matrix_row_at(problem->left, row), point, &problem->setting);
@@ -120,14 +130,11 @@ bool fit_feasible(solution *answer, const fit_problem *problem, shf_error *error
     size_t count = problem->left->row_count;
     bool has_inequality = false;
     number *right = allocate(count, sizeof *right, error);
-    for (size_t row = 0; right != NULL && row < count; row++) {
-        if (problem->roles[row] == ROW_EQUAL) {
-            number_set(&right[row], &problem->rows[row].right);
-        }
+    for (size_t row = 0; row < count; row++) {
         has_inequality |= problem->roles[row] == ROW_AT_LEAST || problem->roles[row] == ROW_AT_MOST;
     }
     matrix equations = {0};
-    bool ok = right != NULL && fit_select(&equations, problem, ROW_EQUAL, error) &&
+    bool ok = right != NULL && fit_select_equations(&equations, right, problem, error) &&
               solve(answer, &equations, right, &problem->setting, error);
     matrix_clear(&equations);
     numbers_free(right, count);

@@ -72,6 +72,8 @@ void fit_copy(number *to, const number *from, size_t count);
 /* The rows of one role in their places; the others are empty. `out` is zeroed on entry. */
 bool fit_select(matrix *out, const fit_problem *problem, row_role role, shf_error *error);
 
+/* The same for the equations, with their right sides in `right`, which is 0 on entry. */
+bool fit_select_equations(matrix *out, number *right, const fit_problem *problem, shf_error *error);
 /* a x - b. */
 void fit_residual(number *out, const fit_problem *problem, size_t row, const number *point);
 bool fit_row_holds(const fit_problem *problem, size_t row, const number *point);

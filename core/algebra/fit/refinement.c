@@ -41,13 +41,8 @@ typedef struct refinement {
 
 static bool solve_equations(refinement *state, bool *exists, shf_error *error) {
     const fit_problem *problem = state->problem;
-    for (size_t row = 0; row < problem->left->row_count; row++) {
-        if (problem->roles[row] == ROW_EQUAL) {
-            number_set(&state->scratch[row], &problem->rows[row].right);
-        }
-    }
     matrix rows = {0};
-    bool ok = fit_select(&rows, problem, ROW_EQUAL, error) &&
+    bool ok = fit_select_equations(&rows, state->scratch, problem, error) &&
               eliminate(&state->equations, &rows, NULL, &problem->setting, FOR_LOG, error) &&
               solve_eliminated(&state->equations, state->scratch, state->answer->point, error);
     matrix_clear(&rows);

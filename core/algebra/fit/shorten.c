@@ -28,15 +28,10 @@ static bool eliminate_tight_rows(elimination *work, number *right, const fit_pro
         return false;
     }
     fit_mark_tight_rows(roles, problem, point);
-    for (size_t row = 0; row < count; row++) {
-        if (roles[row] == ROW_EQUAL) {
-            number_set(&right[row], &problem->rows[row].right);
-        }
-    }
     fit_problem tight = *problem;
     tight.roles = roles;
     matrix equations = {0};
-    bool ok = fit_select(&equations, &tight, ROW_EQUAL, error) &&
+    bool ok = fit_select_equations(&equations, right, &tight, error) &&
               eliminate(work, &equations, NULL, &problem->setting, FOR_LOG, error) &&
               reduce_right_side(work, right, error);
     matrix_clear(&equations);
