@@ -67,15 +67,6 @@ static void note_tiles(const array_plan *plan, const global_array *array, result
     }
 }
 
-static bool is_tiled(const global_array *array) {
-    for (size_t i = 0; i < array->piece_count; i++) {
-        if (array->pieces[i].origin != NULL) {
-            return array->rank > 0;
-        }
-    }
-    return false;
-}
-
 bool summary_note_facts(const array_plan *plan, result *found, shf_error *error) {
     arena *pool = &found->pool;
     datum *list = datum_add_list(pool, found->facts, "arrays");
@@ -94,7 +85,8 @@ bool summary_note_facts(const array_plan *plan, result *found, shf_error *error)
         if (array->rank > 0) {
             add_point(pool, facts, "plane", array->shape, array->rank, 1, 0);
         }
-        if (is_tiled(array) && array->fragment_count <= MOST_TILES && tiled++ < MOST_MAPS) {
+        if (array->has_tiles && array->rank > 0 && array->fragment_count <= MOST_TILES &&
+            tiled++ < MOST_MAPS) {
             note_tiles(plan, array, found, facts);
         }
     }

@@ -130,14 +130,6 @@ static bool warn_of_dimensions(const array_plan *plan, result *found, shf_error 
     return true;
 }
 
-static bool has_tile(const global_array *array) {
-    size_t i = 0;
-    while (i < array->piece_count && array->pieces[i].origin == NULL) {
-        i++;
-    }
-    return i < array->piece_count;
-}
-
 /* A view that holds the whole array keeps a lost tile's elements from being uncovered. */
 static bool warn_of_untiled(const array_plan *plan, result *found, shf_error *error) {
     for (size_t i = 0; !plan->model->partial && i < plan->box_count; i++) {
@@ -147,7 +139,7 @@ static bool warn_of_untiled(const array_plan *plan, result *found, shf_error *er
         for (size_t k = 0; k < box->member_count; k++) {
             is_tiled |= plan->fragments[box->members[k]].piece->origin != NULL;
         }
-        if (is_tiled || !has_tile(array)) {
+        if (is_tiled || !array->has_tiles) {
             continue;
         }
         buffer index = {0};

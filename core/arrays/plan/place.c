@@ -299,6 +299,9 @@ bool plan_place_array(array_plan *plan, global_array *array, uint32_t *faulty, s
     array->boundary = model->boundary;
     ok = ok && (model->dimensions == NULL || array->is_attribute ||
                 plan_place_by_name(plan, array, error));
+    for (size_t i = 0; i < array->piece_count; i++) {
+        array->has_tiles |= array->pieces[i].origin != NULL;
+    }
     array->first_fragment = plan->fragment_count;
     if (ok && array->misfit == NULL && array->sharded == NULL) {
         array->misfit = find_misfit(array, array->rank);

@@ -57,6 +57,7 @@ typedef struct global_array {
     size_t first_fragment;
     size_t fragment_count;
     bool has_overlap;
+    bool has_tiles; /* some piece has an origin */
     number uncovered;
     int64_t *first_uncovered;
 } global_array;
