@@ -56,11 +56,6 @@ void device_batch_unswap(const batch *work, const slab_reader *reader, filter_an
     }
 }
 
-static const int64_t *copy_axes(arena *pool, const int64_t *axes, size_t rank) {
-    int64_t *copy = arena_allocate(pool, rank, sizeof *copy);
-    return copy == NULL ? NULL : memcpy(copy, axes, rank * sizeof *copy);
-}
-
 bool device_queue_add(device_queue *queue, const batch *offer, size_t block_places,
                       shf_error *error) {
     operand *operands = arena_allocate(&queue->pool, offer->operand_count, sizeof *operands);
@@ -70,12 +65,12 @@ bool device_queue_add(device_queue *queue, const batch *offer, size_t block_plac
     }
     for (size_t k = 0; k < offer->operand_count; k++) {
         operands[k] = offer->operands[k];
-        operands[k].strides = copy_axes(&queue->pool, operands[k].strides, offer->rank);
+        operands[k].strides = copy_indices(&queue->pool, operands[k].strides, offer->rank);
     }
     batch *work = &queue->works[queue->count++];
     *work = *offer;
     work->operands = operands;
-    work->extents = copy_axes(&queue->pool, offer->extents, offer->rank);
+    work->extents = copy_indices(&queue->pool, offer->extents, offer->rank);
     if (offer->operand_count > 1 && queue->witnesses > 0) {
         const uint64_t wanted = (queue->witnesses - 1) / offer->operand_count + 1;
         work->leading_places = smaller(wanted, smaller(batch_places(offer), block_places));

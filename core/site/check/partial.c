@@ -46,10 +46,10 @@ static bool compile_outputs(mapper *maps, uint32_t index, shf_error *error) {
     return ok;
 }
 
-static bool reads_unclaimed(const number *input, const uint32_t *reads, size_t start, size_t end) {
+static bool reads_unclaimed(const output_program *output, const number *input) {
     bool found = false;
-    for (size_t i = start; !found && i < end; i++) {
-        found = is_unclaimed(&input[reads[i]]);
+    for (size_t i = 0; !found && i < output->read_count; i++) {
+        found = is_unclaimed(&input[output->reads[i]]);
     }
     return found;
 }
@@ -61,7 +61,7 @@ static bool apply_expressions(mapper *maps, mapping *item, const number *filled,
     size_t count = maps->job->site->maps[item->map].output_count;
     for (size_t i = 0; ok && item->is_defined && i < count; i++) {
         const output_program *output = &maps->outputs[item->map][i];
-        if (reads_unclaimed(item->input, output->reads, 0, output->read_count)) {
+        if (reads_unclaimed(output, item->input)) {
             outputs[i] = UNCLAIMED;
             continue;
         }
