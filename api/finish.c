@@ -56,13 +56,12 @@ static bool conclude(const shf_context *context, timings *clock, report *done, s
         (is_check && kind->derive != NULL && !kind->derive(found, error)) ||
         !waivers_conclude(found, error) ||
         (is_check && !result_conclude_coverage(found, done->allow_disjoint, error)) ||
-        !warnings_add_all(&found->warnings, &context->warnings, error) ||
-        !tally_set_sort(&found->tallies, error)) {
+        !warnings_add_all(&found->warnings, &context->warnings, error)) {
         return false;
     }
     done->traits = kind->traits;
+    done->summarise = kind->summarise;
     listing_sort(&found->findings);
-    listing_sort(&found->witnesses);
     if ((kind->finish != NULL && !kind->finish(found, error)) ||
         (is_check && context->known != NULL && !baseline_apply(context->known, done, error)) ||
         (is_check && !mismatch_budget_apply(&context->budget, done, error))) {

@@ -1,6 +1,6 @@
 /* Reading a result field by field. */
 #include "api/handles.h"
-#include "core/result/report.h"
+#include "core/result/deferred.h"
 
 shf_status shf_result_create_unchecked(const char *name, const shf_error *cause, shf_result **out,
                                        shf_error *error) {
@@ -61,8 +61,7 @@ const char *shf_result_max_gap(const shf_result *done) {
 
 const shf_field *shf_result_field(shf_result *done, const char *name) {
     shf_error ignored;
-    if (done == NULL || (strcmp(name, "coverage") == 0 && !report_list_coverage(done, &ignored)) ||
-        (strcmp(name, "obstructions") == 0 && !report_list_findings(done, &ignored))) {
+    if (done == NULL || !report_fill(done, deferred_field_named(name), &ignored)) {
         return NULL;
     }
     return datum_get(done->fields, name);

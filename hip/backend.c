@@ -65,13 +65,13 @@ static refusal weigh_host_batch(const device_session *session, const batch *work
 static refusal try_device(device_session *session, const batch *work) {
     const oracle *checker = &session->checker;
     turn now;
-    kernel filter;
+    box on_host = {.work = work};
     size_t count = 1;
-    if (session->reason == UNUSABLE || !turn_begin(&now, checker->devices, work, &count,
+    if (session->reason == UNUSABLE || !turn_begin(&now, checker->devices, &on_host, &count,
                                                    checker->options->clock, &session->unusable)) {
         return UNUSABLE;
     }
-    bool loaded = load_filter_kernel(&now, work, &filter, &session->unusable);
+    const bool loaded = load_filter_kernel(&now, work, &session->unusable) != NULL;
     turn_end(&now, loaded);
     return loaded ? NO_REFUSAL : UNUSABLE;
 }
@@ -96,32 +96,42 @@ static bool session_takes(void *state, const batch *work) {
     return reason == NO_REFUSAL;
 }
 
-/* The batches of one turn. Each has two copies: the oracle's sample, then the caller's elements. */
+/* The boxes of one turn. */
 typedef struct filtered_group {
     filtered_box *boxes;
-    host_copy *copies;
     size_t count;
+    host_copy *samples; /* the oracle's, one for each */
+    host_copy *copies;  /* all that must be filled: samples, and the caller's elements */
+    size_t copy_count;
     arena pool;
 } filtered_group;
 
-static bool choose_elements(const filtered_box *each, arena *pool, host_copy *copy,
-                            shf_error *error) {
-    const batch *work = each->shape.work;
+static void want_copy(filtered_group *group, const filtered_box *each, host_copy copy) {
+    copy.described = box_is_resident(each->shape) ? &each->described : NULL;
+    group->copies[group->copy_count] = copy;
+    group->copy_count += copy.chosen.count > 0;
+}
+
+static bool choose_elements(filtered_group *group, const filtered_box *each, shf_error *error) {
+    const batch *work = each->shape->work;
     filter_answer *answer = each->answer;
-    const size_t leading = smaller(work->leading_places, each->shape.places);
+    const size_t leading = smaller(work->leading_places, each->shape->places);
     const size_t count = answer->suspect_count + answer->has_widest + leading;
     if (!work->wants_elements || count == 0) {
         return true;
     }
-    uint64_t *places = arena_allocate(pool, count, sizeof *places);
-    answer->column_bytes = host_copy_column_bytes(work, count);
-    if (!arena_check(pool, error) ||
+    uint64_t *places = arena_allocate(&group->pool, count, sizeof *places);
+    answer->column_bytes = host_copy_column_bytes(each->shape, count);
+    if (!arena_check(&group->pool, error) ||
         !reserve(&answer->elements, &answer->element_capacity,
                  work->operand_count * answer->column_bytes, 1, error)) {
         return false;
     }
-    *copy = (host_copy){
-        &each->shape, {.places = places, .count = count}, answer->elements, answer->column_bytes};
+    want_copy(group, each,
+              (host_copy){.shape = each->shape,
+                          .chosen = {.places = places, .count = count},
+                          .out = answer->elements,
+                          .column_bytes = answer->column_bytes});
     for (size_t i = 0; i < answer->suspect_count; i++) {
         *places++ = answer->suspects[i];
     }
@@ -134,65 +144,70 @@ static bool choose_elements(const filtered_box *each, arena *pool, host_copy *co
     return true;
 }
 
-static bool filter_group(turn *now, const oracle *checker, const batch *works,
+static bool filter_group(turn *now, const oracle *checker, const box *shapes,
                          filter_answer *answers, filtered_group *group, shf_error *error) {
     group->boxes = arena_allocate(&group->pool, group->count, sizeof *group->boxes);
-    group->copies = arena_allocate(&group->pool, 2 * group->count, sizeof *group->copies);
-    bool ok = arena_check(&group->pool, error);
+    group->samples = arena_allocate(&group->pool, 3 * group->count, sizeof(host_copy));
+    if (!arena_check(&group->pool, error)) {
+        return false;
+    }
+    group->copies = group->samples + group->count;
     uint64_t all_places = 0;
-    for (size_t i = 0; ok && i < group->count; i++) {
+    for (size_t i = 0; i < group->count; i++) {
         filter_answer_reset(&answers[i]);
+        group->boxes[i].shape = &shapes[i];
         group->boxes[i].answer = &answers[i];
-        ok = box_init(&group->boxes[i].shape, &works[i], &group->pool, error);
-        all_places += group->boxes[i].shape.places;
+        all_places += shapes[i].places;
     }
-    ok = ok && launch_filters(now, group->boxes, group->count, error);
+    bool ok = launch_filters(now, group->boxes, group->count, error);
     for (size_t i = 0; ok && i < group->count; i++) {
-        const filtered_box *each = &group->boxes[i];
-        host_copy *pair = &group->copies[2 * i];
-        pair[0].shape = pair[1].shape = &each->shape;
-        ok = answers[i].gave_up || (oracle_choose(checker, &each->shape, each->answer, all_places,
-                                                  &group->pool, &pair[0], error) &&
-                                    choose_elements(each, &group->pool, &pair[1], error));
+        if (!answers[i].gave_up) {
+            ok = oracle_choose(checker, &shapes[i], &answers[i], all_places, &group->pool,
+                               &group->samples[i], error) &&
+                 choose_elements(group, &group->boxes[i], error);
+            want_copy(group, &group->boxes[i], group->samples[i]);
+        }
     }
-    return ok && host_copies_fill(now, group->copies, 2 * group->count, error);
+    return ok && host_copies_fill(now, group->copies, group->copy_count, error);
 }
 
 static bool confirm_group(device_session *session, const filtered_group *group, shf_error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < group->count; i++) {
-        const filtered_box *each = &group->boxes[i];
+    uint64_t oracle_places = 0;
+    bool gave_up = false;
+    for (size_t i = 0; i < group->count; i++) {
+        const filter_answer *answer = group->boxes[i].answer;
         uint64_t covered = 0;
-        if (!each->answer->gave_up && !oracle_confirm(&session->checker, &group->copies[2 * i],
-                                                      each->answer, &covered, error)) {
+        if (!answer->gave_up &&
+            !oracle_confirm(&session->checker, &group->samples[i], answer, &covered, error)) {
             return false;
         }
-        pthread_mutex_lock(&session->lock);
-        if (each->answer->gave_up && session->reason < TOO_MANY_SUSPECTS) {
-            session->reason = TOO_MANY_SUSPECTS;
-        }
-        ok = evidence_add(&session->seen, each, covered, error);
-        pthread_mutex_unlock(&session->lock);
+        oracle_places += covered;
+        gave_up |= answer->gave_up;
     }
+    pthread_mutex_lock(&session->lock);
+    if (gave_up && session->reason < TOO_MANY_SUSPECTS) {
+        session->reason = TOO_MANY_SUSPECTS;
+    }
+    session->seen.oracle_places += oracle_places;
+    bool ok = true;
+    for (size_t i = 0; ok && i < group->count; i++) {
+        ok = evidence_add(&session->seen, &group->boxes[i], error);
+    }
+    pthread_mutex_unlock(&session->lock);
     return ok;
 }
 
-static bool is_empty(const batch *work) {
-    return work->operand_count == 0 || batch_places(work) == 0;
-}
-
-static bool session_filter_all(void *state, const batch *works, size_t count,
-                               filter_answer *answers, shf_error *error) {
-    device_session *session = state;
+static bool filter_boxes(device_session *session, box *shapes, size_t count, filter_answer *answers,
+                         shf_error *error) {
     const oracle *checker = &session->checker;
     bool ok = true;
     for (size_t done = 0; ok && done < count;) {
         filtered_group group = {.count = count - done};
         turn now;
-        ok = turn_begin(&now, checker->devices, works + done, &group.count, checker->options->clock,
-                        error);
+        ok = turn_begin(&now, checker->devices, shapes + done, &group.count,
+                        checker->options->clock, error);
         if (ok) {
-            ok = filter_group(&now, checker, works + done, answers + done, &group, error);
+            ok = filter_group(&now, checker, shapes + done, answers + done, &group, error);
             turn_end(&now, ok);
         }
         ok = ok && confirm_group(session, &group, error);
@@ -202,10 +217,35 @@ static bool session_filter_all(void *state, const batch *works, size_t count,
     return ok;
 }
 
+static bool derive_boxes(batch_list *list, shf_error *error) {
+    list->pool.failed = false; /* an earlier check may have run out of memory here */
+    box *shapes = arena_allocate(&list->pool, list->count, sizeof *shapes);
+    bool ok = arena_check(&list->pool, error);
+    for (size_t i = 0; ok && i < list->count; i++) {
+        ok = box_init(&shapes[i], &list->works[i], &list->pool, error);
+    }
+    list->derived = ok ? shapes : NULL;
+    return ok;
+}
+
+static bool session_filter_all(void *state, batch_list *list, filter_answer *answers,
+                               shf_error *error) {
+    return (list->derived != NULL || derive_boxes(list, error)) &&
+           filter_boxes(state, list->derived, list->count, answers, error);
+}
+
 static bool session_filter(void *state, const batch *work, filter_answer *answer,
                            shf_error *error) {
     filter_answer_reset(answer);
-    return is_empty(work) || session_filter_all(state, work, 1, answer, error);
+    if (work->operand_count == 0 || batch_places(work) == 0) {
+        return true;
+    }
+    arena pool = {0};
+    box shape;
+    const bool ok =
+        box_init(&shape, work, &pool, error) && filter_boxes(state, &shape, 1, answer, error);
+    arena_clear(&pool);
+    return ok;
 }
 
 static bool session_fetch(void *state, const batch *work, uint64_t first, size_t count,
@@ -213,7 +253,7 @@ static bool session_fetch(void *state, const batch *work, uint64_t first, size_t
     const oracle *checker = &((device_session *)state)->checker;
     arena pool = {0};
     box shape;
-    const host_copy copy = {&shape, {.first = first, .count = count}, out, column_bytes};
+    const host_copy copy = {&shape, {.first = first, .count = count}, out, column_bytes, NULL};
     bool ok = box_init(&shape, work, &pool, error) &&
               host_copy_fetch(checker->devices, &copy, checker->options->clock, error);
     arena_clear(&pool);

@@ -525,8 +525,8 @@ typedef enum shf_field_type {
 } shf_field_type;
 
 /*
- * A field of the JSON report, such as "obstructions" or "coverage"; NULL if it has none. Those two
- * are built when they are first read, and are also NULL if memory then runs out.
+ * A field of the JSON report; NULL if it has none. "obstructions", "witnesses", "summary" and
+ * "coverage" are built when they are first read, and are also NULL if memory then runs out.
  */
 const shf_field *shf_result_field(shf_result *result, const char *name);
 shf_field_type shf_field_type_of(const shf_field *field);

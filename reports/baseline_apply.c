@@ -1,5 +1,6 @@
 /* Accepting the findings that a baseline records. Only one finding is unpacked at a time. */
 #include "core/base/memory.h"
+#include "core/result/deferred.h"
 #include "core/result/finding.h"
 #include "reports/baseline_entries.h"
 #include "reports/identity.h"
@@ -45,16 +46,16 @@ static bool is_accepted(baseline_pass *pass, obstruction_kind kind, datum *findi
            kind != OBSTRUCTION_UNCOMPARED_ARRAY;
 }
 
-static bool note_new_mismatch(baseline_pass *pass, text order, const datum *finding,
-                              shf_error *error) {
+static bool note_new_mismatch(baseline_pass *pass, const entry *item, shf_error *error) {
+    const datum *finding = item->record;
     number gap = {0};
     const datum *subject = place_subject(datum_get(finding, "at"));
     uint32_t id = name_table_find(&pass->subjects, datum_text(subject));
     mismatch_rank rank = mismatch_rank_of(finding, &gap);
     rank.subject = id == NO_NAME ? pass->subjects.count : id;
-    rank.order = order;
+    rank.order = item->order;
     pass->new_counts[rank.subject]++;
-    bool ok = worst_offer(&pass->new_worst, &rank, finding, error);
+    bool ok = worst_offer(&pass->new_worst, &rank, item, error);
     number_clear(&gap);
     return ok;
 }
@@ -74,8 +75,9 @@ static bool judge_entry(baseline_pass *pass, const packed_entry *item, bool *acc
         done->accepted_by_kind[kind]++;
         return true;
     }
-    return listing_offer(&done->found.samples[kind], order, finding, error) &&
-           (kind != OBSTRUCTION_MISMATCH || note_new_mismatch(pass, order, finding, error));
+    const entry fresh = {.order = order, .record = finding};
+    return listing_offer(&done->found.samples[kind], &fresh, error) &&
+           (kind != OBSTRUCTION_MISMATCH || note_new_mismatch(pass, &fresh, error));
 }
 
 /* Moves the accepted findings behind the others. Both keep their order. */
@@ -171,7 +173,8 @@ bool baseline_apply(const baseline *known, report *done, shf_error *error) {
     }
     done->has_baseline = true;
     report_start_summary(done);
-    bool ok = count_new_by_subject(&pass, error) && list_stale(&pass, problem, error);
+    bool ok = report_fill(done, DEFERRED_SUMMARY, error) && count_new_by_subject(&pass, error) &&
+              list_stale(&pass, problem, error);
     free(pass.states);
     free(pass.new_counts);
     worst_set_clear(&pass.new_worst);

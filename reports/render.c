@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/printable.h"
+#include "core/result/deferred.h"
 #include "reports/writers.h"
 
 #include <stdlib.h>
@@ -49,6 +50,7 @@ bool render_reports(buffer *out, report *const *reports, size_t count, shf_forma
         return fail_input(error, NOWHERE, "unknown report format %d", (int)format);
     }
     const writer *chosen = &WRITERS[format];
+    const unsigned shown = DEFERRED_ALL - (chosen->lists_coverage ? 0 : DEFERRED_COVERAGE);
     report_set run = {.reports = allocate(count, sizeof(report *), error),
                       .failures = allocate(count, sizeof(report *), error)};
     bool ok = run.reports != NULL && run.failures != NULL;
@@ -60,8 +62,7 @@ bool render_reports(buffer *out, report *const *reports, size_t count, shf_forma
             continue;
         }
         run.reports[run.count++] = reports[i];
-        ok = report_list_findings(reports[i], error) &&
-             (!chosen->lists_coverage || report_list_coverage(reports[i], error));
+        ok = report_fill(reports[i], shown, error);
     }
     report_page page = {.out = out, .colour = format == SHF_FORMAT_COLOUR_TEXT};
     if (ok) {

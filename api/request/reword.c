@@ -9,7 +9,7 @@
 #include "api/request/request.h"
 
 #include "core/formats/json_write.h"
-#include "core/result/report.h"
+#include "core/result/deferred.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -321,7 +321,8 @@ bool reword_result(const shf_request *request, const planned_problem *planned, s
                    shf_error *error) {
     rewording work = {.request = request, .planned = planned};
     arena *pool = &done->found.pool;
-    bool ok = report_list_findings(done, error) && reword_findings(&work, pool, done->fields) &&
+    bool ok = report_fill(done, DEFERRED_OBSTRUCTIONS | DEFERRED_SUMMARY, error) &&
+              reword_findings(&work, pool, done->fields) &&
               reword_findings(&work, pool, done->samples);
     return (ok || fail_memory(error)) && arena_check(pool, error);
 }

@@ -9,7 +9,6 @@
 #include "core/arrays/summary.h"
 #include "core/base/memory.h"
 
-#include <fenv.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -123,17 +122,6 @@ static bool compare_views(shf_problem *problem, run *options, bool is_exact, con
            check_local_buffers(body, options, found, error);
 }
 
-/*
- * A caller may round another way, trap on NaN, or read subnormal numbers as zero, as -ffast-math
- * makes it do. Threads inherit the environment that this sets.
- */
-static fenv_t use_default_floating_point(void) {
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
-    return callers;
-}
-
 static bool check_arrays(shf_problem *problem, run *options, result *found, shf_error *error) {
     const fenv_t callers = use_default_floating_point();
     bool ok = compare_views(problem, options, false, NULL, found, error);
@@ -178,4 +166,5 @@ const problem_kind ARRAYS_KIND = {
     .glue = glue_arrays,
     .derive = report_uncompared_arrays,
     .finish = summary_finish,
+    .summarise = summary_fill,
     .destroy = destroy_arrays};

@@ -55,25 +55,21 @@ static void add_point(arena *pool, datum *parent, const char *name, const int64_
     datum_add_indices(pool, parent, name, point, 2);
 }
 
-static void note_tiles(const array_plan *plan, const global_array *array, result *found,
+static void note_tiles(const array_plan *plan, const global_array *array, arena *pool,
                        datum *facts) {
-    datum *tiles = datum_add_list(&found->pool, facts, "tiles");
+    datum *tiles = datum_add_list(pool, facts, "tiles");
     for (size_t i = 0; i < array->fragment_count; i++) {
         const fragment *member = &plan->fragments[array->first_fragment + i];
-        datum *tile = datum_add_record(&found->pool, tiles, NULL);
-        datum_add_text(&found->pool, tile, "view", found->view_names[member->piece->view]);
-        add_point(&found->pool, tile, "from", member->low, array->rank, 0, 0);
-        add_point(&found->pool, tile, "to", member->high, array->rank, 0, -1);
+        datum *tile = datum_add_record(pool, tiles, NULL);
+        datum_add_text(pool, tile, "view", plan->model->view_names.names[member->piece->view]);
+        add_point(pool, tile, "from", member->low, array->rank, 0, 0);
+        add_point(pool, tile, "to", member->high, array->rank, 0, -1);
     }
 }
 
-bool summary_note_facts(const array_plan *plan, result *found, shf_error *error) {
-    arena *pool = &found->pool;
-    datum *list = datum_add_list(pool, found->facts, "arrays");
+static datum *list_facts(const array_plan *plan, arena *pool) {
+    datum *list = datum_new_list(pool);
     size_t tiled = 0;
-    if (!allows(plan->problem->waived, ALLOW_UNCOMPARED_ARRAYS)) {
-        datum_add_bool(pool, found->facts, "requires_overlaps", true);
-    }
     for (size_t i = 0; i < plan->array_count; i++) {
         const global_array *array = &plan->arrays[i];
         datum *facts = datum_add_record(pool, list, NULL);
@@ -87,8 +83,38 @@ bool summary_note_facts(const array_plan *plan, result *found, shf_error *error)
         }
         if (array->has_tiles && array->rank > 0 && array->fragment_count <= MOST_TILES &&
             tiled++ < MOST_MAPS) {
-            note_tiles(plan, array, found, facts);
+            note_tiles(plan, array, pool, facts);
         }
+    }
+    return list;
+}
+
+static bool keep_facts(array_plan *plan, shf_error *error) {
+    shared_arena *shared = shared_arena_create(error);
+    if (shared == NULL) {
+        return false;
+    }
+    datum *facts = list_facts(plan, &shared->pool);
+    if (!arena_check(&shared->pool, error)) {
+        shared_arena_release(shared);
+        return false;
+    }
+    plan->fact_pool = shared;
+    plan->facts = facts;
+    return true;
+}
+
+bool summary_note_facts(array_plan *plan, result *found, shf_error *error) {
+    arena *pool = &found->pool;
+    datum *list = datum_add_list(pool, found->facts, "arrays");
+    if (!arena_check(pool, error) || (plan->facts == NULL && !keep_facts(plan, error))) {
+        return false;
+    }
+    found->kept_facts = shared_arena_hold(plan->fact_pool);
+    list->first = plan->facts->first;
+    list->last = plan->facts->last;
+    if (!allows(plan->problem->waived, ALLOW_UNCOMPARED_ARRAYS)) {
+        datum_add_bool(pool, found->facts, "requires_overlaps", true);
     }
     bool is_ragged = false;
     for (size_t i = 0; i < plan->box_count; i++) {
@@ -332,11 +358,22 @@ static void add_maps(result *found, const datum *arrays) {
     }
 }
 
-static bool warn_of_nans(result *found, uint64_t array_count, shf_error *error) {
-    uint64_t count = 0;
-    for (uint64_t array = 0; array < array_count; array++) {
-        count += total_of(find_tally_run(&found->tallies, TOPIC_NAN, array));
+bool summary_fill(result *found, datum *summary, shf_error *error) {
+    const datum *arrays = datum_get(found->facts, "arrays");
+    datum *rows = datum_get(summary, "arrays");
+    uint64_t array = 0;
+    tally_set_sort(&found->tallies);
+    for (const datum *facts = datum_first(arrays); facts != NULL; facts = facts->next) {
+        if (!add_row(found, rows, facts, array++, error)) {
+            return false;
+        }
     }
+    add_maps(found, arrays);
+    return arena_check(&found->pool, error);
+}
+
+static bool warn_of_nans(result *found, shf_error *error) {
+    const uint64_t count = tally_topic_count(&found->tallies, TOPIC_NAN);
     return count == 0 ||
            result_warn(found, error, "nan_agreement",
                        "Overlaps at which every view holds NaN, which counts as agreement: %" PRIu64
@@ -344,17 +381,20 @@ static bool warn_of_nans(result *found, uint64_t array_count, shf_error *error) 
                        count);
 }
 
-static bool warn_of_lone_arrays(result *found, const datum *rows, shf_error *error) {
+static bool warn_of_lone_arrays(result *found, shf_error *error) {
     buffer names = {0};
     size_t count = 0;
-    for (const datum *row = datum_first(rows); row != NULL; row = row->next) {
-        if (datum_integer(datum_get(row, "checked_overlaps")) == 0 && count++ < MOST_NAMES) {
+    uint64_t array = 0;
+    for (const datum *facts = datum_first(datum_get(found->facts, "arrays")); facts != NULL;
+         facts = facts->next, array++) {
+        if (tally_count(&found->tallies, (tally_key){TOPIC_OVERLAPS, array, 0}) == 0 &&
+            count++ < MOST_NAMES) {
             buffer_format(&names, "%s\"%.*s\"", count > 1 ? ", " : "",
-                          TEXT_ARG(datum_text(datum_get(row, "array"))));
+                          TEXT_ARG(datum_text(datum_get(facts, "array"))));
         }
     }
     const char *listed = buffer_string(&names);
-    bool is_only_one_unnamed = datum_count(rows) == 1 && strcmp(listed, "\"\"") == 0;
+    bool is_only_one_unnamed = array == 1 && strcmp(listed, "\"\"") == 0;
     bool ok = buffer_check(&names, error) &&
               (count == 0 || is_only_one_unnamed ||
                result_warn(found, error, "uncompared_arrays",
@@ -371,16 +411,9 @@ bool summary_finish(result *found, shf_error *error) {
                           "these parts come from two releases that divide piled-up tiles "
                           "differently; check all of them with one release");
     }
-    const datum *arrays = datum_get(found->facts, "arrays");
-    datum *summary = datum_add_record(&found->pool, found->sections, "summary");
-    datum *rows = datum_add_list(&found->pool, summary, "arrays");
-    bool ok = tally_set_sort(&found->tallies, error);
-    uint64_t count = 0;
-    for (const datum *facts = datum_first(arrays); ok && facts != NULL; facts = facts->next) {
-        ok = add_row(found, rows, facts, count++, error);
-    }
-    add_maps(found, arrays);
-    return ok && arena_check(&found->pool, error) && warn_of_nans(found, count, error) &&
+    arena *pool = &found->pool;
+    datum_add_list(pool, datum_add_record(pool, found->sections, "summary"), "arrays");
+    return arena_check(pool, error) && warn_of_nans(found, error) &&
            (datum_get(found->facts, "requires_overlaps") != NULL ||
-            warn_of_lone_arrays(found, rows, error));
+            warn_of_lone_arrays(found, error));
 }

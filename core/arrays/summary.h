@@ -34,9 +34,10 @@ tally_run find_tally_run(const tally_set *set, array_topic topic, uint64_t array
 /* As waiver_count, with the array's name for an example. */
 bool count_waived_array(result *found, waiver rule, uint64_t uses, text name, shf_error *error);
 
-/* Notes in found->facts what summary_finish will need to know of the plan. */
-bool summary_note_facts(const array_plan *plan, result *found, shf_error *error);
+/* Notes in found->facts what the next two will need to know of the plan. */
+bool summary_note_facts(array_plan *plan, result *found, shf_error *error);
 bool summary_finish(result *found, shf_error *error);
+summariser summary_fill;
 
 void datum_add_indices(arena *pool, datum *parent, const char *name, const int64_t *indices,
                        size_t count);

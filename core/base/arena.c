@@ -1,6 +1,7 @@
 #include "core/base/arena.h"
 
 #include "core/base/cancel.h"
+#include "core/base/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -118,4 +119,21 @@ void arena_reset(arena *pool) {
 void arena_clear(arena *pool) {
     free_blocks(pool->blocks);
     *pool = (arena){0};
+}
+
+shared_arena *shared_arena_create(shf_error *error) {
+    shared_arena *shared = allocate(1, sizeof *shared, error);
+    return shared == NULL ? NULL : shared_arena_hold(shared);
+}
+
+shared_arena *shared_arena_hold(shared_arena *shared) {
+    atomic_fetch_add(&shared->holders, 1);
+    return shared;
+}
+
+void shared_arena_release(shared_arena *shared) {
+    if (shared != NULL && atomic_fetch_sub(&shared->holders, 1) == 1) {
+        arena_clear(&shared->pool);
+        free(shared);
+    }
 }

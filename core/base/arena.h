@@ -25,4 +25,16 @@ bool arena_check(const arena *pool, shf_error *error);
 void arena_reset(arena *pool);
 void arena_clear(arena *pool);
 
+/* An arena that lasts as long as any of its holders, which may be on different threads. */
+typedef struct shared_arena {
+    arena pool;
+    _Atomic size_t holders;
+} shared_arena;
+
+/* The caller holds it. NULL on failure. */
+shared_arena *shared_arena_create(shf_error *error);
+shared_arena *shared_arena_hold(shared_arena *shared);
+/* Accepts NULL. */
+void shared_arena_release(shared_arena *shared);
+
 #endif

@@ -135,3 +135,10 @@ uint64_t machine_memory(group_limits group) {
     uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     return smaller(physical, smaller(group.memory, process_limit()));
 }
+
+fenv_t use_default_floating_point(void) {
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    return callers;
+}

@@ -2,6 +2,7 @@
 #ifndef CORE_BASE_MACHINE_H
 #define CORE_BASE_MACHINE_H
 
+#include <fenv.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -39,5 +40,11 @@ group_limits machine_own_group_limits(void);
 size_t machine_processors(group_limits group);
 /* In bytes: the least of the machine's memory and the limits of this process and its cgroup. */
 uint64_t machine_memory(group_limits group);
+
+/*
+ * A caller may round another way, trap on NaN, or read subnormal numbers as zero, as -ffast-math
+ * makes it do. Threads inherit the environment that this sets. Restore the caller's with fesetenv.
+ */
+fenv_t use_default_floating_point(void);
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef CORE_COMPARE_BACKEND_H
 #define CORE_COMPARE_BACKEND_H
 
-#include "core/base/error.h"
+#include "core/base/arena.h"
 #include "core/base/machine.h"
 
 #define BATCH_MAX_RANK 32
@@ -79,13 +79,23 @@ static inline void filter_answer_reset(filter_answer *answer) {
                               .element_capacity = answer->element_capacity};
 }
 
+/*
+ * Batches that are filtered together, and may be again. None is empty. Only their `rule` and
+ * `leading_places` may change in between, so a device derives the rest once.
+ */
+typedef struct batch_list {
+    batch *works;
+    size_t count;
+    void *derived; /* the device's; NULL at first */
+    arena pool;    /* holds that, and whatever else the caller likes */
+} batch_list;
+
 /* Any thread may call these. `filter` overwrites all of `answer` but its capacity. */
 typedef struct backend {
     bool (*takes)(void *state, const batch *work);
     bool (*filter)(void *state, const batch *work, filter_answer *answer, shf_error *error);
-    /* The CPU lacks the next two. This filters many batches, none empty, in one launch. */
-    bool (*filter_all)(void *state, const batch *works, size_t count, filter_answer *answers,
-                       shf_error *error);
+    /* The CPU lacks the next two. This filters them all in one launch. */
+    bool (*filter_all)(void *state, batch_list *list, filter_answer *answers, shf_error *error);
     /*
      * Copies places `first` to `first + count - 1` out of device or host memory. Operand k goes to
      * out + k * column_bytes, dense and in this machine's byte order.

@@ -39,9 +39,11 @@ typedef struct problem_kind {
     bool (*derive)(result *found, shf_error *error);
     /*
      * Turns the merged tallies and facts into "summary", warnings and the figure. It gets no
-     * problem, since parts are merged without one. The listings are sorted by then. May be NULL.
+     * problem, since parts are merged without one. The findings are sorted by then. May be NULL.
      */
     bool (*finish)(result *found, shf_error *error);
+    /* What `finish` leaves until the summary is read. May be NULL. */
+    summariser *summarise;
     void (*destroy)(void *body);
 } problem_kind;
 

@@ -1,5 +1,7 @@
 #include "core/result/budget.h"
 
+#include "core/result/deferred.h"
+
 static const number HUNDRED = {.digits = 100};
 
 bool mismatch_budget_parse(mismatch_budget *budget, text spelling, shf_error *error) {
@@ -40,6 +42,9 @@ bool mismatch_budget_apply(const mismatch_budget *budget, report *done, shf_erro
     result *found = &done->found;
     if (!budget->is_set) {
         return true;
+    }
+    if (!report_fill(done, DEFERRED_SUMMARY, error)) {
+        return false;
     }
     uint64_t mismatches = report_new_count(done, OBSTRUCTION_MISMATCH);
     bool within = result_obstructions(found) - done->accepted == mismatches &&

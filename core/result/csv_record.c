@@ -84,6 +84,7 @@ static void add_views(csv_writer *writer, obstruction_kind kind, entry *item) {
 
 bool csv_add_record(csv_writer *writer, obstruction_kind kind, text order, entry *item,
                     shf_error *error) {
+    entry_describe(item);
     writer->sink->record_count++;
     csv_begin_finding(writer, kind, order);
     csv_begin_line(writer);

@@ -60,7 +60,7 @@ entry finding_begin(result *found, obstruction_kind kind, text order) {
 bool finding_keep(result *found, entry *item, shf_error *error) {
     const obstruction_kind kind = finding_kind(item->order);
     bool ok = arena_check(&item->pool, error) &&
-              listing_offer(&found->samples[kind], item->order, item->record, error) &&
+              listing_offer(&found->samples[kind], item, error) &&
               (!csv_wants_record(&found->csv, kind) ||
                csv_add_record(&found->csv, kind, text_after(item->order, 1), item, error));
     if (!ok) {
@@ -68,6 +68,13 @@ bool finding_keep(result *found, entry *item, shf_error *error) {
         return false;
     }
     return listing_take(&found->findings, item, error);
+}
+
+bool finding_keep_noted(result *found, obstruction_kind kind, text order, entry *item,
+                        shf_error *error) {
+    item->order = full_order(found, kind, order);
+    item->pool.failed |= found->scratch.failed;
+    return finding_keep(found, item, error);
 }
 
 bool mismatch_wanted(result *found, const mismatch_rank *rank) {
@@ -79,7 +86,7 @@ bool mismatch_keep(result *found, const mismatch_rank *rank, entry *item, shf_er
     /* The kind may have used its buffer again since it began the entry. */
     mismatch_rank kept = *rank;
     kept.order = text_after(item->order, item->pool.failed ? 0 : 1);
-    if (!item->pool.failed && !worst_offer(&found->worst, &kept, item->record, error)) {
+    if (!item->pool.failed && !worst_offer(&found->worst, &kept, item, error)) {
         arena_clear(&item->pool);
         return false;
     }

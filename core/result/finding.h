@@ -39,6 +39,9 @@ size_t finding_limit(const result *found);
 /* The record starts with its "kind". */
 entry finding_begin(result *found, obstruction_kind kind, text order);
 bool finding_keep(result *found, entry *item, shf_error *error);
+/* In place of both, for an entry that has only notes. Their describer adds the "kind". */
+bool finding_keep_noted(result *found, obstruction_kind kind, text order, entry *item,
+                        shf_error *error);
 
 /*
  * For a mismatch, these stand in for finding_wanted and finding_keep, so that it can also be among

@@ -34,28 +34,70 @@ void order_add_text(buffer *order, text value) {
     buffer_add_bytes(order, "\0\0", 2);
 }
 
-bool entry_pack(packed_entry *packed, text order, const datum *record, shf_error *error) {
+static datum *describe_notes(text notes, entry_describer *describe, arena *pool) {
+    wire_reader in = {.rest = notes};
+    datum *record = datum_new_record(pool);
+    describe(&in, pool, record);
+    return pool->failed ? NULL : record;
+}
+
+void entry_describe(entry *item) {
+    if (item->describe != NULL) {
+        item->record = describe_notes(item->notes, item->describe, &item->pool);
+    }
+}
+
+static bool pack_bytes(packed_entry *packed, const entry *item, text body, shf_error *error) {
+    const text order = item->order;
+    *packed = (packed_entry){allocate(order.length + body.length, 1, error), order.length,
+                             order.length + body.length, item->describe};
+    if (packed->bytes != NULL) {
+        memcpy(packed->bytes, order.bytes, order.length);
+        memcpy(packed->bytes + order.length, body.bytes, body.length);
+    }
+    return packed->bytes != NULL;
+}
+
+bool entry_pack(packed_entry *packed, const entry *item, shf_error *error) {
+    if (item->describe != NULL) {
+        return pack_bytes(packed, item, item->notes, error);
+    }
     buffer written = {0};
     buffer_extend(&written, USUAL_ENTRY);
     written.length = 0;
-    buffer_add(&written, order);
-    datum_put(&written, record);
-    /* A copy, because a buffer has room to spare. */
-    char *bytes = buffer_check(&written, error) ? allocate(written.length, 1, error) : NULL;
-    if (bytes != NULL) {
-        memcpy(bytes, written.bytes, written.length);
-    }
-    *packed = (packed_entry){bytes, order.length, written.length};
+    datum_put(&written, item->record);
+    const bool ok =
+        buffer_check(&written, error) && pack_bytes(packed, item, buffer_text(&written), error);
     buffer_clear(&written);
-    return bytes != NULL;
+    return ok;
+}
+
+static text packed_body(const packed_entry *packed) {
+    return text_after((text){packed->bytes, packed->length}, packed->order_length);
 }
 
 datum *packed_record(const packed_entry *packed, arena *pool) {
-    wire_reader in = {
-        .rest = {packed->bytes + packed->order_length, packed->length - packed->order_length}};
+    if (packed->describe != NULL) {
+        return describe_notes(packed_body(packed), packed->describe, pool);
+    }
+    wire_reader in = {.rest = packed_body(packed)};
     datum *record = datum_take(&in, pool, SHF_FIELD_RECORD);
     pool->failed |= record == NULL;
     return record;
+}
+
+void packed_put_record(buffer *out, const packed_entry *packed) {
+    if (packed->describe == NULL) {
+        buffer_add(out, packed_body(packed));
+        return;
+    }
+    arena pool = {0};
+    const datum *record = packed_record(packed, &pool);
+    if (record != NULL) {
+        datum_put(out, record);
+    }
+    out->failed |= pool.failed;
+    arena_clear(&pool);
 }
 
 static int compare_entries(const void *a, const void *b) {
@@ -111,15 +153,14 @@ static bool insert(listing *list, packed_entry item, shf_error *error) {
     return ok;
 }
 
-bool listing_offer(listing *list, text order, const datum *record, shf_error *error) {
+bool listing_offer(listing *list, const entry *item, shf_error *error) {
     packed_entry packed;
-    return !listing_wants(list, order) ||
-           (entry_pack(&packed, order, record, error) && insert(list, packed, error));
+    return !listing_wants(list, item->order) ||
+           (entry_pack(&packed, item, error) && insert(list, packed, error));
 }
 
 bool listing_take(listing *list, entry *item, shf_error *error) {
-    bool ok =
-        arena_check(&item->pool, error) && listing_offer(list, item->order, item->record, error);
+    bool ok = arena_check(&item->pool, error) && listing_offer(list, item, error);
     arena_clear(&item->pool);
     *item = (entry){0};
     return ok;

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/order.h"
+#include "core/result/deferred.h"
 #include "core/result/evidence.h"
 #include "core/result/finding.h"
 
@@ -15,7 +16,7 @@ report *report_create(const command_traits *command, size_t max_findings, size_t
     }
     bool ok = result_init(&done->found, max_findings, max_witnesses, error);
     arena *pool = &done->found.pool;
-    pthread_mutex_init(&done->listing_lock, NULL);
+    pthread_mutex_init(&done->filling_lock, NULL);
     done->command = command;
     done->max_findings = max_findings;
     done->max_witnesses = max_witnesses;
@@ -54,7 +55,7 @@ void report_destroy(report *done) {
     if (done != NULL) {
         csv_sink_destroy(done->found.csv.sink);
         result_clear(&done->found);
-        pthread_mutex_destroy(&done->listing_lock);
+        pthread_mutex_destroy(&done->filling_lock);
         free(done);
     }
 }
@@ -122,31 +123,12 @@ static void add_limit(arena *pool, datum *limits, const char *name, size_t limit
     }
 }
 
-static void add_listing(report *done, const char *name, const listing *list, size_t limit) {
-    datum *shown = datum_add_list(&done->found.pool, done->fields, name);
-    for (size_t i = 0; i < list->count && i < limit; i++) {
-        datum_attach(shown, NULL, finding_unpack(&list->entries[i], &done->found.pool));
-    }
-}
-
-static void add_findings(report *done) {
-    arena *pool = &done->found.pool;
-    const listing *list = &done->found.findings;
-    datum *shown = datum_get(done->fields, "obstructions");
-    for (size_t i = 0; i < list->count && i < done->max_findings; i++) {
-        datum *record = finding_unpack(&list->entries[i], pool);
-        if (i >= list->count - done->accepted) {
-            datum_add_bool(pool, record, "accepted", true);
-        }
-        datum_attach(shown, NULL, record);
-    }
-}
-
 static void add_overridden(report *done) {
     result *found = &done->found;
     if (found->lists_overridden || found->overridden_count > 0) {
         listing_sort(&found->overridden);
-        add_listing(done, "overridden", &found->overridden, done->max_findings);
+        listing_unpack(&found->overridden, done->max_findings, &found->pool,
+                       datum_add_list(&found->pool, done->fields, "overridden"));
         datum_add_count(&found->pool, done->fields, "overridden_count", found->overridden_count);
     }
 }
@@ -159,33 +141,14 @@ void report_start_summary(report *done) {
     }
 }
 
-/* Version 1 parts kept no samples, so there the listed findings serve. */
-static void unpack_samples(report *done) {
-    result *found = &done->found;
-    bool has_samples = !found->from_version_1 || done->has_baseline;
-    done->samples = datum_new_list(&found->pool);
-    for (obstruction_kind kind = 0; kind < OBSTRUCTION_KIND_COUNT; kind++) {
-        listing_sort(&found->samples[kind]);
-        const listing *source = has_samples ? &found->samples[kind] : &found->findings;
-        for (size_t i = 0; i < source->count && i < done->max_findings; i++) {
-            if (finding_kind(packed_order(&source->entries[i])) == kind) {
-                datum_attach(done->samples, NULL,
-                             finding_unpack(&source->entries[i], &found->pool));
-            }
-        }
-    }
-}
-
-static bool add_pairs(result *found, shf_error *error) {
+static void add_pairs(result *found) {
     arena *pool = &found->pool;
     datum *summary = datum_get(found->sections, "summary");
     bool are_counted = found->pairs.count > 0 || found->by_kind[OBSTRUCTION_MISMATCH] == 0;
     if (found->from_version_1 || !are_counted || summary == NULL) {
-        return true;
+        return;
     }
-    if (!tally_set_sort(&found->pairs, error)) {
-        return false;
-    }
+    tally_set_sort(&found->pairs);
     datum *list = datum_add_list(pool, summary, "pairs");
     for (size_t i = 0; i < found->pairs.count; i++) {
         const tally *pair = &found->pairs.tallies[i];
@@ -195,7 +158,6 @@ static bool add_pairs(result *found, shf_error *error) {
         datum_add_text(pool, views, NULL, found->view_names[pair->key.detail]);
         datum_add_count(pool, record, "mismatches", pair->count);
     }
-    return true;
 }
 
 static void add_sections(report *done) {
@@ -230,9 +192,7 @@ bool report_assemble(report *done, shf_error *error) {
     result *found = &done->found;
     arena *pool = &found->pool;
     report_start_summary(done);
-    if (!add_pairs(found, error)) {
-        return false;
-    }
+    add_pairs(found);
     datum *fields = done->fields = datum_new_record(pool);
     datum_add_integer(pool, fields, "sheafcheck_report", REPORT_FORMAT_VERSION);
     datum_add_string(pool, fields, "version", SHF_VERSION);
@@ -262,7 +222,7 @@ bool report_assemble(report *done, shf_error *error) {
     datum_add_list(pool, fields, "obstructions");
     add_overridden(done);
     add_sections(done);
-    add_listing(done, "witnesses", &found->witnesses, done->max_witnesses);
+    datum_add_list(pool, fields, "witnesses");
     add_warnings(done);
     datum_add_list(pool, fields, "coverage");
     datum_attach(fields, "inputs", done->inputs);
@@ -271,31 +231,4 @@ bool report_assemble(report *done, shf_error *error) {
     evidence_state(done);
     datum_attach(fields, "timings", done->timings);
     return arena_check(pool, error) && buffer_check(&found->scratch, error);
-}
-
-bool report_list_findings(report *done, shf_error *error) {
-    pthread_mutex_lock(&done->listing_lock);
-    if (done->samples == NULL && done->failure == NULL) {
-        unpack_samples(done);
-        add_findings(done);
-    }
-    const bool ok = arena_check(&done->found.pool, error);
-    pthread_mutex_unlock(&done->listing_lock);
-    return ok;
-}
-
-bool report_list_coverage(report *done, shf_error *error) {
-    result *found = &done->found;
-    pthread_mutex_lock(&done->listing_lock);
-    datum *list = datum_get(done->fields, "coverage");
-    bool listed = datum_first(list) != NULL;
-    for (size_t view = 0; !listed && view < found->view_count; view++) {
-        datum *record = datum_add_record(&found->pool, list, NULL);
-        datum_add_text(&found->pool, record, "view", found->view_names[view]);
-        datum_add_count(&found->pool, record, "claims", found->coverage[view].claims);
-        datum_add_count(&found->pool, record, "compared", found->coverage[view].compared);
-    }
-    const bool ok = arena_check(&found->pool, error);
-    pthread_mutex_unlock(&done->listing_lock);
-    return ok;
 }

@@ -10,7 +10,7 @@
 #define REPORT_FORMAT_VERSION 1
 
 typedef struct shf_result {
-    result found; /* finished: its listings are sorted */
+    result found; /* finished: its findings are sorted */
     const command_traits *command;
     const char *kind;
     kind_traits traits; /* the kind's; a part stores only its name */
@@ -35,14 +35,12 @@ typedef struct shf_result {
     bool within_budget;
     const char *failure; /* why it got no verdict, or NULL; `fields` then holds only that */
 
-    /*
-     * The JSON report, as docs/reference/reports.md describes it. Its "obstructions" and
-     * "coverage" stay empty until report_list_findings and report_list_coverage fill them, since a
-     * caller that checks at every step of a simulation reads neither.
-     */
+    /* The JSON report, as docs/reference/reports.md describes it; but see deferred.h. */
     datum *fields;
-    datum *samples; /* the first few new findings of each kind; NULL until they are listed */
-    pthread_mutex_t listing_lock; /* several threads may read one result */
+    datum *samples;               /* the first few new findings of each kind */
+    summariser *summarise;        /* the kind's; may be NULL */
+    unsigned filled;              /* the deferred fields that are */
+    pthread_mutex_t filling_lock; /* several threads may read one result */
     /* These live in found.pool and are attached to `fields`. */
     datum *tolerance;
     datum *inputs;
@@ -60,8 +58,6 @@ report *report_create_unchecked(const char *name, const shf_error *cause, shf_er
 void report_start_summary(report *done);
 /* Builds `fields` from the rest, once. */
 bool report_assemble(report *done, shf_error *error);
-bool report_list_findings(report *done, shf_error *error);
-bool report_list_coverage(report *done, shf_error *error);
 /* Whether it is compatible, or a baseline and a budget excuse every obstruction. */
 bool report_passes(const report *done);
 /* The obstructions of a kind that no baseline accepts. */

@@ -69,6 +69,7 @@ void result_clear(result *found) {
     name_table_clear(&found->warnings);
     tally_set_clear(&found->tallies);
     arena_clear(&found->pool);
+    shared_arena_release(found->kept_facts);
     buffer_clear(&found->scratch);
     *found = (result){0};
 }

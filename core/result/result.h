@@ -61,9 +61,13 @@ typedef struct result {
     datum *non_claims;
     datum *figure; /* a record of what the HTML report draws; the JSON report leaves it out */
     arena pool;    /* holds all of these */
+    shared_arena *kept_facts; /* or this, for facts that a problem keeps too; may be NULL */
 
     buffer scratch;
 } result;
+
+/* Fills the "summary" that a kind's `finish` began, and the figure. */
+typedef bool summariser(result *found, datum *summary, shf_error *error);
 
 /* Call result_clear afterwards, even if these fail. */
 bool result_init(result *found, size_t max_findings, size_t max_witnesses, shf_error *error);

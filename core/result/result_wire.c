@@ -101,7 +101,7 @@ static bool take_views(wire_reader *in, result *found, shf_error *error) {
 
 static void put_entry(buffer *out, const packed_entry *item) {
     wire_put_text(out, packed_order(item));
-    buffer_add_bytes(out, item->bytes + item->order_length, item->length - item->order_length);
+    packed_put_record(out, item);
 }
 
 static void put_listing(buffer *out, const listing *list) {
@@ -228,8 +228,8 @@ static bool take_worst(wire_reader *in, worst_set *set, size_t subject, shf_erro
         rank.gap = wire_get_integer(in) != 0 ? &gap : NULL;
         take_number(in, &gap);
         rank.order = wire_get_text(in);
-        const datum *record = datum_take(in, &pool, SHF_FIELD_RECORD);
-        ok = arena_check(&pool, error) && (in->damaged || worst_offer(set, &rank, record, error));
+        const entry item = {.record = datum_take(in, &pool, SHF_FIELD_RECORD)};
+        ok = arena_check(&pool, error) && (in->damaged || worst_offer(set, &rank, &item, error));
         number_clear(&gap);
         arena_clear(&pool);
     }

@@ -1,39 +1,75 @@
 #include "core/result/tally.h"
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
-/* A key without padding, so that its bytes can be looked up. */
-typedef struct packed_key {
-    uint64_t parts[3];
-} packed_key;
+enum {
+    FIRST_SLOTS = 64
+};
 
-static packed_key pack(tally_key key) {
-    return (packed_key){{key.topic, key.subject, key.detail}};
+static int compare_keys(tally_key a, tally_key b) {
+    if (a.topic != b.topic) {
+        return compare_unsigned(a.topic, b.topic);
+    }
+    return a.subject != b.subject ? compare_unsigned(a.subject, b.subject)
+                                  : compare_unsigned(a.detail, b.detail);
 }
 
-static text bytes_of(const packed_key *key) {
-    return (text){(const char *)key, sizeof *key};
+/* The slot that holds the key, or the empty one where it belongs. */
+static uint32_t *slot_for(const tally_set *set, tally_key key) {
+    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t hash =
+        ((key.topic * golden_ratio + key.subject) * golden_ratio + key.detail) * golden_ratio;
+    const size_t mask = set->slot_count - 1;
+    for (size_t i = hash >> __builtin_clzll(mask);; i = (i + 1) & mask) {
+        if (set->slots[i] == 0 || compare_keys(set->tallies[set->slots[i] - 1].key, key) == 0) {
+            return &set->slots[i];
+        }
+    }
+}
+
+/* The slots are empty. */
+static void fill_slots(tally_set *set) {
+    for (size_t i = 0; i < set->count; i++) {
+        *slot_for(set, set->tallies[i].key) = (uint32_t)i + 1;
+    }
+}
+
+static bool grow(tally_set *set, shf_error *error) {
+    if (set->count >= INT32_MAX) {
+        return fail_run(error, "more than 2^31 figures in a summary");
+    }
+    const size_t count = set->slot_count == 0 ? FIRST_SLOTS : 2 * set->slot_count;
+    uint32_t *slots = reserve(&set->tallies, &set->capacity, count / 2, sizeof(tally), error)
+                          ? allocate(count, sizeof *slots, error)
+                          : NULL;
+    if (slots == NULL) {
+        return false;
+    }
+    free(set->slots);
+    set->slots = slots;
+    set->slot_count = count;
+    fill_slots(set);
+    return true;
 }
 
 tally *tally_at(tally_set *set, tally_key key, shf_error *error) {
-    packed_key packed = pack(key);
-    uint32_t id = 0;
-    if (!reserve(&set->tallies, &set->capacity, set->count + 1, sizeof(tally), error) ||
-        !name_table_add(&set->keys, bytes_of(&packed), &id, error)) {
+    if (2 * set->count >= set->slot_count && !grow(set, error)) {
         return NULL;
     }
-    if (id == set->count) {
+    uint32_t *slot = slot_for(set, key);
+    if (*slot == 0) {
         set->tallies[set->count++] = (tally){.key = key};
+        *slot = (uint32_t)set->count;
     }
-    return &set->tallies[id];
+    return &set->tallies[*slot - 1];
 }
 
 const tally *tally_find(const tally_set *set, tally_key key) {
-    packed_key packed = pack(key);
-    uint32_t id = name_table_find(&set->keys, bytes_of(&packed));
-    return id == NO_NAME ? NULL : &set->tallies[id];
+    const uint32_t slot = set->count == 0 ? 0 : *slot_for(set, key);
+    return slot == 0 ? NULL : &set->tallies[slot - 1];
 }
 
 bool tally_add(tally_set *set, tally_key key, uint64_t count, shf_error *error) {
@@ -47,6 +83,14 @@ bool tally_add(tally_set *set, tally_key key, uint64_t count, shf_error *error) 
 uint64_t tally_count(const tally_set *set, tally_key key) {
     const tally *figure = tally_find(set, key);
     return figure == NULL ? 0 : figure->count;
+}
+
+uint64_t tally_topic_count(const tally_set *set, uint32_t topic) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        count += set->tallies[i].key.topic == topic ? set->tallies[i].count : 0;
+    }
+    return count;
 }
 
 void tally_raise_gap(tally *figure, const number *gap) {
@@ -107,7 +151,12 @@ static bool merge_one(tally_set *into, const tally *from, shf_error *error) {
     return tally_offer_example(figure, buffer_text(&from->example), error);
 }
 
-bool tally_set_merge(tally_set *into, const tally_set *from, shf_error *error) {
+bool tally_set_merge(tally_set *into, tally_set *from, shf_error *error) {
+    if (from->count > into->count) {
+        const tally_set fewer = *into;
+        *into = *from;
+        *from = fewer;
+    }
     for (size_t i = 0; i < from->count; i++) {
         if (!merge_one(into, &from->tallies[i], error)) {
             return false;
@@ -117,35 +166,15 @@ bool tally_set_merge(tally_set *into, const tally_set *from, shf_error *error) {
 }
 
 static int compare_tallies(const void *a, const void *b) {
-    packed_key left = pack(((const tally *)a)->key);
-    packed_key right = pack(((const tally *)b)->key);
-    for (size_t i = 0; i < sizeof left.parts / sizeof *left.parts; i++) {
-        if (left.parts[i] != right.parts[i]) {
-            return left.parts[i] < right.parts[i] ? -1 : 1;
-        }
-    }
-    return 0;
+    return compare_keys(((const tally *)a)->key, ((const tally *)b)->key);
 }
 
-bool tally_set_sort(tally_set *set, shf_error *error) {
-    size_t sorted = 1;
-    while (sorted < set->count &&
-           compare_tallies(&set->tallies[sorted - 1], &set->tallies[sorted]) < 0) {
-        sorted++;
+void tally_set_sort(tally_set *set) {
+    if (set->count > 1) {
+        qsort(set->tallies, set->count, sizeof *set->tallies, compare_tallies);
+        memset(set->slots, 0, set->slot_count * sizeof *set->slots);
+        fill_slots(set);
     }
-    if (sorted >= set->count) {
-        return true;
-    }
-    qsort(set->tallies, set->count, sizeof *set->tallies, compare_tallies);
-    name_table_clear(&set->keys);
-    for (size_t i = 0; i < set->count; i++) {
-        packed_key packed = pack(set->tallies[i].key);
-        uint32_t id = 0;
-        if (!name_table_add(&set->keys, bytes_of(&packed), &id, error)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 size_t tally_set_seek(const tally_set *set, uint32_t topic, uint64_t subject) {
@@ -169,6 +198,6 @@ void tally_set_clear(tally_set *set) {
         buffer_clear(&set->tallies[i].example);
     }
     free(set->tallies);
-    name_table_clear(&set->keys);
+    free(set->slots);
     *set = (tally_set){0};
 }

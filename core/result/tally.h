@@ -30,7 +30,8 @@ typedef struct tally_set {
     tally *tallies;
     size_t count;
     size_t capacity;
-    name_table keys;
+    uint32_t *slots; /* a hash table of 1 plus their numbers, at most half full */
+    size_t slot_count;
 } tally_set;
 
 /* Finds or makes a tally, valid until the next call. NULL on failure. */
@@ -40,15 +41,18 @@ const tally *tally_find(const tally_set *set, tally_key key);
 bool tally_add(tally_set *set, tally_key key, uint64_t count, shf_error *error);
 /* 0 if there is none. */
 uint64_t tally_count(const tally_set *set, tally_key key);
+/* Over all subjects and details. */
+uint64_t tally_topic_count(const tally_set *set, uint32_t topic);
 
 void tally_raise_gap(tally *figure, const number *gap);
 bool tally_widen_box(tally *figure, size_t rank, const int64_t *low, const int64_t *high,
                      shf_error *error);
 bool tally_offer_example(tally *figure, text example, shf_error *error);
 
-bool tally_set_merge(tally_set *into, const tally_set *from, shf_error *error);
+/* Afterwards `from` can only be cleared. */
+bool tally_set_merge(tally_set *into, tally_set *from, shf_error *error);
 /* Orders `tallies` by topic, subject and detail. */
-bool tally_set_sort(tally_set *set, shf_error *error);
+void tally_set_sort(tally_set *set);
 /* In a sorted set: the place of the first tally of that topic and subject, or of what follows. */
 size_t tally_set_seek(const tally_set *set, uint32_t topic, uint64_t subject);
 void tally_set_clear(tally_set *set);

@@ -64,10 +64,12 @@ static bool insert(worst_set *set, const mismatch_rank *rank, packed_entry findi
     return true;
 }
 
-bool worst_offer(worst_set *set, const mismatch_rank *rank, const datum *record, shf_error *error) {
+bool worst_offer(worst_set *set, const mismatch_rank *rank, const entry *item, shf_error *error) {
     packed_entry finding;
+    entry ranked = *item;
+    ranked.order = rank->order;
     return !worst_wants(set, rank) ||
-           (entry_pack(&finding, rank->order, record, error) && insert(set, rank, finding, error));
+           (entry_pack(&finding, &ranked, error) && insert(set, rank, finding, error));
 }
 
 bool worst_set_merge(worst_set *into, worst_set *from, shf_error *error) {

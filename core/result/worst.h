@@ -42,8 +42,8 @@ static inline const worst_mismatch *worst_to_beat(const worst_set *set, size_t s
 }
 
 bool worst_wants(const worst_set *set, const mismatch_rank *rank);
-/* Keeps a copy of the finding's record if it is wanted. */
-bool worst_offer(worst_set *set, const mismatch_rank *rank, const datum *record, shf_error *error);
+/* Keeps a copy of the finding, with the rank's order, if it is wanted. */
+bool worst_offer(worst_set *set, const mismatch_rank *rank, const entry *item, shf_error *error);
 /* Moves what is wanted, after which `from` can only be cleared. */
 bool worst_set_merge(worst_set *into, worst_set *from, shf_error *error);
 void worst_set_clear(worst_set *set);

@@ -225,15 +225,13 @@ bool table_summary_finish(result *found, shf_error *error) {
         }
         all.columns[all.column_count++] = datum_text(name);
     }
-    bool ok = tally_set_sort(&found->tallies, error);
-    if (ok) {
-        datum *summary = datum_add_record(&found->pool, found->sections, "summary");
-        summarise_key(&all, summary);
-        summarise_columns(&all, summary);
-        summarise_views(&all, summary);
-        summarise_dissents(&all, summary);
-        ok = suggest_key(&all, summary, error) && twins_describe(found, error);
-    }
+    tally_set_sort(&found->tallies);
+    datum *summary = datum_add_record(&found->pool, found->sections, "summary");
+    summarise_key(&all, summary);
+    summarise_columns(&all, summary);
+    summarise_views(&all, summary);
+    summarise_dissents(&all, summary);
+    bool ok = suggest_key(&all, summary, error) && twins_describe(found, error);
     for (size_t i = 0; ok && i < found->tallies.count; i++) {
         const tally *figure = &found->tallies.tallies[i];
         ok = figure->key.topic == TALLY_NEAR_KEYS ? warn_of_near_keys(&all, figure, error)

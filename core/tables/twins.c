@@ -217,11 +217,12 @@ static bool add_twin(row_block *block, size_t at, shf_error *error) {
     buffer_add_char(&message, '.');
     datum_remove(row->record, "message");
     datum_add_text(pool, row->record, "message", buffer_text(&message));
+    const entry item = {.order = packed_order(row->packed), .record = row->record};
     packed_entry packed = {0};
     const text views[] = {extreme_view(row, true), lacker};
     bool ok = buffer_check(&message, error) && arena_check(pool, error) &&
               add_hint(block, row->record, differences, views, error) && arena_check(pool, error) &&
-              entry_pack(&packed, packed_order(row->packed), row->record, error);
+              entry_pack(&packed, &item, error);
     if (ok) {
         free(row->packed->bytes);
         *row->packed = packed;

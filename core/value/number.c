@@ -119,6 +119,11 @@ void number_set_wide(number *out, int128 digits, int32_t scale) {
 }
 
 void number_set_power_of_ten(number *out, int64_t exponent) {
+    if (magnitude_of(exponent) <= NUMBER_MAX_SCALE) {
+        number_set_decimal(out, exponent < 0 ? 1 : POWERS_OF_TEN[exponent],
+                           exponent < 0 ? (int32_t)-exponent : 0);
+        return;
+    }
     mpq_t power;
     mpq_init(power);
     mpz_ui_pow_ui(mpq_numref(power), 10, magnitude_of(exponent));
@@ -133,15 +138,32 @@ void number_set_uint64(number *out, uint64_t value) {
     number_set_wide(out, value, 0);
 }
 
+/* An odd number over 2^k has k decimals, so it is inline only if this succeeds. */
+static bool set_if_short_fraction(number *out, double value) {
+    int exponent = 0;
+    const int64_t significand = (int64_t)(frexp(value, &exponent) * 0x1p53);
+    const int twos = __builtin_ctzll((uint64_t)significand);
+    const int scale = DBL_MANT_DIG - exponent - twos;
+    int64_t digits = 0;
+    if (scale > NUMBER_MAX_SCALE ||
+        __builtin_mul_overflow(significand / (INT64_C(1) << twos), POWERS_OF_TEN[scale] >> scale,
+                               &digits)) {
+        return false;
+    }
+    number_set_decimal(out, digits, scale);
+    return true;
+}
+
 void number_set_double(number *out, double value) {
-    if (fabs(value) < 0x1p63 && value == (double)(int64_t)value) {
+    if (value >= -0x1p63 && value < 0x1p63 && value == (double)(int64_t)value) {
         number_set_int64(out, (int64_t)value);
         return;
     }
-    mpq_t exact;
-    mpq_init(exact);
-    mpq_set_d(exact, value);
-    number_take_mpq(out, exact);
+    if (fabs(value) < 0x1p63 && set_if_short_fraction(out, value)) {
+        return;
+    }
+    make_big(out);
+    mpq_set_d(out->big, value);
 }
 
 mpq_srcptr rational_of(const number *value, rational_view *storage) {

@@ -8,30 +8,28 @@ enum {
     SHARE_DECIMALS = 4
 };
 
-bool evidence_add(evidence *seen, const filtered_box *filtered, uint64_t oracle_places,
-                  shf_error *error) {
-    const batch *work = filtered->shape.work;
+bool evidence_add(evidence *seen, const filtered_box *filtered, shf_error *error) {
+    const batch *work = filtered->shape->work;
     const launch_record *ran = &filtered->ran;
     size_t index = 0;
-    while (index < seen->kernel_count &&
-           seen->kernels[index].ran.filter.function != ran->filter.function) {
+    while (index < seen->kernel_count && seen->kernels[index].ran.filter != ran->filter) {
         index++;
     }
-    if (!reserve(&seen->kernels, &seen->kernel_capacity, index + 1, sizeof *seen->kernels, error)) {
-        return false;
+    if (index == seen->kernel_count) {
+        if (!reserve(&seen->kernels, &seen->kernel_capacity, index + 1, sizeof(kernel_use),
+                     error)) {
+            return false;
+        }
+        seen->kernels[seen->kernel_count++] =
+            (kernel_use){.ran = {.filter = ran->filter, .device = ran->device}};
     }
     kernel_use *use = &seen->kernels[index];
-    if (index == seen->kernel_count) {
-        *use = (kernel_use){.ran = {.filter = ran->filter, .device = ran->device}};
-        seen->kernel_count++;
-    }
     use->ran.launches += ran->launches;
     use->ran.grid = ran->grid > use->ran.grid ? ran->grid : use->ran.grid;
     if (!filtered->answer->gave_up) {
-        use->places += filtered->shape.places;
-        seen->overlaps += work->overlaps != 0 ? work->overlaps : filtered->shape.places;
+        use->places += filtered->shape->places;
+        seen->overlaps += work->overlaps != 0 ? work->overlaps : filtered->shape->places;
     }
-    seen->oracle_places += oracle_places;
     return true;
 }
 
@@ -61,8 +59,8 @@ static void add_share(arena *pool, datum *record, const char *name, uint64_t par
 }
 
 static void describe_kernel(const kernel_use *use, arena *pool, datum *record) {
-    const loaded_module *module = use->ran.filter.module;
-    datum_add_string(pool, record, "name", use->ran.filter.name);
+    const loaded_module *module = use->ran.filter->module;
+    datum_add_string(pool, record, "name", use->ran.filter->name);
     datum_add_string(pool, record, "source_fingerprint", module->source_fingerprint.hex);
     datum_add_string(pool, record, "code_object_sha256", module->object_digest.hex);
     datum_add_bool(pool, record, "from_store", module->from_store);
@@ -79,7 +77,7 @@ void evidence_describe(const evidence *seen, const oracle *checker, uint64_t che
         busiest = seen->kernels[i].places > busiest->places ? &seen->kernels[i] : busiest;
         places += seen->kernels[i].places;
     }
-    const loaded_module *module = busiest->ran.filter.module;
+    const loaded_module *module = busiest->ran.filter->module;
     datum_add_string(pool, record, "name", "hip");
     datum_add_bool(pool, record, "hip_executed", true);
     datum_add_null(pool, record, "fallback_reason");

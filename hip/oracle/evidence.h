@@ -21,8 +21,7 @@ typedef struct evidence {
 } evidence;
 
 /* Records a batch that the oracle has confirmed at `oracle_places`, or that was given up. */
-bool evidence_add(evidence *seen, const filtered_box *filtered, uint64_t oracle_places,
-                  shf_error *error);
+bool evidence_add(evidence *seen, const filtered_box *filtered, shf_error *error);
 void evidence_clear(evidence *seen);
 
 /* For a run that launched nothing. `reason` is NULL if the CPU was asked for. */

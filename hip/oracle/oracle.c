@@ -240,14 +240,14 @@ static bool audit_copy(audit *state, const host_copy *copy, shf_error *error) {
 static bool audit_everything(audit *state, const box *shape, shf_error *error) {
     const batch *work = shape->work;
     /* The CPU reads host arrays where they lie, which also checks the copies that were uploaded. */
-    if (device_operand_count(work) == 0 && (work->program == NULL || work->rank == 1)) {
+    if (shape->device_operands == 0 && (work->program == NULL || work->rank == 1)) {
         return audit_part(state, shape, state->whole, error);
     }
     const oracle *checker = state->checker;
     const selection whole = {.count = shape->places};
     const size_t step =
         smaller(COPY_BYTES / sizeof(uint64_t) / work->operand_count + 1, whole.count);
-    host_copy copy = {.shape = shape, .column_bytes = host_copy_column_bytes(work, step)};
+    host_copy copy = {.shape = shape, .column_bytes = host_copy_column_bytes(shape, step)};
     copy.out = allocate(work->operand_count, copy.column_bytes, error);
     bool ok = copy.out != NULL;
     for (size_t at = 0; ok && at < whole.count; at += step) {
@@ -291,7 +291,7 @@ bool oracle_choose(const oracle *checker, const box *shape, const filter_answer 
     const size_t count = sample_size(shape->places, all_places);
     uint64_t *places = arena_allocate(pool, count, sizeof *places);
     sample->chosen = (selection){.places = places, .count = count};
-    sample->column_bytes = host_copy_column_bytes(shape->work, count);
+    sample->column_bytes = host_copy_column_bytes(shape, count);
     sample->out = arena_allocate(pool, shape->work->operand_count, sample->column_bytes);
     if (!arena_check(pool, error)) {
         return false;

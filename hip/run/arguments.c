@@ -2,21 +2,12 @@
 
 #include "core/value/dtype.h"
 
-size_t column_bytes(size_t count, size_t width) {
-    return (count * width + KERNEL_PACK_BYTES - 1) / KERNEL_PACK_BYTES * KERNEL_PACK_BYTES;
-}
-
 static void write_dense_strides(const box *shape, size_t width, int64_t *strides) {
     uint64_t stride = width;
     for (size_t axis = shape->rank; axis-- > 0;) {
         strides[axis] = (int64_t)stride;
         stride *= shape->extents[axis];
     }
-}
-
-size_t description_bytes(const box *shape) {
-    size_t axes_bytes = shape->rank * sizeof(uint64_t);
-    return axes_bytes + shape->work->operand_count * (sizeof(kernel_operand) + axes_bytes);
 }
 
 kernel_box describe_box(const box *shape, const staged_chunk *chunk, const channel *control,
@@ -56,35 +47,4 @@ kernel_box describe_box(const box *shape, const staged_chunk *chunk, const chann
         *end += axes_bytes;
     }
     return out;
-}
-
-static bool has_aligned_rows(const box *shape, size_t operand_index, size_t places) {
-    const operand *source = &shape->work->operands[operand_index];
-    const int64_t *strides = box_strides(shape, operand_index);
-    uint64_t low_bits = (uintptr_t)source->data;
-    for (size_t axis = 0; axis + 1 < shape->rank; axis++) {
-        low_bits |= (uint64_t)strides[axis];
-    }
-    size_t width = dtype_size(source->dtype);
-    bool whole_packs = shape->rank == 1 || (shape->extents[shape->rank - 1] & (places - 1)) == 0;
-    return (low_bits & (places * width - 1)) == 0 && whole_packs &&
-           strides[shape->rank - 1] == (int64_t)width;
-}
-
-size_t pack_places(const box *shape) {
-    const batch *work = shape->work;
-    size_t places = KERNEL_PACK_BYTES / dtype_size(work->operands[0].dtype);
-    for (size_t k = 1; k < work->operand_count; k++) {
-        if (work->operands[k].dtype != work->operands[0].dtype) {
-            places = KERNEL_MIXED_PACK_PLACES;
-        }
-    }
-    for (size_t k = 0; k < work->operand_count; k++) {
-        const operand *source = &work->operands[k];
-        if (source->has_nodata || places * dtype_size(source->dtype) > KERNEL_PACK_BYTES ||
-            (source->on_device && (source->swapped || !has_aligned_rows(shape, k, places)))) {
-            return 1;
-        }
-    }
-    return work->program == NULL ? places : 1;
 }

@@ -12,18 +12,21 @@ typedef struct staged_chunk {
 } staged_chunk;
 
 /* The room that a column of a chunk takes: each starts where 16-byte loads can read it. */
-size_t column_bytes(size_t count, size_t width);
+static inline size_t column_bytes(size_t count, size_t width) {
+    return (count * width + KERNEL_PACK_BYTES - 1) / KERNEL_PACK_BYTES * KERNEL_PACK_BYTES;
+}
 
 /* The room that describe_box takes, at most. */
-size_t description_bytes(const box *shape);
+static inline size_t description_bytes(const box *shape) {
+    const size_t axes_bytes = shape->rank * sizeof(uint64_t);
+    return axes_bytes + shape->work->operand_count * (sizeof(kernel_operand) + axes_bytes);
+}
+
 /*
  * Writes the box's axes and operands to `control` at `*end`, which it moves on, and gives a
  * kernel_box that lacks only its places and blocks. With no `chunk`, host operands are left out.
  */
 kernel_box describe_box(const box *shape, const staged_chunk *chunk, const channel *control,
                         size_t *end);
-
-/* How many places of the box, once it is staged, a thread may load at once; at least 1. */
-size_t pack_places(const box *shape);
 
 #endif

@@ -1,6 +1,8 @@
 #include "hip/run/box.h"
 
+#include "core/base/order.h"
 #include "core/value/dtype.h"
+#include "hip/kernels/arguments.h"
 
 selection selection_part(selection whole, size_t start, size_t count) {
     return (selection){.places = whole.places != NULL ? whole.places + start : NULL,
@@ -14,10 +16,6 @@ size_t device_operand_count(const batch *work) {
         count += work->operands[k].on_device;
     }
     return count;
-}
-
-int64_t *box_strides(const box *shape, size_t operand_index) {
-    return shape->strides + operand_index * (shape->work->rank + 1);
 }
 
 /* Whether, in every operand, one step along the box's last axis is the whole of the new one. */
@@ -43,6 +41,37 @@ static void add_axis(box *shape, size_t axis) {
     }
 }
 
+static bool has_aligned_rows(const box *shape, size_t operand_index, size_t places) {
+    const operand *source = &shape->work->operands[operand_index];
+    const int64_t *strides = box_strides(shape, operand_index);
+    uint64_t low_bits = (uintptr_t)source->data;
+    for (size_t axis = 0; axis + 1 < shape->rank; axis++) {
+        low_bits |= (uint64_t)strides[axis];
+    }
+    size_t width = dtype_size(source->dtype);
+    bool whole_packs = shape->rank == 1 || (shape->extents[shape->rank - 1] & (places - 1)) == 0;
+    return (low_bits & (places * width - 1)) == 0 && whole_packs &&
+           strides[shape->rank - 1] == (int64_t)width;
+}
+
+static size_t pack_places(const box *shape) {
+    const batch *work = shape->work;
+    size_t places = KERNEL_PACK_BYTES / dtype_size(work->operands[0].dtype);
+    for (size_t k = 1; k < work->operand_count; k++) {
+        if (work->operands[k].dtype != work->operands[0].dtype) {
+            places = KERNEL_MIXED_PACK_PLACES;
+        }
+    }
+    for (size_t k = 0; k < work->operand_count; k++) {
+        const operand *source = &work->operands[k];
+        if (source->has_nodata || places * dtype_size(source->dtype) > KERNEL_PACK_BYTES ||
+            (source->on_device && (source->swapped || !has_aligned_rows(shape, k, places)))) {
+            return 1;
+        }
+    }
+    return work->program == NULL ? places : 1;
+}
+
 bool box_init(box *shape, const batch *work, arena *pool, shf_error *error) {
     *shape = (box){.work = work, .places = batch_places(work)};
     shape->extents = arena_allocate(pool, work->rank + 1, sizeof *shape->extents);
@@ -58,6 +87,11 @@ bool box_init(box *shape, const batch *work, arena *pool, shf_error *error) {
     if (shape->rank == 0) {
         shape->extents[shape->rank++] = 1;
     }
+    for (size_t k = 0; k < work->operand_count; k++) {
+        shape->widest = larger(shape->widest, dtype_size(work->operands[k].dtype));
+    }
+    shape->device_operands = device_operand_count(work);
+    shape->pack_places = pack_places(shape);
     return true;
 }
 

@@ -11,6 +11,12 @@ typedef struct box {
     size_t rank;       /* at least 1 */
     uint64_t *extents;
     int64_t *strides; /* see box_strides */
+    size_t device_operands;
+    size_t widest;      /* element, in bytes */
+    size_t pack_places; /* how many places, once it is staged, a thread may load at once */
+    /* turn_begin asks a driver once. */
+    const void *located_by; /* its library */
+    int ordinal;
 } box;
 
 /* Some places of a box: those listed, or if `places` is NULL, `count` in a row from `first`. */
@@ -26,7 +32,14 @@ size_t device_operand_count(const batch *work);
 
 /* It lives in `pool`. */
 bool box_init(box *shape, const batch *work, arena *pool, shf_error *error);
-int64_t *box_strides(const box *shape, size_t operand_index);
+
+static inline int64_t *box_strides(const box *shape, size_t operand_index) {
+    return shape->strides + operand_index * (shape->work->rank + 1);
+}
+
+static inline bool box_is_resident(const box *shape) {
+    return shape->device_operands == shape->work->operand_count;
+}
 
 /* These two read a host operand, and give elements in this machine's byte order. */
 uint64_t box_element(const box *shape, size_t operand_index, uint64_t place);

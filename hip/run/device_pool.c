@@ -88,8 +88,12 @@ bool device_pool_prepare(device_pool *devices, shf_error *error) {
     return ok;
 }
 
-static bool find_ordinal(const driver *api, const batch *work, int *ordinal, shf_error *error) {
+static bool find_ordinal(const driver *api, box *shape, shf_error *error) {
+    const batch *work = shape->work;
     bool known = false;
+    if (shape->located_by == api->library && shape->ordinal < api->device_count) {
+        return true;
+    }
     for (size_t k = 0; k < work->operand_count; k++) {
         int owner = -1;
         if (!work->operands[k].on_device) {
@@ -103,15 +107,16 @@ static bool find_ordinal(const driver *api, const batch *work, int *ordinal, shf
                               "mark host memory SHF_HOST",
                               api->library_name);
         }
-        if (known && owner != *ordinal) {
+        if (known && owner != shape->ordinal) {
             return fail_input(error, NOWHERE,
                               "arrays that overlap lie on devices %d and %d; copy one to the "
                               "other's device or to the host",
-                              *ordinal, owner);
+                              shape->ordinal, owner);
         }
-        *ordinal = owner;
+        shape->ordinal = owner;
         known = true;
     }
+    shape->located_by = api->library;
     return true;
 }
 
@@ -133,10 +138,11 @@ static bool open_stream(turn *now, shf_error *error) {
 }
 
 /* The first device operand's stream orders the work, once the other operands' streams are idle. */
-static bool choose_stream(turn *now, const batch *works, size_t count, shf_error *error) {
+static bool choose_stream(turn *now, const box *boxes, size_t count, shf_error *error) {
     void *idle[MOST_IDLE_STREAMS];
     size_t idle_count = 0;
-    for (const batch *work = works; work < works + count; work++) {
+    for (const box *shape = boxes; shape < boxes + count; shape++) {
+        const batch *work = shape->work;
         for (size_t k = 0; k < work->operand_count; k++) {
             void *own = stream_of(&work->operands[k]);
             bool is_ordered = !work->operands[k].on_device || own == now->stream;
@@ -159,22 +165,16 @@ static bool choose_stream(turn *now, const batch *works, size_t count, shf_error
     return true;
 }
 
-static bool is_resident(const batch *work) {
-    return device_operand_count(work) == work->operand_count;
-}
-
-static bool find_device(turn *now, const batch *works, size_t *count, int *ordinal,
-                        shf_error *error) {
-    if (!find_ordinal(now->api, works, ordinal, error)) {
+static bool find_device(turn *now, box *boxes, size_t *count, shf_error *error) {
+    if (!find_ordinal(now->api, boxes, error)) {
         return false;
     }
     size_t taken = 1;
-    for (; is_resident(works) && taken < *count && is_resident(&works[taken]); taken++) {
-        int other = *ordinal;
-        if (!find_ordinal(now->api, &works[taken], &other, error)) {
+    for (; box_is_resident(boxes) && taken < *count && box_is_resident(&boxes[taken]); taken++) {
+        if (!find_ordinal(now->api, &boxes[taken], error)) {
             return false;
         }
-        if (other != *ordinal) {
+        if (boxes[taken].ordinal != boxes->ordinal) {
             break;
         }
     }
@@ -182,11 +182,11 @@ static bool find_device(turn *now, const batch *works, size_t *count, int *ordin
     return true;
 }
 
-static bool enter_device(turn *now, const batch *works, size_t *count, shf_error *error) {
-    int ordinal = 0;
-    if (!find_tools(now->devices, error) || !find_device(now, works, count, &ordinal, error)) {
+static bool enter_device(turn *now, box *boxes, size_t *count, shf_error *error) {
+    if (!find_tools(now->devices, error) || !find_device(now, boxes, count, error)) {
         return false;
     }
+    const int ordinal = boxes->ordinal;
     gpu *device = &now->devices->gpus[ordinal];
     now->device = device;
     device->described =
@@ -194,18 +194,18 @@ static bool enter_device(turn *now, const batch *works, size_t *count, shf_error
     if (!device->described || !driver_enter(now->api, &device->facts, &device->context, error)) {
         return false;
     }
-    if (!open_stream(now, error) || !choose_stream(now, works, *count, error)) {
+    if (!open_stream(now, error) || !choose_stream(now, boxes, *count, error)) {
         driver_leave(now->api, &device->context);
         return false;
     }
     return true;
 }
 
-bool turn_begin(turn *now, device_pool *devices, const batch *works, size_t *count, timings *clock,
+bool turn_begin(turn *now, device_pool *devices, box *boxes, size_t *count, timings *clock,
                 shf_error *error) {
     *now = (turn){.devices = devices, .api = &devices->api, .clock = clock};
     pthread_mutex_lock(&devices->lock);
-    if (!enter_device(now, works, count, error)) {
+    if (!enter_device(now, boxes, count, error)) {
         pthread_mutex_unlock(&devices->lock);
         return false;
     }

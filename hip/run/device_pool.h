@@ -21,6 +21,7 @@ typedef struct channel {
 
 typedef enum channel_use {
     CHANNEL_CONTROL, /* tallies, jobs and the descriptions of their boxes */
+    CHANNEL_GATHER,  /* likewise, so that its jobs can share those descriptions */
     CHANNEL_PLACES,
     CHANNEL_GAPS,
     CHANNEL_DATA, /* host data goes through these two in turn */
@@ -28,20 +29,22 @@ typedef enum channel_use {
     CHANNEL_COUNT
 } channel_use;
 
+/* Once it is loaded, it lives as long as the pool and never changes. */
+typedef struct kernel {
+    void *function;
+    const struct loaded_module *module;
+    char name[KERNEL_NAME_SIZE];
+} kernel;
+
 typedef struct loaded_module {
     void *handle;
     digest source_fingerprint;
     digest object_digest;
     bool from_store;
+    kernel generated; /* the one that it holds, if it is a program's */
     struct loaded_module *next;
     _Alignas(max_align_t) char image[];
 } loaded_module;
-
-typedef struct kernel {
-    void *function;
-    const loaded_module *module; /* it lives as long as the pool, and never changes */
-    char name[KERNEL_NAME_SIZE];
-} kernel;
 
 typedef struct gpu {
     bool described;
@@ -79,11 +82,11 @@ typedef struct turn {
 } turn;
 
 /*
- * Batches with operands in device memory run on their device and their stream; any other on the
- * first device. `*count` is lowered to the first batches that can share a launch: those wholly on
+ * Boxes with operands in device memory run on their device and their stream; any other on the
+ * first device. `*count` is lowered to the first boxes that can share a launch: those wholly on
  * one device, or else just one. Call turn_end only after turn_begin succeeded.
  */
-bool turn_begin(turn *now, device_pool *devices, const batch *works, size_t *count, timings *clock,
+bool turn_begin(turn *now, device_pool *devices, box *boxes, size_t *count, timings *clock,
                 shf_error *error);
 /* Unless all went well, it first waits for whatever is still queued. */
 void turn_end(turn *now, bool all_well);

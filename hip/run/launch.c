@@ -49,9 +49,9 @@ static bool download_lists(filter_round *round, kernel_lengths wanted, shf_error
 static filter_job job_of(const filter_round *round, size_t index, size_t *end) {
     const channel *control = &round->now->device->channels[CHANNEL_CONTROL];
     const filtered_box *each = &round->boxes[index];
-    const filter_rule *rule = &each->shape.work->rule;
-    filter_job job = {.box = describe_box(&each->shape, &round->chunk, control, end),
-                      .packed = each->pack_places > 1,
+    const filter_rule *rule = &each->shape->work->rule;
+    filter_job job = {.box = describe_box(each->shape, &round->chunk, control, end),
+                      .packed = each->shape->pack_places > 1,
                       .absolute = rule->absolute,
                       .relative = rule->relative,
                       .most_suspects = each->room,
@@ -59,7 +59,7 @@ static filter_job job_of(const filter_round *round, size_t index, size_t *end) {
                       .tally = control->address + offsetof(round_counts, tallies) +
                                index * sizeof(kernel_tally)};
     shf_dtype coarsest = SHF_FLOAT64;
-    if (filter_counts_steps(each->shape.work, &coarsest)) {
+    if (filter_counts_steps(each->shape->work, &coarsest)) {
         job.ulp_limit = rule->ulp + (rule->ulp < UINT64_MAX);
         job.ulp_dtype = coarsest;
     }
@@ -70,24 +70,25 @@ static filter_job job_of(const filter_round *round, size_t index, size_t *end) {
 
 /* Writes the jobs of all boxes that share the kernel of box `first`, and gives their number. */
 static size_t write_jobs(filter_round *round, size_t first, filter_job *jobs, size_t *end) {
-    const void *function = round->boxes[first].ran.filter.function;
+    const kernel *filter = round->boxes[first].ran.filter;
     uint64_t threads = 0;
     for (size_t i = first; i < round->count; i++) {
-        threads += round->boxes[i].ran.filter.function == function ? round->boxes[i].threads : 0;
+        threads += round->boxes[i].ran.filter == filter ? round->boxes[i].threads : 0;
     }
     size_t count = 0;
     uint64_t blocks = 0;
     for (size_t i = first; i < round->count; i++) {
         filtered_box *each = &round->boxes[i];
-        if (each->ran.filter.function == function) {
+        if (each->ran.filter == filter) {
             filter_job *job = &jobs[count++];
             *job = job_of(round, i, end);
             job->box.first_block = blocks;
             job->box.block_count = turn_blocks(round->now, each->threads, threads);
             blocks += job->box.block_count;
-            round->room.gaps += filter_measures_gaps(each->shape.work)
+            round->room.gaps += filter_measures_gaps(each->shape->work)
                                     ? job->box.block_count * WAVES_IN_A_BLOCK
                                     : 0;
+            each->described = job->box;
             each->is_queued = true;
         }
     }
@@ -101,15 +102,15 @@ static size_t size_up(filter_round *round) {
     round->room = (kernel_lengths){0};
     for (size_t i = 0; i < round->count; i++) {
         filtered_box *each = &round->boxes[i];
-        const uint64_t most = each->shape.work->most_suspects;
+        const uint64_t most = each->shape->work->most_suspects;
         const uint64_t places = each->launched.count;
         each->base = base;
-        each->threads = (places + each->pack_places - 1) / each->pack_places;
+        each->threads = (places + each->shape->pack_places - 1) / each->shape->pack_places;
         each->room = most == 0 ? places : smaller(places, most - each->answer->suspect_count);
         each->is_queued = false;
-        base += each->shape.places;
+        base += each->shape->places;
         round->room.suspects += each->room;
-        bytes += sizeof(filter_job) + description_bytes(&each->shape);
+        bytes += sizeof(filter_job) + description_bytes(each->shape);
     }
     return bytes;
 }
@@ -134,7 +135,7 @@ static bool launch_jobs(filter_round *round, shf_error *error) {
         launch_record *ran =
             &round->boxes[(jobs[first].tally - tallies) / sizeof(kernel_tally)].ran;
         unsigned grid = (unsigned)(jobs[end - 1].box.first_block + jobs[end - 1].box.block_count);
-        if (!driver_launch(now->api, ran->filter.function, grid, &launch, sizeof launch,
+        if (!driver_launch(now->api, ran->filter->function, grid, &launch, sizeof launch,
                            now->stream, error)) {
             return false;
         }
@@ -280,8 +281,8 @@ static void stage_chunk(const box *shape, selection chosen, unsigned char *out) 
 static bool filter_in_chunks(filter_round *round, shf_error *error) {
     turn *now = round->now;
     filtered_box *only = round->boxes;
-    const batch *work = only->shape.work;
-    const selection whole = {.count = only->shape.places};
+    const batch *work = only->shape->work;
+    const selection whole = {.count = only->shape->places};
     const size_t steps = turn_chunk_bytes(now) / larger(staged_bytes(work, PLACE_ALIGNMENT), 1);
     const size_t step = larger(steps, 1) * PLACE_ALIGNMENT;
     for (uint64_t first = 0; first < whole.count; first += step) {
@@ -293,7 +294,7 @@ static bool filter_in_chunks(filter_round *round, shf_error *error) {
         if (data == NULL) {
             return false;
         }
-        stage_chunk(&only->shape, chosen, data->pinned);
+        stage_chunk(only->shape, chosen, data->pinned);
         if (first > 0 && !finish_round(round, error)) {
             return false;
         }
@@ -313,18 +314,18 @@ static bool filter_in_chunks(filter_round *round, shf_error *error) {
 bool launch_filters(turn *now, filtered_box *boxes, size_t count, shf_error *error) {
     for (size_t i = 0; i < count; i++) {
         filtered_box *each = &boxes[i];
-        const batch *work = each->shape.work;
+        const struct program *code = each->shape->work->program;
+        const bool repeats = code != NULL && i > 0 && code == each[-1].shape->work->program;
         each->ran.device = &now->device->facts;
-        each->launched = (selection){.count = each->shape.places};
-        each->pack_places = pack_places(&each->shape);
-        if (i > 0 && work->program != NULL && work->program == each[-1].shape.work->program) {
-            each->ran.filter = each[-1].ran.filter;
-        } else if (!load_filter_kernel(now, work, &each->ran.filter, error)) {
+        each->launched = (selection){.count = each->shape->places};
+        each->ran.filter =
+            repeats ? each[-1].ran.filter : load_filter_kernel(now, each->shape->work, error);
+        if (each->ran.filter == NULL) {
             return false;
         }
     }
     filter_round round = {.now = now, .boxes = boxes, .count = count};
-    if (device_operand_count(boxes->shape.work) < boxes->shape.work->operand_count) {
+    if (!box_is_resident(boxes->shape)) {
         return filter_in_chunks(&round, error);
     }
     return queue_round(&round, error) && finish_round(&round, error);

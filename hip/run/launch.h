@@ -10,23 +10,23 @@
 
 /* What ran, for the report. */
 typedef struct launch_record {
-    kernel filter;
+    const kernel *filter;
     const device_facts *device;
     unsigned grid; /* the largest */
     uint64_t launches;
 } launch_record;
 
 typedef struct filtered_box {
-    box shape;             /* of at least one place and one operand */
+    const box *shape;      /* of at least one place and one operand */
     filter_answer *answer; /* empty at first */
     launch_record ran;
+    kernel_box described; /* on the device, for the rest of the turn */
 
     /* launch.c keeps these. */
     selection launched;
     uint64_t base;
     uint64_t threads;
     uint64_t room; /* for further suspects */
-    size_t pack_places;
     kernel_gap widest;
     bool is_queued;
 } filtered_box;

@@ -29,8 +29,8 @@ static bool explain_refusal(const turn *now, shf_error *error) {
 }
 
 /* The image is copied so that it is aligned, and lasts as long as a driver may read it. */
-static bool load_entry(turn *now, const kernel_entry *stored, bool from_store,
-                       const loaded_module **out, shf_error *error) {
+static bool load_entry(turn *now, const kernel_entry *stored, bool from_store, loaded_module **out,
+                       shf_error *error) {
     text object = stored->fields[ENTRY_OBJECT];
     loaded_module *module = allocate(1, sizeof *module + object.length, error);
     if (module == NULL) {
@@ -52,7 +52,7 @@ static bool load_entry(turn *now, const kernel_entry *stored, bool from_store,
 }
 
 static bool load_new_module(turn *now, const module_source *source, effort allowed,
-                            const loaded_module **out, shf_error *error) {
+                            loaded_module **out, shf_error *error) {
     const device_pool *devices = now->devices;
     const char *arch = now->device->facts.arch;
     kernel_entry stored = {0};
@@ -73,14 +73,14 @@ static bool load_new_module(turn *now, const module_source *source, effort allow
 }
 
 /* With ONLY_IF_STORED it may leave `out` as it is. */
-static bool load_module(turn *now, const module_source *source, effort allowed,
-                        const loaded_module **out, shf_error *error) {
+static bool load_module(turn *now, const module_source *source, effort allowed, loaded_module **out,
+                        shf_error *error) {
     uint64_t started = clock_nanoseconds();
     digest fingerprint;
     if (!digest_of(buffer_text(&source->code), &fingerprint, error)) {
         return false;
     }
-    for (const loaded_module *each = now->device->modules; each != NULL; each = each->next) {
+    for (loaded_module *each = now->device->modules; each != NULL; each = each->next) {
         if (strcmp(each->source_fingerprint.hex, fingerprint.hex) == 0) {
             *out = each;
             return true;
@@ -91,14 +91,19 @@ static bool load_module(turn *now, const module_source *source, effort allowed,
     return ok;
 }
 
-static bool find_function(turn *now, kernel *out, shf_error *error) {
-    int code = now->api->get_function(&out->function, out->module->handle, out->name);
-    return driver_check(now->api, code, "find a kernel", error);
+static bool find_function(turn *now, const loaded_module *module, kernel *out, shf_error *error) {
+    void *function = NULL;
+    int code = now->api->get_function(&function, module->handle, out->name);
+    if (!driver_check(now->api, code, "find a kernel", error)) {
+        return false;
+    }
+    out->module = module;
+    out->function = function;
+    return true;
 }
 
 /* `kernels build` stores all of them as one module. Without it, only the one needed is compiled. */
-static bool load_standard_module(turn *now, size_t which, const loaded_module **out,
-                                 shf_error *error) {
+static bool load_standard_module(turn *now, size_t which, loaded_module **out, shf_error *error) {
     module_source source = {0};
     bool ok = module_source_of_standard_kernels(&source, error) &&
               load_module(now, &source, ONLY_IF_STORED, out, error);
@@ -111,28 +116,30 @@ static bool load_standard_module(turn *now, size_t which, const loaded_module **
     return ok;
 }
 
-bool load_standard_kernel(turn *now, size_t which, kernel *out, shf_error *error) {
-    *out = now->device->standard[which];
-    if (out->function != NULL) {
-        return true;
+const kernel *load_standard_kernel(turn *now, size_t which, shf_error *error) {
+    kernel *own = &now->device->standard[which];
+    if (own->function != NULL) {
+        return own;
     }
-    standard_kernel_name(which, out->name);
-    if (!load_standard_module(now, which, &out->module, error) || !find_function(now, out, error)) {
-        return false;
-    }
-    now->device->standard[which] = *out;
-    return true;
+    loaded_module *module = NULL;
+    standard_kernel_name(which, own->name);
+    const bool ok =
+        load_standard_module(now, which, &module, error) && find_function(now, module, own, error);
+    return ok ? own : NULL;
 }
 
-bool load_filter_kernel(turn *now, const batch *work, kernel *out, shf_error *error) {
+const kernel *load_filter_kernel(turn *now, const batch *work, shf_error *error) {
     if (work->program == NULL) {
-        return load_standard_kernel(now, standard_kernel_for(work), out, error);
+        return load_standard_kernel(now, standard_kernel_for(work), error);
     }
-    *out = (kernel){.name = PROGRAM_KERNEL};
+    loaded_module *module = NULL;
     module_source source = {0};
     bool ok = module_source_of_program(&source, work->program, error) &&
-              load_module(now, &source, COMPILE_IF_ABSENT, &out->module, error) &&
-              find_function(now, out, error);
+              load_module(now, &source, COMPILE_IF_ABSENT, &module, error);
     module_source_clear(&source);
-    return ok;
+    if (ok && module->generated.function == NULL) {
+        module->generated = (kernel){.name = PROGRAM_KERNEL};
+        ok = find_function(now, module, &module->generated, error);
+    }
+    return ok ? &module->generated : NULL;
 }

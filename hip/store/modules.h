@@ -4,8 +4,8 @@
 
 #include "hip/run/device_pool.h"
 
-bool load_standard_kernel(turn *now, size_t which, kernel *out, shf_error *error);
+const kernel *load_standard_kernel(turn *now, size_t which, shf_error *error);
 /* The kernel for the batch's program, or for its dtype and rule. */
-bool load_filter_kernel(turn *now, const batch *work, kernel *out, shf_error *error);
+const kernel *load_filter_kernel(turn *now, const batch *work, shf_error *error);
 
 #endif

@@ -220,8 +220,10 @@ START_TEST(many_boxes_share_a_launch_and_keep_their_own_answers) {
         works[i].most_suspects = i % 3 == 2 ? i : 0;
     }
     const backend *device = test.options.device;
-    ck_assert_msg(device->filter_all(device->state, works, BOXES, answers, &test.error), "%s",
+    batch_list list = {.works = works, .count = BOXES};
+    ck_assert_msg(device->filter_all(device->state, &list, answers, &test.error), "%s",
                   test.error.message);
+    arena_clear(&list.pool);
     for (size_t i = 0; i < BOXES; i++) {
         ck_assert_int_eq(answers[i].gave_up, i % 3 == 2);
         ck_assert_uint_eq(answers[i].suspect_count, i % 3 == 2 ? 0 : (i + 1) * (1 + i % 2));

@@ -1,9 +1,6 @@
 #include "core/arrays/check/device_batch.h"
 
-#include "core/base/memory.h"
 #include "core/base/order.h"
-
-#include <stdlib.h>
 
 enum {
     /* Listing a suspect costs the host about as much as copying and checking so many places. */
@@ -54,42 +51,4 @@ void device_batch_unswap(const batch *work, const slab_reader *reader, filter_an
         answer->elements[i] = answer->elements[answer->column_bytes + i];
         answer->elements[answer->column_bytes + i] = first;
     }
-}
-
-bool device_queue_add(device_queue *queue, const batch *offer, size_t block_places,
-                      shf_error *error) {
-    operand *operands = arena_allocate(&queue->pool, offer->operand_count, sizeof *operands);
-    if (!arena_check(&queue->pool, error) ||
-        !reserve(&queue->works, &queue->capacity, queue->count + 1, sizeof *queue->works, error)) {
-        return false;
-    }
-    for (size_t k = 0; k < offer->operand_count; k++) {
-        operands[k] = offer->operands[k];
-        operands[k].strides = copy_indices(&queue->pool, operands[k].strides, offer->rank);
-    }
-    batch *work = &queue->works[queue->count++];
-    *work = *offer;
-    work->operands = operands;
-    work->extents = copy_indices(&queue->pool, offer->extents, offer->rank);
-    if (offer->operand_count > 1 && queue->witnesses > 0) {
-        const uint64_t wanted = (queue->witnesses - 1) / offer->operand_count + 1;
-        work->leading_places = smaller(wanted, smaller(batch_places(offer), block_places));
-        queue->witnesses -= smaller(queue->witnesses, work->leading_places * offer->operand_count);
-    }
-    return arena_check(&queue->pool, error);
-}
-
-bool device_queue_filter(device_queue *queue, const backend *device, shf_error *error) {
-    queue->answers = arena_allocate(&queue->pool, queue->count, sizeof *queue->answers);
-    return arena_check(&queue->pool, error) &&
-           device->filter_all(device->state, queue->works, queue->count, queue->answers, error);
-}
-
-void device_queue_clear(device_queue *queue) {
-    for (size_t i = 0; queue->answers != NULL && i < queue->count; i++) {
-        free(queue->answers[i].suspects);
-        free(queue->answers[i].elements);
-    }
-    free(queue->works);
-    arena_clear(&queue->pool);
 }

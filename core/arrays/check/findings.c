@@ -1,12 +1,12 @@
-/* Describes the few places that a report lists. They are ordered by array and then by index. */
+/* Notes the few places that a report lists. They are ordered by array and then by index. */
 #include "core/arrays/check/worker.h"
 
-#include "core/arrays/summary.h"
+#include "core/arrays/check/place_notes.h"
 
-/* A kind of listed place. `describe` is called with the place's claims read and its order set. */
+/* A kind of listed place. `keep` is called with the place's claims read and its order set. */
 typedef struct lister {
     bool (*wants)(array_worker *worker, text order);
-    bool (*describe)(array_worker *worker, size_t at, const int64_t *index, shf_error *error);
+    bool (*keep)(array_worker *worker, size_t at, const int64_t *index, shf_error *error);
 } lister;
 
 static text order_of(array_worker *worker, const int64_t *index) {
@@ -45,7 +45,7 @@ static bool list_places(array_worker *worker, const lister *kind, bool *open,
         slab_index(&reader->part, reader_place(reader, at), index);
         if (!kind->wants(worker, order_of(worker, index))) {
             *open = reader->part.reversed;
-        } else if (!reader_claims(reader, at, error) || !kind->describe(worker, at, index, error)) {
+        } else if (!reader_claims(reader, at, error) || !kind->keep(worker, at, index, error)) {
             return false;
         }
     }
@@ -56,31 +56,48 @@ static bool wants_witness(array_worker *worker, text order) {
     return listing_wants(&worker->found.witnesses, order);
 }
 
-static bool describe_witnesses(array_worker *worker, size_t at, const int64_t *index,
-                               shf_error *error) {
+static bool group_claims(array_worker *worker, grouped_values *values, arena *pool,
+                         shf_error *error) {
+    const slab_reader *reader = &worker->reader;
+    worker->notes.length = 0;
+    for (size_t i = 0; i < reader->claim_count; i++) {
+        note_value(&worker->notes, reader, &reader->claims[i]);
+    }
+    wire_reader notes = {.rest = buffer_text(&worker->notes)};
+    return buffer_check(&worker->notes, error) &&
+           (group_noted_values(values, &notes, reader->claim_count, pool) || fail_memory(error));
+}
+
+static bool keep_witnesses(array_worker *worker, size_t at, const int64_t *index,
+                           shf_error *error) {
     const slab_reader *reader = &worker->reader;
     const size_t place_length = worker->order.length;
+    const bool are_alone = claims_are_spelled_alone(reader);
     arena pool = {0};
-    text *spellings = NULL;
+    grouped_values all;
     (void)at;
-    bool ok = claims_spell(reader, &pool, &spellings, error);
+    bool ok = are_alone || group_claims(worker, &all, &pool, error);
     for (size_t i = 0; ok && i < reader->claim_count; i++) {
         worker->order.length = place_length;
         order_add_count(&worker->order, i);
         if (!wants_witness(worker, buffer_text(&worker->order))) {
             break;
         }
-        entry item = witness_begin(&worker->found, reader_view(reader, reader->claims[i].column),
-                                   buffer_text(&worker->order));
-        datum_add_place(&item.pool, item.record, reader->array, index);
-        datum_add_text(&item.pool, item.record, "value", spellings[i]);
+        entry item = note_witness(&worker->notes, reader, index, i, are_alone ? NULL : &all);
+        item.order = buffer_text(&worker->order);
         ok = listing_take(&worker->found.witnesses, &item, error);
     }
     arena_clear(&pool);
     return ok;
 }
 
-static const lister WITNESSES = {wants_witness, describe_witnesses};
+static const lister WITNESSES = {wants_witness, keep_witnesses};
+
+bool worker_array_may_witness(array_worker *worker) {
+    worker->order.length = 0;
+    order_add_count(&worker->order, worker->array);
+    return wants_witness(worker, buffer_text(&worker->order));
+}
 
 bool worker_wants_witnesses(array_worker *worker, uint64_t first, uint64_t last) {
     return wants_any(worker, &WITNESSES, &worker->lists_witnesses, first, last);
@@ -103,23 +120,10 @@ static mismatch_rank rank_mismatch(array_worker *worker) {
                            buffer_text(&worker->order)};
 }
 
-static bool begin_mismatch(array_worker *worker, size_t at, const int64_t *index,
-                           const mismatch_rank *rank, entry *item, shf_error *error) {
-    *item = finding_begin(&worker->found, OBSTRUCTION_MISMATCH, rank->order);
-    datum_add_place(&item->pool, item->record, worker->reader.array, index);
-    if (!claims_describe_mismatch(&worker->reader, at, rank->gap, &worker->found, item, error)) {
-        arena_clear(&item->pool);
-        return false;
-    }
-    return true;
-}
-
-static bool describe_mismatch(array_worker *worker, size_t at, const int64_t *index,
-                              shf_error *error) {
+static bool keep_mismatch(array_worker *worker, size_t at, const int64_t *index, shf_error *error) {
     const mismatch_rank rank = rank_mismatch(worker);
-    entry item;
-    return begin_mismatch(worker, at, index, &rank, &item, error) &&
-           finding_keep(&worker->found, &item, error);
+    entry item = note_mismatch(&worker->notes, &worker->reader, at, index, rank.gap);
+    return finding_keep_noted(&worker->found, OBSTRUCTION_MISMATCH, rank.order, &item, error);
 }
 
 bool worker_offer_worst(array_worker *worker, size_t at, shf_error *error) {
@@ -127,15 +131,11 @@ bool worker_offer_worst(array_worker *worker, size_t at, shf_error *error) {
     slab_index(&worker->reader.part, reader_place(&worker->reader, at), index);
     order_of(worker, index);
     const mismatch_rank rank = rank_mismatch(worker);
-    entry item;
     if (!worst_wants(&worker->found.worst, &rank)) {
         return true;
     }
-    bool ok = begin_mismatch(worker, at, index, &rank, &item, error) &&
-              arena_check(&item.pool, error) &&
-              worst_offer(&worker->found.worst, &rank, item.record, error);
-    arena_clear(&item.pool);
-    return ok;
+    const entry item = note_mismatch(&worker->notes, &worker->reader, at, index, rank.gap);
+    return arena_check(&item.pool, error) && worst_offer(&worker->found.worst, &rank, &item, error);
 }
 
 static bool may_be_worst(array_worker *worker, const worst_place *picked) {
@@ -170,7 +170,7 @@ bool worker_list_worst(array_worker *worker, shf_error *error) {
 }
 
 bool worker_list_mismatches(array_worker *worker, const place_set *mismatches, shf_error *error) {
-    static const lister MISMATCHES = {wants_mismatch, describe_mismatch};
+    static const lister MISMATCHES = {wants_mismatch, keep_mismatch};
     return list_places(worker, &MISMATCHES, &worker->lists_mismatches, mismatches, error);
 }
 
@@ -210,25 +210,19 @@ static bool wants_overridden(array_worker *worker, text order) {
     return listing_wants(&worker->found.overridden, order);
 }
 
-static bool describe_overridden(array_worker *worker, size_t at, const int64_t *index,
-                                shf_error *error) {
+static bool keep_overridden(array_worker *worker, size_t at, const int64_t *index,
+                            shf_error *error) {
     const slab_reader *reader = &worker->reader;
     size_t winner = 0;
     bool twice = false;
     find_winner(worker, at, &winner, &twice);
-    entry item = overridden_begin(buffer_text(&worker->order));
-    datum_add_place(&item.pool, item.record, reader->array, index);
-    datum_add_text(&item.pool, item.record, "view",
-                   worker->found.view_names[reader_view(reader, winner)]);
-    if (!claims_add_values(reader, &worker->found, false, &item, error)) {
-        arena_clear(&item.pool);
-        return false;
-    }
+    entry item = note_overridden(&worker->notes, reader, index, reader_view(reader, winner));
+    item.order = buffer_text(&worker->order);
     return listing_take(&worker->found.overridden, &item, error);
 }
 
 bool worker_settle(array_worker *worker, place_set *mismatches, shf_error *error) {
-    static const lister OVERRIDDEN = {wants_overridden, describe_overridden};
+    static const lister OVERRIDDEN = {wants_overridden, keep_overridden};
     slab_reader *reader = &worker->reader;
     place_set settled = {0};
     for (size_t at = place_set_next(mismatches, 0, reader->count); at < reader->count;

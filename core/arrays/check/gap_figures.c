@@ -30,6 +30,8 @@ void gap_figures_begin(gap_figures *figures, const array_plan *plan, uint32_t ar
         figures->coarse = dtype_coarser(figures->coarse, piece->dtype);
     }
     figures->has_gaps = false;
+    figures->first_row = DECADE_COUNT;
+    figures->end_row = 0;
     figures->most_steps = 0;
     figures->next_relative = 0;
     number_clear(&figures->relative);
@@ -71,12 +73,19 @@ static bool count_decade(const gap_figures *figures, int64_t decade, uint64_t co
     return count == 0 || tally_add(figures->tallies, key, count, error);
 }
 
+static void count_in_table(gap_figures *figures, int64_t decade, uint64_t count) {
+    const size_t row = (size_t)(decade - LEAST_DECADE);
+    figures->counts[row] += count;
+    figures->first_row = smaller(figures->first_row, row);
+    figures->end_row = larger(figures->end_row, row + 1);
+}
+
 /* Only a gap that lies close to a power of ten needs exact numbers, and those mostly repeat. */
 static bool count_gap(gap_figures *figures, const number *gap, shf_error *error) {
     const double near = approximate(gap);
     const double logarithm = near > 0 ? log10(near) : 0;
     if (fabs(logarithm - round(logarithm)) > DOUBLE_SLACK) {
-        figures->counts[(int64_t)floor(logarithm) - LEAST_DECADE]++;
+        count_in_table(figures, (int64_t)floor(logarithm), 1);
         return true;
     }
     if (!number_equal(gap, &figures->last_gap)) {
@@ -107,10 +116,30 @@ static void raise_relative(gap_figures *figures, const number *ratio) {
     number_clear(&rounded);
 }
 
+/* Does the same from a ratio that is off by a few roundings, unless it lies near a half. */
+static bool raise_relative_from_estimate(gap_figures *figures, double ratio) {
+    const double scale = ratio > 0 ? RELATIVE_DIGITS - 1 - floor(log10(ratio)) : -1;
+    if (scale < 0 || scale > NUMBER_MAX_SCALE) {
+        return false;
+    }
+    const double power = (double)POWERS_OF_TEN[(int)scale];
+    const double digits = round(ratio * power);
+    if (0.5 - fabs(ratio * power - digits) < digits * DOUBLE_SLACK) {
+        return false;
+    }
+    const number rounded = number_decimal((int64_t)digits, (int32_t)scale);
+    number_keep_greater(&figures->relative, &rounded);
+    figures->next_relative =
+        fmax(figures->next_relative, (digits + 0.5) / power * (1 - DOUBLE_SLACK));
+    return true;
+}
+
 /* The gap is positive. */
 static void offer_relative(gap_figures *figures, const spread *numbers, const number *gap) {
     const double size = fmax(approximate(numbers->greatest), -approximate(numbers->least));
-    if (approximate(gap) > 0 && size > 0 && approximate(gap) < size * figures->next_relative) {
+    const double estimate = size > 0 ? approximate(gap) / size : 0;
+    if ((estimate > 0 && estimate < figures->next_relative) ||
+        raise_relative_from_estimate(figures, estimate)) {
         return;
     }
     number ratio = {0};
@@ -165,7 +194,7 @@ bool gap_figures_add_estimate(gap_figures *figures, double low, double high, dou
     }
     const bool is_inside =
         low > below_power(figures, decade) && high <= below_power(figures, decade + 1);
-    figures->counts[decade - LEAST_DECADE] += is_inside;
+    count_in_table(figures, decade, is_inside);
     return is_inside;
 }
 
@@ -209,7 +238,7 @@ static void count_decades(gap_figures *figures, const cpu_filter *filter, uint64
         if (meets && !holds_power(filter->values_type, decade + 1)) {
             above += count_reaching(filter, gaps, bound, decade + 1, below);
         }
-        figures->counts[decade - LEAST_DECADE] += rest - above;
+        count_in_table(figures, decade, rest - above);
         rest = above;
     }
 }
@@ -267,9 +296,9 @@ bool gap_figures_flush(gap_figures *figures, shf_error *error) {
     bool ok = keep_largest(figures, TOPIC_RELATIVE_GAP, &figures->relative, error) &&
               (!figures->counts_steps || keep_largest(figures, TOPIC_ULP_GAP, &steps, error));
     number_clear(&steps);
-    for (int64_t i = 0; ok && i < DECADE_COUNT; i++) {
-        ok = count_decade(figures, i + LEAST_DECADE, figures->counts[i], error);
-        figures->counts[i] = 0;
+    for (size_t row = figures->first_row; ok && row < figures->end_row; row++) {
+        ok = count_decade(figures, (int64_t)row + LEAST_DECADE, figures->counts[row], error);
+        figures->counts[row] = 0;
     }
     return ok;
 }

@@ -24,8 +24,10 @@ typedef struct gap_figures {
     double next_relative; /* no smaller ratio rounds to more than that */
 
     uint64_t counts[DECADE_COUNT]; /* for the decades that doubles reach */
-    int64_t last_decade;           /* of the last estimate */
-    number last_gap;               /* the last that lay close to a power of ten, or 0 */
+    size_t first_row;              /* the others are 0 */
+    size_t end_row;
+    int64_t last_decade; /* of the last estimate */
+    number last_gap;     /* the last that lay close to a power of ten, or 0 */
     int64_t last_gap_decade;
 
     double below_powers[DECADE_COUNT]; /* the greatest double below each power of ten, or 0 */

@@ -44,6 +44,9 @@ static void widen_cell(mismatch_map *map, size_t cell, const int64_t *index) {
     int64_t *least = map->corners + 2 * map->rank * cell;
     int64_t *greatest = least + map->rank;
     bool is_first = map->counts[cell] == 0;
+    if (is_first) {
+        map->filled[map->filled_count++] = (uint8_t)cell;
+    }
     for (size_t axis = 0; axis < map->rank; axis++) {
         least[axis] = is_first || index[axis] < least[axis] ? index[axis] : least[axis];
         greatest[axis] = is_first || index[axis] > greatest[axis] ? index[axis] : greatest[axis];
@@ -138,10 +141,8 @@ void mismatch_map_add_block(mismatch_map *map, const slab *part, uint64_t first,
 }
 
 bool mismatch_map_flush(mismatch_map *map, uint32_t array, tally_set *tallies, shf_error *error) {
-    for (size_t cell = 0; cell < sizeof map->counts / sizeof *map->counts; cell++) {
-        if (map->counts[cell] == 0) {
-            continue;
-        }
+    while (map->filled_count > 0) {
+        const size_t cell = map->filled[--map->filled_count];
         const int64_t *least = map->corners + 2 * map->rank * cell;
         tally *figure = tally_at(tallies, (tally_key){TOPIC_CELL, array, cell}, error);
         if (figure == NULL ||

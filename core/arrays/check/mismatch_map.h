@@ -17,6 +17,8 @@ typedef struct mismatch_map {
     size_t rank;
     int64_t cell_extents[MAP_AXES];
     uint64_t counts[MAP_SIDE * MAP_SIDE];
+    uint8_t filled[MAP_SIDE * MAP_SIDE]; /* the cells that have a count */
+    size_t filled_count;
     int64_t *corners; /* for each cell, its least index and then its greatest */
     size_t corner_capacity;
 } mismatch_map;

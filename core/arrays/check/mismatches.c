@@ -109,6 +109,13 @@ static bool measure_mismatches(array_worker *worker, shf_error *error) {
                                   : measure_decided(worker, &decided, error);
 }
 
+static bool begin_figures(array_worker *worker, shf_error *error) {
+    const array_plan *plan = worker->reader.plan;
+    worker->has_mismatch = true;
+    gap_figures_begin(&worker->gaps, plan, worker->array, &worker->found.tallies);
+    return mismatch_map_begin(&worker->map, plan, worker->array, error);
+}
+
 bool worker_record_mismatches(array_worker *worker, shf_error *error) {
     cpu_filter *filter = &worker->reader.filter;
     if (worker->standing != NULL && !worker_settle(worker, &filter->differ, error)) {
@@ -117,6 +124,9 @@ bool worker_record_mismatches(array_worker *worker, shf_error *error) {
     const uint64_t count = cpu_filter_count(filter, &filter->differ);
     if (count == 0) {
         return true;
+    }
+    if (!worker->has_mismatch && !begin_figures(worker, error)) {
+        return false;
     }
     worker->found.by_kind[OBSTRUCTION_MISMATCH] += count;
     if (filter->has_voids && filter->rule.nodata_differs) {

@@ -135,11 +135,11 @@ static bool warn_of_untiled(const array_plan *plan, result *found, shf_error *er
     for (size_t i = 0; !plan->model->partial && i < plan->box_count; i++) {
         const array_box *box = &plan->boxes[i];
         const global_array *array = &plan->arrays[box->array];
-        bool is_tiled = false;
-        for (size_t k = 0; k < box->member_count; k++) {
-            is_tiled |= plan->fragments[box->members[k]].piece->origin != NULL;
+        bool is_sound = !array->has_tiles;
+        for (size_t k = 0; !is_sound && k < box->member_count; k++) {
+            is_sound |= plan->fragments[box->members[k]].piece->origin != NULL;
         }
-        if (is_tiled || !array->has_tiles) {
+        if (is_sound) {
             continue;
         }
         buffer index = {0};

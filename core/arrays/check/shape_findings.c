@@ -10,10 +10,12 @@
 typedef struct shape_reporter {
     const array_plan *plan; /* NULL once the parts are merged */
     result *found;
+    uint64_t count;    /* of the obstructions that it has found */
+    uint64_t contents; /* arrays with elements */
     buffer order;
     buffer words;
     buffer hint;
-    const global_array **twins;
+    const global_array **twins; /* NULL until an array is missing */
 } shape_reporter;
 
 /* Counts an obstruction, and starts `item` if it is to be listed. */
@@ -25,6 +27,7 @@ static bool begin(shape_reporter *job, obstruction_kind kind, size_t array, size
     order_add_count(&job->order, array);
     order_add_count(&job->order, view);
     job->found->by_kind[kind]++;
+    job->count++;
     if (!finding_wanted(job->found, kind, buffer_text(&job->order))) {
         return false;
     }
@@ -199,6 +202,10 @@ static bool report_uncovered(shape_reporter *job, const global_array *array, shf
 static bool report_missing_from(shape_reporter *job, const global_array *array, size_t view,
                                 shf_error *error) {
     const text *names = job->found->view_names;
+    job->twins = job->twins != NULL ? job->twins : find_prefix_twins(job->plan, error);
+    if (job->twins == NULL) {
+        return false;
+    }
     const global_array *twin = job->twins[number_of(job, array)];
     entry item;
     if (!begin(job, OBSTRUCTION_MISSING_ARRAY, number_of(job, array), view, &item)) {
@@ -262,16 +269,16 @@ static bool expect_overlap(const shape_reporter *job, const global_array *array,
 }
 
 static bool report_array(shape_reporter *job, const global_array *array, shf_error *error) {
-    const uint64_t before = result_obstructions(job->found);
+    const uint64_t before = job->count;
     const bool has_elements = holds_elements(array);
     if ((array->misfit != NULL && !report_shape_mismatch(job, array, error)) ||
         !report_dtypes(job, array, error) ||
         !(job->plan->model->partial ||
-          (report_uncovered(job, array, error) && report_missing(job, array, error))) ||
-        !waiver_count_contents(job->plan->problem, job->found, has_elements, error)) {
+          (report_uncovered(job, array, error) && report_missing(job, array, error)))) {
         return false;
     }
-    const bool is_named = result_obstructions(job->found) > before;
+    job->contents += has_elements;
+    const bool is_named = job->count > before;
     const bool surely_overlaps = array->has_overlap && !has_nodata(array);
     return is_named || !has_elements || surely_overlaps ||
            allows(job->plan->problem->waived, ALLOW_UNCOMPARED_ARRAYS) ||
@@ -289,13 +296,13 @@ static bool close_reporter(shape_reporter *job, bool ok, shf_error *error) {
 }
 
 bool report_shape_findings(const array_plan *plan, result *found, shf_error *error) {
-    shape_reporter job = {.plan = plan, .found = found, .twins = find_prefix_twins(plan, error)};
     /* Views are not empty for having all their arrays left out. */
-    bool ok = job.twins != NULL &&
-              waiver_count_contents(plan->problem, found, plan->left_out.count, error);
+    shape_reporter job = {.plan = plan, .found = found, .contents = plan->left_out.count};
+    bool ok = true;
     for (size_t i = 0; ok && i < plan->array_count; i++) {
         ok = report_array(&job, &plan->arrays[i], error);
     }
+    ok = ok && waiver_count_contents(plan->problem, found, job.contents, error);
     return close_reporter(&job, ok, error);
 }
 
@@ -317,7 +324,11 @@ static bool report_uncompared(shape_reporter *job, size_t array, text name, tall
 
 bool report_uncompared_arrays(result *found, shf_error *error) {
     shape_reporter job = {.found = found};
-    bool ok = tally_set_sort(&found->tallies, error);
+    if (tally_topic_count(&found->tallies, TOPIC_HOLDER) == 0) {
+        return true;
+    }
+    tally_set_sort(&found->tallies);
+    bool ok = true;
     size_t array = 0;
     for (const datum *facts = datum_first(datum_get(found->facts, "arrays")); ok && facts != NULL;
          facts = facts->next, array++) {

@@ -27,6 +27,7 @@ void worker_clear(array_worker *worker) {
     free(worker->answer.elements);
     number_clear(&worker->gap);
     buffer_clear(&worker->order);
+    buffer_clear(&worker->notes);
 }
 
 static void raise_judged_gap(array_worker *worker) {
@@ -46,8 +47,9 @@ static bool flush_counts(array_worker *worker, shf_error *error) {
            add_count(worker, TOPIC_NON_FINITE, 0, worker->non_finite - worker->nodata_mismatches,
                      error) &&
            add_count(worker, TOPIC_NODATA, 0, worker->nodata_mismatches, error) &&
-           count_waived_array(&worker->found, ALLOW_ONE_SIDED_NODATA, worker->waived_nodata,
-                              plan->arrays[worker->array].name, error);
+           (worker->waived_nodata == 0 ||
+            count_waived_array(&worker->found, ALLOW_ONE_SIDED_NODATA, worker->waived_nodata,
+                               plan->arrays[worker->array].name, error));
 }
 
 bool worker_flush(array_worker *worker, shf_error *error) {
@@ -55,8 +57,10 @@ bool worker_flush(array_worker *worker, shf_error *error) {
     if (!worker->has_array) {
         return true;
     }
-    split_gap_to_number(&worker->gap, worker->filtered_gap);
-    raise_judged_gap(worker);
+    if (worker->filtered_gap.rounded != 0) {
+        split_gap_to_number(&worker->gap, worker->filtered_gap);
+        raise_judged_gap(worker);
+    }
 
     tally *figure = tally_at(&found->tallies, (tally_key){TOPIC_OVERLAPS, worker->array, 0}, error);
     if (figure == NULL) {
@@ -68,8 +72,9 @@ bool worker_flush(array_worker *worker, shf_error *error) {
     result_raise_gap(found, &worker->judged_gap);
     worker->has_array = false;
     return buffer_check(&worker->order, error) && flush_counts(worker, error) &&
-           gap_figures_flush(&worker->gaps, error) &&
-           mismatch_map_flush(&worker->map, worker->array, &found->tallies, error);
+           (!worker->has_mismatch ||
+            (gap_figures_flush(&worker->gaps, error) &&
+             mismatch_map_flush(&worker->map, worker->array, &found->tallies, error)));
 }
 
 static bool turn_to_array(array_worker *worker, uint32_t array, shf_error *error) {
@@ -89,21 +94,16 @@ static bool turn_to_array(array_worker *worker, uint32_t array, shf_error *error
     worker->widest_floor = 0;
     worker->filtered_gap = (split_gap){0, 0};
     number_clear(&worker->judged_gap);
-    gap_figures_begin(&worker->gaps, worker->reader.plan, array, &worker->found.tallies);
-    return mismatch_map_begin(&worker->map, worker->reader.plan, array, error);
+    worker->has_mismatch = false;
+    return true;
 }
 
-static void add_claims(array_worker *worker, size_t column, uint64_t claims, uint64_t compared) {
-    view_coverage *view = &worker->found.coverage[reader_view(&worker->reader, column)];
-    view->claims += claims;
-    view->compared += compared;
-    view->met |= compared > 0;
+static void add_claims(array_worker *worker, uint32_t view, uint64_t claims, uint64_t compared) {
+    view_coverage *own = &worker->found.coverage[view];
+    own->claims += claims;
+    own->compared += compared;
+    own->met |= compared > 0;
     worker->found.restriction_witnesses += compared;
-}
-
-static void link_columns(array_worker *worker, size_t column, size_t other) {
-    result_link_views(&worker->found, reader_view(&worker->reader, column),
-                      reader_view(&worker->reader, other));
 }
 
 /* Links a column, at each of its overlaps, to the first column that claims there. */
@@ -119,7 +119,8 @@ static void link_at_overlaps(array_worker *worker, size_t column, place_set *unl
             remaining |= unlinked->words[group];
         }
         if (shared != 0) {
-            link_columns(worker, column, other);
+            result_link_views(&worker->found, reader_view(&worker->reader, column),
+                              reader_view(&worker->reader, other));
         }
     }
 }
@@ -140,7 +141,7 @@ static void count_claims(array_worker *worker) {
         for (size_t group = 0; group < filter->groups; group++) {
             compared.words[group] = held->words[group] & filter->overlap.words[group];
         }
-        add_claims(worker, column, cpu_filter_count(filter, held),
+        add_claims(worker, reader_view(&worker->reader, column), cpu_filter_count(filter, held),
                    cpu_filter_count(filter, &compared));
         if (!worker->is_linked) {
             link_at_overlaps(worker, column, &compared);
@@ -327,15 +328,23 @@ static bool check_anywhere(array_worker *worker, shf_error *error) {
            take_answer(worker, &offer.work, &worker->answer, error);
 }
 
-static bool close_slab(array_worker *worker, shf_error *error) {
-    const cpu_filter *filter = &worker->reader.filter;
-    const uint64_t overlaps = filter->column_count > 1 ? worker->full_places : 0;
+/* Counts places of a box at which every member makes a claim. */
+static void count_full_places(array_worker *worker, const array_box *box, uint64_t places) {
+    const fragment *fragments = worker->reader.plan->fragments;
+    const uint32_t first = fragments[box->members[0]].piece->view;
+    const uint64_t overlaps = box->member_count > 1 ? places : 0;
     worker->overlaps += overlaps;
-    for (size_t column = 0; column < filter->column_count; column++) {
-        add_claims(worker, column, worker->full_places, overlaps);
-        if (overlaps > 0 && column > 0) {
-            link_columns(worker, 0, column);
+    for (size_t i = 0; i < box->member_count; i++) {
+        const uint32_t view = fragments[box->members[i]].piece->view;
+        add_claims(worker, view, places, overlaps);
+        if (overlaps > 0) {
+            result_link_views(&worker->found, first, view);
         }
+    }
+}
+
+static bool flush_odd_counts(array_worker *worker, shf_error *error) {
+    for (size_t column = 0; column < worker->reader.work.operand_count; column++) {
         const uint64_t odd = worker->odd_counts[column];
         worker->odd_counts[column] = 0;
         if (!add_count(worker, TOPIC_ODD_VIEW, reader_view(&worker->reader, column), odd, error)) {
@@ -345,18 +354,37 @@ static bool close_slab(array_worker *worker, shf_error *error) {
     return true;
 }
 
-bool worker_check_slab(array_worker *worker, const array_box *box, const batch *work,
-                       filter_answer *answer, shf_error *error) {
+/* Whether the device found equal numbers at every place, and the report needs none of them. */
+static bool leaves_only_counting(array_worker *worker, const filter_answer *answer) {
+    return !answer->gave_up && answer->suspect_count == 0 && answer->nan_places == 0 &&
+           !answer->has_widest && !worker_array_may_witness(worker);
+}
+
+bool worker_check_slice(array_worker *worker, const box_slice *slice, const batch *work,
+                        filter_answer *answer, shf_error *error) {
     slab_reader *reader = &worker->reader;
-    if (!turn_to_array(worker, box->array, error) || !reader_open(reader, box, error)) {
+    const array_box *box = &reader->plan->boxes[slice->box];
+    if (!turn_to_array(worker, box->array, error)) {
         return false;
     }
+    if (answer != NULL && leaves_only_counting(worker, answer)) {
+        worker->filtered_places += batch_places(work);
+        count_full_places(worker, box, batch_places(work));
+        return true;
+    }
+    slab_of_slice(&reader->part, reader->plan, box, slice->slice);
+    reader->received = slice->received;
+    worker->filtered_places += reader->part.places;
     worker->full_places = 0;
     worker->is_linked = false;
     worker->lists_witnesses = box->member_count > 1;
     worker->lists_mismatches = true;
     worker->lists_overridden = true;
-    bool ok =
-        answer != NULL ? take_answer(worker, work, answer, error) : check_anywhere(worker, error);
-    return ok && close_slab(worker, error);
+    if (!reader_open(reader, box, error) ||
+        !(answer != NULL ? take_answer(worker, work, answer, error)
+                         : check_anywhere(worker, error))) {
+        return false;
+    }
+    count_full_places(worker, box, worker->full_places);
+    return flush_odd_counts(worker, error);
 }

@@ -17,6 +17,7 @@ typedef struct array_worker {
 
     /* The array whose figures are being gathered. */
     bool has_array;
+    bool has_mismatch; /* until then, `map` and `gaps` are not begun */
     uint32_t array;
     uint64_t overlaps;
     uint64_t nan_places;
@@ -40,11 +41,13 @@ typedef struct array_worker {
 
     uint64_t judge_nanoseconds;
     uint64_t judged_places;
+    uint64_t filtered_places;
     gap_estimates estimates;
     pair_counter pairs;
     filter_answer answer;
     number gap;
     buffer order;
+    buffer notes;
 } array_worker;
 
 /* Call worker_clear afterwards, even if it fails. */
@@ -52,9 +55,9 @@ bool worker_init(array_worker *worker, const array_plan *plan, const run *option
                  size_t most_members, const result *whole, shf_error *error);
 void worker_clear(array_worker *worker);
 
-/* Checks worker->reader.part, a slice of this box. A device may have answered `work` already. */
-bool worker_check_slab(array_worker *worker, const array_box *box, const batch *work,
-                       filter_answer *answer, shf_error *error);
+/* Checks a slice of a box that is read. A device may have answered `work` already. */
+bool worker_check_slice(array_worker *worker, const box_slice *slice, const batch *work,
+                        filter_answer *answer, shf_error *error);
 /* Moves the figures of the current array into `found`. */
 bool worker_flush(array_worker *worker, shf_error *error);
 
@@ -63,6 +66,8 @@ bool worker_record_mismatches(array_worker *worker, shf_error *error);
 
 /* Listing, for the block that has been filtered. */
 
+/* Whether any place of the array could be among the witnesses. */
+bool worker_array_may_witness(array_worker *worker);
 /* Whether a place of the slab from `first` to `last` could be among the witnesses. */
 bool worker_wants_witnesses(array_worker *worker, uint64_t first, uint64_t last);
 bool worker_list_witnesses(array_worker *worker, shf_error *error);

@@ -145,12 +145,13 @@ static bool add_box(const cutter *job, const region *part, bool is_ragged, shf_e
         return fail_memory(error);
     }
     memcpy(members, job->stack + part->first, count * sizeof *members);
-    plan->boxes[plan->box_count++] = (array_box){job->array,
-                                                 (uint32_t)count,
-                                                 members,
-                                                 copy_indices(&plan->pool, part->low, job->rank),
-                                                 copy_indices(&plan->pool, part->high, job->rank),
-                                                 is_ragged};
+    plan->boxes[plan->box_count++] =
+        (array_box){.array = job->array,
+                    .member_count = (uint32_t)count,
+                    .members = members,
+                    .low = copy_indices(&plan->pool, part->low, job->rank),
+                    .high = copy_indices(&plan->pool, part->high, job->rank),
+                    .is_ragged = is_ragged};
     plan->arrays[job->array].has_overlap |= count > 1;
     return arena_check(&plan->pool, error);
 }

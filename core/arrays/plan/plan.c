@@ -26,6 +26,8 @@ void plan_destroy(array_plan *plan) {
     name_table_clear(&plan->left_out);
     free(plan->fragments);
     free(plan->boxes);
+    shared_arena_release(plan->fact_pool);
+    arena_clear(&plan->resident.list.pool);
     arena_clear(&plan->pool);
     free(plan);
 }
@@ -87,6 +89,7 @@ static bool make_plan(array_plan *plan, const run *options, shf_error *error) {
             return false;
         }
     }
+    plan_slice_boxes(plan);
     timings_record(options->clock, STAGE_PLAN, started, plan->box_count);
     return true;
 }

@@ -9,6 +9,7 @@
  *                        fragments
  *   plan_cut_array       cuts the global array along the fragments' edges into boxes, within
  *                        which the same fragments hold every element, unless it is ragged
+ *   plan_slice_boxes     counts and weighs each box's units of work
  */
 #ifndef CORE_ARRAYS_PLAN_PLAN_H
 #define CORE_ARRAYS_PLAN_PLAN_H
@@ -35,6 +36,13 @@ typedef struct array_box {
     const int64_t *low;
     const int64_t *high;
     bool is_ragged; /* some members hold only a part of it; at least two hold it all */
+
+    /* plan_slice_boxes sets the rest. */
+    bool is_read;     /* if not, all its elements are claims that nothing can be compared with */
+    bool is_resident; /* it is read, and every member lies on a device */
+    bool is_local;    /* some member is a local buffer, of any rank */
+    uint64_t slice_count;
+    uint64_t slice_weight;
 } array_box;
 
 typedef struct global_array {
@@ -75,6 +83,13 @@ typedef struct file_header {
     const char *stream; /* all that a pipe held; NULL for a regular file */
 } file_header;
 
+/* The slices that a device can filter where they lie. */
+typedef struct resident_batches {
+    bool is_made;
+    batch_list list;
+    size_t *slices; /* the number of each among a schedule's slices; in the list's pool */
+} resident_batches;
+
 typedef struct array_plan {
     shf_problem *problem;
     const array_model *model;
@@ -105,6 +120,11 @@ typedef struct array_plan {
     name_table texts;      /* the elements of FORM_TEXT */
     input_file *extracted; /* one for each thread that read archives */
     size_t extracted_count;
+
+    /* The first check makes these, for all that follow. */
+    shared_arena *fact_pool; /* results hold it too */
+    struct shf_field *facts; /* of each array, for the summary */
+    resident_batches resident;
 
     arena *file_pools; /* one for each thread that read headers */
     size_t file_pool_count;
@@ -139,6 +159,7 @@ bool plan_place_by_name(array_plan *plan, global_array *array, shf_error *error)
 bool plan_place_array(array_plan *plan, global_array *array, uint32_t *faulty, shf_error *error);
 /* Adds an array's boxes, and finds what they leave uncovered. */
 bool plan_cut_array(array_plan *plan, uint32_t array, shf_error *error);
+void plan_slice_boxes(array_plan *plan);
 
 bool plan_fail_shard_axis(const array_plan *plan, const name_rule *rule, const array_piece *piece,
                           shf_error *error);

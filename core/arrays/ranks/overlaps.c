@@ -26,12 +26,6 @@ typedef struct overlap_round {
     arena pool;
 } overlap_round;
 
-static void slab_of_route(slab *part, const array_plan *plan, const slice_route *path) {
-    box_slicing way;
-    slice_box(plan, path->box, &way);
-    slab_of_slice(part, &way, path->slice);
-}
-
 /* Appends the number at `offset` within each element, in the order in which the slab is read. */
 static bool pack_numbers(const run *options, const slab *part, const fragment *member,
                          size_t offset, buffer *out, shf_error *error) {
@@ -79,7 +73,7 @@ static bool pack_member(const run *options, const slab *part, const fragment *me
 static bool pack_slice(overlap_round *job, const slice_route *path, shf_error *error) {
     const array_box *box = &job->plan->boxes[path->box];
     slab part;
-    slab_of_route(&part, job->plan, path);
+    slab_of_slice(&part, job->plan, &job->plan->boxes[path->box], path->slice);
     for (size_t i = 0; i < box->member_count; i++) {
         const fragment *member = &job->plan->fragments[box->members[i]];
         if (member->piece->is_local && !member->piece->is_remote &&
@@ -115,7 +109,7 @@ static bool take_slice(overlap_round *job, const slice_route *path, shf_error *e
         return true;
     }
     slab part;
-    slab_of_route(&part, job->plan, path);
+    slab_of_slice(&part, job->plan, &job->plan->boxes[path->box], path->slice);
     for (size_t i = 0; i < box->member_count; i++) {
         const array_piece *piece = job->plan->fragments[box->members[i]].piece;
         if (!piece->is_remote) {
@@ -151,7 +145,7 @@ static bool take_slices(overlap_round *job, shf_error *error) {
 static bool check_round(overlap_round *job, result *found, shf_error *error) {
     const bool ok =
         send_slices(job, error) && take_slices(job, error) &&
-        schedule_slices(job->plan, job->options, job->own, job->own_count, NULL, found, error);
+        schedule_slices(job->plan, job->options, job->own, job->own_count, found, error);
     team_release(job->options->team, job->incoming);
     arena_clear(&job->pool);
     return ok;

@@ -35,16 +35,15 @@ static size_t least_loaded_holder(const router *job, const array_box *box) {
     return chosen;
 }
 
-static bool route_slice(router *job, size_t index, const box_slicing *way, uint64_t slice,
-                        shf_error *error) {
+static bool route_slice(router *job, size_t index, uint64_t slice, shf_error *error) {
     const array_box *box = &job->plan->boxes[index];
     const size_t checker = least_loaded_holder(job, box);
     const slice_route next = {index, slice, checker, job->loads[checker].received, 0};
     slab part = {.places = 0};
-    if (way->is_read) {
-        slab_of_slice(&part, way, slice);
+    if (box->is_read) {
+        slab_of_slice(&part, job->plan, box, slice);
     }
-    job->loads[checker].weight += way->slice_weight;
+    job->loads[checker].weight += box->slice_weight;
     bool takes_part = false;
     for (size_t i = 0; i < box->member_count; i++) {
         const array_piece *piece = job->plan->fragments[box->members[i]].piece;
@@ -68,13 +67,9 @@ static bool route_slice(router *job, size_t index, const box_slicing *way, uint6
 
 static bool route_boxes(router *job, shf_error *error) {
     for (size_t box = 0; box < job->plan->box_count; box++) {
-        if (!box_is_local(job->plan, &job->plan->boxes[box])) {
-            continue;
-        }
-        box_slicing way;
-        slice_box(job->plan, box, &way);
-        for (uint64_t slice = 0; slice < way.slice_count; slice++) {
-            if (!route_slice(job, box, &way, slice, error)) {
+        const array_box *own = &job->plan->boxes[box];
+        for (uint64_t slice = 0; own->is_local && slice < own->slice_count; slice++) {
+            if (!route_slice(job, box, slice, error)) {
                 return false;
             }
         }

@@ -2,7 +2,7 @@
 #ifndef CORE_ARRAYS_RANKS_ROUTES_H
 #define CORE_ARRAYS_RANKS_ROUTES_H
 
-#include "core/arrays/check/slices.h"
+#include "core/arrays/plan/slices.h"
 
 typedef struct slice_route {
     size_t box;

@@ -212,14 +212,18 @@ static bool open_imaginary(slab_reader *reader, const array_box *box, shf_error 
     return reader_open(reader->imaginary, box, error);
 }
 
-bool reader_open(slab_reader *reader, const array_box *box, shf_error *error) {
-    const size_t count = box->member_count;
-    reader->array = &reader->plan->arrays[box->array];
+void reader_choose_array(slab_reader *reader, uint32_t array) {
+    reader->array = &reader->plan->arrays[array];
     const bool has_own = reader->array->allowed != NULL && !reader->plan->is_exact;
     const tolerance *allowed = has_own ? reader->array->allowed : &reader->options->allowed;
     if (allowed != reader->allowed) {
         use_tolerance(reader, allowed);
     }
+}
+
+bool reader_open(slab_reader *reader, const array_box *box, shf_error *error) {
+    const size_t count = box->member_count;
+    reader_choose_array(reader, box->array);
     reader->work = slab_batch(&reader->part, reader->extents);
     reader->work.operand_count = count;
     reader->work.operands = reader->operands;

@@ -98,6 +98,8 @@ bool reader_init(slab_reader *reader, const array_plan *plan, const run *options
                  size_t most_members, shf_error *error);
 void reader_clear(slab_reader *reader);
 
+/* Sets `array`, and its tolerance and rules. reader_open does too. */
+void reader_choose_array(slab_reader *reader, uint32_t array);
 /* Starts on `part`, which the caller has set and which lies within the box. */
 bool reader_open(slab_reader *reader, const array_box *box, shf_error *error);
 /* For when the whole slab has been read. */

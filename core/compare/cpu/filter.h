@@ -78,6 +78,7 @@ typedef struct cpu_filter {
     place_set *present;
 } cpu_filter;
 
+size_t cpu_filter_block_places(size_t column_count);
 /* Starts on a new set of columns, which cpu_filter_set_column then describes. Memory is reused. */
 bool cpu_filter_begin(cpu_filter *filter, const kernels *kernel, cpu_filter_rule rule,
                       size_t column_count, shf_error *error);

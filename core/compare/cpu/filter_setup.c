@@ -87,6 +87,14 @@ static bool reserve_columns(cpu_filter *filter, size_t count, shf_error *error) 
     return ok || fail_memory(error);
 }
 
+size_t cpu_filter_block_places(size_t column_count) {
+    size_t places = BLOCK_PLACES;
+    while (places > GROUP_PLACES && column_count * places * BYTES_PER_PLACE > ROOM_BYTES) {
+        places /= 2;
+    }
+    return places;
+}
+
 bool cpu_filter_begin(cpu_filter *filter, const kernels *kernel, cpu_filter_rule rule,
                       size_t column_count, shf_error *error) {
     filter->kernel = kernel;
@@ -94,11 +102,7 @@ bool cpu_filter_begin(cpu_filter *filter, const kernels *kernel, cpu_filter_rule
     filter->column_count = column_count;
     filter->is_ragged = false;
     filter->widest = (split_gap){0, 0};
-    filter->block_places = BLOCK_PLACES;
-    while (filter->block_places > GROUP_PLACES &&
-           column_count * filter->block_places * BYTES_PER_PLACE > ROOM_BYTES) {
-        filter->block_places /= 2;
-    }
+    filter->block_places = cpu_filter_block_places(column_count);
     return reserve_columns(filter, column_count, error) &&
            reserve(&filter->rooms, &filter->room_capacity,
                    column_count * filter->block_places * BYTES_PER_PLACE + CACHE_LINE, 1, error);

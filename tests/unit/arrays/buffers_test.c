@@ -6,6 +6,11 @@
 #include <fenv.h>
 #include <float.h>
 #include <malloc.h>
+#include <stdio.h>
+
+enum {
+    FLUSH_SUBNORMALS = 0x8040 /* in x86's MXCSR */
+};
 
 typedef struct bench {
     shf_context *context;
@@ -115,15 +120,51 @@ START_TEST(the_callers_floating_point_modes_do_not_matter) {
     add(&test, "tiny", describe(tiny, SHF_FLOAT32, 1, shape));
     add(&test, "zero", describe(zero, SHF_FLOAT32, 1, shape));
 #if defined(__x86_64__)
-    enum {
-        FLUSH_SUBNORMALS = 0x8040
-    };
     __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | FLUSH_SUBNORMALS);
 #endif
     fesetround(FE_DOWNWARD);
     ck_assert_uint_eq(count_obstructions(&test), 1);
     ck_assert_int_eq(fegetround(), FE_DOWNWARD);
     fesetenv(FE_DFL_ENV);
+    close_bench(&test);
+}
+END_TEST
+
+static const char *text_in(const shf_field *record, const char *name) {
+    return shf_field_text(shf_field_get(record, name), NULL);
+}
+
+START_TEST(a_result_is_read_after_its_problem_and_data_are_gone) {
+    double values[2][2] = {{0.1, 0x1p-1074}, {0.1, 0}};
+    bench test = open_bench();
+    for (size_t i = 0; i < 2; i++) {
+        shf_array array = describe(values[i], SHF_FLOAT64, 1, (const int64_t[]){2});
+        array.name = "bias";
+        add(&test, i == 0 ? "a" : "b", array);
+    }
+    ck_assert_uint_eq(count_obstructions(&test), 1);
+    shf_problem_destroy(test.arrays);
+    test.arrays = NULL;
+    memset(values, 0xff, sizeof values);
+#if defined(__x86_64__)
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | FLUSH_SUBNORMALS);
+#endif
+    fesetround(FE_UPWARD);
+    const shf_field *summary = shf_result_field(test.result, "summary");
+    const shf_field *witness = shf_field_first(shf_result_field(test.result, "witnesses"));
+    const shf_field *finding = shf_field_first(shf_result_field(test.result, "obstructions"));
+    ck_assert_int_eq(fegetround(), FE_UPWARD);
+    fesetenv(FE_DFL_ENV);
+
+    char least[330];
+    snprintf(least, sizeof least, "0.%0324d", 5);
+    const shf_field *row = shf_field_first(shf_field_get(summary, "arrays"));
+    const shf_field *worst = shf_field_first(shf_field_get(row, "worst"));
+    ck_assert_str_eq(text_in(row, "array"), "bias");
+    ck_assert_str_eq(text_in(witness, "value"), "0.1");
+    ck_assert_str_eq(text_in(shf_field_first(shf_field_get(finding, "values")), "value"), least);
+    ck_assert_str_eq(text_in(shf_field_first(shf_field_get(worst, "values")), "value"), least);
+    ck_assert_ptr_null(shf_field_next(row));
     close_bench(&test);
 }
 END_TEST
@@ -226,6 +267,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_plan_is_made_once_and_sees_each_time_step);
     tcase_add_test(tests, strides_may_be_negative_or_zero);
     tcase_add_test(tests, the_callers_floating_point_modes_do_not_matter);
+    tcase_add_test(tests, a_result_is_read_after_its_problem_and_data_are_gone);
     tcase_add_test(tests, builders_state_what_a_problem_file_does);
     tcase_add_test(tests, placed_buffers_wrap_and_leave_holes);
     tcase_add_test(tests, faulty_descriptors_are_refused);

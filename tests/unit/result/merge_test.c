@@ -1,4 +1,5 @@
 #include "core/result/conclude.h"
+#include "core/result/deferred.h"
 #include "core/result/finding.h"
 #include "core/result/part.h"
 #include "tests/unit/support/support.h"
@@ -63,11 +64,10 @@ static void find_at(result *found, int64_t place) {
 static buffer conclusion_of(report *done) {
     result *found = &done->found;
     ck_assert(result_conclude_coverage(found, false, &error));
-    ck_assert(tally_set_sort(&found->tallies, &error));
+    tally_set_sort(&found->tallies);
     listing_sort(&found->findings);
     done->backend = datum_new_record(&found->pool);
-    ck_assert(report_assemble(done, &error) && report_list_findings(done, &error) &&
-              report_list_coverage(done, &error));
+    ck_assert(report_assemble(done, &error) && report_fill(done, DEFERRED_ALL, &error));
     buffer written = {0};
     datum_write_json(&written, done->fields);
     for (const tally *figure = found->tallies.tallies;

@@ -186,6 +186,28 @@ START_TEST(machine_numbers_are_exact) {
 }
 END_TEST
 
+/* number_equal takes an inline number and a big one to differ, so the form matters too. */
+START_TEST(a_double_gets_the_form_of_its_rational) {
+    uint64_t seed = 7;
+    number direct = {0};
+    number expected = {0};
+    mpq_t exact;
+    mpq_init(exact);
+    for (int round = 0; round < 20000; round++) {
+        const uint64_t significand = random_next(&seed) >> (11 + random_below(&seed, 53));
+        const double size = ldexp((double)significand, (int)random_below(&seed, 100) - 30);
+        const double value = round == 0 ? -0x1p63 : round % 2 == 0 ? size : -size;
+        mpq_set_d(exact, value);
+        number_set_mpq(&expected, exact);
+        number_set_double(&direct, value);
+        ck_assert_msg(number_equal(&direct, &expected), "%a", value);
+    }
+    mpq_clear(exact);
+    number_clear(&direct);
+    number_clear(&expected);
+}
+END_TEST
+
 START_TEST(rings_admit_and_divide) {
     ring twelve = ring_of("Z/12");
     ring integers = ring_of("Z");
@@ -218,5 +240,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, other_spellings_are_refused, 0, COUNT(REFUSED));
     tcase_add_test(tests, the_limit_is_on_the_value);
     tcase_add_test(tests, machine_numbers_are_exact);
+    tcase_add_test(tests, a_double_gets_the_form_of_its_rational);
     tcase_add_test(tests, rings_admit_and_divide);
 }
