@@ -195,7 +195,8 @@ static bool warn_of_uses(result *found, waiver rule, shf_error *error) {
 
 bool waivers_conclude(result *found, shf_error *error) {
     bool ok = excuse_empty_views(found, error);
-    for (waiver rule = 0; ok && rule < WAIVER_COUNT; rule++) {
+    const bool has_uses = tally_topic_count(&found->tallies, TOPIC_WAIVER_USES) > 0;
+    for (waiver rule = 0; ok && has_uses && rule < WAIVER_COUNT; rule++) {
         ok = warn_of_uses(found, rule, error);
     }
     return ok;

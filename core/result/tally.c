@@ -20,8 +20,8 @@ static int compare_keys(tally_key a, tally_key b) {
 /* The slot that holds the key, or the empty one where it belongs. */
 static uint32_t *slot_for(const tally_set *set, tally_key key) {
     const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
-    const uint64_t hash =
-        ((key.topic * golden_ratio + key.subject) * golden_ratio + key.detail) * golden_ratio;
+    const uint64_t rest = (key.detail * golden_ratio + key.topic) * golden_ratio;
+    const uint64_t hash = (key.subject + rest) * golden_ratio;
     const size_t mask = set->slot_count - 1;
     for (size_t i = hash >> __builtin_clzll(mask);; i = (i + 1) & mask) {
         if (set->slots[i] == 0 || compare_keys(set->tallies[set->slots[i] - 1].key, key) == 0) {

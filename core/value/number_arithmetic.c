@@ -35,6 +35,13 @@ int number_compare_unlike(const number *a, const number *b) {
         aligned_pair pair = align(a, b);
         return (pair.a > pair.b) - (pair.a < pair.b);
     }
+    if (number_sign(a) != number_sign(b)) {
+        return number_sign(a) > number_sign(b) ? 1 : -1;
+    }
+    /* GMP would multiply them out, and views mostly agree. */
+    if (a->is_big && b->is_big && mpq_equal(a->big, b->big)) {
+        return 0;
+    }
     rational_view a_storage;
     rational_view b_storage;
     int order = mpq_cmp(rational_of(a, &a_storage), rational_of(b, &b_storage));

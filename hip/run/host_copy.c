@@ -87,6 +87,12 @@ static void hand_out(const gather_round *round, const unsigned char *column) {
     for (const copy_part *part = round->parts; part < round->parts + round->part_count; part++) {
         const host_copy *copy = part->copy;
         const batch *work = copy->shape->work;
+        if (box_is_resident(copy->shape) && part->count == copy->chosen.count &&
+            part->column_bytes == copy->column_bytes) {
+            memcpy(copy->out, column, work->operand_count * part->column_bytes);
+            column += work->operand_count * part->column_bytes;
+            continue;
+        }
         for (size_t k = 0; k < work->operand_count; k++) {
             const size_t width = dtype_size(work->operands[k].dtype);
             if (work->operands[k].on_device) {

@@ -10,6 +10,6 @@ def test_calls_do_not_grow_with_tensors_or_mismatches():
     output = subprocess.run([ROOT / "tests/emulator/run", "--instant",
                              BUILD / "tests/emulator/host_share", "2"],
                             stdout=subprocess.PIPE, check=True).stdout
-    one, many, different, _ = map(json.loads, output.splitlines())
-    assert [(each["waits"], each["launches"]) for each in (one, many)] == [(2, 2), (2, 2)]
+    *sparse, different, _ = map(json.loads, output.splitlines())
+    assert [(each["waits"], each["launches"]) for each in sparse] == [(2, 2)] * 4
     assert different["launches"] == 1 and different["waits"] < 10

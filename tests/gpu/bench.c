@@ -11,19 +11,21 @@ enum {
 };
 
 static const scenario SCENARIOS[] = {
-    {"device memory", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE, DRIFT_NONE, 1, NULL},
-    {"device memory, 256 tensors", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE, DRIFT_NONE, 256,
-     NULL},
-    {"device memory, full oracle", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_FULL, DRIFT_NONE, 1,
-     NULL},
-    {"host memory, uploaded", SHF_HOST, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE, DRIFT_NONE, 1, NULL},
-    {"host memory, on the CPU", SHF_HOST, SHF_BACKEND_CPU, SHF_ORACLE_FULL, DRIFT_NONE, 1, NULL},
+    {"device memory", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE, DRIFT_PLANTED, 1, NULL, 0},
+    {"device memory, 256 tensors", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE, DRIFT_PLANTED,
+     256, NULL, 0},
+    {"device memory, full oracle", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_FULL, DRIFT_PLANTED, 1,
+     NULL, 0},
+    {"host memory, uploaded", SHF_HOST, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE, DRIFT_PLANTED, 1, NULL,
+     0},
+    {"host memory, on the CPU", SHF_HOST, SHF_BACKEND_CPU, SHF_ORACLE_FULL, DRIFT_PLANTED, 1, NULL,
+     0},
     {"device memory, all within a tolerance", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE,
-     DRIFT_ONE_STEP, 1, "{\"rel\": 1e-6}"},
+     DRIFT_ONE_STEP, 1, "{\"rel\": 1e-6}", 0},
     {"device memory, all within one ulp", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE,
-     DRIFT_ONE_STEP, 1, "{\"ulp\": 1}"},
+     DRIFT_ONE_STEP, 1, "{\"ulp\": 1}", 0},
     {"device memory, all different", SHF_DEVICE, SHF_BACKEND_HIP, SHF_ORACLE_SAMPLE,
-     DRIFT_EVERYWHERE, 1, NULL},
+     DRIFT_EVERYWHERE, 1, NULL, 0},
 };
 
 /* The store, which never happens, keeps the compiler from dropping the loads. */

@@ -19,11 +19,11 @@ static void fill_last(replicas *all, drift wanted) {
     float *values = all->host[REPLICAS - 1];
     for (size_t i = 0; i < length; i++) {
         const float same = all->host[0][i];
-        values[i] = wanted == DRIFT_NONE       ? same
+        values[i] = wanted == DRIFT_EVERYWHERE ? same + 1
                     : wanted == DRIFT_ONE_STEP ? nextafterf(same, INFINITY)
-                                               : same + 1;
+                                               : same;
     }
-    for (size_t i = 0; i < PLANTED; i++) {
+    for (size_t i = 0; wanted != DRIFT_NOWHERE && i < PLANTED; i++) {
         values[i * (length / PLANTED)] += 1;
     }
     all->last = wanted;
@@ -38,7 +38,7 @@ void replicas_open(replicas *all, const char *mebibytes) {
         all->host[k] = malloc((size_t)size * MEBIBYTE);
         insist(all->host[k] != NULL, "out of memory");
         if (k == REPLICAS - 1) {
-            fill_last(all, DRIFT_NONE);
+            fill_last(all, DRIFT_PLANTED);
         }
         for (int64_t i = 0; k < REPLICAS - 1 && i < all->length; i++) {
             all->host[k][i] = (float)(i % 65521 + 1) / 7;
@@ -83,13 +83,14 @@ posed_scenario scenario_pose(replicas *all, const scenario *wanted) {
                          (size_t)all->length * sizeof(float));
     }
     posed_scenario posed = {.context = shf_context_create(),
-                            .mismatches =
-                                wanted->last == DRIFT_EVERYWHERE ? (uint64_t)all->length : PLANTED};
+                            .mismatches = wanted->last == DRIFT_EVERYWHERE ? (uint64_t)all->length
+                                          : wanted->last == DRIFT_NOWHERE  ? 0
+                                                                           : PLANTED};
     shf_error error;
     insist(posed.context != NULL, "out of memory");
     shf_context_set_backend(posed.context, wanted->backend);
     shf_context_set_oracle(posed.context, wanted->oracle);
-    shf_context_set_max_witnesses(posed.context, 0);
+    shf_context_set_max_witnesses(posed.context, wanted->witnesses);
     char fields[128];
     snprintf(fields, sizeof fields, "{\"sheafcheck\": 1, \"kind\": \"arrays\", \"tolerance\": %s}",
              wanted->tolerance != NULL ? wanted->tolerance : "{}");

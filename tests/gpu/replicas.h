@@ -13,9 +13,10 @@ enum {
 
 /* How the last replica stands to the others. The first two have PLANTED mismatches. */
 typedef enum drift {
-    DRIFT_NONE,
+    DRIFT_PLANTED,
     DRIFT_ONE_STEP,
-    DRIFT_EVERYWHERE
+    DRIFT_EVERYWHERE,
+    DRIFT_NOWHERE
 } drift;
 
 /* Every function ends the program if it fails. */
@@ -35,6 +36,7 @@ typedef struct scenario {
     drift last;
     int64_t tensors;       /* into how many each replica is cut */
     const char *tolerance; /* JSON, or NULL */
+    size_t witnesses;
 } scenario;
 
 typedef struct posed_scenario {

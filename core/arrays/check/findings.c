@@ -115,14 +115,32 @@ static bool wants_mismatch(array_worker *worker, text order) {
 /* Of the claims that the reader holds. */
 static mismatch_rank rank_mismatch(array_worker *worker) {
     const slab_reader *reader = &worker->reader;
-    const bool has_gap = claims_spread(claims_wider_part(reader, &worker->gap), NULL).count > 1;
-    return (mismatch_rank){worker->array, !claims_are_finite(reader), has_gap ? &worker->gap : NULL,
+    const slab_reader *part = claims_wider_part(reader, &worker->gap);
+    const bool are_finite = claims_are_finite(reader);
+    const bool has_gap = (are_finite ? reader->claim_count : claims_spread(part, NULL).count) > 1;
+    return (mismatch_rank){worker->array, !are_finite, has_gap ? &worker->gap : NULL,
                            buffer_text(&worker->order)};
+}
+
+/* Whether the place is among the slab's worst so far. If so, the caller is to offer it. */
+static bool take_if_picked(worst_places *worst, uint64_t place) {
+    for (size_t i = 0; i < worst->count; i++) {
+        if (worst->items[i].place == place) {
+            worst->items[i].is_offered = true;
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool keep_mismatch(array_worker *worker, size_t at, const int64_t *index, shf_error *error) {
     const mismatch_rank rank = rank_mismatch(worker);
     entry item = note_mismatch(&worker->notes, &worker->reader, at, index, rank.gap);
+    if (take_if_picked(&worker->worst, reader_place(&worker->reader, at)) &&
+        !(arena_check(&item.pool, error) &&
+          worst_offer(&worker->found.worst, &rank, &item, error))) {
+        return false;
+    }
     return finding_keep_noted(&worker->found, OBSTRUCTION_MISMATCH, rank.order, &item, error);
 }
 
@@ -153,8 +171,11 @@ bool worker_list_worst(array_worker *worker, shf_error *error) {
     const bool is_loaded = reader->listed != NULL;
     const size_t count = worker->worst.count;
     worker->worst.count = 0;
-    for (size_t i = 0; i < count && may_be_worst(worker, &worker->worst.items[i]); i++) {
+    for (size_t i = 0; i < count; i++) {
         const worst_place *picked = &worker->worst.items[i];
+        if (picked->is_offered || !may_be_worst(worker, picked)) {
+            continue;
+        }
         if (!is_loaded) {
             if (!reader_load(reader, picked->place - picked->at, error)) {
                 return false;

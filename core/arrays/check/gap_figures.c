@@ -250,7 +250,8 @@ static bool find_relative(gap_figures *figures, slab_reader *reader, const place
     for (size_t at = place_set_next(places, 0, reader->count); ok && at < reader->count;
          at = place_set_next(places, at + 1, reader->count)) {
         const place_spread near = cpu_filter_spread_at(&reader->filter, at);
-        if (near.gap.rounded / near.magnitude < figures->next_relative) {
+        const double ratio = near.gap.rounded / near.magnitude;
+        if (ratio < figures->next_relative || raise_relative_from_estimate(figures, ratio)) {
             continue;
         }
         ok = reader_claims(reader, at, error);

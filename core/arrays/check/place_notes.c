@@ -2,6 +2,7 @@
 
 #include "core/arrays/check/layout_hints.h"
 #include "core/result/finding.h"
+#include "core/value/rational.h"
 
 /* What a mismatch's message depends on, beside the number of its values. */
 enum {
@@ -157,25 +158,45 @@ static void add_message(wire_reader *notes, arena *pool, datum *record) {
     }
 }
 
+static void note_limbs(buffer *notes, mpz_srcptr whole) {
+    wire_put_text(notes,
+                  (text){(const char *)mpz_limbs_read(whole), mpz_size(whole) * sizeof(mp_limb_t)});
+}
+
+static void read_limbs(wire_reader *notes, mpz_ptr whole) {
+    const text limbs = wire_get_text(notes);
+    mpz_import(whole, limbs.length / sizeof(mp_limb_t), -1, sizeof(mp_limb_t), 0, 0, limbs.bytes);
+}
+
+/* As a fraction, which is not negative. */
 static void note_gap(buffer *notes, const number *gap) {
-    buffer spelling = {0};
+    wire_put_integer(notes, gap != NULL);
     if (gap != NULL) {
-        number_write(&spelling, gap);
+        rational_view storage;
+        mpq_srcptr exact = rational_of(gap, &storage);
+        note_limbs(notes, mpq_numref(exact));
+        note_limbs(notes, mpq_denref(exact));
     }
-    wire_put_text(notes, buffer_text(&spelling));
-    notes->failed |= spelling.failed;
-    buffer_clear(&spelling);
+}
+
+static void add_gap(wire_reader *notes, arena *pool, datum *record) {
+    const bool has_gap = wire_get_integer(notes) != 0;
+    number gap = {0};
+    if (has_gap) {
+        mpq_t exact;
+        mpq_init(exact);
+        read_limbs(notes, mpq_numref(exact));
+        read_limbs(notes, mpq_denref(exact));
+        number_take_mpq(&gap, exact);
+    }
+    datum_add_exact(pool, record, "gap", has_gap ? &gap : NULL);
+    number_clear(&gap);
 }
 
 static void describe_mismatch(wire_reader *notes, arena *pool, datum *record) {
     datum_add_string(pool, record, "kind", OBSTRUCTION_NAMES[OBSTRUCTION_MISMATCH]);
     datum_attach(record, "at", read_place(notes, pool));
-    const text gap = wire_get_text(notes);
-    if (gap.length == 0) {
-        datum_add_null(pool, record, "gap");
-    } else {
-        datum_add_text(pool, record, "gap", gap);
-    }
+    add_gap(notes, pool, record);
     const wire_reader views = add_values(notes, true, pool, record);
     add_provenance(notes, views, pool, record);
     add_message(notes, pool, record);

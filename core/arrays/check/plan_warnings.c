@@ -130,16 +130,21 @@ static bool warn_of_dimensions(const array_plan *plan, result *found, shf_error 
     return true;
 }
 
+static bool has_tile(const array_plan *plan, const array_box *box) {
+    for (size_t k = 0; k < box->member_count; k++) {
+        if (plan->fragments[box->members[k]].piece->origin != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A view that holds the whole array keeps a lost tile's elements from being uncovered. */
 static bool warn_of_untiled(const array_plan *plan, result *found, shf_error *error) {
     for (size_t i = 0; !plan->model->partial && i < plan->box_count; i++) {
         const array_box *box = &plan->boxes[i];
         const global_array *array = &plan->arrays[box->array];
-        bool is_sound = !array->has_tiles;
-        for (size_t k = 0; !is_sound && k < box->member_count; k++) {
-            is_sound |= plan->fragments[box->members[k]].piece->origin != NULL;
-        }
-        if (is_sound) {
+        if (!array->has_tiles || has_tile(plan, box)) {
             continue;
         }
         buffer index = {0};
@@ -207,7 +212,8 @@ static bool warn_of_shared_files(const array_plan *plan, const run *options, res
 
 bool warn_of_plan(const array_plan *plan, const run *options, result *found, shf_error *error) {
     return warn_of_left_out(plan, found, error) && warn_of_idle_rules(plan, found, error) &&
-           warn_of_shard_order(plan, found, error) && warn_of_dimensions(plan, found, error) &&
+           warn_of_shard_order(plan, found, error) &&
+           (plan->model->file_count == 0 || warn_of_dimensions(plan, found, error)) &&
            warn_of_untiled(plan, found, error) && warn_of_unread(plan, found, error) &&
            warn_of_shared_files(plan, options, found, error);
 }

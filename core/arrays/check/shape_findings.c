@@ -153,17 +153,25 @@ static void spell_dtype(buffer *out, const array_plan *plan, const array_piece *
     buffer_add_string(out, keeps_dtype(plan, piece) ? piece_type_name(piece) : "");
 }
 
-static bool report_dtypes(shape_reporter *job, const global_array *array, shf_error *error) {
-    const array_piece *first = NULL;
-    const array_piece *other = NULL;
-    entry item;
-    for (size_t i = 0; i < array->piece_count && other == NULL; i++) {
-        const array_piece *piece = &array->pieces[i];
-        if (keeps_dtype(job->plan, piece)) {
-            first = first == NULL ? piece : first;
-            other = !pieces_share_type(piece, first) ? piece : NULL;
+/* A piece whose type is not that of `*first`; NULL if there is none. */
+static const array_piece *find_other_dtype(const array_plan *plan, const global_array *array,
+                                           const array_piece **first) {
+    *first = NULL;
+    for (const array_piece *piece = array->pieces; piece < array->pieces + array->piece_count;
+         piece++) {
+        if (keeps_dtype(plan, piece)) {
+            *first = *first == NULL ? piece : *first;
+            if (!pieces_share_type(piece, *first)) {
+                return piece;
+            }
         }
     }
+    return NULL;
+}
+
+static bool report_dtypes(shape_reporter *job, const global_array *array, const array_piece *first,
+                          const array_piece *other, shf_error *error) {
+    entry item;
     if (other != NULL && allows(job->plan->problem->waived, ALLOW_DTYPE_CHANGES)) {
         return count_waived_array(job->found, ALLOW_DTYPE_CHANGES, 1, array->name, error);
     }
@@ -268,11 +276,13 @@ static bool expect_overlap(const shape_reporter *job, const global_array *array,
     return ok;
 }
 
-static bool report_array(shape_reporter *job, const global_array *array, shf_error *error) {
+static bool report_array(shape_reporter *job, global_array *array, shf_error *error) {
+    const array_piece *first = NULL;
+    const array_piece *other = find_other_dtype(job->plan, array, &first);
     const uint64_t before = job->count;
     const bool has_elements = holds_elements(array);
     if ((array->misfit != NULL && !report_shape_mismatch(job, array, error)) ||
-        !report_dtypes(job, array, error) ||
+        !report_dtypes(job, array, first, other, error) ||
         !(job->plan->model->partial ||
           (report_uncovered(job, array, error) && report_missing(job, array, error)))) {
         return false;
@@ -280,6 +290,7 @@ static bool report_array(shape_reporter *job, const global_array *array, shf_err
     job->contents += has_elements;
     const bool is_named = job->count > before;
     const bool surely_overlaps = array->has_overlap && !has_nodata(array);
+    array->is_sound = !is_named && other == NULL && has_elements && surely_overlaps;
     return is_named || !has_elements || surely_overlaps ||
            allows(job->plan->problem->waived, ALLOW_UNCOMPARED_ARRAYS) ||
            expect_overlap(job, array, error);
@@ -295,12 +306,13 @@ static bool close_reporter(shape_reporter *job, bool ok, shf_error *error) {
     return ok;
 }
 
-bool report_shape_findings(const array_plan *plan, result *found, shf_error *error) {
+bool report_shape_findings(array_plan *plan, result *found, shf_error *error) {
     /* Views are not empty for having all their arrays left out. */
     shape_reporter job = {.plan = plan, .found = found, .contents = plan->left_out.count};
     bool ok = true;
     for (size_t i = 0; ok && i < plan->array_count; i++) {
-        ok = report_array(&job, &plan->arrays[i], error);
+        job.contents += plan->arrays[i].is_sound;
+        ok = plan->arrays[i].is_sound || report_array(&job, &plan->arrays[i], error);
     }
     ok = ok && waiver_count_contents(plan->problem, found, job.contents, error);
     return close_reporter(&job, ok, error);

@@ -5,7 +5,7 @@
 #include "core/arrays/plan/plan.h"
 #include "core/result/result.h"
 
-bool report_shape_findings(const array_plan *plan, result *found, shf_error *error);
+bool report_shape_findings(array_plan *plan, result *found, shf_error *error);
 /* After the last merge, since "nodata" can leave an array with no overlap. */
 bool report_uncompared_arrays(result *found, shf_error *error);
 

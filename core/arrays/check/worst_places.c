@@ -45,8 +45,12 @@ static void offer_places(worst_places *worst, const slab_reader *reader, const p
     for (size_t at = place_set_next(places, from, to); at < to;
          at = place_set_next(places, at + 1, to)) {
         const uint64_t place = reader_place(reader, at);
-        const worst_place offered = {severity, cpu_filter_spread_at(&reader->filter, at).gap,
-                                     least_order(&reader->part, place, place), place, at};
+        const worst_place offered = {severity,
+                                     cpu_filter_spread_at(&reader->filter, at).gap,
+                                     least_order(&reader->part, place, place),
+                                     place,
+                                     at,
+                                     false};
         if (!is_wanted(worst, &offered)) {
             continue;
         }

@@ -1,6 +1,6 @@
 /*
- * The worst few mismatches of a slab, as places. Describing one is slow, and gaps that grow along
- * the slab would have each new one displace the last, so only those left at the end are described.
+ * The worst few mismatches of a slab, as places. Noting one is slow, and gaps that grow along
+ * the slab would have each new one displace the last, so only those left at the end are noted.
  */
 #ifndef CORE_ARRAYS_CHECK_WORST_PLACES_H
 #define CORE_ARRAYS_CHECK_WORST_PLACES_H
@@ -20,7 +20,8 @@ typedef struct worst_place {
     split_gap gap;
     uint64_t order; /* its place, if the slab were in C order */
     uint64_t place;
-    size_t at; /* in its block */
+    size_t at;       /* in its block */
+    bool is_offered; /* already, since it was listed */
 } worst_place;
 
 /* A zeroed list is empty. */

@@ -66,6 +66,7 @@ typedef struct global_array {
     size_t fragment_count;
     bool has_overlap;
     bool has_tiles; /* some piece has an origin */
+    bool is_sound;  /* an earlier check found no fault in its layout, waived or not */
     number uncovered;
     int64_t *first_uncovered;
 } global_array;
