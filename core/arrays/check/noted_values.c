@@ -176,8 +176,14 @@ typedef struct grouping {
 
 static bool find_groups(grouping *job, wire_reader *notes, size_t count, uint32_t *group_of,
                         shf_error *error) {
+    noted_value value = {0};
     for (size_t i = 0; i < count; i++) {
-        const noted_value value = read_value(notes);
+        const noted_value last = value;
+        value = read_value(notes);
+        if (value.form == VALUE_DOUBLE && last.form == VALUE_DOUBLE && value.real == last.real) {
+            group_of[i] = group_of[i - 1];
+            continue;
+        }
         const size_t known = job->exact.count;
         if (!name_table_add(&job->exact, spelling_of(&value, false, &job->room), &group_of[i],
                             error)) {
