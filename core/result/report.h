@@ -39,7 +39,7 @@ typedef struct shf_result {
     datum *fields;
     datum *samples;               /* the first few new findings of each kind */
     summariser *summarise;        /* the kind's; may be NULL */
-    unsigned filled;              /* the deferred fields that are */
+    unsigned filled;              /* a set of deferred fields */
     pthread_mutex_t filling_lock; /* several threads may read one result */
     /* These live in found.pool and are attached to `fields`. */
     datum *tolerance;

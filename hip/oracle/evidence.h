@@ -20,7 +20,7 @@ typedef struct evidence {
     uint64_t oracle_places;
 } evidence;
 
-/* Records a batch that the oracle has confirmed at `oracle_places`, or that was given up. */
+/* Records a batch that the oracle has confirmed, or that was given up. */
 bool evidence_add(evidence *seen, const filtered_box *filtered, shf_error *error);
 void evidence_clear(evidence *seen);
 
