@@ -20,8 +20,11 @@ typedef struct mismatch_box {
 } mismatch_box;
 
 bool count_waived_array(result *found, waiver rule, uint64_t uses, text name, shf_error *error) {
+    if (uses == 0) {
+        return true;
+    }
     buffer example = {0};
-    if (uses > 0 && name.length > 0) {
+    if (name.length > 0) {
         buffer_format(&example, "%s\"%.*s\"", rule == ALLOW_ONE_SIDED_NODATA ? "in " : "",
                       TEXT_ARG(name));
     }

@@ -86,7 +86,7 @@ bool mismatch_keep(result *found, const mismatch_rank *rank, entry *item, shf_er
     /* The kind may have used its buffer again since it began the entry. */
     mismatch_rank kept = *rank;
     kept.order = text_after(item->order, item->pool.failed ? 0 : 1);
-    if (!item->pool.failed && !worst_offer(&found->worst, &kept, item, error)) {
+    if (!worst_offer(&found->worst, &kept, item, error)) {
         arena_clear(&item->pool);
         return false;
     }

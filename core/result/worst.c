@@ -68,6 +68,9 @@ bool worst_offer(worst_set *set, const mismatch_rank *rank, const entry *item, s
     packed_entry finding;
     entry ranked = *item;
     ranked.order = rank->order;
+    if (!arena_check(&item->pool, error)) {
+        return false;
+    }
     return !worst_wants(set, rank) ||
            (entry_pack(&finding, &ranked, error) && insert(set, rank, finding, error));
 }

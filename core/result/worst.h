@@ -42,7 +42,7 @@ static inline const worst_mismatch *worst_to_beat(const worst_set *set, size_t s
 }
 
 bool worst_wants(const worst_set *set, const mismatch_rank *rank);
-/* Keeps a copy of the finding, with the rank's order, if it is wanted. */
+/* Keeps a copy of the finding, with the rank's order, if it is wanted. A failed pool fails it. */
 bool worst_offer(worst_set *set, const mismatch_rank *rank, const entry *item, shf_error *error);
 /* Moves what is wanted, after which `from` can only be cleared. */
 bool worst_set_merge(worst_set *into, worst_set *from, shf_error *error);

@@ -137,8 +137,7 @@ static bool keep_mismatch(array_worker *worker, size_t at, const int64_t *index,
     const mismatch_rank rank = rank_mismatch(worker);
     entry item = note_mismatch(&worker->notes, &worker->reader, at, index, rank.gap);
     if (take_if_picked(&worker->worst, reader_place(&worker->reader, at)) &&
-        !(arena_check(&item.pool, error) &&
-          worst_offer(&worker->found.worst, &rank, &item, error))) {
+        !worst_offer(&worker->found.worst, &rank, &item, error)) {
         return false;
     }
     return finding_keep_noted(&worker->found, OBSTRUCTION_MISMATCH, rank.order, &item, error);
@@ -153,7 +152,7 @@ bool worker_offer_worst(array_worker *worker, size_t at, shf_error *error) {
         return true;
     }
     const entry item = note_mismatch(&worker->notes, &worker->reader, at, index, rank.gap);
-    return arena_check(&item.pool, error) && worst_offer(&worker->found.worst, &rank, &item, error);
+    return worst_offer(&worker->found.worst, &rank, &item, error);
 }
 
 static bool may_be_worst(array_worker *worker, const worst_place *picked) {

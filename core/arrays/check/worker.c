@@ -47,9 +47,8 @@ static bool flush_counts(array_worker *worker, shf_error *error) {
            add_count(worker, TOPIC_NON_FINITE, 0, worker->non_finite - worker->nodata_mismatches,
                      error) &&
            add_count(worker, TOPIC_NODATA, 0, worker->nodata_mismatches, error) &&
-           (worker->waived_nodata == 0 ||
-            count_waived_array(&worker->found, ALLOW_ONE_SIDED_NODATA, worker->waived_nodata,
-                               plan->arrays[worker->array].name, error));
+           count_waived_array(&worker->found, ALLOW_ONE_SIDED_NODATA, worker->waived_nodata,
+                              plan->arrays[worker->array].name, error);
 }
 
 bool worker_flush(array_worker *worker, shf_error *error) {
