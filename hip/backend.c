@@ -147,11 +147,11 @@ static bool choose_elements(filtered_group *group, const filtered_box *each, shf
 static bool filter_group(turn *now, const oracle *checker, const box *shapes,
                          filter_answer *answers, filtered_group *group, shf_error *error) {
     group->boxes = arena_allocate(&group->pool, group->count, sizeof *group->boxes);
-    group->samples = arena_allocate(&group->pool, 3 * group->count, sizeof(host_copy));
+    group->samples = arena_allocate(&group->pool, group->count, sizeof *group->samples);
+    group->copies = arena_allocate(&group->pool, 2 * group->count, sizeof *group->copies);
     if (!arena_check(&group->pool, error)) {
         return false;
     }
-    group->copies = group->samples + group->count;
     uint64_t all_places = 0;
     for (size_t i = 0; i < group->count; i++) {
         filter_answer_reset(&answers[i]);

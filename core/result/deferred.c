@@ -2,12 +2,6 @@
 
 #include "core/result/finding.h"
 
-void listing_unpack(const listing *list, size_t limit, arena *pool, datum *out) {
-    for (size_t i = 0; i < list->count && i < limit; i++) {
-        datum_attach(out, NULL, finding_unpack(&list->entries[i], pool));
-    }
-}
-
 /* Version 1 parts kept no samples, so there the listed findings serve. */
 static void unpack_samples(report *done) {
     result *found = &done->found;
@@ -25,10 +19,9 @@ static void unpack_samples(report *done) {
     }
 }
 
-static void fill_obstructions(report *done) {
+static void fill_obstructions(report *done, datum *shown) {
     arena *pool = &done->found.pool;
     const listing *list = &done->found.findings;
-    datum *shown = datum_get(done->fields, "obstructions");
     unpack_samples(done);
     for (size_t i = 0; i < list->count && i < done->max_findings; i++) {
         datum *record = finding_unpack(&list->entries[i], pool);
@@ -39,22 +32,19 @@ static void fill_obstructions(report *done) {
     }
 }
 
-static void fill_witnesses(report *done) {
+static void fill_witnesses(report *done, datum *shown) {
     listing_sort(&done->found.witnesses);
-    listing_unpack(&done->found.witnesses, done->max_witnesses, &done->found.pool,
-                   datum_get(done->fields, "witnesses"));
+    listing_unpack(&done->found.witnesses, done->max_witnesses, &done->found.pool, shown);
 }
 
-static void fill_summary(report *done) {
+static void fill_summary(report *done, datum *summary) {
     shf_error ignored;
     result *found = &done->found;
-    datum *summary = datum_get(done->fields != NULL ? done->fields : found->sections, "summary");
     found->pool.failed |= done->summarise != NULL && !done->summarise(found, summary, &ignored);
 }
 
-static void fill_coverage(report *done) {
+static void fill_coverage(report *done, datum *list) {
     result *found = &done->found;
-    datum *list = datum_get(done->fields, "coverage");
     for (size_t view = 0; view < found->view_count; view++) {
         datum *record = datum_add_record(&found->pool, list, NULL);
         datum_add_text(&found->pool, record, "view", found->view_names[view]);
@@ -66,7 +56,7 @@ static void fill_coverage(report *done) {
 static const struct {
     deferred_field field;
     const char *name;
-    void (*fill)(report *done);
+    void (*fill)(report *done, datum *empty);
 } FILLERS[] = {
     {DEFERRED_OBSTRUCTIONS, "obstructions", fill_obstructions},
     {DEFERRED_WITNESSES, "witnesses", fill_witnesses},
@@ -87,10 +77,11 @@ bool report_fill(report *done, unsigned fields, shf_error *error) {
     if (fields == 0 || done->failure != NULL) {
         return true;
     }
+    const datum *holder = done->fields != NULL ? done->fields : done->found.sections;
     pthread_mutex_lock(&done->filling_lock);
     for (size_t i = 0; i < sizeof FILLERS / sizeof *FILLERS; i++) {
         if ((fields & ~done->filled & FILLERS[i].field) != 0) {
-            FILLERS[i].fill(done);
+            FILLERS[i].fill(done, datum_get(holder, FILLERS[i].name));
         }
     }
     done->filled |= fields;

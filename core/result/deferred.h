@@ -20,7 +20,5 @@ typedef enum deferred_field {
 unsigned deferred_field_named(const char *name);
 /* Fills those that are still empty. Any thread may call it. After a failure it always fails. */
 bool report_fill(report *done, unsigned fields, shf_error *error);
-/* Appends the first `limit` entries of a sorted listing. */
-void listing_unpack(const listing *list, size_t limit, arena *pool, datum *out);
 
 #endif

@@ -33,6 +33,12 @@ datum *finding_unpack(const packed_entry *packed, arena *pool) {
     return record;
 }
 
+void listing_unpack(const listing *list, size_t limit, arena *pool, datum *out) {
+    for (size_t i = 0; i < list->count && i < limit; i++) {
+        datum_attach(out, NULL, finding_unpack(&list->entries[i], pool));
+    }
+}
+
 bool finding_wanted(result *found, obstruction_kind kind, text order) {
     text full = full_order(found, kind, order);
     return csv_wants_record(&found->csv, kind) || listing_wants(&found->findings, full) ||

@@ -32,6 +32,8 @@ bool finding_drop_pins(datum *record);
 obstruction_kind finding_kind(text order);
 /* A new copy as a report shows it. */
 datum *finding_unpack(const packed_entry *packed, arena *pool);
+/* Appends the first `limit` entries of a sorted listing. */
+void listing_unpack(const listing *list, size_t limit, arena *pool, datum *out);
 
 bool finding_wanted(result *found, obstruction_kind kind, text order);
 /* For a kind that meets findings in their order: how many of the first may be wanted. */

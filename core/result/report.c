@@ -2,7 +2,6 @@
 
 #include "core/base/memory.h"
 #include "core/base/order.h"
-#include "core/result/deferred.h"
 #include "core/result/evidence.h"
 #include "core/result/finding.h"
 

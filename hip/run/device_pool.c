@@ -271,9 +271,6 @@ size_t turn_chunk_bytes(const turn *now) {
 }
 
 uint64_t turn_blocks(const turn *now, uint64_t threads, uint64_t all_threads) {
-    if (threads <= KERNEL_BLOCK) {
-        return 1;
-    }
     int multiprocessors = now->device->facts.multiprocessors;
     uint64_t full =
         (uint64_t)(multiprocessors > 0 ? multiprocessors : 1) * BLOCKS_FOR_MULTIPROCESSOR;

@@ -10,7 +10,6 @@
 typedef struct shape_reporter {
     const array_plan *plan; /* NULL once the parts are merged */
     result *found;
-    uint64_t count;    /* of the obstructions that it has found */
     uint64_t contents; /* arrays with elements */
     buffer order;
     buffer words;
@@ -27,7 +26,6 @@ static bool begin(shape_reporter *job, obstruction_kind kind, size_t array, size
     order_add_count(&job->order, array);
     order_add_count(&job->order, view);
     job->found->by_kind[kind]++;
-    job->count++;
     if (!finding_wanted(job->found, kind, buffer_text(&job->order))) {
         return false;
     }
@@ -279,7 +277,7 @@ static bool expect_overlap(const shape_reporter *job, const global_array *array,
 static bool report_array(shape_reporter *job, global_array *array, shf_error *error) {
     const array_piece *first = NULL;
     const array_piece *other = find_other_dtype(job->plan, array, &first);
-    const uint64_t before = job->count;
+    const uint64_t before = result_obstructions(job->found);
     const bool has_elements = holds_elements(array);
     if ((array->misfit != NULL && !report_shape_mismatch(job, array, error)) ||
         !report_dtypes(job, array, first, other, error) ||
@@ -288,7 +286,7 @@ static bool report_array(shape_reporter *job, global_array *array, shf_error *er
         return false;
     }
     job->contents += has_elements;
-    const bool is_named = job->count > before;
+    const bool is_named = result_obstructions(job->found) > before;
     const bool surely_overlaps = array->has_overlap && !has_nodata(array);
     array->is_sound = !is_named && other == NULL && has_elements && surely_overlaps;
     return is_named || !has_elements || surely_overlaps ||

@@ -1,6 +1,6 @@
 /* How a box is cut into units of work. Every part and rank cuts alike, or places would be lost. */
-#ifndef CORE_ARRAYS_CHECK_SLICES_H
-#define CORE_ARRAYS_CHECK_SLICES_H
+#ifndef CORE_ARRAYS_PLAN_SLICES_H
+#define CORE_ARRAYS_PLAN_SLICES_H
 
 #include "core/arrays/read/slab.h"
 

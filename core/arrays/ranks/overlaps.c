@@ -73,7 +73,7 @@ static bool pack_member(const run *options, const slab *part, const fragment *me
 static bool pack_slice(overlap_round *job, const slice_route *path, shf_error *error) {
     const array_box *box = &job->plan->boxes[path->box];
     slab part;
-    slab_of_slice(&part, job->plan, &job->plan->boxes[path->box], path->slice);
+    slab_of_slice(&part, job->plan, box, path->slice);
     for (size_t i = 0; i < box->member_count; i++) {
         const fragment *member = &job->plan->fragments[box->members[i]];
         if (member->piece->is_local && !member->piece->is_remote &&
@@ -109,7 +109,7 @@ static bool take_slice(overlap_round *job, const slice_route *path, shf_error *e
         return true;
     }
     slab part;
-    slab_of_slice(&part, job->plan, &job->plan->boxes[path->box], path->slice);
+    slab_of_slice(&part, job->plan, box, path->slice);
     for (size_t i = 0; i < box->member_count; i++) {
         const array_piece *piece = job->plan->fragments[box->members[i]].piece;
         if (!piece->is_remote) {
