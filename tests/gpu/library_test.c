@@ -80,24 +80,6 @@ static shf_result *check(const simulation *state, shf_problem *problem) {
     return found;
 }
 
-/* The JSON report up to its "backend" record. */
-static char *findings_of(shf_result *found) {
-    char *report = NULL;
-    ck_assert_int_eq(shf_render(&found, 1, SHF_FORMAT_JSON, &report, NULL), SHF_OK);
-    char *rest = strstr(report, "\"backend\"");
-    ck_assert_ptr_nonnull(rest);
-    *rest = '\0';
-    return report;
-}
-
-static void assert_same_findings(shf_result *a, shf_result *b) {
-    char *left = findings_of(a);
-    char *right = findings_of(b);
-    ck_assert(strcmp(left, right) == 0);
-    shf_free(left);
-    shf_free(right);
-}
-
 START_TEST(each_time_step_is_checked_on_its_stream) {
     static simulation state;
     begin(&state);

@@ -83,15 +83,6 @@ static shf_result *check(shf_context *context, shf_problem *problem) {
     return found;
 }
 
-/* The JSON report up to its "backend" record. It destroys the result. */
-static char *findings_of(shf_result *found) {
-    char *report = NULL;
-    ck_assert_int_eq(shf_render(&found, 1, SHF_FORMAT_JSON, &report, NULL), SHF_OK);
-    *strstr(report, "\"backend\"") = '\0';
-    shf_result_destroy(found);
-    return report;
-}
-
 START_TEST(each_check_equals_that_of_a_new_problem_on_the_host) {
     static const size_t WITNESSES[] = {0, 5, 200, SHF_ALL};
     static training run;
@@ -116,11 +107,10 @@ START_TEST(each_check_equals_that_of_a_new_problem_on_the_host) {
         shf_problem *fresh = pose(&run, tensors, SHF_HOST);
         shf_result *found = check(context, resident);
         ck_assert_uint_eq(shf_result_count(found, SHF_COUNT_OBSTRUCTIONS), planted);
-        char *actual = findings_of(found);
-        char *expected = findings_of(check(context, fresh));
-        ck_assert_msg(strcmp(actual, expected) == 0, "step %d", step);
-        shf_free(actual);
-        shf_free(expected);
+        shf_result *expected = check(context, fresh);
+        assert_same_findings(found, expected);
+        shf_result_destroy(found);
+        shf_result_destroy(expected);
         shf_problem_destroy(fresh);
     }
     shf_result *refused = NULL;

@@ -76,16 +76,20 @@ static void add_replica(const replicas *all, const scenario *wanted, size_t k,
     }
 }
 
+static uint64_t count_mismatches(const replicas *all) {
+    if (all->last == DRIFT_EVERYWHERE) {
+        return (uint64_t)all->length;
+    }
+    return all->last == DRIFT_NOWHERE ? 0 : PLANTED;
+}
+
 posed_scenario scenario_pose(replicas *all, const scenario *wanted) {
     if (wanted->last != all->last) {
         fill_last(all, wanted->last);
         heap_queue_write(&all->heap, all->device[REPLICAS - 1], all->host[REPLICAS - 1],
                          (size_t)all->length * sizeof(float));
     }
-    posed_scenario posed = {.context = shf_context_create(),
-                            .mismatches = wanted->last == DRIFT_EVERYWHERE ? (uint64_t)all->length
-                                          : wanted->last == DRIFT_NOWHERE  ? 0
-                                                                           : PLANTED};
+    posed_scenario posed = {.context = shf_context_create(), .mismatches = count_mismatches(all)};
     shf_error error;
     insist(posed.context != NULL, "out of memory");
     shf_context_set_backend(posed.context, wanted->backend);

@@ -39,6 +39,23 @@ void assert_error(const shf_error *error, shf_status status, const char *words) 
                   error->message, status, words);
 }
 
+static char *findings_of(shf_result *found) {
+    char *report = NULL;
+    ck_assert_int_eq(shf_render(&found, 1, SHF_FORMAT_JSON, &report, NULL), SHF_OK);
+    char *rest = strstr(report, "\"backend\"");
+    ck_assert_ptr_nonnull(rest);
+    *rest = '\0';
+    return report;
+}
+
+void assert_same_findings(shf_result *a, shf_result *b) {
+    char *left = findings_of(a);
+    char *right = findings_of(b);
+    ck_assert(strcmp(left, right) == 0);
+    shf_free(left);
+    shf_free(right);
+}
+
 const char *scratch_path(const char *name) {
     return arena_format(&scratch_names, "%s/%s", scratch_folder, name).bytes;
 }

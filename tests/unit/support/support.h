@@ -20,6 +20,9 @@ void assert_text(text actual, const char *expected);
 /* The message holds `words`. */
 void assert_error(const shf_error *error, shf_status status, const char *words);
 
+/* Their JSON reports are the same up to the "backend" record. */
+void assert_same_findings(shf_result *a, shf_result *b);
+
 /* A path in a folder that is removed after the program's tests. The string lives as long. */
 const char *scratch_path(const char *name);
 /* The same, with these contents written to it. */
